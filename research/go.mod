@@ -1,0 +1,13 @@
+module github.com/readback-mcp/readback/research
+
+go 1.26.0
+
+require (
+	github.com/readback-mcp/readback/extract v0.0.0
+	github.com/readback-mcp/readback/fixtures v0.0.0
+)
+
+replace (
+	github.com/readback-mcp/readback/extract => ../extract
+	github.com/readback-mcp/readback/fixtures => ../fixtures
+)
