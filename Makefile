@@ -1,0 +1,52 @@
+MODULES := $(patsubst %/go.mod,%,$(wildcard */go.mod))
+GOLANGCI_VERSION := v2.15.0
+GOLANGCI := $(CURDIR)/.cache/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
+JS_TOOLS := scripts/lint/node_modules/.bin
+FUZZTIME ?= 10s
+
+.PHONY: build chrome demo test test-interop lint lint-go lint-js standalone fuzz docs
+
+build:
+	CGO_ENABLED=0 go build -ldflags='-s -w' -o bin/readback ./cli/cmd/readback
+
+chrome: build
+	@scripts/ensure-chrome bin/readback
+
+demo: chrome
+	bin/readback demo
+
+test: chrome
+	go test -race -timeout 20m work
+
+# Tests that need packages from npm or PyPI, which they install themselves.
+test-interop: chrome
+	go test -tags interop -run '^TestInterop' -timeout 30m $$(git grep -l --untracked '^//go:build interop' -- '*_test.go' | sed 's|^|./|; s|/[^/]*$$||' | sort -u)
+
+lint: lint-go lint-js
+
+# golangci-lint needs each module's own folder: from the root it checks nothing.
+lint-go: $(GOLANGCI)
+	go vet -tags interop work
+	@set -e; for module in $(MODULES); do echo "golangci-lint $$module"; (cd $$module && $(GOLANGCI) run ./...); done
+
+lint-js: $(JS_TOOLS)/tsc
+	$(JS_TOOLS)/tsc -p scripts/lint
+	$(JS_TOOLS)/eslint -c scripts/lint/eslint.config.mjs .
+
+# Each module must build by its own go.mod, as it does for those who import it.
+standalone:
+	@set -e; for module in $(MODULES); do echo "GOWORK=off go build $$module"; (cd $$module && GOWORK=off CGO_ENABLED=0 go build ./...); done
+
+fuzz:
+	@set -e; git grep -o '^func Fuzz[A-Za-z0-9_]*' -- '*_test.go' | sed 's|/[^/]*:func | |' | while read -r dir name; do \
+		go test -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZTIME) ./$$dir; done
+
+docs:
+	go test ./mcpserver -run '^TestReference$$' -update
+
+$(GOLANGCI):
+	GOBIN=$(dir $@) GOWORK=off go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
+
+$(JS_TOOLS)/tsc: scripts/lint/package-lock.json
+	cd scripts/lint && npm ci --no-audit --no-fund --ignore-scripts
+	@touch $@

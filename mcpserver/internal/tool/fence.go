@@ -1,0 +1,68 @@
+package tool
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+	"unicode"
+)
+
+const (
+	fenceOpen  = `<page_content untrusted="true">`
+	fenceClose = `</page_content>`
+)
+
+// fenceTag matches whatever a model might take for the start of a fence tag:
+// any case, look-alike brackets, and spaces or invisible marks in between.
+var fenceTag = sync.OnceValue(func() *regexp.Regexp {
+	const gap = `[\s\p{Z}\p{Cf}\p{Mn}]*`
+	name := strings.Join(strings.Split("page_content", ""), gap)
+	return regexp.MustCompile(`(?i)[<＜﹤‹〈⟨](` + gap + `[\\/／]*` + gap + name + `)`)
+})
+
+// defuse leaves text readable but unable to open or close a fence.
+func defuse(text string) string {
+	if !strings.Contains(text, "_") {
+		return text
+	}
+	return fenceTag().ReplaceAllString(text, "&lt;$1")
+}
+
+func fence(text string) string {
+	return fenceOpen + "\n" + defuse(strings.Map(visible, text)) + "\n" + fenceClose
+}
+
+// visible drops what could drive a terminal, or carry words that a person
+// reading along would not see. strings.Map also mends invalid UTF-8.
+func visible(r rune) rune {
+	switch {
+	case r == '\n' || r == '\t':
+		return r
+	case r == '\u2028' || r == '\u2029' || r == '\u0085' || r == '\f' || r == '\v':
+		return '\n'
+	case unicode.IsControl(r), r >= 0xE0000 && r <= 0xE007F: // tag characters
+		return -1
+	case r >= '\u202A' && r <= '\u202E': // direction overrides
+		return -1
+	}
+	return r
+}
+
+func oneLine(text string) string {
+	return defuse(strings.ReplaceAll(strings.Map(visible, text), "\n", " "))
+}
+
+var escaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\t", `\t`)
+
+// quote puts at most limit characters of text in quotes, on one line.
+func quote(text string, limit int) string {
+	text = strings.Map(visible, text)
+	count := 0
+	for i := range text {
+		if count++; count > limit {
+			text = text[:i] + "…"
+			break
+		}
+	}
+	return `"` + escaper.Replace(defuse(text)) + `"`
+}

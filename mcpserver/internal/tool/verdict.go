@@ -1,0 +1,91 @@
+package tool
+
+// Verdict is the word in capitals at the start of a line.
+type Verdict string
+
+// The verdicts and notices of the contract.
+const (
+	Read      Verdict = "READ"
+	NotRead   Verdict = "NOT READ"
+	Paywall   Verdict = "PAYWALL"
+	Challenge Verdict = "CHALLENGE"
+	Changed   Verdict = "CHANGED"
+	Attention Verdict = "ATTENTION"
+	Partial   Verdict = "PARTIAL"
+	Complete  Verdict = "COMPLETE"
+	Unknown   Verdict = "UNKNOWN"
+
+	Verified    Verdict = "VERIFIED"
+	NotVerified Verdict = "NOT VERIFIED"
+	TooShort    Verdict = "TOO SHORT"
+	Evidence    Verdict = "EVIDENCE"
+	Supported   Verdict = "SUPPORTED"
+	Unsupported Verdict = "UNSUPPORTED"
+
+	Filled      Verdict = "FILLED"
+	Reformatted Verdict = "REFORMATTED"
+	Mismatch    Verdict = "MISMATCH"
+	Unmatched   Verdict = "UNMATCHED"
+	Ambiguous   Verdict = "AMBIGUOUS"
+	NoOption    Verdict = "NO OPTION"
+	NotEditable Verdict = "NOT EDITABLE"
+
+	Accepted          Verdict = "ACCEPTED"
+	NextStep          Verdict = "NEXT STEP"
+	NotAccepted       Verdict = "NOT ACCEPTED"
+	Failed            Verdict = "FAILED"
+	Uncertain         Verdict = "UNCERTAIN"
+	NoEffect          Verdict = "NO EFFECT"
+	NotSubmitted      Verdict = "NOT SUBMITTED"
+	Duplicate         Verdict = "DUPLICATE"
+	NeedsConfirmation Verdict = "NEEDS CONFIRMATION"
+
+	Blocked       Verdict = "BLOCKED"
+	Expected      Verdict = "EXPECTED"
+	NotAsExpected Verdict = "NOT AS EXPECTED"
+
+	errorVerdict Verdict = "ERROR"
+)
+
+// Outcome sorts verdicts for callers that only branch, such as a shell.
+type Outcome string
+
+// The outcomes, from best to worst.
+const (
+	OutcomeOK        Outcome = "ok"
+	OutcomeNo        Outcome = "no"
+	OutcomeUncertain Outcome = "uncertain"
+	OutcomeError     Outcome = "error"
+)
+
+// weight ranks a verdict among those of one reply; the last of the heaviest
+// decides. A verdict that is not listed counts as a no, never as a success.
+func (v Verdict) weight() int {
+	switch v {
+	case "":
+		return -1
+	case Paywall, Challenge, Changed, Attention, Partial, Unknown, Reformatted:
+		return 0
+	case Read, Complete, Verified, Evidence, Supported, Filled, Accepted, NextStep, Expected:
+		return 1
+	case NotAsExpected:
+		return 2
+	case Uncertain:
+		return 4
+	case errorVerdict:
+		return 5
+	}
+	return 3
+}
+
+func (v Verdict) outcome() Outcome {
+	switch weight := v.weight(); {
+	case v == errorVerdict:
+		return OutcomeError
+	case v == Uncertain:
+		return OutcomeUncertain
+	case weight > 1:
+		return OutcomeNo
+	}
+	return OutcomeOK
+}
