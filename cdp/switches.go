@@ -1,0 +1,113 @@
+package cdp
+
+import (
+	"os"
+	"runtime"
+	"slices"
+	"strings"
+)
+
+var baseSwitches = []string{
+	"--remote-debugging-pipe",
+	"--enable-automation",
+	"--no-startup-window",
+	"--no-first-run",
+	"--no-default-browser-check",
+	"--disable-search-engine-choice-screen",
+	"--hide-crash-restore-bubble",
+	"--window-size=1280,900",
+	"--force-color-profile=srgb",
+
+	// No traffic of the browser's own. The component updater calls home despite
+	// its switch unless it also has nowhere to call.
+	"--disable-background-networking",
+	"--disable-component-update",
+	"--component-updater=url-source=about:blank",
+	"--disable-sync",
+	"--disable-domain-reliability",
+	"--disable-client-side-phishing-detection",
+	"--disable-breakpad",
+	"--disable-field-trial-config",
+	"--metrics-recording-only",
+	"--no-pings",
+	"--disable-quic",
+
+	// Nothing runs but the pages.
+	"--disable-default-apps",
+	"--disable-component-extensions-with-background-pages",
+	"--no-service-autorun",
+
+	// A tab that nobody looks at must behave like one in front.
+	"--disable-background-timer-throttling",
+	"--disable-backgrounding-occluded-windows",
+	"--disable-renderer-backgrounding",
+	"--disable-ipc-flooding-protection",
+	"--disable-hang-monitor",
+	"--disable-popup-blocking",
+	"--allow-pre-commit-input",
+
+	// A page restored from this cache loads without the events that say so.
+	"--disable-back-forward-cache",
+}
+
+var disabledFeatures = []string{
+	// Each of these calls a server.
+	"AutofillServerCommunication", "NetworkTimeServiceQuerying", "OptimizationHints", "Translate", "MediaRouter",
+	// Each of these keeps a renderer for a part of the window that no agent uses.
+	"WebUIOmniboxPopup", "WebUIOmniboxAimPopup",
+	// The address that was asked for is the one that is loaded.
+	"HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable",
+	// Input is dropped while the previous page's picture is held.
+	"PaintHolding",
+}
+
+// switches returns the browser's command line. Site isolation stays on.
+func switches(opts Options, prof *profile) []string {
+	args := append(slices.Clone(baseSwitches), "--user-data-dir="+prof.dir)
+	if !opts.Headed {
+		// Without a pointing device, pages would serve their touch layout.
+		args = append(args, "--headless=new", "--mute-audio",
+			"--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4")
+	}
+	if prof.throwaway {
+		// A kept profile uses the system's key store: with another key, Chrome
+		// would discard the cookies that it cannot decrypt.
+		args = append(args, "--password-store=basic", "--use-mock-keychain", "--disable-extensions")
+	}
+	if runtime.GOOS == "linux" {
+		if os.Geteuid() == 0 || os.Getenv(noSandboxVariable) == "1" {
+			args = append(args, "--no-sandbox") // Chrome refuses to sandbox as root
+		}
+		if sharedMemoryIsSmall() {
+			args = append(args, "--disable-dev-shm-usage")
+		}
+	}
+	if opts.Proxy != "" {
+		args = append(args, "--proxy-server="+opts.Proxy, "--proxy-bypass-list=<-loopback>",
+			"--webrtc-ip-handling-policy=disable_non_proxied_udp")
+	}
+	args = append(args, "--disable-features="+strings.Join(disabledFeatures, ","))
+	return mergeFeatures(append(args, opts.Args...))
+}
+
+// noSandboxVariable, set to 1, is for hosts that forbid the namespaces which
+// Chrome's sandbox needs. It is never assumed.
+const noSandboxVariable = "READBACK_NO_SANDBOX"
+
+// mergeFeatures joins repeated feature lists, of which Chrome reads only the last.
+func mergeFeatures(args []string) []string {
+	var merged []string
+	first := map[string]int{}
+	for _, arg := range args {
+		name, list, _ := strings.Cut(arg, "=")
+		if name == "--disable-features" || name == "--enable-features" {
+			if i, ok := first[name]; ok {
+				merged[i] += "," + list
+				continue
+			}
+			first[name] = len(merged)
+		}
+		merged = append(merged, arg)
+	}
+	return merged
+}
