@@ -1,0 +1,186 @@
+package extract
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"unicode"
+)
+
+// A Claim is a sentence of a draft with everything in it that a source can back.
+type Claim struct {
+	Sentence   string
+	Quotations []string
+	URLs       []string
+	// Citations holds each n of [n], [^n], [n, m] and [n-m].
+	Citations []int
+	// Numbers are those outside its URLs and citation marks.
+	Numbers []string
+	// Reference marks an entry of a list of sources, as in "[1] Title, URL".
+	Reference bool
+}
+
+type draftPatterns struct{ piece, item, label *regexp.Regexp }
+
+var draftSyntax = sync.OnceValue(func() draftPatterns {
+	return draftPatterns{
+		// The groups are a URL, a citation mark and a quotation; code has none.
+		piece: regexp.MustCompile("`[^`]+`" +
+			`|((?i:https?)://(?:[^\s<>"“”«»` + "`" + `()\[\]，。、；）」|]|\([^\s()]*\)|\[[\da-fA-F]*:[\da-fA-F:]*\])+)` +
+			`|([\[【]\^?\d{1,6}(?: ?[,;–-] ?\d{1,6})*[\]】])` +
+			`|(\B"[^"]+"|\b"\pL[^"]*"|“[^“”]+”|„[^„“”]+[“”]|«[^«»]+»|»[^«»]+«|「[^「」]+」|『[^『』]+』|\B‘(?:[^‘’]|\b’\b)+’\B|\B'\pL(?:[^']|\b'\b)+'\B)`),
+		item:  regexp.MustCompile(`^\s*(?:\d{1,3}[.)]|[-*+|]|#{1,6})\s`),
+		label: regexp.MustCompile(`^\s*\[\^?\d+\]`),
+	}
+})
+
+// Claims cuts a draft answer, in Markdown or plain text, into sentences. A
+// citation mark or link just after a full stop belongs to the sentence before
+// it, a block quote is a quotation, and fenced code is left out.
+func Claims(draft string) []Claim {
+	var claims []Claim
+	for b := range blocks(draft) {
+		if b.kind == code {
+			continue
+		}
+		for _, passage := range passages(draft[b.start:b.end]) {
+			claims = append(claims, claimsOf(passage)...)
+		}
+	}
+	// A source given on a line of its own belongs to what stands above it.
+	for i := len(claims) - 1; i > 0; i-- {
+		if c := claims[i]; len(c.URLs) == 0 && len(c.Citations) > 0 && onlyMarks(c.Sentence) {
+			claims[i-1].Citations = append(claims[i-1].Citations, c.Citations...)
+			claims = slices.Delete(claims, i, i+1)
+		}
+	}
+	return claims
+}
+
+func onlyMarks(s string) bool {
+	return !strings.ContainsFunc(draftSyntax().piece.ReplaceAllString(s, ""), unicode.IsLetter) && !strings.ContainsAny(s, "\"“«„「")
+}
+
+// passages joins the wrapped lines of a block and parts its items.
+func passages(block string) []string {
+	var out []string
+	var current strings.Builder
+	quoted := false
+	flush := func() {
+		if text := strings.TrimSpace(current.String()); text != "" && quoted {
+			out = append(out, asQuotation(text))
+		} else if text != "" {
+			out = append(out, text)
+		}
+		current.Reset()
+	}
+	for line := range strings.Lines(block) {
+		line, isQuote := strings.CutPrefix(strings.TrimSpace(line), ">")
+		marker := draftSyntax().item.FindString(line)
+		if isQuote != quoted || marker != "" || !isQuote && draftSyntax().label.MatchString(line) {
+			flush()
+		}
+		quoted = isQuote
+		current.WriteString(strings.TrimSpace(line[len(marker):]) + " ")
+	}
+	flush()
+	return out
+}
+
+// asQuotation puts a block quote in quotation marks, up to its attribution.
+func asQuotation(text string) string {
+	if strings.ContainsRune("\"“„«「", firstRune(text)) {
+		return text
+	}
+	end := len(text)
+	for _, m := range draftSyntax().piece.FindAllStringSubmatchIndex(text, -1) {
+		if m[4] >= 0 && len(strings.Fields(text[m[5]:])) <= 6 {
+			end = m[4]
+			break
+		}
+	}
+	if at := strings.LastIndex(text[:end], " — "); at > 0 && strings.ContainsRune(".!?", lastRune(text[:at])) {
+		end = at
+	}
+	return "『" + strings.TrimSpace(text[:end]) + "』 " + text[end:]
+}
+
+func claimsOf(text string) []Claim {
+	pieces := draftSyntax().piece.FindAllStringSubmatchIndex(text, -1)
+	// Sentences and numbers are looked for in a copy without URLs and citation marks.
+	blanked := []byte(text)
+	pieces = slices.DeleteFunc(pieces, func(m []int) bool {
+		// An index, as in items[0], is no citation; those count from 1.
+		return m[4] >= 0 && strings.HasPrefix(text[m[4]:], "[0]")
+	})
+	for _, m := range pieces {
+		if m[2] >= 0 {
+			m[1] = m[0] + len(strings.TrimRight(text[m[0]:m[1]], ".,;:!?*'’"))
+		}
+		if m[2] >= 0 || m[4] >= 0 {
+			copy(blanked[m[0]:], strings.Repeat(" ", m[1]-m[0]))
+		}
+	}
+	w := scan(string(blanked), false)
+	reference := draftSyntax().label.MatchString(text) && slices.ContainsFunc(pieces, func(m []int) bool { return m[2] >= 0 })
+
+	var claims []Claim
+	start := 0
+	finish := func(end int) {
+		c := Claim{Sentence: strings.TrimSpace(text[start:end]), Reference: reference}
+		for ; len(pieces) > 0 && pieces[0][0] < end; pieces = pieces[1:] {
+			switch m, s := pieces[0], text[pieces[0][0]:pieces[0][1]]; {
+			case m[2] >= 0:
+				c.URLs = append(c.URLs, s)
+			case m[4] >= 0:
+				c.Citations = append(c.Citations, citationNumbers(s)...)
+			case m[6] >= 0:
+				c.Quotations = append(c.Quotations, s[len(string(firstRune(s))):len(s)-len(string(lastRune(s)))])
+			}
+		}
+		c.Numbers = slices.Collect(scan(plain(w.text[start:end]), false).numbers())
+		claims, start = append(claims, c), end
+	}
+	next := 0 // the first piece that does not end before the word at hand
+	all := pieces
+	for i := 1; i < len(w.list) && !reference; i++ {
+		if !w.startsSentence(i) {
+			continue
+		}
+		at := w.sentenceStart(i)
+		for next < len(all) && all[next][1] <= at {
+			next++
+		}
+		if next < len(all) && all[next][0] < at {
+			if all[next][2] < 0 && all[next][4] < 0 {
+				continue // inside a quotation or code
+			}
+			at = all[next][1]
+		}
+		// In "It rose. [Report](URL)" the link is the sentence's source.
+		if at > start && !strings.HasPrefix(strings.TrimLeft(text[at:], " ("), "[") {
+			finish(at)
+		}
+	}
+	finish(len(text))
+	return claims
+}
+
+func citationNumbers(mark string) []int {
+	var numbers []int
+	for _, item := range strings.FieldsFunc(without(mark, "[]【】^ "), func(r rune) bool { return r == ',' || r == ';' }) {
+		ends := strings.FieldsFunc(item, func(r rune) bool { return r == '-' || r == '–' })
+		first, _ := strconv.Atoi(ends[0])
+		last, _ := strconv.Atoi(ends[len(ends)-1])
+		numbers = append(numbers, first)
+		for n := first + 1; n < last && last-first < 50; n++ {
+			numbers = append(numbers, n)
+		}
+		if last != first {
+			numbers = append(numbers, last)
+		}
+	}
+	return numbers
+}

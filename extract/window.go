@@ -1,0 +1,77 @@
+package extract
+
+import (
+	"strings"
+	"unicode/utf8"
+)
+
+// A Heading is an entry of a document's outline.
+type Heading struct {
+	Level int
+	Text  string
+	// Offset is where the heading stands; [Window] can start there.
+	Offset int
+}
+
+// Outline lists the headings of a Markdown document, in order.
+func Outline(markdown string) []Heading {
+	var outline []Heading
+	for b := range blocks(markdown) {
+		if b.kind == heading {
+			level, title := headingOf(markdown[b.start:b.end])
+			outline = append(outline, Heading{level, headingText(title), b.start})
+		}
+	}
+	return outline
+}
+
+// A Part is a stretch of a long document.
+type Part struct {
+	Text string
+	// Start is where the part begins. Next is where the following part begins,
+	// or 0 at the end of the document.
+	Start, Next int
+}
+
+// Window returns up to maxChars characters of Markdown from offset on, ending
+// at a paragraph, line or sentence where it can. A code block that is cut gets
+// its fences, and a table its header, on top of that size. Following Next from
+// offset 0 yields every character once.
+func Window(markdown string, offset, maxChars int) Part {
+	start := min(max(offset, 0), len(markdown))
+	for n := 1; n < utf8.UTFMax && start-n >= 0; n++ {
+		if _, size := utf8.DecodeRuneInString(markdown[start-n:]); size > n {
+			start -= n
+			break
+		}
+	}
+	rest := markdown[start:]
+	end := start + cutBefore(rest, advance(rest, max(maxChars, 1)))
+	var before, after string
+	var previous block
+	for b := range blocks(markdown) {
+		if b.start >= end {
+			break
+		}
+		if b.start < start && start < b.end {
+			before, _ = b.frame(start, end)
+		}
+		if end < b.end {
+			_, after = b.frame(start, end)
+		}
+		previous = b
+	}
+	// A heading belongs with the text below it.
+	if previous.kind == heading && end < len(markdown) && previous.start > (start+end)/2 {
+		end = previous.start
+	}
+	part := Part{Text: markdown[start:end], Start: start}
+	if after != "" {
+		part.Text = strings.TrimSuffix(part.Text, "\n")
+	}
+	part.Text = before + part.Text + after
+	if end < len(markdown) {
+		part.Next = end
+	}
+	return part
+}
