@@ -1,0 +1,242 @@
+package ledger
+
+import (
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/readback-mcp/readback/extract"
+)
+
+// NotRead is the verdict on a quote from a URL that is not in the ledger.
+const NotRead extract.Verdict = "NOT READ"
+
+// The reasons that a ledger adds to those of the quote check.
+const (
+	NeverRead   extract.Reason = "this page has not been read"
+	Unreadable  extract.Reason = "this page could not be read"
+	SnippetOnly extract.Reason = "a search snippet is no evidence"
+	Dropped     extract.Reason = "this page was dropped to free memory"
+	NotOnWeb    extract.Reason = "a data: or about: page is no evidence"
+	AgentTyped  extract.Reason = "text that you typed into the page is no evidence"
+	AgentScript extract.Reason = "your script ran in this page, so its text is no evidence"
+	Full        extract.Reason = "the ledger holds its limit of 5,000 citations"
+)
+
+// A Citation is a quote that was found on a page.
+type Citation struct {
+	Number int    `json:"number"`
+	URL    string `json:"url"`
+	Title  string `json:"title,omitempty"`
+	Quote  string `json:"quote"`
+	// Sentence is the page's own sentence around the quote.
+	Sentence string   `json:"sentence"`
+	Omitted  []string `json:"omitted,omitempty"`
+	// Negation stands right beside the quote on the page.
+	Negation string `json:"negation,omitempty"`
+	// Link opens the page at the quote.
+	Link string `json:"link"`
+	// Page is the page of a PDF, from 1.
+	Page int `json:"page,omitempty"`
+	// Hash and Fetched identify the reading; Stored marks a kept copy.
+	Hash    string    `json:"hash"`
+	Fetched time.Time `json:"fetched"`
+	Stored  bool      `json:"stored,omitempty"`
+	// EchoesURL is set if the quote's words are in the URL, from which the page may have copied them.
+	EchoesURL bool `json:"echoes_url,omitempty"`
+	// HasTyped is set if a small part of the quote is what the agent typed there.
+	HasTyped bool `json:"has_typed,omitempty"`
+	// Stale is set if the page has changed since, or was dropped. Stands then
+	// tells whether the quote is in the last reading too.
+	Stale  bool `json:"stale,omitempty"`
+	Stands bool `json:"stands,omitempty"`
+}
+
+type citation struct {
+	Citation
+	entry *entry // nil once the page is dropped
+}
+
+// A Check is the outcome of [Ledger.Cite].
+type Check struct {
+	Verdict  extract.Verdict `json:"verdict"`
+	Citation *Citation       `json:"citation,omitempty"`
+	Reason   extract.Reason  `json:"reason,omitempty"`
+	// Closest is the page's sentence that is most like a quote that failed.
+	Closest string `json:"closest,omitempty"`
+	// Negation is the one that an ellipsis left out.
+	Negation string `json:"negation,omitempty"`
+	// Gap is why the page could not be read, or not in full.
+	Gap string `json:"gap,omitempty"`
+	// Elsewhere is another page that was read and does have the quote.
+	Elsewhere string `json:"elsewhere,omitempty"`
+}
+
+// A judgement is a match after the rules on what counts as evidence.
+type judgement struct {
+	extract.Match
+	hasTyped bool
+}
+
+func (j judgement) verified() bool { return j.Verdict == extract.Verified }
+
+func refused(reason extract.Reason) judgement {
+	return judgement{Match: extract.Match{Verdict: extract.NotVerified, Reason: reason}}
+}
+
+func (e *entry) judge(quote string) judgement {
+	s := e.current
+	if !onWeb(s.URL) {
+		return refused(NotOnWeb)
+	}
+	m, _ := s.check(quote)
+	j := judgement{Match: m}
+	if !j.verified() || e.untouched == s {
+		return j
+	}
+	if e.untouched != nil {
+		if before, _ := e.untouched.check(quote); before.Verdict == extract.Verified {
+			return j
+		}
+	}
+	if s.Scripted {
+		return refused(AgentScript)
+	}
+	if extract.Overlap(quote, e.typed...) >= 0.5 {
+		return refused(AgentTyped)
+	}
+	words := extract.Prepare(quote)
+	for _, text := range e.typed {
+		if words.Contains(text) {
+			// A word or two may be a search term that the page had anyway; more is the agent's statement.
+			if len(strings.Fields(text)) > 3 {
+				return refused(AgentTyped)
+			}
+			j.hasTyped = true
+		}
+	}
+	return j
+}
+
+// Cite checks a quote against the last reading of a URL, and numbers it if it
+// stands there. The same quote from the same page keeps its number.
+func (l *Ledger) Cite(address, quote string) Check {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	e := l.lookup(address)
+	if e == nil {
+		return l.notRead(address)
+	}
+	j := e.judge(quote)
+	if !j.verified() {
+		check := Check{Verdict: j.Verdict, Reason: j.Reason, Closest: j.Sentence, Negation: j.Negation}
+		check.Gap, _ = l.gaps.get(e.key)
+		if j.Reason == extract.WordsDiffer {
+			check.Elsewhere = l.elsewhere(e, quote)
+		}
+		return check
+	}
+	s := e.current
+	found := Citation{
+		URL: s.URL, Title: s.Title, Quote: quote, Sentence: j.Sentence, Omitted: j.Omitted, Negation: j.Negation,
+		Link: j.Link(s.URL), Page: s.PageAt(j.Start), Hash: s.Hash, Fetched: s.Fetched, Stored: s.Stored,
+		EchoesURL: e.echoes(quote), HasTyped: j.hasTyped,
+	}
+	if found.Page > 0 {
+		base, _, _ := strings.Cut(s.URL, "#")
+		found.Link = base + "#page=" + strconv.Itoa(found.Page)
+	}
+	at := slices.IndexFunc(l.citations, func(c *citation) bool { return c.entry == e && sameQuote(c.Quote, quote) })
+	if at < 0 {
+		if at = len(l.citations); at == maxCitations {
+			return Check{Verdict: extract.NotVerified, Reason: Full}
+		}
+		l.citations = append(l.citations, nil)
+	}
+	found.Number, e.cited = at+1, true
+	l.citations[at] = &citation{found, e}
+	return Check{Verdict: extract.Verified, Citation: &found}
+}
+
+func sameQuote(a, b string) bool {
+	const ends = " .,\"'“”"
+	return slices.EqualFunc(strings.Fields(strings.Trim(a, ends)), strings.Fields(strings.Trim(b, ends)), strings.EqualFold)
+}
+
+func (l *Ledger) notRead(address string) Check {
+	if scheme, _, _ := strings.Cut(strings.ToLower(address), ":"); scheme == "data" || scheme == "about" {
+		return Check{Verdict: extract.NotVerified, Reason: NotOnWeb}
+	}
+	for _, key := range spellings(address) {
+		if gap, ok := l.gaps.get(key); ok {
+			return Check{Verdict: NotRead, Reason: Unreadable, Gap: gap}
+		}
+		if reason, ok := l.unread.get(key); ok {
+			return Check{Verdict: NotRead, Reason: extract.Reason(reason)}
+		}
+	}
+	return Check{Verdict: NotRead, Reason: NeverRead}
+}
+
+// elsewhere looks for a misattributed quote in the pages read last, up to a
+// megabyte of them so that a refusal stays quick.
+func (l *Ledger) elsewhere(not *entry, quote string) string {
+	budget := 1 << 20
+	for _, e := range slices.Backward(l.entries) {
+		if e == not || len(e.current.Text) > budget {
+			continue
+		}
+		budget -= len(e.current.Text)
+		if e.current.visible().Contains(quote) && e.judge(quote).verified() {
+			return e.current.URL
+		}
+	}
+	return ""
+}
+
+// echoes reports whether most of the quote is spelled out in one of the page's URLs.
+func (e *entry) echoes(quote string) bool {
+	var texts []string
+	for _, address := range append([]string{e.current.URL}, e.current.Aliases...) {
+		if decoded, err := url.QueryUnescape(address); err == nil {
+			address = decoded
+		}
+		texts = append(texts, address)
+	}
+	return extract.Overlap(quote, texts...) >= 0.6
+}
+
+// A Report is the state of a ledger.
+type Report struct {
+	Citations []Citation `json:"citations"`
+	Stale     []Citation `json:"stale"`
+	// Uncited holds the URLs of pages that were read but not cited.
+	Uncited []string `json:"uncited"`
+	Gaps    []Gap    `json:"gaps"`
+}
+
+// Report lists the citations, the pages without any, and the gaps.
+func (l *Ledger) Report() Report {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.report()
+}
+
+func (l *Ledger) report() Report {
+	r := Report{Citations: []Citation{}, Stale: []Citation{}, Uncited: []string{}, Gaps: append([]Gap{}, l.gaps...)}
+	for _, c := range l.citations {
+		if c.Stale {
+			r.Stale = append(r.Stale, c.Citation)
+		} else {
+			r.Citations = append(r.Citations, c.Citation)
+		}
+	}
+	for _, e := range l.entries {
+		if !e.cited {
+			r.Uncited = append(r.Uncited, e.current.URL)
+		}
+	}
+	return r
+}
