@@ -1,0 +1,205 @@
+package browser
+
+import (
+	"context"
+	_ "embed"
+	"fmt"
+	"slices"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/readback-mcp/readback/cdp"
+)
+
+//go:embed mainworld/hook.js
+var hookSource string
+
+// onAttached takes in a page. Chrome offers us those of every context.
+func (b *Browser) onAttached(e *proto.TargetAttachedToTarget) {
+	info := e.TargetInfo
+	if !b.options.DefaultContext && info.BrowserContextID != b.contextID || info.Subtype != "" {
+		b.release(b.root, e.SessionID)
+		return
+	}
+	t := b.newTab(e)
+	b.tabs = append(b.tabs, t)
+	opener := b.tabOf(info.OpenerID)
+	switch {
+	case opener != nil && opener.number.Load() == 0:
+		// A page that is only being read gets no popups.
+		background(func(ctx context.Context) {
+			insist(ctx, t.session, proto.RuntimeRunIfWaitingForDebugger{})
+			_ = t.Close(ctx)
+		})
+		return
+	case opener != nil:
+		b.list(t)
+		t.attended = opener.attended
+		for _, w := range opener.watches {
+			w.popups = append(w.popups, t)
+		}
+	case b.opening == 0:
+		b.list(t)
+	}
+	// A person's own tabs are left alone until they are used.
+	if !b.options.DefaultContext || opener != nil && opener.prepared {
+		background(func(ctx context.Context) { _ = t.prepare(ctx) })
+	} else if e.WaitingForDebugger {
+		background(func(ctx context.Context) { insist(ctx, t.session, proto.RuntimeRunIfWaitingForDebugger{}) })
+	}
+}
+
+// release resumes a target that is not ours and lets go of it.
+func (b *Browser) release(parent *cdp.Session, id proto.TargetSessionID) {
+	session := b.bus.Session(id, parent)
+	background(func(ctx context.Context) {
+		insist(ctx, session, proto.RuntimeRunIfWaitingForDebugger{})
+		insist(ctx, parent, proto.TargetDetachFromTarget{SessionID: id})
+	})
+}
+
+func (b *Browser) onDetached(e *proto.TargetDetachedFromTarget) {
+	b.tabs = slices.DeleteFunc(b.tabs, func(t *Tab) bool {
+		if t.session.ID() != e.SessionID {
+			return false
+		}
+		t.closed = true
+		t.die(ErrTabClosed)
+		if b.borrowed {
+			background(func(ctx context.Context) { _ = b.Close(ctx) })
+		}
+		return true
+	})
+}
+
+// listen registers a session of the tab: its own, or that of a frame or worker in another process.
+func (t *Tab) listen(id proto.TargetSessionID, parent *cdp.Session) *cdp.Session {
+	b := t.browser
+	var s *cdp.Session
+	s = b.bus.Session(id, parent,
+		on(b, func(e *proto.TargetAttachedToTarget) { t.onChildAttached(s, e) }),
+		on(b, t.onChildDetached),
+		on(b, func(*proto.InspectorTargetCrashed) { t.onCrashed(s) }),
+		on(b, func(e *proto.PageFrameAttached) { t.frameIn(s, e.FrameID, e.ParentFrameID) }),
+		on(b, func(e *proto.PageFrameNavigated) { t.onNavigated(s, e) }),
+		on(b, t.onFrameDetached),
+		on(b, t.onNavigationRequested),
+		on(b, t.onNavigatedWithin),
+		on(b, t.onStoppedLoading),
+		on(b, func(e *proto.PageJavascriptDialogOpening) { t.onDialog(s, e) }),
+		on(b, func(*proto.PageJavascriptDialogClosed) { t.dialogOpen = false; t.stalls++ }),
+		on(b, t.onFileChooser),
+		on(b, t.onWindowOpen),
+		on(b, func(e *proto.InputDragIntercepted) { t.dragged = e.Data }),
+		on(b, t.onMark),
+		on(b, t.onConsole),
+		on(b, t.onException),
+		on(b, t.onLogEntry),
+		on(b, func(e *proto.NetworkRequestWillBeSent) { t.onRequest(s, e) }),
+		on(b, t.onResponse),
+		on(b, t.onData),
+		on(b, func(e *proto.NetworkLoadingFinished) { t.onFinished(s, e) }),
+		on(b, t.onFailed),
+		on(b, func(e *proto.FetchRequestPaused) { t.onPaused(s, e) }),
+		on(b, func(e *proto.NetworkWebSocketCreated) { t.sockets[e.RequestID] = e.URL }),
+		on(b, func(e *proto.NetworkWebSocketClosed) { delete(t.sockets, e.RequestID) }),
+		on(b, func(e *proto.NetworkWebSocketFrameSent) { t.onSocketFrame(e.RequestID, e.Response, true) }),
+		on(b, func(e *proto.NetworkWebSocketFrameReceived) { t.onSocketFrame(e.RequestID, e.Response, false) }),
+	)
+	return s
+}
+
+// prepare sets the tab's session up, once.
+func (t *Tab) prepare(ctx context.Context) error {
+	b := t.browser
+	if locked(b, func() bool { return t.prepared }) {
+		return nil
+	}
+	select {
+	case t.preparing <- struct{}{}:
+		defer func() { <-t.preparing }()
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+	if locked(b, func() bool { return t.prepared }) {
+		return nil
+	}
+	err := t.client(ctx).guard(func(ctx context.Context) error { return t.setUp(ctx, t.session) })
+	b.update(func() { t.prepared = err == nil })
+	return err
+}
+
+// setUp enables what we listen to in a page or frame, then lets it run. A
+// paused target answers nothing before it runs, so all goes out at once.
+func (t *Tab) setUp(ctx context.Context, s *cdp.Session) error {
+	b := t.browser
+	atResponse := func(kind proto.NetworkResourceType) *proto.FetchRequestPattern {
+		return &proto.FetchRequestPattern{ResourceType: kind, RequestStage: proto.FetchRequestStageResponse}
+	}
+	total, each := 32<<20, 8<<20
+	err := s.Pipeline(ctx,
+		proto.PageEnable{},
+		proto.RuntimeEnable{},
+		proto.LogEnable{},
+		proto.NetworkEnable{MaxTotalBufferSize: &total, MaxResourceBufferSize: &each},
+		proto.FetchEnable{Patterns: []*proto.FetchRequestPattern{atResponse(proto.NetworkResourceTypeXHR), atResponse(proto.NetworkResourceTypeFetch)}},
+		proto.RuntimeAddBinding{Name: "readbackMark", ExecutionContextName: b.secret},
+		proto.PageAddScriptToEvaluateOnNewDocument{Source: fmt.Sprintf("(() => {%s\ninstallHook(%q)})()", hookSource, b.secret+"-hook"), RunImmediately: true},
+		proto.PageSetInterceptFileChooserDialog{Enabled: !locked(b, func() bool { return t.attended })},
+		proto.EmulationSetFocusEmulationEnabled{Enabled: true},
+		proto.TargetSetAutoAttach{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: true},
+		proto.RuntimeRunIfWaitingForDebugger{},
+	)
+	if err != nil {
+		return err
+	}
+	return t.loadFrames(ctx, s)
+}
+
+func (t *Tab) onChildAttached(parent *cdp.Session, e *proto.TargetAttachedToTarget) {
+	switch e.TargetInfo.Type {
+	case "iframe":
+		s := t.listen(e.SessionID, parent)
+		if f := t.frame(proto.PageFrameID(e.TargetInfo.TargetID)); f != nil {
+			f.session = s
+			t.replaceDocument(f)
+		}
+		t.attaching++
+		background(func(ctx context.Context) {
+			defer t.browser.update(func() { t.attaching-- })
+			if t.setUp(ctx, s) != nil {
+				_ = t.setUp(ctx, s) // the frame stays paused or unseen otherwise
+			}
+		})
+	case "worker":
+		s := t.listen(e.SessionID, parent)
+		background(func(ctx context.Context) {
+			_ = s.Pipeline(ctx, proto.NetworkEnable{}, proto.RuntimeRunIfWaitingForDebugger{})
+		})
+	default:
+		t.browser.release(parent, e.SessionID)
+	}
+}
+
+// onChildDetached hands a frame back to its parent's process, where it either
+// goes on or is reported as removed.
+func (t *Tab) onChildDetached(e *proto.TargetDetachedFromTarget) {
+	for _, f := range slices.Clone(t.frames) {
+		if f.session.ID() == e.SessionID && f.parent != nil && f.parent.session != f.session {
+			f.session = f.parent.session
+			t.replaceDocument(f)
+		}
+	}
+}
+
+func (t *Tab) onCrashed(s *cdp.Session) {
+	if s == t.session {
+		t.die(ErrCrashed)
+		return
+	}
+	for _, f := range slices.Clone(t.frames) {
+		if f.session == s {
+			t.removeFrame(f)
+		}
+	}
+}

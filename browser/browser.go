@@ -1,0 +1,285 @@
+// Package browser drives the tabs of a Chrome with real input and reports what
+// happened as plain observations.
+//
+// A [Browser] is one browser context and owns its [Tab]s. An [Element] is found
+// by [Tab.Resolve] and acted on by its methods. A [Watch], begun before an
+// action, waits for the page to settle and returns the [Changes]. All methods
+// may be called from several goroutines.
+package browser
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"slices"
+	"strconv"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/go-rod/rod"
+	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/readback-mcp/readback/cdp"
+)
+
+// Options configure a Browser. The zero value is a fresh context that refuses downloads.
+type Options struct {
+	// Proxy carries all of the context's traffic, loopback included.
+	Proxy string
+	// DownloadDir receives downloads.
+	DownloadDir string
+	// DefaultContext uses the profile's own cookies and tabs instead of a fresh
+	// context. Proxy is then ignored, and Close leaves the tabs open.
+	DefaultContext bool
+	// CheckURL may refuse a URL before it is opened.
+	CheckURL func(url string) error
+	// Explain gives the proxy's reason why a request made since then failed, or nil.
+	Explain func(url string, since time.Time) error
+	// HangLimit is how long a page may ignore all calls before its script is
+	// stopped and the call fails with ErrUnresponsive. The default is 4 s.
+	HangLimit time.Duration
+	// After is an earlier Browser whose tab ids and refs must not be used again.
+	After *Browser
+}
+
+// Browser is one browser context: a set of tabs that share cookies and storage.
+type Browser struct {
+	options   Options
+	bus       *cdp.Bus
+	root      *cdp.Session
+	contextID proto.BrowserBrowserContextID
+	secret    string // names what this Browser puts in pages
+	counters  *counters
+	borrowed  bool // serves one page of the caller's
+
+	// mu guards the fields below and all state of the tabs, frames and watches.
+	mu        sync.Mutex
+	changed   chan struct{} // closed and replaced at every change of that state
+	tabs      []*Tab
+	opening   int // tabs that are being created and may be attached already
+	downloads map[string]*download
+	closed    bool
+}
+
+// counters number what must stay unique over a restart of Chrome.
+type counters struct{ tabs, refs, serial atomic.Int64 }
+
+// backgroundLimit bounds calls that are made on behalf of an event.
+const backgroundLimit = 30 * time.Second
+
+func newBrowser(rb *rod.Browser, options Options) *Browser {
+	b := &Browser{
+		bus: cdp.Listen(rb), secret: "r" + rand.Text()[:8], counters: &counters{},
+		changed: make(chan struct{}), downloads: map[string]*download{},
+	}
+	if options.After != nil {
+		b.counters = options.After.counters
+	}
+	options.After = nil
+	options.HangLimit = cmp.Or(options.HangLimit, 4*time.Second)
+	b.options = options
+	return b
+}
+
+// connect opens a session of our own on the browser, so that what we set there
+// does not touch other users of the connection.
+func (b *Browser) connect(ctx context.Context) error {
+	attached, err := proto.TargetAttachToBrowserTarget{}.Call(client{ctx: ctx, session: b.bus.Session("", nil)})
+	if err != nil {
+		b.bus.Close()
+		return err
+	}
+	b.root = b.bus.Session(attached.SessionID, nil,
+		on(b, b.onAttached), on(b, b.onDetached), on(b, b.onDownloadBegins), on(b, b.onDownloadProgress))
+	return nil
+}
+
+// New makes a Browser in a connected Chrome. Several can share one Chrome.
+func New(ctx context.Context, rb *rod.Browser, options Options) (*Browser, error) {
+	b := newBrowser(rb, options)
+	if err := b.connect(ctx); err != nil {
+		return nil, err
+	}
+	if err := b.start(ctx); err != nil {
+		_ = b.Close(context.WithoutCancel(ctx))
+		return nil, err
+	}
+	return b, nil
+}
+
+func (b *Browser) start(ctx context.Context) error {
+	if !b.options.DefaultContext {
+		create := proto.TargetCreateBrowserContext{DisposeOnDetach: true}
+		if b.options.Proxy != "" {
+			create.ProxyServer, create.ProxyBypassList = b.options.Proxy, "<-loopback>"
+		}
+		created, err := create.Call(b.client(ctx))
+		if err != nil {
+			return err
+		}
+		b.update(func() { b.contextID = created.BrowserContextID })
+	}
+	// New pages wait for us, so that a popup's first request and dialog are seen.
+	commands := []proto.Request{proto.TargetSetAutoAttach{
+		AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: true, Filter: proto.TargetTargetFilter{{Type: "page"}},
+	}}
+	if b.options.DownloadDir != "" || !b.options.DefaultContext {
+		commands = append(commands, b.downloadBehavior())
+	}
+	return b.client(ctx).pipeline(commands...)
+}
+
+// FromPage wraps a page that the caller opened with rod. Closing the Tab only
+// lets go of the page. Its popups and downloads stay the caller's business, as
+// do dialogs outside a Watch.
+func FromPage(ctx context.Context, page *rod.Page) (*Tab, error) {
+	b := newBrowser(page.Browser(), Options{DefaultContext: true})
+	b.borrowed = true
+	if err := b.connect(ctx); err != nil {
+		return nil, err
+	}
+	t, err := b.borrow(ctx, page.TargetID)
+	if err != nil {
+		_ = b.Close(context.WithoutCancel(ctx))
+		return nil, err
+	}
+	return t, nil
+}
+
+func (b *Browser) borrow(ctx context.Context, id proto.TargetTargetID) (*Tab, error) {
+	if _, err := (proto.TargetAttachToTarget{TargetID: id, Flatten: true}).Call(b.client(ctx)); err != nil {
+		return nil, err
+	}
+	t, err := b.awaitTab(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	return t, t.prepare(ctx)
+}
+
+// NewTab opens an empty tab.
+func (b *Browser) NewTab(ctx context.Context) (*Tab, error) {
+	t, err := b.openTab(ctx)
+	if err != nil {
+		return nil, err
+	}
+	b.update(func() { b.list(t) })
+	return t, nil
+}
+
+// Reopen opens an empty tab under the id of one that is lost or stuck, which it
+// closes. The old tab may belong to the Browser given as Options.After.
+func (b *Browser) Reopen(ctx context.Context, old *Tab) (*Tab, error) {
+	if err := old.Close(ctx); err != nil && !fatal(err) {
+		return nil, err
+	}
+	t, err := b.openTab(ctx)
+	if err != nil {
+		return nil, err
+	}
+	number := old.number.Load()
+	b.update(func() { t.number.Store(number) })
+	return t, nil
+}
+
+// openTab opens a tab that Tabs does not list.
+func (b *Browser) openTab(ctx context.Context) (*Tab, error) {
+	b.update(func() { b.opening++ })
+	defer b.update(func() { b.opening-- })
+	// A tab behind another one gets no frames, which stalls input; so each has a window.
+	// Once asked for, the tab is waited for even if ctx ends: otherwise nobody could close it.
+	creating, cancel := context.WithTimeout(context.WithoutCancel(ctx), backgroundLimit)
+	defer cancel()
+	created, err := proto.TargetCreateTarget{URL: "about:blank", BrowserContextID: b.contextID, NewWindow: true}.Call(b.client(creating))
+	if err != nil {
+		return nil, err
+	}
+	t, err := b.awaitTab(creating, created.TargetID)
+	if err == nil {
+		b.update(func() { t.attended = false })
+		err = t.prepare(ctx)
+	}
+	if err != nil {
+		_, _ = proto.TargetCloseTarget{TargetID: created.TargetID}.Call(b.client(creating))
+		return nil, err
+	}
+	return t, nil
+}
+
+func (b *Browser) awaitTab(ctx context.Context, id proto.TargetTargetID) (t *Tab, err error) {
+	err = b.await(ctx, func() bool { t = b.tabOf(id); return t != nil })
+	return t, err
+}
+
+func (b *Browser) tabOf(id proto.TargetTargetID) *Tab {
+	for _, t := range b.tabs {
+		if t.target == id {
+			return t
+		}
+	}
+	return nil
+}
+
+func (b *Browser) list(t *Tab) {
+	if t.number.Load() == 0 {
+		t.number.Store(b.counters.tabs.Add(1))
+	}
+}
+
+// Tabs returns the open tabs, oldest first.
+func (b *Browser) Tabs() []*Tab {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	tabs := slices.DeleteFunc(slices.Clone(b.tabs), func(t *Tab) bool { return t.number.Load() == 0 })
+	slices.SortFunc(tabs, func(x, y *Tab) int { return cmp.Compare(x.number.Load(), y.number.Load()) })
+	return tabs
+}
+
+// Tab returns the open tab with that id, or nil.
+func (b *Browser) Tab(id string) *Tab {
+	for _, t := range b.Tabs() {
+		if t.ID() == id {
+			return t
+		}
+	}
+	return nil
+}
+
+// ID returns the tab's name, such as "t1".
+func (t *Tab) ID() string { return "t" + strconv.FormatInt(t.number.Load(), 10) }
+
+// Close discards the context with its tabs. With Options.DefaultContext it only lets go.
+func (b *Browser) Close(ctx context.Context) error {
+	defer b.bus.Close()
+	b.update(func() { b.closed = true })
+	ctx, cancel := context.WithTimeout(ctx, backgroundLimit)
+	defer cancel()
+	var err error
+	if b.contextID != "" {
+		err = proto.TargetDisposeBrowserContext{BrowserContextID: b.contextID}.Call(b.client(ctx))
+	}
+	detachErr := proto.TargetDetachFromTarget{SessionID: b.root.ID()}.Call(client{ctx: ctx, session: b.bus.Session("", nil)})
+	if err = cmp.Or(err, detachErr); errors.Is(err, ErrBrowserGone) {
+		return nil
+	}
+	return err
+}
+
+// Cookies returns the context's cookies.
+func (b *Browser) Cookies(ctx context.Context) ([]*proto.NetworkCookie, error) {
+	got, err := proto.StorageGetCookies{BrowserContextID: b.contextID}.Call(b.client(ctx))
+	if err != nil {
+		return nil, err
+	}
+	return got.Cookies, nil
+}
+
+// SetCookies adds cookies to the context.
+func (b *Browser) SetCookies(ctx context.Context, cookies []*proto.NetworkCookieParam) error {
+	if len(cookies) == 0 {
+		return nil
+	}
+	return proto.StorageSetCookies{Cookies: cookies, BrowserContextID: b.contextID}.Call(b.client(ctx))
+}

@@ -1,0 +1,91 @@
+package browser
+
+import (
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/go-rod/rod/lib/proto"
+)
+
+// inputWindow is how soon after an input a request is taken to be its doing.
+const inputWindow = 100 * time.Millisecond
+
+// caused judges whether a request follows from what was just done, or is the page's routine.
+func (t *Tab) caused(x *exchange, initiator *proto.NetworkInitiator) bool {
+	if !x.scripted() {
+		return x.watched
+	}
+	// mainworld/hook.js runs timers through a function named for their kind.
+	if initiator != nil && initiator.Stack != nil {
+		for _, frame := range initiator.Stack.CallFrames {
+			if frame.FunctionName == "readbackBackgroundTimer" {
+				return false
+			}
+		}
+	}
+	if x.watched && time.Since(t.inputAt) < inputWindow {
+		return true
+	}
+	// A poll that goes through promises leaves no such trace, but it repeats itself.
+	endpoint := strings.Map(func(r rune) rune {
+		if r >= '0' && r <= '9' {
+			return -1
+		}
+		return r
+	}, x.Method+" "+clip(x.URL, 200)+" "+clip(x.Payload, 200))
+	if len(t.polled) > maxObserved {
+		clear(t.polled)
+	}
+	if !x.watched {
+		t.polled[endpoint]++
+		return false
+	}
+	repeats := 0
+	for _, earlier := range t.watches[len(t.watches)-1].requests {
+		if earlier.URL == x.URL && earlier.Payload == x.Payload && !earlier.Pending {
+			repeats++
+		}
+	}
+	return t.polled[endpoint] < 2 && repeats < 2
+}
+
+// looksLikeBeacon goes by the words that analytics endpoints are commonly named with.
+func looksLikeBeacon(kind, address string) bool {
+	if kind == "Ping" || kind == "CSPViolationReport" {
+		return true
+	}
+	parsed, err := url.Parse(strings.ToLower(address))
+	if err != nil {
+		return false
+	}
+	parts := append(strings.Split(parsed.Path, "/"), strings.FieldsFunc(parsed.Hostname(), func(r rune) bool { return r == '.' || r == '-' })...)
+	return slices.ContainsFunc(parts, func(part string) bool {
+		return slices.Contains([]string{"analytics", "collect", "beacon", "telemetry", "pixel", "rum", "track", "metrics", "pagead", "ingest"}, part)
+	})
+}
+
+// holds reports whether settling should wait for the request.
+func (x *exchange) holds() bool {
+	age := time.Since(x.Started)
+	switch {
+	case x.fetching > 0 && age < backgroundLimit && x.Caused:
+		return true
+	case !x.Pending || !x.Caused || x.Type == "Ping":
+		return false
+	case x.Beacon:
+		return age < 300*time.Millisecond
+	case x.complete:
+		return time.Since(x.activeAt) < 100*time.Millisecond
+	case x.Status != 0:
+		// What has gone quiet is a stream, or a body that the page does not read.
+		return (x.scripted() || x.Type == "Script" || x.Type == "Stylesheet") && x.MIME != "text/event-stream" && time.Since(x.activeAt) < 500*time.Millisecond
+	case x.Method != http.MethodGet:
+		return true
+	case !x.MainFrame:
+		return age < 2*time.Second && (x.scripted() || x.Type == "Document" || x.Type == "Script")
+	}
+	return x.scripted() || x.Type == "Script" || x.Type == "Stylesheet"
+}

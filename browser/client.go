@@ -1,0 +1,139 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/readback-mcp/readback/cdp"
+)
+
+// client sends rod's typed commands to a session. For a tab's session it also
+// makes sure that no call hangs on a crashed or looping page.
+type client struct {
+	ctx     context.Context
+	session *cdp.Session
+	tab     *Tab
+	// navigates marks the call that waits for a server on purpose.
+	navigates bool
+}
+
+func (b *Browser) client(ctx context.Context) client { return client{ctx: ctx, session: b.root} }
+
+func (t *Tab) client(ctx context.Context) client { return client{ctx: ctx, session: t.session, tab: t} }
+
+func (f *Frame) client(ctx context.Context) client {
+	return client{ctx: ctx, session: locked(f.tab.browser, func() *cdp.Session { return f.session }), tab: f.tab}
+}
+
+// Call implements proto.Client.
+func (c client) Call(_ context.Context, _, method string, params any) (result []byte, err error) {
+	err = c.supervise(func(ctx context.Context) error {
+		result, err = c.session.Call(ctx, method, params)
+		return err
+	})
+	return result, err
+}
+
+func (c client) pipeline(commands ...proto.Request) error {
+	return c.supervise(func(ctx context.Context) error { return c.session.Pipeline(ctx, commands...) })
+}
+
+func (c client) supervise(call func(context.Context) error) error {
+	t := c.tab
+	if t == nil {
+		return c.translate(call(c.ctx))
+	}
+	if err := t.prepare(c.ctx); err != nil {
+		return err
+	}
+	return c.guard(call)
+}
+
+const (
+	probeAfter   = 300 * time.Millisecond
+	loadingLimit = 10 * time.Second
+)
+
+// guard runs a call, and fails it when the tab dies or stops answering.
+func (c client) guard(call func(context.Context) error) error {
+	t := c.tab
+	if t.life.Err() != nil {
+		return context.Cause(t.life)
+	}
+	ctx, cancel := context.WithCancelCause(c.ctx)
+	defer cancel(nil)
+	defer context.AfterFunc(t.life, func() { cancel(context.Cause(t.life)) })()
+	defer time.AfterFunc(probeAfter, func() { cancel(c.diagnose(ctx)) }).Stop()
+	return c.translate(call(ctx))
+}
+
+// diagnose watches over a slow call and returns when it finds why the call cannot end.
+func (c client) diagnose(ctx context.Context) error {
+	t, b := c.tab, c.tab.browser
+	// Chrome holds back every call to a page while its navigation awaits the server.
+	held := func() bool { return t.awaitsServer(c.session) }
+	for began := time.Now(); ctx.Err() == nil; _ = pause(ctx, probeAfter) {
+		if locked(b, held) {
+			if time.Since(began) > loadingLimit && !c.navigates {
+				return ErrLoading
+			}
+			continue
+		}
+		epoch := locked(b, func() int { return t.stalls })
+		probe, cancel := context.WithTimeout(ctx, b.options.HangLimit)
+		_, err := c.session.Call(probe, "Runtime.evaluate", proto.RuntimeEvaluate{Expression: "0"})
+		cancel()
+		excused := locked(b, func() bool { return held() || t.stalls != epoch })
+		if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil && !excused {
+			b.update(func() { t.hung = true })
+			background(func(ctx context.Context) { _, _ = c.session.Call(ctx, "Runtime.terminateExecution", nil) })
+			return ErrUnresponsive
+		}
+	}
+	return nil
+}
+
+// translate turns the protocol's ways of saying that something is gone into ours.
+func (c client) translate(err error) error {
+	switch {
+	case err == nil:
+		return nil
+	case errors.Is(err, cdp.ErrClosed):
+		return ErrBrowserGone
+	case c.tab != nil && c.tab.life.Err() != nil:
+		return context.Cause(c.tab.life)
+	case mentions(err, "Target crashed"):
+		return ErrCrashed
+	case !errors.Is(err, cdp.ErrDetached) && !mentions(err, "Session with given id not found"):
+		return err
+	case c.tab == nil:
+		return ErrBrowserGone
+	case c.session == c.tab.session:
+		return ErrTabClosed
+	}
+	return ErrNavigated
+}
+
+func mentions(err error, phrases ...string) bool {
+	for _, phrase := range phrases {
+		if err != nil && strings.Contains(err.Error(), phrase) {
+			return true
+		}
+	}
+	return false
+}
+
+// documentGone reports whether a call failed because its document was replaced.
+func documentGone(err error) bool {
+	return errors.Is(err, ErrNavigated) || neverStarted(err) ||
+		mentions(err, "Execution context was destroyed", "Inspected target navigated or closed", "Promise was collected", "Not attached to an active page")
+}
+
+// neverStarted reports whether the document was gone before the call reached it.
+func neverStarted(err error) bool {
+	return mentions(err, "Cannot find context with specified id", "Could not find object with given id", "No frame for given id")
+}

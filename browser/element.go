@@ -1,0 +1,84 @@
+package browser
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+
+	"github.com/go-rod/rod/lib/proto"
+)
+
+// Element is an element of a frame, known by its ref.
+type Element struct {
+	Frame *Frame
+	Ref   string
+}
+
+// Element returns the element that a page script of this frame named with refOf.
+func (f *Frame) Element(ref string) *Element { return &Element{Frame: f, Ref: ref} }
+
+// MarshalJSON encodes the element as an argument of [Frame.Call].
+func (e *Element) MarshalJSON() ([]byte, error) {
+	return json.Marshal(map[string]string{"$element": e.Ref})
+}
+
+// Call is [Frame.Call] with the element as the first argument.
+func (e *Element) Call(ctx context.Context, script *Script, fn string, result any, args ...any) error {
+	if !e.Frame.document().has(e.Ref) {
+		if err := e.Frame.tab.Err(); err != nil {
+			return err
+		}
+		return &StaleRefError{Ref: e.Ref}
+	}
+	return e.Frame.Call(ctx, script, fn, result, append([]any{e}, args...)...)
+}
+
+// Description names an element for a reader. Name and Within are the page's text.
+type Description struct {
+	Ref    string `json:"ref"`
+	Role   string `json:"role"`
+	Name   string `json:"name,omitempty"`
+	Within string `json:"within,omitempty"` // text around it, given when several matched
+}
+
+func (d Description) String() string {
+	if d.Name == "" {
+		return fmt.Sprintf("%s [%s]", d.Role, d.Ref)
+	}
+	return fmt.Sprintf("%s %q [%s]", d.Role, d.Name, d.Ref)
+}
+
+// Describe returns the element's role and name.
+func (e *Element) Describe(ctx context.Context) (d Description, err error) {
+	err = e.Call(ctx, nil, "describe", &d)
+	return d, err
+}
+
+// objectID returns the protocol's handle for an element, even one that is not in the document.
+func (f *Frame) objectID(ctx context.Context, el *Element) (id proto.RuntimeRemoteObjectID, err error) {
+	err = f.inWorld(ctx, nil, func(doc *document) error {
+		object, err := f.callOn(ctx, doc.global, "function (h, ref) { runtimeSync(h); return runtimeElement(ref) }", false, doc.header(0), el.Ref)
+		id = object.ObjectID
+		return err
+	})
+	if err == nil && id == "" {
+		err = &StaleRefError{Ref: el.Ref}
+	}
+	return id, err
+}
+
+// adopt gives a ref to an element that the protocol named.
+func (f *Frame) adopt(ctx context.Context, node proto.DOMBackendNodeID) (el *Element, err error) {
+	err = f.inWorld(ctx, nil, func(doc *document) error {
+		resolved, err := proto.DOMResolveNode{BackendNodeID: node, ExecutionContextID: doc.contextID}.Call(f.client(ctx))
+		if err != nil {
+			return err
+		}
+		ref, err := f.callOn(ctx, resolved.Object.ObjectID, "function (h) { runtimeSync(h); domLearnRoots(this); return refOf(this) }", true, doc.header(0))
+		if err == nil {
+			el = f.Element(doc.numberRefs(ref.text()))
+		}
+		return err
+	})
+	return el, err
+}

@@ -1,0 +1,85 @@
+package browser
+
+import (
+	"context"
+	"time"
+
+	"github.com/go-rod/rod/lib/proto"
+)
+
+// fileChooser is a file dialog that the page opened and we kept from showing.
+type fileChooser struct {
+	frame    *Frame
+	node     proto.DOMBackendNodeID
+	multiple bool
+}
+
+func (t *Tab) onFileChooser(e *proto.PageFileChooserOpened) {
+	if f := t.frame(e.FrameID); f != nil && e.BackendNodeID != 0 {
+		t.chooser = &fileChooser{frame: f, node: e.BackendNodeID, multiple: e.Mode == proto.PageFileChooserOpenedModeSelectMultiple}
+		for _, w := range t.watches {
+			w.chooser = t.chooser
+		}
+	}
+}
+
+// SetFiles gives files to a file input, visible or not. The caller vets the paths.
+func (e *Element) SetFiles(ctx context.Context, paths []string) error {
+	r, err := e.ready(ctx, "inputFileKind")
+	if err != nil {
+		return err
+	}
+	id, err := e.Frame.objectID(ctx, e)
+	if err != nil {
+		return err
+	}
+	return e.giveFiles(ctx, e.Frame, r.Multiple, proto.DOMSetFileInputFiles{Files: paths, ObjectID: id})
+}
+
+// ChooseFiles clicks the element and answers the file chooser that opens. A
+// file input is given the files directly. The caller vets the paths.
+func (e *Element) ChooseFiles(ctx context.Context, paths []string) error {
+	t, b := e.Frame.tab, e.Frame.tab.browser
+	var kind readiness
+	if err := e.Call(ctx, nil, "inputFileKind", &kind); err != nil {
+		return err
+	}
+	if kind.Reason != "not a file input" {
+		return e.SetFiles(ctx, paths)
+	}
+	b.update(func() { t.chooser = nil })
+	if locked(b, func() bool { return t.attended }) {
+		if err := (proto.PageSetInterceptFileChooserDialog{Enabled: true}).Call(e.Frame.client(ctx)); err != nil {
+			return err
+		}
+		defer func() { _ = proto.PageSetInterceptFileChooserDialog{}.Call(e.Frame.client(ctx)) }()
+	}
+	if err := e.Click(ctx, ClickOptions{}); err != nil {
+		return err
+	}
+	var chooser *fileChooser
+	if err := b.awaitFor(ctx, 3*time.Second, func() bool { chooser = t.chooser; return chooser != nil }); err != nil {
+		return err
+	}
+	if chooser == nil {
+		return e.refuse(ctx, "not something that opens a file chooser, though it was clicked")
+	}
+	return e.giveFiles(ctx, chooser.frame, chooser.multiple, proto.DOMSetFileInputFiles{Files: paths, BackendNodeID: chooser.node})
+}
+
+func (e *Element) giveFiles(ctx context.Context, f *Frame, multiple bool, set proto.DOMSetFileInputFiles) error {
+	if len(set.Files) > 1 && !multiple {
+		return e.refuse(ctx, "limited to one file")
+	}
+	set.Files = append([]string{}, set.Files...)
+	f.tab.browser.update(func() { f.tab.inputAt = time.Now() })
+	return set.Call(f.client(ctx))
+}
+
+func (e *Element) refuse(ctx context.Context, reason string) error {
+	described, err := e.Describe(ctx)
+	if err != nil {
+		return err
+	}
+	return &NotActionableError{Element: described, Reason: reason}
+}

@@ -1,0 +1,103 @@
+package browser
+
+import (
+	"context"
+	"strings"
+
+	"github.com/go-rod/rod/lib/proto"
+)
+
+// Focus gives the element the keyboard focus.
+func (e *Element) Focus(ctx context.Context) error {
+	_, err := e.ready(ctx, "inputFocus")
+	return err
+}
+
+// Focused returns the element that has the keyboard focus, in whichever frame; nil if none has.
+func (t *Tab) Focused(ctx context.Context) (*Element, error) {
+	for f := t.main; ; {
+		var focused struct {
+			Ref   string
+			Frame bool
+		}
+		if err := f.Call(ctx, nil, "inputFocused", &focused); err != nil || focused.Ref == "" {
+			return nil, err
+		}
+		el := f.Element(focused.Ref)
+		if !focused.Frame {
+			return el, nil
+		}
+		if f = t.frameOf(ctx, el); f == nil {
+			return el, nil
+		}
+	}
+}
+
+// Replace puts text in place of a text field's content, as a paste would. A
+// field that is not editable is left as it is. The focus stays in the field.
+func (e *Element) Replace(ctx context.Context, text string) error {
+	r, err := e.ready(ctx, "inputSelectAll")
+	switch {
+	case err != nil:
+		return err
+	case text != "":
+		return e.Frame.tab.InsertText(ctx, text)
+	case r.Empty:
+		return nil
+	}
+	return e.Frame.tab.Press(ctx, "Delete")
+}
+
+// Value is the content of a text field.
+type Value struct {
+	Text   string
+	Secret bool // a password, card number or one-time code
+	Rich   bool // an editable region, whose white space follows its markup
+}
+
+// Value reads a text field.
+func (e *Element) Value(ctx context.Context) (v Value, err error) {
+	err = e.Call(ctx, nil, "inputValue", &v)
+	return v, err
+}
+
+// InsertText enters text at the focus in one step, with input events but no key events.
+func (t *Tab) InsertText(ctx context.Context, text string) error {
+	t.noteTyped(text)
+	return t.input(ctx, proto.InputInsertText{Text: text})
+}
+
+// TypeKeys enters text at the focus key by key. A line break is the Enter key.
+func (t *Tab) TypeKeys(ctx context.Context, text string) error {
+	t.noteTyped(text)
+	// Each key is waited for: a page may move the focus or rewrite the field between two.
+	for _, r := range strings.ReplaceAll(text, "\r\n", "\n") {
+		if err := t.pressKeys(ctx, []key{characterKey(r)}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Press presses a key or a chord, such as "Enter", "a" or "Control+Shift+K".
+func (t *Tab) Press(ctx context.Context, chord string) error {
+	keys, err := parseChord(chord)
+	if err != nil {
+		return err
+	}
+	return t.pressKeys(ctx, keys)
+}
+
+func (t *Tab) pressKeys(ctx context.Context, keys []key) error {
+	if code := keys[len(keys)-1].code; code == "Enter" || code == "Space" {
+		if err := pass(ctx, code, func() (*Element, error) { return t.Focused(ctx) }); err != nil {
+			return err
+		}
+	}
+	return t.input(ctx, chordEvents(keys)...)
+}
+
+// noteTyped remembers what the caller entered, so that a Rendering can tell it from the page's own words.
+func (t *Tab) noteTyped(text string) {
+	t.browser.update(func() { t.typed = appendBounded(t.typed, clip(text, maxText)) })
+}

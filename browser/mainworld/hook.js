@@ -1,0 +1,128 @@
+// The only code that runs in the page's own world. It learns two things that an
+// isolated world cannot: which timers are pending, and which closed shadow roots exist.
+// A page can mislead it, so it decides how long to wait and never what is true.
+
+/**
+ * @param {string} channel the name of the event by which the isolated world asks
+ */
+function installHook(channel) {
+  /** @typedef {{origin: number, depth: number, due: number, delay: number}} Timer origin is when its chain of timers began */
+  /** @type {Map<number, Timer>} */
+  const pending = new Map();
+  /** @type {Map<string, {streak: number, inputs: number, fired: boolean}>} */
+  const habits = new Map();
+  /** @type {Set<WeakRef<ShadowRoot>>} */
+  const closedRoots = new Set();
+  const now = performance.now.bind(performance);
+  const maxDepth = 3;
+  /** @type {Timer | null} */
+  let running = null;
+  let armedAt = 0;
+  let inputs = 0;
+  let inputAt = -1;
+
+  for (const type of ["pointerdown", "pointermove", "keydown", "input", "change", "drop", "wheel"]) {
+    const note = () => {
+      inputs++;
+      inputAt = now();
+    };
+    addEventListener(type, note, { capture: true, passive: true });
+  }
+
+  // The names of these two show in a request's stack, which tells Go whose request it is.
+  /** @param {() => void} run */
+  const readbackCausedTimer = (run) => run();
+  /** @param {() => void} run */
+  const readbackBackgroundTimer = (run) => run();
+
+  /**
+   * A poll that goes through a promise looks like a fresh timer each time.
+   * It gives itself away by coming back again and again with no input in between.
+   * @param {Function} callback
+   * @param {number} delay
+   */
+  const habitOf = (callback, delay) => {
+    const key = `${delay} ${Function.prototype.toString.call(callback).length}`;
+    if (habits.size > 500) habits.clear();
+    const habit = habits.get(key) ?? { streak: 0, inputs, fired: false };
+    habits.set(key, habit);
+    if (habit.streak < 2) habit.streak = habit.inputs === inputs ? habit.streak + Number(habit.fired) : 0;
+    habit.inputs = inputs;
+    habit.fired = false;
+    return habit;
+  };
+
+  /**
+   * @param {any} native setTimeout or setInterval
+   * @param {boolean} repeats
+   */
+  const track = (native, repeats) =>
+    new Proxy(native, {
+      apply(target, self, [callback, wait, ...rest]) {
+        if (typeof callback !== "function") return Reflect.apply(target, self, [callback, wait, ...rest]);
+        const delay = Number(wait) || 0;
+        const habit = habitOf(callback, delay);
+        const polls = habit.streak >= 2 && !(window.event instanceof UIEvent) && now() - inputAt > 20;
+        const depth = polls || (repeats && delay > 250) ? Infinity : (running?.depth ?? 0) + Number(delay > 4 || repeats) + 0.1;
+        /** @type {Timer} */
+        const timer = { origin: running?.origin ?? now(), depth, due: now() + delay, delay };
+        const fire = () => {
+          pending.delete(id);
+          habit.fired = true;
+          running = { ...timer };
+          if (repeats) timer.depth = Infinity;
+          const caused = running.origin >= armedAt && running.depth < maxDepth + 2;
+          try {
+            (caused ? readbackCausedTimer : readbackBackgroundTimer)(() => Reflect.apply(callback, window, rest));
+          } finally {
+            // Code that awaited this timer resumes in a microtask and belongs to it too.
+            queueMicrotask(() => queueMicrotask(() => (running = null)));
+          }
+        };
+        const id = /** @type {number} */ (Reflect.apply(target, self, [fire, wait]));
+        if (depth < maxDepth + 1) pending.set(id, timer);
+        return id;
+      },
+    });
+
+  /** @param {any} native clearTimeout or clearInterval */
+  const untrack = (native) =>
+    new Proxy(native, {
+      apply(target, self, args) {
+        pending.delete(args[0]);
+        return Reflect.apply(target, self, args);
+      },
+    });
+
+  window.setTimeout = track(setTimeout, false);
+  window.setInterval = track(setInterval, true);
+  window.clearTimeout = untrack(clearTimeout);
+  window.clearInterval = untrack(clearInterval);
+  Element.prototype.attachShadow = new Proxy(Element.prototype.attachShadow, {
+    apply(target, self, args) {
+      const root = Reflect.apply(target, self, args);
+      if (root.mode === "closed") closedRoots.add(new WeakRef(root));
+      return root;
+    },
+  });
+
+  const answer = `${channel}-answer`;
+  const handOverRoots = () => {
+    for (const weak of closedRoots) {
+      const root = weak.deref();
+      const inside = [...(root?.querySelectorAll("*") ?? [])].find((el) => el instanceof HTMLElement);
+      // submitter is the one field of an event that carries a node out of a closed root as it is.
+      if (inside) dispatchEvent(new SubmitEvent(answer, { submitter: inside }));
+      if (inside || !root) closedRoots.delete(weak);
+    }
+  };
+
+  addEventListener(channel, (event) => {
+    const question = /** @type {CustomEvent} */ (event).detail;
+    if (question === "arm") armedAt = now();
+    if (question === "roots") handOverRoots();
+    if (question === "timers") {
+      dispatchEvent(new CustomEvent(answer, { detail: JSON.stringify({ inputAt, timers: [...pending.values()] }) }));
+    }
+  });
+}

@@ -1,0 +1,68 @@
+// Keyboard focus, and the text of the element that has it.
+
+/**
+ * The field that an element stands for: itself, the control it labels, or the only one it wraps.
+ * @param {Element} el
+ * @returns {Element}
+ */
+function inputField(el) {
+  if (inputTypable(el)) return el;
+  if (el instanceof HTMLLabelElement && el.control) return el.control;
+  const inner = queryAll("input, textarea, [contenteditable]", el).filter((field) => inputTypable(field) && isRendered(field));
+  return inner.length === 1 && inner[0] ? inner[0] : el;
+}
+
+/**
+ * @param {Element} el
+ * @returns {InputRefusal | {}}
+ */
+function inputFocus(el) {
+  if (isDisabled(el)) return { reason: "disabled" };
+  if (!isRendered(el)) return { reason: "hidden" };
+  if (el instanceof HTMLElement || el instanceof SVGElement) el.focus();
+  if (containsDeep(el, activeElement())) return {};
+  const modal = queryAll("dialog:modal, [aria-modal=true]").find((dialog) => isVisible(dialog) && !containsDeep(dialog, el));
+  return modal ? { reason: "covered", obstacle: describe(modal) } : { reason: "not focusable" };
+}
+
+/**
+ * Focuses a text field and selects its text, so that what is typed next replaces it.
+ * @param {Element} target
+ * @returns {InputRefusal | {empty: boolean}}
+ */
+function inputSelectAll(target) {
+  const el = inputField(target);
+  if (isDisabled(el)) return { reason: "disabled" };
+  if (!inputTypable(el) && !(el instanceof HTMLElement && el.isContentEditable)) return { reason: "not editable" };
+  // Some fields are read-only until they get the focus, to keep autofill out.
+  const focused = inputFocus(el);
+  if (el.matches("[readonly], [aria-readonly=true]")) return { reason: "read-only" };
+  if ("reason" in focused) return focused;
+  if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) {
+    el.select();
+    return { empty: el.value === "" && !el.validity.badInput };
+  }
+  getSelection()?.selectAllChildren(el);
+  return { empty: !el.textContent };
+}
+
+/** @param {Element} target */
+function inputValue(target) {
+  const el = inputField(target);
+  const native = el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement;
+  const text = native ? el.value : el instanceof HTMLElement ? el.innerText.replace(/\n$/, "") : "";
+  return { text, secret: isSecretField(el), rich: !native };
+}
+
+/** The focused element, and whether the focus is further down, in its frame. */
+function inputFocused() {
+  const el = activeElement();
+  if (!el || (el === document.body && !document.body.isContentEditable)) return {};
+  return { ref: refOf(el), frame: el.matches("iframe, frame") };
+}
+
+/** @param {Element} el */
+function inputFileKind(el) {
+  if (!(el instanceof HTMLInputElement) || el.type !== "file") return { reason: "not a file input" };
+  return el.disabled ? { reason: "disabled" } : { multiple: el.multiple };
+}

@@ -1,0 +1,259 @@
+// Getting an element ready for real input, and checking that the input reached it.
+
+/** @typedef {{x: number, y: number}} InputPoint */
+/** @typedef {{reason: string, obstacle?: ReturnType<typeof describe>}} InputRefusal */
+
+/**
+ * @param {Element} el
+ * @returns {Element[]} the labels through which a checkbox, radio button or file input can be clicked
+ */
+function inputLabels(el) {
+  return el instanceof HTMLInputElement && /^(?:checkbox|radio|file)$/.test(el.type) ? [...(el.labels ?? [])] : [];
+}
+
+/**
+ * Whether the element is of a kind that takes typed text.
+ * @param {Element} el
+ */
+function inputTypable(el) {
+  if (el instanceof HTMLInputElement) return /^(?:text|search|email|url|tel|password|number)$/.test(el.type);
+  if (el instanceof HTMLTextAreaElement) return true;
+  return el instanceof HTMLElement && el.isContentEditable && !el.parentElement?.isContentEditable;
+}
+
+/**
+ * Names what is in the way: the dialog or banner that was hit rather than a word in it.
+ * @param {Element | null} hit
+ * @param {Element} el
+ * @returns {InputRefusal}
+ */
+function inputCovered(hit, el) {
+  if (!hit) return { reason: "out of view" };
+  const modal = queryAll("dialog:modal").find((dialog) => !containsDeep(dialog, el));
+  if (!modal && containsDeep(hit, el)) {
+    const ignores = getComputedStyle(el).pointerEvents === "none" || closestOf(el, "[inert]");
+    return { reason: ignores ? "not taking clicks" : "out of view" };
+  }
+  let obstacle = hit;
+  for (let at = /** @type {Element | null} */ (hit); at && !containsDeep(at, el); at = parentOf(at)) {
+    if (/^(?:fixed|sticky|absolute)$/.test(getComputedStyle(at).position)) obstacle = at;
+  }
+  return { reason: "covered", obstacle: describe(modal ?? obstacle) };
+}
+
+/**
+ * Whether a click on hit counts as a click on el.
+ * @param {Element} el
+ * @param {Element | null} hit
+ */
+function inputReaches(el, hit) {
+  if (!hit) return false;
+  if (containsDeep(el, hit)) return true;
+  const control = closestOf(hit, "a[href], button, input, select, textarea, label");
+  if (control instanceof HTMLLabelElement) return control.control === el;
+  // The text of a button often lets clicks through to the button.
+  return control !== null && containsDeep(control, el);
+}
+
+/**
+ * Looks for a point at which the element is on top.
+ * @param {Element} el
+ * @param {Element} surface the element, or a label of it
+ * @param {InputPoint | null} at a fraction of the box, when only that point will do
+ * @returns {InputPoint | InputRefusal}
+ */
+function inputFindPoint(el, surface, at) {
+  const whole = visibleBox(surface);
+  /** @type {InputPoint[]} */
+  const points = [];
+  if (at) {
+    const inside = (/** @type {number} */ size, /** @type {number} */ part) => Math.min(Math.max(size * part, 0.5), size - 0.5);
+    points.push({ x: whole.left + inside(whole.width, at.x), y: whole.top + inside(whole.height, at.y) });
+  } else {
+    const lines = [...surface.getClientRects()].filter((box) => box.width >= 1 && box.height >= 1);
+    for (const box of lines.length ? lines.slice(0, 4) : [whole]) {
+      const [left, right] = [Math.max(box.left, 0), Math.min(box.right, innerWidth)];
+      const [upper, lower] = [Math.max(box.top, 0), Math.min(box.bottom, innerHeight)];
+      if (right <= left || lower <= upper) continue;
+      for (const y of [0.5, 0.15, 0.85]) {
+        for (const x of [0.5, 0.1, 0.9]) points.push({ x: left + (right - left) * x, y: upper + (lower - upper) * y });
+      }
+    }
+  }
+  const hits = [];
+  /** @type {InputPoint | undefined} */
+  let onInnerControl;
+  for (const point of points) {
+    const hit = elementAt(point.x, point.y);
+    hits.push(hit);
+    if (!hit || !inputReaches(el, hit)) continue;
+    // A link in a label, or a delete button in a row, does something else than its surroundings.
+    const inner = closestOf(hit, "a[href], button");
+    if (!inner || inner === surface || !surface.contains(inner)) return point;
+    if (surface === el) onInnerControl ??= point;
+  }
+  return onInnerControl ?? inputCovered(hits[0] ?? null, el);
+}
+
+/**
+ * Whether an animation that will end is moving the element.
+ * @param {Element} el
+ */
+async function inputMoving(el) {
+  const animated = document.getAnimations().some(({ playState, effect }) => {
+    if (playState !== "running" || !(effect instanceof KeyframeEffect) || !effect.target) return false;
+    if (Number(effect.getComputedTiming().endTime) > 3000 || !containsDeep(effect.target, el)) return false;
+    return effect.getKeyframes().some((frame) => Object.keys(frame).some((key) => /transform|translate|scale|^(?:top|left|right|bottom|margin)/.test(key)));
+  });
+  if (!animated) return false;
+  const before = el.getBoundingClientRect();
+  await nextFrame();
+  await nextFrame();
+  return inputShifted(el, before);
+}
+
+/**
+ * @param {Element} el
+ * @param {DOMRect} before
+ */
+function inputShifted(el, before) {
+  const box = el.getBoundingClientRect();
+  return Math.abs(box.x - before.x) > 1 || Math.abs(box.y - before.y) > 1;
+}
+
+/**
+ * Scrolls the element to where the pointer can reach it, and says where that is.
+ * @param {Element} el
+ * @param {{at: InputPoint | null, enabled: boolean, trap: boolean}} options
+ * @returns {Promise<InputPoint | InputRefusal>}
+ */
+async function inputAim(el, options) {
+  if (options.enabled && isDisabled(el)) return { reason: "disabled" };
+  if (el instanceof HTMLOptionElement && !isRendered(el)) return { reason: "an option of a closed list" };
+  if (await inputMoving(el)) return { reason: "moving" };
+  /** @type {InputPoint | InputRefusal | undefined} */
+  let refusal;
+  for (const surface of [el, ...inputLabels(el)]) {
+    const box = visibleBox(surface);
+    if (!isRendered(surface) || box.width < 1 || box.height < 1 || visibleOffPage(surface, box)) continue;
+    // The other alignments get it out from under a sticky header or footer.
+    for (const block of /** @type {const} */ ([null, "center", "end", "start"])) {
+      if (block) surface.scrollIntoView({ block, inline: "center", behavior: "instant" });
+      const found = inputFindPoint(el, surface, options.at);
+      if ("x" in found) {
+        if (options.trap) inputSetTrap(el, surface);
+        return found;
+      }
+      if (block === "center" && isVisible(surface)) refusal ??= found;
+    }
+  }
+  return refusal ?? { reason: "hidden" };
+}
+
+/**
+ * Where a frame's viewport lies in this one, and how it is scaled.
+ * @param {Element} owner
+ */
+function inputFrameBox(owner) {
+  const box = owner.getBoundingClientRect();
+  const style = getComputedStyle(owner);
+  const scale = owner instanceof HTMLElement && owner.offsetWidth ? box.width / owner.offsetWidth : 1;
+  const x = box.left + (owner.clientLeft + parseFloat(style.paddingLeft)) * scale;
+  return { x, y: box.top + (owner.clientTop + parseFloat(style.paddingTop)) * scale, scale };
+}
+
+/**
+ * Carries a point of a frame over to this document, scrolling if it is out of reach.
+ * @param {Element} owner
+ * @param {InputPoint} point
+ * @returns {InputPoint | InputRefusal}
+ */
+function inputThroughFrame(owner, point) {
+  if (!isRendered(owner)) return { reason: "hidden" };
+  for (let attempt = 0; ; attempt++) {
+    const box = inputFrameBox(owner);
+    const [x, y] = [box.x + point.x * box.scale, box.y + point.y * box.scale];
+    const hit = elementAt(x, y);
+    if (hit === owner) return { x, y };
+    if (attempt === 0) owner.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
+    else if (attempt === 1) scrollBy({ left: x - innerWidth / 2, top: y - innerHeight / 2, behavior: "instant" });
+    else return inputCovered(hit, owner);
+  }
+}
+
+const inputTrap = { hovered: false, missed: false, slipped: false, stop: new AbortController() };
+
+/**
+ * The page can change between aiming and clicking. The trap swallows a click
+ * that would land on something else, so that it can be tried again.
+ * @param {Element} el
+ * @param {Element} surface
+ */
+function inputSetTrap(el, surface) {
+  inputTrap.stop.abort();
+  Object.assign(inputTrap, { hovered: false, missed: false, slipped: false, stop: new AbortController() });
+  const signal = AbortSignal.any([inputTrap.stop.signal, AbortSignal.timeout(5000)]);
+  /** @type {DOMRect | undefined} */
+  let pressed;
+  let released = false;
+  /** @param {Event} event */
+  const check = (event) => {
+    if (!event.isTrusted || !(event instanceof MouseEvent)) return;
+    const onTarget = () => inputReaches(el, elementAt(event.clientX, event.clientY));
+    if (event.type === "pointermove") {
+      inputTrap.hovered = true;
+      return;
+    }
+    if (event.type === "pointerdown" && !pressed) {
+      pressed = surface.getBoundingClientRect();
+      inputTrap.missed = !onTarget();
+    }
+    // Pressing blurs a field, whose error message can push a button away before the release.
+    if (event.type === "pointerup" && pressed && !released) {
+      released = true;
+      const button = closestOf(el, "a[href], button, input, label") && !closestOf(el, "[aria-expanded=true]");
+      inputTrap.slipped = Boolean(button) && isVisible(surface) && inputShifted(surface, pressed) && !onTarget();
+    }
+    if (inputTrap.missed || inputTrap.slipped) {
+      event.preventDefault();
+      event.stopImmediatePropagation();
+    }
+  };
+  for (const type of ["pointermove", "pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick", "contextmenu"]) {
+    addEventListener(type, check, { capture: true, signal });
+  }
+}
+
+/** Whether the pointer has arrived in this frame since the trap was set. */
+function inputHovered() {
+  return inputTrap.hovered;
+}
+
+/** Removes the trap and says whether it swallowed the click. */
+function inputMissed() {
+  inputTrap.stop.abort();
+  return inputTrap.missed || inputTrap.slipped;
+}
+
+/** @param {InputPoint} point */
+function inputRefAt(point) {
+  const el = elementAt(point.x, point.y);
+  return el ? refOf(el) : "";
+}
+
+/** @param {Element} el */
+function inputScrollTo(el) {
+  if (!isRendered(el)) return { reason: "hidden" };
+  el.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
+  return {};
+}
+
+/**
+ * Whether hit is a mere part of el, such as its icon or label, and no control of its own.
+ * @param {Element} el
+ * @param {Element} hit
+ */
+function inputIsPart(el, hit) {
+  const control = closestOf(hit, "a[href], button, input, [role=button], [role=menuitem], [role=link]");
+  return !control || control === el || !containsDeep(el, control);
+}

@@ -1,0 +1,102 @@
+// Refs, and the entry point through which Go calls page functions.
+
+/** @typedef {{id: number, token: string, aliases: [number, string][], mark: number}} RuntimeHeader */
+
+const runtimeState = {
+  /** Go's number for this document. A page restored from the back-forward cache gets a new one. */
+  id: 0,
+  /** Starts every placeholder. The page cannot learn it, so its text cannot pass for a ref. */
+  token: "",
+  count: 0,
+  /** @type {WeakMap<Element, string>} */
+  refs: new WeakMap(),
+  /** @type {Map<string, WeakRef<Element>>} */
+  elements: new Map(),
+  /** Counts calls, so that what is costly to learn is learned once in each. */
+  calls: 0,
+};
+
+/**
+ * The ref of an element. Refs are numbered by Go, across all frames and tabs,
+ * so a new one is a placeholder that Go replaces in the call's result.
+ * @param {Element} el
+ * @returns {string}
+ */
+function refOf(el) {
+  let ref = runtimeState.refs.get(el);
+  if (!ref) {
+    ref = `${runtimeState.token}${++runtimeState.count}_`;
+    runtimeState.refs.set(el, ref);
+    runtimeState.elements.set(ref, new WeakRef(el));
+  }
+  return ref;
+}
+
+/**
+ * The element of a ref or placeholder; null when it has left the document.
+ * @param {string} ref
+ * @returns {Element | null}
+ */
+function elementOf(ref) {
+  const el = runtimeElement(ref);
+  return el?.isConnected ? el : null;
+}
+
+/** @param {string} ref */
+function runtimeElement(ref) {
+  return runtimeState.elements.get(ref)?.deref() ?? null;
+}
+
+/** @param {RuntimeHeader} header */
+function runtimeSync(header) {
+  if (header.id !== runtimeState.id) {
+    Object.assign(runtimeState, { id: header.id, token: header.token, refs: new WeakMap(), elements: new Map() });
+  }
+  runtimeState.calls++;
+  for (const [local, ref] of header.aliases) {
+    const weak = runtimeState.elements.get(`${header.token}${local}_`);
+    const el = weak?.deref();
+    if (!weak || !el) continue;
+    runtimeState.elements.set(ref, weak);
+    runtimeState.refs.set(el, ref);
+  }
+}
+
+/**
+ * Calls a global function with JSON arguments and answers in JSON.
+ * @param {RuntimeHeader} header
+ * @param {string} name
+ * @param {string} json
+ * @returns {Promise<string>}
+ */
+async function runtimeCall(header, name, json) {
+  runtimeSync(header);
+  const globals = /** @type {Record<string, any>} */ (globalThis);
+  let stale = "";
+  const args = JSON.parse(json, (_, value) => {
+    const ref = value?.$element;
+    if (typeof ref !== "string") return value;
+    const el = elementOf(ref);
+    if (!el) stale = ref;
+    return el;
+  });
+  if (stale) return JSON.stringify({ stale });
+  if (typeof globals[name] !== "function") throw new Error(`no page function ${name}`);
+  const value = await globals[name](...args);
+  // The mark travels as an event, behind every event that the page has caused so far.
+  if (header.mark) globals.readbackMark(String(header.mark));
+  return JSON.stringify({ value });
+}
+
+/**
+ * Asks the hook in the page's own world (mainworld/hook.js). DOM events are
+ * synchronous and the only thing that both worlds share.
+ * @param {string} question
+ * @param {(answer: Event) => void} [listen]
+ */
+function runtimeAsk(question, listen = () => {}) {
+  const channel = /** @type {Record<string, any>} */ (globalThis).runtimeChannel;
+  addEventListener(`${channel}-answer`, listen);
+  dispatchEvent(new CustomEvent(channel, { detail: question }));
+  removeEventListener(`${channel}-answer`, listen);
+}

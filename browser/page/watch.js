@@ -1,0 +1,172 @@
+// The page's side of a Watch: waiting until it is quiet, and what its text did meanwhile.
+
+/**
+ * @typedef {object} WatchState
+ * @property {number} since
+ * @property {string[] | null} before the lines at the start; null when text is not compared
+ * @property {Set<string>} drawn lines that were written since
+ * @property {number} changes how often nodes or text changed
+ * @property {boolean} mutated
+ * @property {MutationObserver} observer
+ */
+
+/** @type {Map<number, WatchState>} */
+const watchStates = new Map();
+const watchMaxLines = 400;
+
+/**
+ * @param {number} id
+ * @param {boolean} text whether to compare text
+ * @param {number[]} open the watches that are still in use
+ */
+function watchBegin(id, text, open) {
+  for (const other of watchStates.keys()) if (!open.includes(other)) watchEnd(other);
+  runtimeAsk("arm");
+  watchObserve(id, performance.now(), text ? visibleLines(document) : null);
+}
+
+/** @param {number} id */
+function watchEnd(id) {
+  watchStates.get(id)?.observer.disconnect();
+  watchStates.delete(id);
+}
+
+/**
+ * @param {number} id
+ * @param {number} since
+ * @param {string[] | null} before
+ */
+function watchObserve(id, since, before) {
+  const observer = new MutationObserver((records) => watchRecord(state, records));
+  /** @type {WatchState} */
+  const state = { since, before, drawn: new Set(), changes: 0, mutated: false, observer };
+  for (const root of allRoots()) {
+    observer.observe(root, { subtree: true, childList: true, characterData: true, attributes: true });
+  }
+  watchStates.set(id, state);
+  return state;
+}
+
+/**
+ * Notes text as it is written, because a toast may be gone again when the page has settled.
+ * @param {WatchState} state
+ * @param {MutationRecord[]} records
+ */
+function watchRecord(state, records) {
+  state.mutated = true;
+  /** @type {Set<Element>} */
+  const touched = new Set();
+  for (const record of records) {
+    if (record.type !== "attributes") state.changes++;
+    if (!state.before || state.since === 0) continue;
+    for (const node of record.type === "childList" ? record.addedNodes : [record.target]) {
+      const el = node instanceof Element ? node : node.parentElement;
+      if (el && (record.type !== "attributes" || watchRevealed(el, record))) touched.add(el);
+    }
+  }
+  for (const el of [...touched].slice(0, 30)) {
+    if (state.drawn.size >= watchMaxLines || !el.isConnected || !isRendered(el)) continue;
+    for (const line of visibleLines(el)) state.drawn.add(line);
+  }
+}
+
+/**
+ * Whether an attribute change may have shown a message that was in the page all along.
+ * @param {Element} el
+ * @param {MutationRecord} record
+ */
+function watchRevealed(el, record) {
+  if (record.attributeName === "hidden" || record.attributeName === "open") return true;
+  return el.matches("[role=alert], [role=status], [aria-live], output");
+}
+
+/**
+ * The time that each timer caused since the start has left to run.
+ * @param {WatchState} state
+ * @returns {{delay: number, left: number}[]}
+ */
+function watchTimers(state) {
+  /** @type {{inputAt: number, timers: {origin: number, due: number, delay: number}[]}} */
+  let report = { inputAt: -1, timers: [] };
+  runtimeAsk("timers", (answer) => (report = JSON.parse(/** @type {CustomEvent} */ (answer).detail)));
+  // A frame that got no input, such as an advertisement, is busy with its own affairs.
+  if (window !== top && report.inputAt < state.since) return [];
+  const now = performance.now();
+  return report.timers.filter((timer) => timer.origin >= state.since).map(({ delay, due }) => ({ delay, left: due - now }));
+}
+
+/**
+ * Whether text is on its way in or out, by a short animation that began since the start.
+ * @param {WatchState} state
+ */
+function watchAnimating(state) {
+  return document.getAnimations().some((animation) => {
+    const effect = animation.effect;
+    if (animation.playState !== "running" || !(effect instanceof KeyframeEffect) || effect.pseudoElement) return false;
+    if (Number(animation.startTime ?? Infinity) < state.since - 20) return false;
+    if (Number(effect.getComputedTiming().endTime) > 600 || !effect.target?.textContent?.trim()) return false;
+    const reveals = ["opacity", "visibility", "height", "maxHeight", "display"];
+    return effect.getKeyframes().some((frame) => reveals.some((property) => /^(?:0|0px|hidden|none)$/.test(String(frame[property]))));
+  });
+}
+
+/**
+ * Waits until the page is quiet, for at most limit milliseconds.
+ * @param {number} id
+ * @param {{text: boolean, limit: number, timers: number, frames: number}} options
+ *   timers is the longest timer to wait for; frames the least number of frames
+ */
+async function watchSettle(id, options) {
+  const state = watchStates.get(id) ?? watchObserve(id, 0, options.text ? [] : null);
+  if (innerWidth <= 1 || innerHeight <= 1) return { busy: "" };
+  const deadline = performance.now() + options.limit;
+  const longest = state.since === 0 ? Math.min(options.timers, 500) : options.timers;
+  let busy = "";
+  let restless = 0;
+  for (let frame = 1; ; frame++) {
+    const changes = state.changes;
+    await nextFrame();
+    if (document.readyState === "loading") busy = "the page is still loading";
+    else if (watchTimers(state).some((timer) => timer.delay <= longest)) busy = "the page's timers are still running";
+    else if (state.before && state.since > 0 && watchAnimating(state)) busy = "an animation is running";
+    // A page that redraws on every frame never comes to rest, and is not waited for.
+    else if (state.changes !== changes && ++restless < 8) busy = "the page is still changing";
+    else busy = "";
+    if ((!busy && frame >= options.frames) || performance.now() >= deadline) break;
+  }
+  const later = Math.max(0, ...watchTimers(state).filter((timer) => timer.delay <= 10000).map((timer) => timer.left));
+  return { busy, later, title: document.title, mutated: state.mutated, ...watchText(state) };
+}
+
+/**
+ * The lines of a that b lacks, counting repeats.
+ * @param {string[]} a
+ * @param {string[]} b
+ */
+function watchMinus(a, b) {
+  /** @type {Map<string, number>} */
+  const counts = new Map();
+  for (const line of b) counts.set(line, (counts.get(line) ?? 0) + 1);
+  return a.filter((line) => {
+    const count = counts.get(line) ?? 0;
+    counts.set(line, count - 1);
+    return count <= 0;
+  });
+}
+
+/** @param {WatchState} state */
+function watchText(state) {
+  if (!state.before) return {};
+  const after = visibleLines(document);
+  const [was, is] = [new Set(state.before), new Set(after)];
+  const drawn = [...state.drawn].slice(0, watchMaxLines);
+  const [wasText, isText] = drawn.length ? [state.before.join("\n"), after.join("\n")] : ["", ""];
+  /** @param {string[]} lines */
+  const cap = (lines) => lines.slice(0, watchMaxLines).map((line) => line.slice(0, 2000).toWellFormed());
+  return {
+    added: cap(watchMinus(after, state.before)),
+    removed: cap(watchMinus(state.before, after)),
+    transient: cap(drawn.filter((line) => !isText.includes(line) && !wasText.includes(line))),
+    repeated: cap(drawn.filter((line) => was.has(line) && is.has(line))),
+  };
+}

@@ -1,0 +1,101 @@
+package browser
+
+import (
+	"context"
+	"net/http"
+	"slices"
+	"strings"
+)
+
+// Rendering is a page as Chrome shows it.
+type Rendering struct {
+	URL   string
+	Title string
+	// HTML has shadow roots and frames flattened in, and no scripts, styles or
+	// field values. What a person cannot see carries a data-readback-hidden attribute.
+	HTML      string
+	Status    int
+	Header    http.Header
+	Redirects []string // the addresses before URL
+	// Typed is what was entered in this tab, and Evaluated whether Eval ran in
+	// this document: such words are the caller's, not the page's.
+	Typed     []string
+	Evaluated bool
+	// Unsettled is true if the page was still loading, or was cut at 16 million characters.
+	Unsettled bool
+}
+
+const maxRendering = 16_000_000
+
+// Render loads a URL in a tab of its own, with the Browser's cookies, and closes it again.
+func (b *Browser) Render(ctx context.Context, url string) (*Rendering, error) {
+	if err := b.check(url); err != nil {
+		return nil, err
+	}
+	t, err := b.openTab(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer background(func(ctx context.Context) {
+		if t.Close(ctx) != nil {
+			_ = t.Close(ctx) // nobody else knows of this tab
+		}
+	})
+	changes, err := t.Navigate(ctx, url)
+	if err != nil {
+		return nil, err
+	}
+	if !changes.NewDocument {
+		return nil, ErrNotAPage
+	}
+	rendering, err := t.Render(ctx)
+	if err != nil {
+		return nil, err
+	}
+	rendering.Unsettled = rendering.Unsettled || changes.Unsettled != ""
+	return rendering, nil
+}
+
+// Render returns the tab's page as it is now. Chrome's error page is an error.
+func (t *Tab) Render(ctx context.Context) (*Rendering, error) {
+	type part struct {
+		HTML, Title string
+		Cut         bool
+	}
+	frames, parts, err := askFrames(ctx, t, func(ctx context.Context, f *Frame) (p part, err error) {
+		if locked(t.browser, func() bool { return f.errorPage }) {
+			return p, nil
+		}
+		err = f.Call(ctx, nil, "renderDocument", &p, maxRendering)
+		return p, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	// Children come after their parents, so going backwards each is whole when it is put in.
+	for i := len(frames) - 1; i > 0; i-- {
+		if parts[i].HTML == "" {
+			continue
+		}
+		if owner, err := frames[i].Owner(ctx); err == nil {
+			parent := &parts[slices.Index(frames, frames[i].parent)]
+			parent.HTML = strings.Replace(parent.HTML, "<!--frame "+owner.Ref+"-->", parts[i].HTML, 1)
+		}
+	}
+	t.browser.mu.Lock()
+	defer t.browser.mu.Unlock()
+	if t.main.failure != nil {
+		return nil, t.main.failure
+	}
+	r := &Rendering{
+		URL: t.main.url, Title: parts[0].Title, HTML: "<!DOCTYPE html>" + parts[0].HTML,
+		Typed: slices.Clone(t.typed), Evaluated: t.main.doc.evaluated, Unsettled: parts[0].Cut,
+	}
+	if x := t.main.loaded; x != nil {
+		r.Status, r.Header = x.Status, x.Header
+		for _, hop := range x.Redirects {
+			r.Redirects = append(r.Redirects, hop.URL)
+		}
+	}
+	return r, nil
+}

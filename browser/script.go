@@ -1,0 +1,240 @@
+package browser
+
+import (
+	"context"
+	"embed"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/go-rod/rod/lib/proto"
+)
+
+// Script is a bundle of JavaScript files that runs in a frame's isolated world,
+// where the page can neither see nor change it. All bundles share one global
+// scope, in which this package's own is always present.
+type Script struct {
+	name   string
+	source func() (string, error)
+}
+
+//go:embed page/*.js
+var pageFiles embed.FS
+
+var coreScript = NewScript("browser", pageFiles)
+
+// NewScript bundles the *.js files of a file system, in the order of their
+// paths. They are read at first use and installed once in each document that needs them.
+func NewScript(name string, files fs.FS) *Script {
+	return &Script{name: name, source: sync.OnceValues(func() (string, error) {
+		var bundle strings.Builder
+		bundle.WriteString("'use strict';\n")
+		err := fs.WalkDir(files, ".", func(path string, _ fs.DirEntry, err error) error {
+			if err != nil || !strings.HasSuffix(path, ".js") {
+				return err
+			}
+			text, err := fs.ReadFile(files, path)
+			bundle.Write(text)
+			bundle.WriteString("\n;")
+			return err
+		})
+		return bundle.String(), err
+	})}
+}
+
+// Call runs the global function fn of a script in the frame, awaits it, and
+// decodes what it returns into result, which may be nil. A nil script is this
+// package's own. Arguments travel as JSON; an *Element anywhere in them arrives
+// as the DOM element.
+func (f *Frame) Call(ctx context.Context, script *Script, fn string, result any, args ...any) error {
+	return f.call(ctx, pageCall{script: script, fn: fn, args: args}, result)
+}
+
+type pageCall struct {
+	script *Script
+	fn     string
+	args   []any
+	// flush makes the call return only when the events that came before its end have been handled.
+	flush bool
+}
+
+func (f *Frame) call(ctx context.Context, call pageCall, result any) error {
+	b := f.tab.browser
+	args, err := json.Marshal(append([]any{}, call.args...))
+	if err != nil {
+		return err
+	}
+	var mark int64
+	if call.flush {
+		mark = b.counters.serial.Add(1)
+		defer b.update(func() { delete(f.tab.marks, strconv.FormatInt(mark, 10)) })
+	}
+	var reply struct {
+		Stale string
+		Value json.RawMessage
+	}
+	err = f.inWorld(ctx, call.script, func(doc *document) error {
+		header := doc.header(mark)
+		object, err := f.callOn(ctx, doc.global, "function (h, f, a) { return runtimeCall(h, f, a) }", true, header, call.fn, string(args))
+		if err != nil {
+			return err
+		}
+		doc.delivered(header)
+		return json.Unmarshal([]byte(doc.numberRefs(object.text())), &reply)
+	})
+	switch {
+	case err != nil:
+		return err
+	case reply.Stale != "":
+		return &StaleRefError{Ref: reply.Stale}
+	case call.flush:
+		if err := b.awaitFor(ctx, time.Second, func() bool { return f.tab.marks[strconv.FormatInt(mark, 10)] }); err != nil {
+			return err
+		}
+	}
+	if result == nil || reply.Value == nil {
+		return nil
+	}
+	return json.Unmarshal(reply.Value, result)
+}
+
+func (t *Tab) onMark(e *proto.RuntimeBindingCalled) {
+	if len(t.marks) > maxObserved {
+		clear(t.marks) // left by calls that were given up
+	}
+	t.marks[e.Payload] = true
+}
+
+// inWorld runs use with the frame's document once the script is installed in it.
+// If the document turns out to be gone before anything ran, the next one is used.
+func (f *Frame) inWorld(ctx context.Context, script *Script, use func(*document) error) error {
+	b := f.tab.browser
+	if err := f.tab.prepare(ctx); err != nil {
+		return err
+	}
+	for attempt := 0; ; attempt++ {
+		if locked(b, func() bool { return f.removed }) {
+			return ErrNavigated
+		}
+		doc := f.document()
+		err := f.install(ctx, doc, script)
+		retry := documentGone(err)
+		if err == nil {
+			err = use(doc)
+			retry = neverStarted(err)
+		}
+		if !documentGone(err) {
+			return err
+		}
+		// The event that tells of the new document can come after the error.
+		if err := b.awaitFor(ctx, time.Second, func() bool { return f.doc != doc || f.tab.life.Err() != nil }); err != nil {
+			return err
+		}
+		if f.tab.life.Err() != nil {
+			return context.Cause(f.tab.life)
+		}
+		b.update(func() {
+			if f.doc == doc {
+				f.doc = b.newDocument()
+			}
+		})
+		if !retry || attempt == 2 {
+			return ErrNavigated
+		}
+	}
+}
+
+func (f *Frame) install(ctx context.Context, doc *document, script *Script) error {
+	select {
+	case doc.installing <- struct{}{}:
+		defer func() { <-doc.installing }()
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+	secret := f.tab.browser.secret
+	if doc.contextID == 0 {
+		world, err := proto.PageCreateIsolatedWorld{FrameID: f.id, WorldName: secret}.Call(f.client(ctx))
+		if err != nil {
+			return err
+		}
+		doc.contextID = world.ExecutionContextID
+	}
+	for _, s := range []*Script{coreScript, script} {
+		if s == nil || doc.installed[s] {
+			continue
+		}
+		source, err := s.source()
+		if err != nil {
+			return fmt.Errorf("reading script %s: %w", s.name, err)
+		}
+		flag := fmt.Sprintf("globalThis[%q]", "installed "+s.name)
+		global, err := f.evaluate(ctx, doc, fmt.Sprintf("%s%s = globalThis.runtimeChannel = %q; globalThis", source, flag, secret+"-hook"))
+		if script := (*ScriptError)(nil); errors.As(err, &script) {
+			// Installing twice throws. That happens in a page restored from the back-forward cache.
+			if again, _ := f.evaluate(ctx, doc, flag+" && globalThis"); again != "" {
+				global, err = again, nil
+			}
+		}
+		if err != nil {
+			return err
+		}
+		if doc.installed[s] = true; doc.global == "" {
+			f.tab.browser.update(func() { doc.global = global })
+		}
+	}
+	if f.document() != doc {
+		return ErrNavigated
+	}
+	return nil
+}
+
+func (f *Frame) evaluate(ctx context.Context, doc *document, source string) (proto.RuntimeRemoteObjectID, error) {
+	got, err := proto.RuntimeEvaluate{Expression: source, ContextID: doc.contextID}.Call(f.client(ctx))
+	if err != nil {
+		return "", err
+	}
+	if got.ExceptionDetails != nil {
+		return "", &ScriptError{Message: exceptionText(got.ExceptionDetails)}
+	}
+	return got.Result.ObjectID, nil
+}
+
+// remote is the result of a function: a value or a handle.
+type remote struct {
+	Value    json.RawMessage
+	ObjectID proto.RuntimeRemoteObjectID
+}
+
+func (r remote) text() (s string) {
+	_ = json.Unmarshal(r.Value, &s) // anything but a string reads as empty
+	return s
+}
+
+func (f *Frame) callOn(ctx context.Context, this proto.RuntimeRemoteObjectID, function string, byValue bool, args ...any) (remote, error) {
+	arguments := make([]map[string]any, len(args))
+	for i, arg := range args {
+		arguments[i] = map[string]any{"value": arg}
+	}
+	raw, err := f.client(ctx).Call(ctx, "", "Runtime.callFunctionOn", map[string]any{
+		"objectId": this, "functionDeclaration": function, "arguments": arguments, "awaitPromise": true, "returnByValue": byValue,
+	})
+	if err != nil {
+		return remote{}, err
+	}
+	var got struct {
+		Result           remote
+		ExceptionDetails *proto.RuntimeExceptionDetails
+	}
+	if err := json.Unmarshal(raw, &got); err != nil {
+		return remote{}, err
+	}
+	if got.ExceptionDetails != nil {
+		return remote{}, &ScriptError{Message: exceptionText(got.ExceptionDetails)}
+	}
+	return got.Result, nil
+}

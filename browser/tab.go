@@ -1,0 +1,139 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"sync/atomic"
+	"time"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/readback-mcp/readback/cdp"
+)
+
+// Tab is one page with its frames.
+type Tab struct {
+	browser   *Browser
+	target    proto.TargetTargetID
+	session   *cdp.Session
+	main      *Frame
+	number    atomic.Int64    // 0 for a side tab
+	life      context.Context // ends when the tab crashes or is closed
+	die       context.CancelCauseFunc
+	preparing chan struct{}
+	openedAt  time.Time
+
+	// Guarded by the Browser's lock.
+	prepared   bool
+	attended   bool // a person answers its dialogs and file choosers
+	closed     bool
+	hung       bool
+	dialogOpen bool
+	stalls     int // counts the ends of waits that explain why a page did not answer
+	attaching  int // frames in other processes that are being set up
+	frames     []*Frame
+	watches    []*Watch
+	marks      map[string]bool
+	answer     *Dialog
+	answerFor  *document
+	unseen     Unseen
+	chooser    *fileChooser
+	dragged    *proto.InputDragData
+	inputAt    time.Time
+	typed      []string
+	sockets    map[proto.NetworkRequestID]string
+	history
+}
+
+func (b *Browser) newTab(e *proto.TargetAttachedToTarget) *Tab {
+	t := &Tab{
+		browser: b, target: e.TargetInfo.TargetID, preparing: make(chan struct{}, 1), attended: b.options.DefaultContext, openedAt: time.Now(),
+		marks: map[string]bool{}, sockets: map[proto.NetworkRequestID]string{},
+		history: history{open: map[proto.NetworkRequestID]*exchange{}, polled: map[string]int{}},
+	}
+	t.life, t.die = context.WithCancelCause(context.Background())
+	t.session = t.listen(e.SessionID, b.root)
+	t.main = &Frame{tab: t, id: proto.PageFrameID(t.target), session: t.session, url: e.TargetInfo.URL}
+	t.frames = []*Frame{t.main}
+	t.replaceDocument(t.main)
+	return t
+}
+
+// Browser returns the Browser that the tab belongs to.
+func (t *Tab) Browser() *Browser { return t.browser }
+
+// URL returns the address of the tab's page.
+func (t *Tab) URL() string { return t.main.URL() }
+
+// Title returns the tab's title as Chrome shows it. It works on a frozen page too.
+func (t *Tab) Title(ctx context.Context) (string, error) {
+	got, err := proto.TargetGetTargetInfo{TargetID: t.target}.Call(t.browser.client(ctx))
+	if mentions(err, "No target with given id") {
+		return "", ErrTabClosed
+	} else if err != nil {
+		return "", err
+	}
+	t.browser.update(func() {
+		if !t.prepared {
+			t.main.url = got.TargetInfo.URL
+		}
+	})
+	return got.TargetInfo.Title, nil
+}
+
+// Err says why the tab should be replaced with [Browser.Reopen]: it is closed,
+// crashed or was found looping, or the browser is gone. It is nil for a sound tab.
+func (t *Tab) Err() error {
+	select {
+	case <-t.browser.bus.Done():
+		return ErrBrowserGone
+	default:
+	}
+	return locked(t.browser, func() error {
+		switch {
+		case t.closed:
+			return ErrTabClosed
+		case t.life.Err() != nil:
+			return context.Cause(t.life)
+		case t.hung:
+			return ErrUnresponsive
+		}
+		return nil
+	})
+}
+
+// Close closes the tab without asking the page. A tab from [FromPage] is only let go of.
+func (t *Tab) Close(ctx context.Context) error {
+	b := t.browser
+	if b.borrowed {
+		return b.Close(ctx)
+	}
+	if errors.Is(t.Err(), ErrTabClosed) {
+		return nil
+	}
+	_, err := proto.TargetCloseTarget{TargetID: t.target}.Call(b.client(ctx))
+	if err != nil && !mentions(err, "No target with given id") {
+		return err
+	}
+	return b.await(ctx, func() bool { return t.closed })
+}
+
+// Attend raises the tab's window and leaves its dialogs and file choosers to a
+// person, until the returned function is called.
+func (t *Tab) Attend(ctx context.Context) (end func(), err error) {
+	b := t.browser
+	was := locked(b, func() bool { return t.attended })
+	set := func(ctx context.Context, attended bool) error {
+		b.update(func() { t.attended = attended })
+		return proto.PageSetInterceptFileChooserDialog{Enabled: !attended}.Call(t.client(ctx))
+	}
+	end = func() { background(func(ctx context.Context) { _ = set(ctx, was) }) }
+	if err = set(ctx, true); err == nil {
+		err = proto.PageBringToFront{}.Call(t.client(ctx))
+	}
+	if err != nil {
+		end()
+		return nil, err
+	}
+	return end, nil
+}

@@ -1,0 +1,236 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+)
+
+type patienceKey struct{}
+
+// WithPatience sets how long the calls under ctx wait for an element to appear
+// or to become actionable. The default is 5 s; 0 means one attempt.
+func WithPatience(ctx context.Context, d time.Duration) context.Context {
+	return context.WithValue(ctx, patienceKey{}, d)
+}
+
+// persist repeats an attempt until it is final or the patience is used up. Each
+// attempt says why it failed, so that the last one's error names the obstacle.
+func persist(ctx context.Context, attempt func() (final bool, err error)) error {
+	patience, ok := ctx.Value(patienceKey{}).(time.Duration)
+	if !ok {
+		patience = 5 * time.Second
+	}
+	deadline := time.Now().Add(patience)
+	for wait := 10 * time.Millisecond; ; wait = min(2*wait, 200*time.Millisecond) {
+		final, err := attempt()
+		if final || !time.Now().Before(deadline) {
+			return err
+		}
+		if err := pause(ctx, wait); err != nil {
+			return err
+		}
+	}
+}
+
+// query is a parsed target; it is TargetQuery in page/target.js.
+type query struct {
+	Kind    string `json:"kind"` // ref, css, xpath or name
+	Pattern string `json:"pattern"`
+	Role    string `json:"role"`
+	Field   bool   `json:"field"`
+}
+
+const maxTargetLength = 2000
+
+// parseTarget also takes an element the way replies print it: `button "Save" [e12]`.
+func parseTarget(target string) (query, error) {
+	text := strings.TrimSpace(target)
+	if len(text) > maxTargetLength {
+		return query{}, &TargetError{Target: clip(text, 40), Reason: "is longer than 2,000 bytes"}
+	}
+	q := query{Kind: "name", Pattern: text}
+	prefix, rest, _ := strings.Cut(text, "=")
+	role, quoted, _ := strings.Cut(text, " ")
+	bare := strings.TrimPrefix(strings.TrimPrefix(text, "@"), "ref=")
+	if open := strings.LastIndexByte(text, '['); open >= 0 && strings.HasSuffix(text, "]") {
+		bare = strings.TrimPrefix(text[open+1:len(text)-1], "ref=")
+	}
+	switch {
+	case strings.Contains(text, "=") && (prefix == "css" || prefix == "xpath"):
+		q = query{Kind: prefix, Pattern: rest}
+	case strings.Contains(text, "=") && prefix == "text":
+		q.Pattern = unquote(rest)
+	case isRef(bare):
+		q = query{Kind: "ref", Pattern: bare}
+	case unquote(quoted) != quoted && strings.Trim(role, "abcdefghijklmnopqrstuvwxyz") == "":
+		q.Role, q.Pattern = role, unquote(quoted)
+	default:
+		q.Pattern = unquote(text)
+	}
+	if strings.TrimSpace(q.Pattern) == "" {
+		return query{}, &TargetError{Target: target, Reason: "is empty"}
+	}
+	return q, nil
+}
+
+func isRef(text string) bool {
+	return len(text) > 1 && text[0] == 'e' && strings.Trim(text[1:], "0123456789") == ""
+}
+
+func unquote(text string) string {
+	if plain, err := strconv.Unquote(text); err == nil && text[0] == '"' {
+		return plain
+	}
+	return text
+}
+
+// The ranks of page/target.js that are no plain match.
+const (
+	rankHidden = 6
+	rankNear   = 7
+)
+
+// Match is an element that a target names.
+type Match struct {
+	Element *Element
+	Description
+	Visible bool
+}
+
+type matchSet struct {
+	matches     []Match
+	rank, total int
+}
+
+// Matches returns the elements, up to 100, that answer best to a target right
+// now. Hidden ones are returned only if no visible one matches.
+func (t *Tab) Matches(ctx context.Context, target string) ([]Match, error) {
+	q, err := parseTarget(target)
+	if err != nil {
+		return nil, err
+	}
+	found, err := t.match(ctx, q, 100)
+	if found.rank == rankNear {
+		return nil, err
+	}
+	return found.matches, err
+}
+
+func (t *Tab) match(ctx context.Context, q query, limit int) (matchSet, error) {
+	if q.Kind == "ref" {
+		return t.matchRef(ctx, q.Pattern)
+	}
+	type answer struct {
+		Invalid     bool
+		Rank, Total int
+		Matches     []Description
+	}
+	frames, answers, err := askFrames(ctx, t, func(ctx context.Context, f *Frame) (a answer, err error) {
+		err = f.Call(ctx, nil, "targetMatches", &a, q, limit)
+		return a, err
+	})
+	if err != nil {
+		return matchSet{}, err
+	}
+	var best matchSet
+	for i, a := range answers {
+		if a.Invalid {
+			return matchSet{}, &TargetError{Target: q.Kind + "=" + q.Pattern, Reason: "is not valid " + map[string]string{"css": "CSS", "xpath": "XPath"}[q.Kind]}
+		}
+		if a.Total == 0 || best.total > 0 && a.Rank > best.rank {
+			continue
+		}
+		if a.Rank != best.rank {
+			best = matchSet{rank: a.Rank}
+		}
+		best.total += a.Total
+		for _, d := range a.Matches[:min(len(a.Matches), limit-len(best.matches))] {
+			best.matches = append(best.matches, Match{Element: frames[i].Element(d.Ref), Description: d, Visible: a.Rank != rankHidden})
+		}
+	}
+	return best, nil
+}
+
+func (t *Tab) matchRef(ctx context.Context, ref string) (matchSet, error) {
+	el, err := t.byRef(ref)
+	if err != nil {
+		return matchSet{}, err
+	}
+	match := Match{Element: el}
+	if match.Description, err = el.Describe(ctx); err != nil {
+		return matchSet{}, err
+	}
+	err = el.Call(ctx, nil, "targetShown", &match.Visible)
+	return matchSet{matches: []Match{match}, total: 1}, err
+}
+
+// Resolve returns the one element that a target names: a ref, a visible name,
+// css=… or xpath=…, in any frame or shadow root. It waits for a match to appear
+// and never chooses among several.
+func (t *Tab) Resolve(ctx context.Context, target string) (*Element, error) {
+	return t.resolve(ctx, target, false)
+}
+
+// ResolveField is Resolve, except that a text field wins over anything else of the same name.
+func (t *Tab) ResolveField(ctx context.Context, target string) (*Element, error) {
+	return t.resolve(ctx, target, true)
+}
+
+func (t *Tab) resolve(ctx context.Context, target string, field bool) (el *Element, err error) {
+	q, err := parseTarget(target)
+	if err != nil {
+		return nil, err
+	}
+	q.Field = field
+	err = persist(ctx, func() (bool, error) {
+		found, err := t.match(ctx, q, 8)
+		if err != nil {
+			return !errors.Is(err, ErrNavigated), err
+		}
+		var described []Description
+		for _, m := range found.matches {
+			described = append(described, m.Description)
+		}
+		switch {
+		case found.total == 0 || found.rank == rankNear:
+			return false, &NotFoundError{Target: target, Near: described}
+		case found.total > 1:
+			return found.rank != rankHidden, &AmbiguousError{Target: target, Matches: described, Total: found.total}
+		}
+		el = found.matches[0].Element
+		return true, nil
+	})
+	return el, err
+}
+
+// maxFrames bounds the frames that are searched and watched in a tab.
+const maxFrames = 40
+
+// askFrames asks all frames at once. A subframe that is loading, or goes away
+// or hangs meanwhile, gives the zero answer.
+func askFrames[T any](ctx context.Context, t *Tab, ask func(context.Context, *Frame) (T, error)) ([]*Frame, []T, error) {
+	if err := t.prepare(ctx); err != nil {
+		return nil, nil, err
+	}
+	frames := t.Frames()
+	frames = frames[:min(len(frames), maxFrames)]
+	answers, errs := make([]T, len(frames)), make([]error, len(frames))
+	var asking sync.WaitGroup
+	for i, f := range frames {
+		if i > 0 && locked(t.browser, func() bool { return f.loading != nil }) {
+			continue
+		}
+		asking.Go(func() { answers[i], errs[i] = ask(ctx, f) })
+	}
+	asking.Wait()
+	for i, err := range errs {
+		if err != nil && (i == 0 || !errors.Is(err, ErrNavigated) && !fatal(err) && !errors.Is(err, ErrLoading)) {
+			return frames, answers, err
+		}
+	}
+	return frames, answers, nil
+}

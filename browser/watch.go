@@ -1,0 +1,175 @@
+package browser
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/go-rod/rod/lib/proto"
+)
+
+// WatchOptions tune a Watch.
+type WatchOptions struct {
+	// NoText leaves out the comparison of the page's text, which is cheaper.
+	NoText bool
+	// Timers is the longest timer of the action's that is waited for. The default is 1 s.
+	Timers time.Duration
+}
+
+// Changes is what happened in a tab since a Watch began.
+type Changes struct {
+	URL         string
+	Title       string
+	NewDocument bool // the main frame has another document
+	Closed      bool // the page closed its tab
+	Navigations []Navigation
+	Requests    []Request
+	Messages    []SocketMessage
+	Dialogs     []Dialog
+	Popups      []*Tab
+	Downloads   []Download
+	FileChooser *Element       // the file input that asked for files
+	Errors      []ConsoleEntry // console errors and exceptions
+
+	// Visible lines of text, up to 400 of each kind for a frame. All of a new document's are Added.
+	Added, Removed []string
+	Transient      []string // came and went
+	Repeated       []string // were there before and were drawn again
+	Mutated        bool     // anything in the DOM changed
+
+	// Unsettled says what was still going on at the limit; empty if the page came to rest.
+	Unsettled string
+	// Loading is true while the main frame awaits its server. Calls to the page would block.
+	Loading bool
+	// Later is when the last of the action's timers that were too long to wait for is due, up to 10 s.
+	Later time.Duration
+}
+
+// Navigation is a frame's arrival at an address.
+type Navigation struct {
+	URL          string
+	Method       string // of the last hop
+	Status       int
+	Redirects    []Redirect
+	SameDocument bool
+	MainFrame    bool
+	Err          error // why Chrome shows its error page instead
+}
+
+// Watch observes a tab from before an action until it is closed. Watches may overlap.
+type Watch struct {
+	tab     *Tab
+	id      int64
+	options WatchOptions
+	start   *document
+
+	// Guarded by the Browser's lock.
+	navigations []Navigation
+	requests    []*exchange
+	messages    []SocketMessage
+	dialogs     []Dialog
+	popups      []*Tab
+	downloads   []*download
+	errors      []ConsoleEntry
+	chooser     *fileChooser
+	askedAt     time.Time // when a WebSocket message went out that has had no answer
+	popup       expectation
+	download    expectation
+}
+
+// expectation is the announcement of something that comes by another route, a little later.
+type expectation struct {
+	at    time.Time
+	count int // how many there were before
+}
+
+func (e expectation) open(count int) bool { return count <= e.count && time.Since(e.at) < startLimit }
+
+func (t *Tab) onWindowOpen(*proto.PageWindowOpen) { t.expectPopup() }
+
+func (t *Tab) expectPopup() {
+	for _, w := range t.watches {
+		if len(w.popups) == 0 && !t.browser.borrowed {
+			w.popup = expectation{at: time.Now()}
+		}
+	}
+}
+
+func (t *Tab) expectDownload() {
+	for _, w := range t.watches {
+		if len(w.downloads) == 0 && !t.browser.borrowed {
+			w.download = expectation{at: time.Now()}
+		}
+	}
+}
+
+// observe begins a Watch without touching the page.
+func (t *Tab) observe(options WatchOptions) *Watch {
+	options.Timers = cmp.Or(options.Timers, time.Second)
+	w := &Watch{tab: t, id: t.browser.counters.serial.Add(1), options: options}
+	t.browser.update(func() { w.start, t.watches = t.main.doc, append(t.watches, w) })
+	return w
+}
+
+// Watch begins to observe the tab. Call it before the action, and close it afterwards.
+func (t *Tab) Watch(ctx context.Context, options WatchOptions) (*Watch, error) {
+	w := t.observe(options)
+	open := locked(t.browser, func() (ids []int64) {
+		for _, other := range t.watches {
+			ids = append(ids, other.id)
+		}
+		return ids
+	})
+	_, _, err := askFrames(ctx, t, func(ctx context.Context, f *Frame) (struct{}, error) {
+		return struct{}{}, f.unlessLeaving(ctx, func(ctx context.Context) error {
+			return f.Call(ctx, nil, "watchBegin", nil, w.id, !options.NoText, open)
+		})
+	})
+	if err != nil && !errors.Is(err, ErrNavigated) {
+		w.Close()
+		return nil, err
+	}
+	return w, nil
+}
+
+// Close ends the Watch.
+func (w *Watch) Close() {
+	t := w.tab
+	t.browser.update(func() {
+		t.watches = slices.DeleteFunc(t.watches, func(other *Watch) bool { return other == w })
+		for _, f := range t.frames {
+			if f.doc.global == "" {
+				continue
+			}
+			// Nobody waits for this, so it goes past the client that judges slow pages.
+			session, end := f.session, map[string]any{
+				"objectId": f.doc.global, "functionDeclaration": "function (id) { watchEnd(id) }", "arguments": []any{map[string]any{"value": w.id}},
+			}
+			background(func(ctx context.Context) { _, _ = session.Call(ctx, "Runtime.callFunctionOn", end) })
+		}
+	})
+}
+
+// changes gathers what the events have told. It runs under the lock.
+func (w *Watch) changes() *Changes {
+	t := w.tab
+	c := &Changes{
+		URL: t.main.url, NewDocument: t.main.doc != w.start, Closed: t.closed, Loading: t.main.loading != nil && !t.closed,
+		Navigations: slices.Clone(w.navigations), Requests: requestsOf(w.requests), Messages: slices.Clone(w.messages),
+		Dialogs: slices.Clone(w.dialogs), Errors: slices.Clone(w.errors),
+	}
+	for i, x := range w.requests {
+		c.Requests[i].Pending = x.Pending && !x.complete
+	}
+	for _, popup := range w.popups {
+		if !popup.closed {
+			c.Popups = append(c.Popups, popup)
+		}
+	}
+	for _, d := range w.downloads {
+		c.Downloads = append(c.Downloads, d.Download)
+	}
+	return c
+}
