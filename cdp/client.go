@@ -25,7 +25,7 @@ type transport interface {
 type client struct {
 	transport transport
 	intercept func(context.Context, string) error
-	outbox    chan []byte
+	wake      chan struct{} // the outbox is not empty
 	events    chan *wire.Event
 	done      chan struct{}
 	closeOnce sync.Once
@@ -33,6 +33,12 @@ type client struct {
 	mu      sync.Mutex
 	lastID  int
 	pending map[int]chan frame
+	outbox  []outgoing
+}
+
+type outgoing struct {
+	id   int
+	data []byte
 }
 
 // frame is an answer (with an id) or an event (with a method).
@@ -50,7 +56,7 @@ type frame struct {
 func newClient(t transport) *client {
 	c := &client{
 		transport: t,
-		outbox:    make(chan []byte),
+		wake:      make(chan struct{}, 1),
 		events:    make(chan *wire.Event),
 		done:      make(chan struct{}),
 		pending:   map[int]chan frame{},
@@ -72,8 +78,6 @@ func (c *client) Call(ctx context.Context, session, method string, params any) (
 }
 
 func (c *client) send(ctx context.Context, session, method string, params any) ([]byte, error) {
-	// A call that is already cancelled must have no effect, and select would
-	// pick between it and the outbox at random.
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
@@ -89,13 +93,19 @@ func (c *client) send(ctx context.Context, session, method string, params any) (
 	if err != nil {
 		return nil, fmt.Errorf("encode %s: %w", method, err)
 	}
+	c.mu.Lock()
 	select {
-	case c.outbox <- data:
 	case <-c.done:
-		return nil, ErrClosed
-	case <-ctx.Done():
-		return nil, ctx.Err()
+	default:
+		c.outbox = append(c.outbox, outgoing{id, data})
 	}
+	c.mu.Unlock()
+	select {
+	case c.wake <- struct{}{}:
+	default:
+	}
+	// Session.Pipeline takes the first call of ctx.Done to mean that this
+	// command has its place in the order, so there must be none above.
 	select {
 	case f := <-answer:
 		return f.outcome(method)
@@ -131,14 +141,32 @@ func (c *client) take(id int) chan frame {
 func (c *client) writeLoop() {
 	for {
 		select {
-		case data := <-c.outbox:
-			if c.transport.write(data) != nil {
-				c.close()
-			}
+		case <-c.wake:
 		case <-c.done:
 			return
 		}
+		for data := c.next(); data != nil; data = c.next() {
+			if c.transport.write(data) != nil {
+				c.close()
+				return
+			}
+		}
 	}
+}
+
+// next returns the next message to write, or nil. It skips calls that were
+// given up while the browser was not reading: they must have no late effect.
+func (c *client) next() []byte {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for len(c.outbox) > 0 {
+		message := c.outbox[0]
+		c.outbox[0], c.outbox = outgoing{}, c.outbox[1:]
+		if c.pending[message.id] != nil {
+			return message.data
+		}
+	}
+	return nil
 }
 
 func (c *client) readLoop() {

@@ -43,11 +43,7 @@ var baseSwitches = []string{
 	"--disable-renderer-backgrounding",
 	"--disable-ipc-flooding-protection",
 	"--disable-hang-monitor",
-	"--disable-popup-blocking",
 	"--allow-pre-commit-input",
-
-	// A page restored from this cache loads without the events that say so.
-	"--disable-back-forward-cache",
 }
 
 var disabledFeatures = []string{
@@ -59,6 +55,8 @@ var disabledFeatures = []string{
 	"HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable",
 	// Input is dropped while the previous page's picture is held.
 	"PaintHolding",
+	// A page restored from this cache loads without the events that say so.
+	"BackForwardCache",
 }
 
 // switches returns the browser's command line. Site isolation stays on.
