@@ -4,6 +4,8 @@ import (
 	"context"
 	"encoding/json"
 	"sync"
+
+	"github.com/readback-mcp/readback/browser"
 )
 
 // Dispatcher is what a running tool may ask of the dispatch path.
@@ -12,6 +14,8 @@ type Dispatcher interface {
 	Invoke(ctx context.Context, name string, args json.RawMessage) Reply
 	// Progress tells the caller how far long work has come.
 	Progress(done, total int, message string)
+	// LockTab returns a tab, locked until the call ends. Tools use [Call.Tab].
+	LockTab(ctx context.Context, id string, use TabUse) (*browser.Tab, error)
 }
 
 // Call is one run of a tool.
@@ -23,6 +27,12 @@ type Call struct {
 
 	mu    sync.Mutex
 	notes []func(*Text)
+}
+
+// Tab returns the tab that the call names, or else the current one, starting
+// Chrome if need be. It is locked as the tool declared, until the call ends.
+func (c *Call) Tab(ctx context.Context) (*browser.Tab, error) {
+	return c.LockTab(ctx, c.tabID, c.use)
 }
 
 // TabID is the tab argument, or empty for the current tab.

@@ -6,6 +6,8 @@ import (
 	"sort"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/readback-mcp/readback/extract"
 )
 
 // MaxTokens is the most that a reply may hold by our estimate. It stands below
@@ -15,11 +17,16 @@ const MaxTokens = 7000
 // noteTokens is kept free for the line that says what was cut.
 const noteTokens = 50
 
+// Fits reports whether text is within the size cap.
+func Fits(text string) bool {
+	return len(text) <= MaxTokens || extract.Tokens(text) <= MaxTokens
+}
+
 // capped joins the blocks, cutting them to MaxTokens. Verdict lines are served
 // first and page text last, so a long page never pushes a verdict out.
 func capped(blocks []block, keep func(string) string) string {
 	whole := join(blocks)
-	if len(whole) <= MaxTokens || tokens(whole) <= MaxTokens {
+	if Fits(whole) {
 		return whole
 	}
 	budget := MaxTokens - noteTokens
@@ -29,7 +36,7 @@ func capped(blocks []block, keep func(string) string) string {
 			if b.verdict == turn.verdict && b.fenced == turn.fenced {
 				kept[i].text = fitting(b, budget)
 				if kept[i].text != "" {
-					budget -= tokens(join(kept[i:i+1])) + 1
+					budget -= extract.Tokens(join(kept[i:i+1])) + 1
 				}
 			}
 		}
@@ -42,7 +49,7 @@ func capped(blocks []block, keep func(string) string) string {
 	}
 	rest := strings.Join(cut, "\n")
 	kept = slices.DeleteFunc(kept, func(b block) bool { return b.text == "" })
-	return join(kept) + fmt.Sprintf("\nCut about %d tokens to fit. Get them with recover {\"handle\":%q}.", tokens(rest), keep(rest))
+	return join(kept) + fmt.Sprintf("\nCut about %d tokens to fit. Get them with recover {\"handle\":%q}.", extract.Tokens(rest), keep(rest))
 }
 
 // fitting returns as much of a block as the budget pays for. A line is kept
@@ -50,7 +57,7 @@ func capped(blocks []block, keep func(string) string) string {
 func fitting(b block, budget int) string {
 	const mostBytesPerToken = 16
 	fits := func(n int) bool {
-		return n <= budget*mostBytesPerToken && tokens(join([]block{{text: b.text[:n], fenced: b.fenced}})) < budget
+		return n <= budget*mostBytesPerToken && extract.Tokens(join([]block{{text: b.text[:n], fenced: b.fenced}})) < budget
 	}
 	if fits(len(b.text)) {
 		return b.text
@@ -67,5 +74,3 @@ func fitting(b block, budget int) string {
 	}
 	return b.text[:end]
 }
-
-func tokens(text string) int { return len(text) / 3 }

@@ -1,6 +1,7 @@
 package tool
 
 import (
+	"cmp"
 	"encoding/json"
 	"reflect"
 	"strconv"
@@ -103,4 +104,32 @@ func paramOf(t reflect.Type) Param {
 		return Param{Type: Object, Fields: fieldsOf(t)}
 	}
 	return Param{Type: String}
+}
+
+// Explanation says all that is known about an argument, for help on request.
+func (p Param) Explanation() string {
+	var parts []string
+	for _, part := range []string{cmp.Or(p.Help, p.Desc), strings.Join(p.Enum, " | "), p.Range()} {
+		if part != "" {
+			parts = append(parts, strings.TrimSuffix(part, "."))
+		}
+	}
+	return strings.Join(parts, ". ")
+}
+
+// Shape writes an argument's type briefly, such as [{label, value}].
+func (p Param) Shape() string {
+	switch {
+	case p.Free:
+		return "JSON"
+	case p.Type == Array:
+		return "[" + p.Item.Shape() + "]"
+	case p.Type == Object:
+		fields := make([]string, len(p.Fields))
+		for i, field := range p.Fields {
+			fields[i] = field.Name
+		}
+		return "{" + strings.Join(fields, ", ") + "}"
+	}
+	return string(p.Type)
 }

@@ -28,7 +28,6 @@ type Image struct {
 	Data []byte `json:"data"`
 }
 
-// Render makes a reply the result of the tool that relays it, unchanged.
-func (r Reply) Render(text *Text) {
-	text.relayed = &r
-}
+// Render lets a reply be the result of a tool that relays it. The dispatcher
+// passes such a result on as it is.
+func (Reply) Render(*Text) {}

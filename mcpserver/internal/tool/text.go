@@ -33,7 +33,6 @@ type Text struct {
 	verdict Verdict
 	failure *Failure
 	images  []Image
-	relayed *Reply
 }
 
 // block is one line, or one fenced run of page text.
@@ -94,9 +93,6 @@ func (t *Text) String() string { return join(t.blocks) }
 // Reply finishes the text as the reply of the named tool, within the size cap.
 // What is cut goes to keep, which returns the handle that recovers it.
 func (t *Text) Reply(name string, keep func(string) string) Reply {
-	if t.relayed != nil {
-		return *t.relayed
-	}
 	return Reply{
 		Tool: name, Verdict: t.verdict, Outcome: t.verdict.outcome(),
 		Text: capped(t.blocks, keep), Error: t.failure, Images: t.images,

@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"reflect"
+	"slices"
 )
 
 // Group is the family of tools that a tool is documented with.
@@ -99,4 +100,12 @@ func (t Tool) Run(ctx context.Context, call *Call, args json.RawMessage) (Result
 		return nil, fmt.Errorf("encode arguments: %w", err)
 	}
 	return t.run(ctx, call, args)
+}
+
+// Sort puts tools in the order of their groups, and otherwise leaves it.
+func Sort(tools []Tool) {
+	order := []Group{Browse, Research, Forms, Workflow, Memory, Meta}
+	slices.SortStableFunc(tools, func(a, b Tool) int {
+		return slices.Index(order, a.Group) - slices.Index(order, b.Group)
+	})
 }

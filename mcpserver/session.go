@@ -1,0 +1,64 @@
+package mcpserver
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+	"sync"
+
+	"github.com/readback-mcp/readback/mcpserver/internal/dispatch"
+	"github.com/readback-mcp/readback/mcpserver/internal/tool"
+)
+
+// Reply is the answer to a call: text for a model, and the same as typed JSON.
+type Reply = tool.Reply
+
+// Outcome sorts a reply's verdict for callers that only branch.
+type Outcome = tool.Outcome
+
+// The outcomes of a call.
+const (
+	// OutcomeOK is a success, or a reply with nothing to judge.
+	OutcomeOK = tool.OutcomeOK
+	// OutcomeNo is a definite no, such as NOT VERIFIED, MISMATCH or FAILED.
+	OutcomeNo = tool.OutcomeNo
+	// OutcomeUncertain means that it may have happened.
+	OutcomeUncertain = tool.OutcomeUncertain
+	// OutcomeError means that the call itself failed.
+	OutcomeError = tool.OutcomeError
+)
+
+// Request is a call of one tool.
+type Request struct {
+	Tool string
+	// Args is a JSON object, or empty.
+	Args json.RawMessage
+	// Progress, if set, hears how far long work has come.
+	Progress func(done, total int, message string)
+}
+
+// Session is one caller's tabs, cookies and source ledger. It is safe for
+// concurrent use.
+type Session struct {
+	dispatcher *dispatch.Dispatcher
+	close      func()
+}
+
+// NewSession returns an empty session. It starts nothing.
+func (h *Host) NewSession() *Session {
+	w := wire(h)
+	return &Session{dispatcher: w.dispatcher, close: sync.OnceFunc(func() {
+		for _, closer := range slices.Backward(w.closers) {
+			closer()
+		}
+	})}
+}
+
+// Call runs a tool, listed or not. It returns within 50 s; a failure is a reply
+// like any other.
+func (s *Session) Call(ctx context.Context, request Request) Reply {
+	return s.dispatcher.Call(ctx, dispatch.Request{Tool: request.Tool, Args: request.Args, Progress: request.Progress})
+}
+
+// Close closes the session's tabs and forgets its ledger.
+func (s *Session) Close() { s.close() }

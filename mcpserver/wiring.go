@@ -1,0 +1,71 @@
+package mcpserver
+
+import (
+	"slices"
+
+	"github.com/readback-mcp/readback/mcpserver/internal/dispatch"
+	"github.com/readback-mcp/readback/mcpserver/internal/metatools"
+	"github.com/readback-mcp/readback/mcpserver/internal/originals"
+	"github.com/readback-mcp/readback/mcpserver/internal/secrets"
+	"github.com/readback-mcp/readback/mcpserver/internal/tabs"
+	"github.com/readback-mcp/readback/mcpserver/internal/tool"
+	"github.com/readback-mcp/readback/research/netguard"
+)
+
+// wiring exists while a session is put together. Each group of tools takes from
+// it only what it needs, and no tool ever sees it. Wiring does no I/O, so that
+// a session costs nothing until it is used.
+type wiring struct {
+	config    Config
+	guard     *netguard.Guard
+	tabs      *tabs.Set
+	originals *originals.Store
+	secrets   *secrets.Set
+
+	// What each group offers to those wired after it.
+	workflow workflowParts
+	research researchParts
+	forms    formsParts
+	view     viewParts
+
+	dispatcher *dispatch.Dispatcher
+	closers    []func()
+}
+
+func wire(h *Host) *wiring {
+	w := &wiring{
+		config: h.config, guard: h.guard,
+		tabs: tabs.NewSet(h.chrome), originals: new(originals.Store), secrets: new(secrets.Set),
+	}
+	w.dispatcher = &dispatch.Dispatcher{Tabs: w.tabs, Secrets: w.secrets, Originals: w.originals, Log: h.config.Log}
+	w.onClose(w.tabs.Close)
+	w.explain(explainLaunch)
+	w.explain(explainNetwork)
+
+	tools := slices.Concat(
+		w.wireWorkflow(),
+		w.wireResearch(),
+		w.wireForms(),
+		w.wireView(),
+		w.wireBrowse(),
+		w.wireScript(),
+	)
+	tool.Sort(tools)
+	w.dispatcher.Tools = append(tools, metatools.Tool(tools, toolSets[h.config.Tools]))
+	return w
+}
+
+// onClose runs closer when the session ends, last added first.
+func (w *wiring) onClose(closer func()) {
+	w.closers = append(w.closers, closer)
+}
+
+// explain words a library's errors for every tool. It returns nil for others.
+func (w *wiring) explain(explainer func(error) error) {
+	w.dispatcher.Explainers = append(w.dispatcher.Explainers, explainer)
+}
+
+// observe shows every finished call to observer.
+func (w *wiring) observe(observer func(dispatch.Record)) {
+	w.dispatcher.Observers = append(w.dispatcher.Observers, observer)
+}
