@@ -1,0 +1,132 @@
+// Package config reads the settings: flags over variables over the file.
+package config
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/pflag"
+
+	"github.com/readback-mcp/readback/mcpserver"
+)
+
+// Config is every setting of the program.
+type Config struct {
+	Server  mcpserver.Config
+	Verbose bool
+	// Session names the background session that shell commands share.
+	Session string
+	// Token guards the HTTP and A2A doors.
+	Token string
+	// File is where the settings file is looked for.
+	File string
+
+	settings []*setting
+}
+
+// New returns the defaults, and adds a flag for each setting to flags.
+func New(flags *pflag.FlagSet) *Config {
+	c := &Config{Session: "default"}
+	c.Server.Tools = "auto"
+	for _, s := range slices.Concat(
+		coreSettings(c),
+		networkSettings(c),
+		researchSettings(c),
+		workflowSettings(c),
+	) {
+		c.settings = append(c.settings, &s)
+		s.defaults = s.get()
+		s.addFlag(flags)
+	}
+	return c
+}
+
+// Load settles each setting, once the flags have been parsed.
+func (c *Config) Load() error {
+	c.locate()
+	if err := c.readFile(); err != nil {
+		return err
+	}
+	for _, s := range c.settings {
+		if value := os.Getenv(s.variable()); value != "" {
+			s.values, s.source = s.split(value), fromVariable
+		}
+		if s.flagged != nil {
+			s.values, s.source = s.flagged, fromFlag
+		}
+	}
+	return c.apply()
+}
+
+// locate finds the folders. With no home folder at all, as in some containers,
+// state goes beside the temporary files.
+func (c *Config) locate() {
+	home, cache := os.Getenv("READBACK_HOME"), ""
+	if home == "" {
+		if base, err := os.UserConfigDir(); err == nil {
+			home = filepath.Join(base, "readback")
+		}
+		if base, err := os.UserCacheDir(); err == nil {
+			cache = filepath.Join(base, "readback")
+		}
+	}
+	home = absolute(cmp.Or(home, filepath.Join(os.TempDir(), fmt.Sprintf("readback-home-%d", os.Getuid()))), "")
+	c.Server.Home, c.Server.CacheDir = home, cmp.Or(cache, filepath.Join(home, "cache"))
+	c.Server.DownloadDir = filepath.Join(home, "downloads")
+	c.File = filepath.Join(home, "config.toml")
+}
+
+func (c *Config) apply() error {
+	for _, s := range c.settings {
+		if s.source == fromDefault {
+			continue
+		}
+		if s.isPath {
+			base := ""
+			if s.source == fromFile {
+				base = filepath.Dir(c.File)
+			}
+			for i, path := range s.values {
+				s.values[i] = absolute(path, base)
+			}
+		}
+		if err := s.set(s.values); err != nil {
+			return fmt.Errorf("%s: %w", c.origin(s), err)
+		}
+	}
+	return nil
+}
+
+// origin names a setting as the user wrote it.
+func (c *Config) origin(s *setting) string {
+	switch s.source {
+	case fromFile:
+		return s.name + " in " + c.File
+	case fromVariable:
+		return s.variable()
+	}
+	return "--" + s.name
+}
+
+// absolute expands a leading ~, which no shell did for a file or an MCP client,
+// and resolves the path against base or else the working folder.
+func absolute(path, base string) string {
+	if path == "" {
+		return ""
+	}
+	if path == "~" || len(path) > 1 && path[0] == '~' && os.IsPathSeparator(path[1]) {
+		if home, err := os.UserHomeDir(); err == nil {
+			path = home + path[1:]
+		}
+	}
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(base, path)
+	}
+	if resolved, err := filepath.Abs(path); err == nil {
+		return resolved
+	}
+	return path
+}

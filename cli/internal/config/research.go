@@ -1,0 +1,5 @@
+package config
+
+func researchSettings(*Config) []setting {
+	return nil
+}

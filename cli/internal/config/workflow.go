@@ -1,0 +1,5 @@
+package config
+
+func workflowSettings(*Config) []setting {
+	return nil
+}
