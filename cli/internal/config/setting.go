@@ -46,9 +46,9 @@ type setting struct {
 	get                      func() []string
 
 	defaults []string
-	flagged []string
-	values  []string
-	source  source
+	flagged  []string
+	values   []string
+	source   source
 }
 
 func scalar[T any](name, kind string, target *T, help string, parse func(string) (T, error)) setting {
