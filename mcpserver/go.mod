@@ -8,11 +8,28 @@ require (
 	github.com/readback-mcp/readback/browser v0.0.0
 	github.com/readback-mcp/readback/cdp v0.0.0
 	github.com/readback-mcp/readback/extract v0.0.0
-	github.com/readback-mcp/readback/fixtures v0.0.0
-	github.com/readback-mcp/readback/forms v0.0.0
 	github.com/readback-mcp/readback/research v0.0.0
-	github.com/readback-mcp/readback/workflow v0.0.0
 	golang.org/x/sync v0.25.0
+)
+
+require (
+	github.com/coder/websocket v1.8.16 // indirect
+	github.com/go-rod/rod v0.116.2 // indirect
+	github.com/gofrs/flock v0.13.2 // indirect
+	github.com/google/jsonschema-go v0.4.3 // indirect
+	github.com/segmentio/asm v1.1.3 // indirect
+	github.com/segmentio/encoding v0.5.4 // indirect
+	github.com/yosida95/uritemplate/v3 v3.0.2 // indirect
+	github.com/ysmood/fetchup v0.2.3 // indirect
+	github.com/ysmood/goob v0.4.0 // indirect
+	github.com/ysmood/got v0.40.0 // indirect
+	github.com/ysmood/gson v0.7.3 // indirect
+	github.com/ysmood/leakless v0.9.0 // indirect
+	golang.org/x/net v0.61.0 // indirect
+	golang.org/x/oauth2 v0.35.0 // indirect
+	golang.org/x/sys v0.49.0 // indirect
+	golang.org/x/text v0.45.0 // indirect
+	golang.org/x/time v0.15.0 // indirect
 )
 
 replace (
