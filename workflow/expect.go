@@ -1,0 +1,146 @@
+package workflow
+
+import (
+	"fmt"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Facts is what was observed for checks to be tested against.
+type Facts struct {
+	URL, Title string
+	// Lines is the visible text.
+	Lines []string
+	// Elements holds the matches of each target that a check names.
+	Elements map[string][]Element
+	// Requests and Errors are those of the action.
+	Requests []Request
+	Errors   []string
+}
+
+// Element is the state of one element.
+type Element struct {
+	// States lists which of visible, enabled, checked, focused, expanded and selected hold.
+	States []string `json:"states"`
+	Value  string   `json:"value"`
+	Secret bool     `json:"secret"`
+}
+
+// Finding is the outcome of one check.
+type Finding struct {
+	Check string `json:"check"`
+	Holds bool   `json:"holds"`
+	// Already is set when it held before the action too, and so proves nothing.
+	Already bool `json:"already,omitempty"`
+	// Actual is what was found instead. It may be text from the page.
+	Actual string `json:"actual,omitempty"`
+}
+
+// Test checks the facts.
+func (c *Check) Test(facts Facts) Finding {
+	var found, decided bool
+	var actual string
+	switch c.Subject {
+	case AboutURL:
+		plain, _ := url.PathUnescape(facts.URL)
+		found, actual = matches(facts.URL, c.Text) || matches(plain, c.Text), facts.URL
+	case AboutTitle:
+		found, actual = hasText(facts.Title, c.Text), facts.Title
+	case AboutText:
+		found = hasText(strings.Join(facts.Lines, " "), c.Text)
+		if at := slices.IndexFunc(facts.Lines, func(line string) bool { return hasText(line, c.Text) }); at >= 0 {
+			actual = facts.Lines[at]
+		}
+	case AboutConsole:
+		found, actual = len(facts.Errors) > 0, strings.Join(facts.Errors[:min(len(facts.Errors), 2)], "; ")
+	case AboutRequest:
+		found, actual = c.testRequests(facts.Requests)
+	case AboutElement:
+		if found, actual, decided = c.testElements(facts.Elements[c.Text]); !decided {
+			return Finding{Check: c.Source, Actual: actual}
+		}
+	}
+	if found != c.Not {
+		return Finding{Check: c.Source, Holds: true}
+	}
+	return Finding{Check: c.Source, Actual: actual}
+}
+
+// hasText finds part in text whatever the case and spacing, but not inside a
+// longer word or number: "saved" is not in "unsaved", nor "1 item" in "11 items".
+func hasText(text, part string) bool {
+	text, part = tidy(text), tidy(part)
+	letter := func(b byte) bool { return b >= 'a' && b <= 'z' }
+	digit := func(b byte) bool { return b >= '0' && b <= '9' }
+	for from := 0; part != ""; {
+		at := strings.Index(text[from:], part)
+		if at < 0 {
+			break
+		}
+		start, end := from+at, from+at+len(part)
+		joinedBefore := start > 0 && (letter(text[start-1]) && letter(part[0]) || digit(text[start-1]) && digit(part[0]))
+		if joinedAfter := end < len(text) && digit(text[end]) && digit(text[end-1]); !joinedBefore && !joinedAfter {
+			return true
+		}
+		from = start + 1
+	}
+	return false
+}
+
+// matches finds pattern in an address; a "*" stands for anything.
+func matches(address, pattern string) bool {
+	for part := range strings.SplitSeq(pattern, "*") {
+		var ok bool
+		if _, address, ok = strings.Cut(address, part); !ok {
+			return false
+		}
+	}
+	return true
+}
+
+func (c *Check) testRequests(requests []Request) (found bool, actual string) {
+	// A bare status is about the writes, if there are any, and all of them.
+	bare := c.Method == "" && c.Text == "" && c.Status != ""
+	wrote := slices.ContainsFunc(requests, func(r Request) bool { return r.Method != "GET" })
+	var near []string
+	missed := false
+	for _, r := range requests {
+		if !matches(r.URL, c.Text) || c.Method != "" && c.Method != r.Method || bare && wrote && r.Method == "GET" {
+			continue
+		}
+		status := strconv.Itoa(r.Status)
+		fits := c.Status == "" || len(status) == 3 && !slices.ContainsFunc([]int{0, 1, 2}, func(i int) bool { return c.Status[i] != 'x' && c.Status[i] != status[i] })
+		found, missed = found || fits, missed || !fits
+		if r.Status == 0 {
+			status = "without an answer"
+		}
+		near = append(near, fmt.Sprintf("%s %s %s", r.Method, parseURL(r.URL).Path, status))
+	}
+	if len(near) == 0 {
+		return false, "no such request"
+	}
+	return found && (!bare || !wrote || !missed || c.Not), strings.Join(near[:min(len(near), 3)], ", ")
+}
+
+func (c *Check) testElements(elements []Element) (found bool, actual string, decided bool) {
+	visible := slices.DeleteFunc(slices.Clone(elements), func(e Element) bool { return !slices.Contains(e.States, "visible") })
+	if c.State == "visible" {
+		return len(visible) > 0, fmt.Sprintf("%d visible", len(visible)), true
+	}
+	if len(visible) > 0 {
+		elements = visible
+	}
+	switch {
+	case len(elements) == 0:
+		return false, "no such element", false
+	case len(elements) > 1:
+		return false, fmt.Sprintf("%d elements match", len(elements)), false
+	case c.State != "value":
+		return slices.Contains(elements[0].States, c.State), strings.Join(elements[0].States, ", "), true
+	case elements[0].Secret:
+		return elements[0].Value == c.Value, redacted, true
+	}
+	return same(c.Value, elements[0].Value), elements[0].Value, true
+}

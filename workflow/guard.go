@@ -1,0 +1,101 @@
+package workflow
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"net/netip"
+	"strings"
+	"sync"
+	"time"
+)
+
+// GuardWindow is how long a [Guard] remembers a submit.
+const GuardWindow = 5 * time.Minute
+
+// Attempt is a submit that is about to be made.
+type Attempt struct {
+	// Page is the address of the form's page, Form its identity there, and
+	// Action the address it submits to, if that is known.
+	Page, Form, Action string
+	// Button tells "Save draft" from "Publish".
+	Button string
+	Values []Value
+}
+
+// Guard remembers recent submits, so that one is not made twice by accident. It
+// keeps hashes and no values. The zero value is ready, and safe for concurrent use.
+type Guard struct {
+	mu     sync.Mutex
+	recent map[[sha256.Size]byte]guarded
+	opened string // the page that was opened last
+}
+
+type guarded struct {
+	Earlier
+	// start is the page that was opened to get to page, such as a wizard's first step.
+	page, start string
+}
+
+// Earlier is the submit that an attempt would repeat.
+type Earlier struct {
+	Verdict Verdict
+	Receipt string
+	At      time.Time
+}
+
+func pageOf(address string) string {
+	parsed := parseURL(address)
+	return parsed.Host + parsed.Path
+}
+
+func (a *Attempt) fingerprint() [sha256.Size]byte {
+	text := fmt.Appendf(nil, "%q %q %q %q", pageOf(a.Page), a.Form, a.Action, a.Button)
+	if a.Action == "" { // then only the page's query says which record is edited
+		text = fmt.Appendf(text, "%q", parseURL(a.Page).RawQuery)
+	}
+	for _, v := range a.Values {
+		text = fmt.Appendf(text, "%q %q", v.Label, v.Shown)
+	}
+	return sha256.Sum256(text)
+}
+
+// Repeats returns the earlier submit of the same values from the same form to
+// the same address, if there was one within [GuardWindow].
+func (g *Guard) Repeats(a Attempt, now time.Time) (Earlier, bool) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	entry, ok := g.recent[a.fingerprint()]
+	return entry.Earlier, ok && now.Sub(entry.At) < GuardWindow
+}
+
+// Record notes how an attempt ended. Only a write that happened, or may have,
+// stands in the way of another: a refused one can be tried again as it is.
+func (g *Guard) Record(a Attempt, j Judgement, now time.Time) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	maps.DeleteFunc(g.recent, func(_ [sha256.Size]byte, entry guarded) bool { return now.Sub(entry.At) >= GuardWindow })
+	lookup := j.Request != nil && j.Request.Method == "GET"
+	if lookup || j.Verdict != Accepted && j.Verdict != Uncertain && !j.Partial {
+		return
+	}
+	if g.recent == nil {
+		g.recent = map[[sha256.Size]byte]guarded{}
+	}
+	g.recent[a.fingerprint()] = guarded{Earlier{j.Verdict, j.Receipt, now}, a.Page, g.opened}
+}
+
+// Opened notes that a page was opened afresh. On loopback, where developers
+// repeat a form all day, that clears the submits made from it.
+func (g *Guard) Opened(address string) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.opened = pageOf(address)
+	host := parseURL(address).Hostname()
+	if ip, err := netip.ParseAddr(host); (err != nil || !ip.IsLoopback()) && host != "localhost" && !strings.HasSuffix(host, ".localhost") {
+		return
+	}
+	maps.DeleteFunc(g.recent, func(_ [sha256.Size]byte, entry guarded) bool {
+		return pageOf(entry.page) == g.opened || entry.start == g.opened
+	})
+}

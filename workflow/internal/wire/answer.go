@@ -1,0 +1,300 @@
+package wire
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/readback-mcp/readback/workflow/internal/words"
+)
+
+// Stance is what a response body says of the request. Of several in one body,
+// the later one here prevails.
+type Stance int
+
+// The stances.
+const (
+	Silent  Stance = iota
+	Affirms        // "ok": true, or the new record's id
+	Doubts         // nothing was changed, or only a part
+	Refuses
+	Breaks // the server's own fault
+)
+
+// Answer is the reading of a response body.
+type Answer struct {
+	Stance Stance
+	// Messages explain a stance worse than Affirms. Name is the key that a
+	// message stood under, which is often a field's name.
+	Messages []Param
+	Markup   bool // the body is HTML
+	SignIn   bool // the body asks for a password
+}
+
+// ReadAnswer reads a response body. Text for which echo is true is the user's
+// own, come back, and says nothing about the outcome.
+func ReadAnswer(body string, echo func(string) bool) Answer {
+	r := reader{echo: echo}
+	body = strings.TrimSpace(body)
+	switch {
+	case body == "" || Binary(body):
+	case body[0] == '<':
+		r.markup(body)
+	case r.flight(body), r.delta(body):
+	default:
+		documents := Documents(body)
+		for _, document := range documents {
+			r.node(document, 0)
+		}
+		if len(documents) == 0 {
+			r.plain(body)
+		}
+	}
+	return r.Answer
+}
+
+type reader struct {
+	Answer
+	echo func(string) bool
+}
+
+const (
+	maxMessages   = 20
+	envelopeDepth = 4 // deeper than this lies data, not the outcome
+)
+
+func (r *reader) take(stance Stance) { r.Stance = max(r.Stance, stance) }
+
+func (r *reader) say(name, message string) {
+	if p := (Param{name, message}); len(r.Messages) < maxMessages && !slices.Contains(r.Messages, p) {
+		r.Messages = append(r.Messages, p)
+	}
+}
+
+var (
+	errorKeys = words.NewList(`error|errors|err|errs|error message|error messages|error msg|errmsg|errormessage|error description|error text|error list|error details|user errors|field errors|form errors
+validation errors|validation error|validation messages|server error|invalid fields|violations|exception|fault|faultstring|failure|failures|model state|fehler|erreur|erreurs|erro|erros|errores|errore`)
+	errorFlags   = words.NewList(`has error|has errors|is error|failed|is failed|rejected|declined|denied|spam|is spam`)
+	errorCodes   = words.NewList(`errcode|errno|err code|error code|err no|errorcode`)
+	successFlags = words.NewList(`ok|success|successful|succeeded|is success|is successful|is ok|saved|is saved|sent|accepted|stored|persisted|submitted|is valid|valid|erfolg|exito|sucesso|succes`)
+	statusKeys   = words.NewList(`status|result|state|outcome|type|kind|event|code|status code|http status|result code|response code|ret|typename|response|level|severity|d|payment status`)
+	messageKeys  = words.NewList(`message|messages|msg|detail|details|reason|description|text|title|info|notice|default message`)
+	countKeys    = words.NewList(`affected|affected rows|rows affected|matched count|row count|updated|inserted`)
+	asideKeys    = words.NewList(`translations|i18n|locale|locales|lang|strings|labels|config|settings|schema|rules|meta|links|debug|extensions|warnings|history|previous|last|stats|analytics|ziggy`)
+	badStatus    = words.NewList(`error|errors|err|fail|failed|failure|ko|nok|ng|invalid|rejected|declined|denied|refused|forbidden|unauthorized|unauthenticated|unsuccessful|spam|aborted|conflict|duplicate|exception|expired|not found|not saved|not ok|nack|acceptance missing|rate limited|bad request|problem|blocked`)
+	goodStatus   = words.NewList(`ok|success|succeeded|successful|created|saved|updated|accepted|done|complete|completed|sent|mail sent|received|confirmed|ack|stored|subscribed|paid|true`)
+	openStatus   = words.NewList(`partial|partial success|requires action|requires payment method|ignored|skipped|discarded|dropped|noop`)
+	nothing      = words.NewList(`none|null|nil|false|no|ok|0|undefined|no error|no errors|success`)
+)
+
+func (r *reader) node(node any, depth int) {
+	if depth > envelopeDepth {
+		return
+	}
+	switch node := node.(type) {
+	case map[string]any:
+		r.object(node, depth)
+	case []any:
+		// A list at the top is a batch or a socket frame; further in it is data.
+		if depth == 0 {
+			for i, item := range node {
+				if text, ok := item.(string); ok && !r.echo(text) && namesError(text) && (i+1 == len(node) || filled(node[i+1])) {
+					r.take(Refuses)
+				}
+				r.node(item, 0)
+			}
+		}
+	case string:
+		if documents := Documents(node); len(documents) == 1 {
+			r.node(documents[0], depth)
+		}
+	}
+}
+
+func namesError(text string) bool {
+	return len(text) < 40 && !strings.Contains(text, " ") && badStatus.Ends(words.Split(text))
+}
+
+func (r *reader) object(object map[string]any, depth int) {
+	own := reader{echo: r.echo}
+	for _, key := range slices.Sorted(maps.Keys(object)) {
+		name, value := words.Split(key), object[key]
+		switch {
+		case asideKeys.Is(name):
+		case errorKeys.Is(name) || strings.HasSuffix(name, " user errors"):
+			if text, _ := value.(string); filled(value) && !r.echo(text) {
+				own.take(Refuses)
+				own.gather("", value, 0)
+			}
+		case errorFlags.Is(name) && value == true, errorCodes.Is(name) && filled(value) && scalar(value) != "200":
+			own.take(Refuses)
+		case successFlags.Is(name) && isFlag(value):
+			own.flag(name, value, depth)
+		case countKeys.Is(name) && scalar(value) == "0" && !anyCount(object):
+			own.take(Doubts)
+		case statusKeys.Is(name) && scalar(value) != "":
+			own.status(name, value, object, depth)
+			own.node(value, depth+1)
+		case name == "id" || strings.HasSuffix(name, " id") || name == "reference":
+			if filled(value) && object["jsonrpc"] == nil && !strings.HasPrefix(name, "request") && !strings.HasPrefix(name, "trace") {
+				own.take(Affirms)
+			}
+		case name == "results" || name == "responses" || name == "actions":
+			own.node(value, 0)
+		default:
+			own.node(value, depth+1)
+		}
+	}
+	if depth == 0 {
+		own.graph(object)
+		if text, ok := firstMessage(object); ok && own.Stance == Silent && !r.echo(text) {
+			own.plain(text)
+		}
+	}
+	if text, ok := firstMessage(object); ok && own.Stance > Affirms && !r.echo(text) {
+		own.say("", text)
+	}
+	r.take(own.Stance)
+	for _, message := range own.Messages {
+		r.say(message.Name, message.Value)
+	}
+}
+
+// graph reads a GraphQL answer whose one mutation came back empty.
+func (r *reader) graph(object map[string]any) {
+	data, _ := object["data"].(map[string]any)
+	for key, result := range data {
+		if len(object) == 1 && len(data) == 1 && (result == nil || result == false) && !errorKeys.Is(words.Split(key)) {
+			r.take(Doubts)
+		}
+	}
+}
+
+func (r *reader) flag(name string, value any, depth int) {
+	switch {
+	case filled(value):
+		r.take(Affirms)
+	case depth == 0 || name != "sent" && name != "accepted" && name != "submitted" && name != "valid":
+		// Inside a record these four are its attributes: an invitation not yet accepted.
+		r.take(Refuses)
+	}
+}
+
+func (r *reader) status(name string, value any, object map[string]any, depth int) {
+	text := scalar(value)
+	if r.echo(text) {
+		return
+	}
+	outcome := name == "status" || name == "result" || name == "d"
+	if number, err := strconv.Atoi(text); err == nil {
+		message, _ := firstMessage(object)
+		tone := words.ToneOf(message)
+		switch numbered := outcome || strings.HasSuffix(name, "code") || name == "ret" || name == "http status"; {
+		case !numbered || depth > 1 || tone == words.Success:
+		case number >= 500 && number < 600 && object["id"] == nil:
+			r.take(Breaks)
+		case number >= 400 && number < 500 && object["id"] == nil, number < 0, tone == words.Failure, tone == words.Complaint:
+			r.take(Refuses)
+		case number >= 200 && number < 300:
+			r.take(Affirms)
+		case number > 1 && message != "" && depth == 0 && !filled(object["data"]) && !goodStatus.Is(words.Fold(message)):
+			r.take(Doubts)
+		}
+		return
+	}
+	switch folded := words.Split(text); {
+	case value == false && outcome:
+		r.take(Refuses)
+	case len(folded) > 40 || nothing.Is(folded) && folded != "ok" && folded != "success":
+	case badStatus.Ends(folded), badStatus.Starts(folded) && name != "typename":
+		r.take(Refuses)
+	case openStatus.Is(folded):
+		r.take(Doubts)
+	case goodStatus.Ends(folded):
+		r.take(Affirms)
+	}
+}
+
+// gather collects the messages under an error key.
+func (r *reader) gather(name string, node any, depth int) {
+	if depth > envelopeDepth {
+		return
+	}
+	switch node := node.(type) {
+	case string:
+		if filled(node) {
+			r.say(name, node)
+		}
+	case []any:
+		for _, item := range node {
+			r.gather(name, item, depth+1)
+		}
+	case map[string]any:
+		if text, ok := firstMessage(node); ok {
+			for _, key := range []string{"field", "param", "path", "name", "property"} {
+				if list, ok := node[key].([]any); ok && len(list) > 0 {
+					name = scalar(list[len(list)-1])
+				} else if field := scalar(node[key]); field != "" {
+					name = field
+				}
+			}
+			r.say(name, text)
+			return
+		}
+		for _, key := range slices.Sorted(maps.Keys(node)) {
+			r.gather(key, node[key], depth+1)
+		}
+	}
+}
+
+func firstMessage(object map[string]any) (string, bool) {
+	for _, key := range slices.Sorted(maps.Keys(object)) {
+		name := words.Split(key)
+		// A record has a title and a text of its own.
+		ofRecord := object["id"] != nil && (name == "title" || name == "text" || name == "description")
+		if text, ok := object[key].(string); ok && text != "" && messageKeys.Is(name) && !ofRecord {
+			return text, true
+		}
+	}
+	return "", false
+}
+
+func anyCount(object map[string]any) bool {
+	for _, value := range object {
+		if _, ok := value.(json.Number); ok && filled(value) {
+			return true
+		}
+	}
+	return false
+}
+
+func isFlag(value any) bool {
+	return slices.Contains([]string{"true", "false", "0", "1"}, strings.ToLower(scalar(value)))
+}
+
+func scalar(value any) string {
+	switch value := value.(type) {
+	case string:
+		return value
+	case json.Number:
+		return value.String()
+	case bool:
+		return strconv.FormatBool(value)
+	}
+	return ""
+}
+
+// filled reports whether a value holds anything: not null, false, zero, "none",
+// or a list or an object of such.
+func filled(value any) bool {
+	switch value := value.(type) {
+	case []any:
+		return slices.ContainsFunc(value, filled)
+	case map[string]any:
+		return slices.ContainsFunc(slices.Collect(maps.Values(value)), filled)
+	}
+	text := words.Fold(scalar(value))
+	return strings.Trim(text, "0") != "" && !nothing.Is(text)
+}

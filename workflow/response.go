@@ -1,0 +1,208 @@
+package workflow
+
+import (
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/readback-mcp/readback/workflow/internal/wire"
+	"github.com/readback-mcp/readback/workflow/internal/words"
+)
+
+// objection is a witness's reason against ACCEPTED.
+type objection struct {
+	verdict Verdict
+	reason  string
+	call    *call
+}
+
+var (
+	neverArrived = words.NewList(`refused|name not resolved|name resolution|unreachable|disconnected|cert|ssl|blocked by client|blocked by csp|tunnel|proxy|unsafe port|mixed content`)
+	signInPaths  = words.NewList(`login|log in|logon|signin|sign in|sso|session new|sessions new|authorize|authenticate|anmelden|connexion|iniciar sesion|inloggen`)
+	failurePaths = words.NewList(`error|errors|failed|failure|fail|denied|declined|rejected|expired|forbidden|unauthorized|maintenance|blocked|oops|sorry|invalid|unavailable|captcha|challenge`)
+	successPaths = words.NewList(`thanks|thank*|success*|done|complete|completed|confirmation|confirmed|sent|saved|received|submitted|welcome|danke|merci|gracias`)
+)
+
+// objection judges one response.
+func (c *call) objection() *objection {
+	object := func(verdict Verdict, reason string) *objection { return &objection{verdict, reason, c} }
+	// After a redirect that turned the write into a read, the status is another page's.
+	handedOn := c.writes() && slices.ContainsFunc(c.Redirects, func(status int) bool { return status < http.StatusTemporaryRedirect })
+	switch status := c.Status; {
+	case c.Pending && status == 0:
+		return object(Uncertain, "the server has not answered")
+	case handedOn && (status >= 400 || status == 0) && status != http.StatusUnauthorized && status != http.StatusForbidden && !failurePaths.In(words.Split(parseURL(c.FinalURL).Path)):
+		return object(Uncertain, "the server redirected to a page that failed to load")
+	case status == 0 && c.Method != socketMethod && (!c.writes() || neverArrived.In(words.Fold(c.Failure))):
+		return object(Failed, "the server could not be reached")
+	case status == 0 && c.Method != socketMethod:
+		return object(Uncertain, "the request left, but no answer came back")
+	case c.writes() && (status == http.StatusGatewayTimeout || status == 524):
+		return object(Uncertain, "a gateway gave up waiting for the server")
+	case status >= 500, status == http.StatusNotFound, status == http.StatusMethodNotAllowed, status == http.StatusRequestTimeout, status == http.StatusTooManyRequests:
+		return object(Failed, "")
+	case status >= 400:
+		return object(NotAccepted, "")
+	case c.answer.Stance == wire.Breaks:
+		return object(Failed, "the response reports a server error")
+	case c.answer.Stance == wire.Refuses:
+		return object(NotAccepted, "the response reports an error")
+	case c.answer.Stance == wire.Doubts:
+		return object(Uncertain, "the response suggests that it was not carried out")
+	case c.Failure != "" && !strings.Contains(c.Failure, "ABORTED") && !strings.Contains(c.Failure, "ORB"):
+		return object(Uncertain, "the page could not read the answer")
+	case len(c.Redirects) > 0 && reportsFailure(c.FinalURL, c.URL):
+		return object(NotAccepted, "the server redirected to an error address")
+	}
+	return nil
+}
+
+// reportsFailure recognises /error and ?error=taken in an address that was
+// reached from another without them.
+func reportsFailure(address, from string) bool {
+	bad := func(address string) bool {
+		path := parseURL(address).Path
+		last := words.Split(path[strings.LastIndexByte(strings.TrimSuffix(path, "/"), '/')+1:])
+		// A longer last segment is a slug made of someone's title.
+		return strings.Count(last, " ") < 2 && failurePaths.In(last) || slices.ContainsFunc(wire.Query(address), func(p wire.Param) bool {
+			key, value := lastKey(p.Name), words.Split(p.Value)
+			switch key {
+			case "error", "err", "errors", "errorcode", "failed":
+				return !no.Is(value)
+			case "status", "result", "state", "msg":
+				return failurePaths.In(value)
+			case "success", "ok", "saved", "sent":
+				return no.Is(value)
+			}
+			return false
+		})
+	}
+	return bad(address) && (!bad(from) || address == from)
+}
+
+// objection returns the gravest objection of the responses.
+func (t *traffic) objection(o *Observation) *objection {
+	var worst *objection
+	rank := []Verdict{Uncertain, NotAccepted, Failed}
+	for i, c := range t.main {
+		found := c.objection()
+		if found == nil || retried(c, t.main[i+1:]) {
+			continue
+		}
+		if worst == nil || slices.Index(rank, found.verdict) > slices.Index(rank, worst.verdict) {
+			worst = found
+		}
+	}
+	if worst != nil {
+		if t.partial(worst) {
+			worst.reason = "one request went through and another did not, so a part may be saved"
+		}
+		return worst
+	}
+	for i, c := range t.others {
+		found := c.objection()
+		switch {
+		case found == nil, retried(c, t.others[i+1:]), c.Method == socketMethod && c.Pending:
+		case t.follows(c) && found.verdict == Uncertain:
+			return found
+		case t.follows(c):
+			return &objection{found.verdict, "the values were sent, but the request that completes them did not go through", c}
+		case o.ownSite(c) && !o.likelyTelemetry(c) && !c.Pending && t.after(c, o):
+			return &objection{Uncertain, "the values were sent, but another write to the site failed", c}
+		}
+	}
+	// Work that was only queued is reported on by the reads that follow it.
+	for _, c := range slices.Backward(t.reads) {
+		if t.last().Status == http.StatusAccepted && t.follows(c) {
+			if c.answer.Stance >= wire.Refuses {
+				return &objection{Failed, "the server queued the work and then reported that it failed", c}
+			}
+			break
+		}
+	}
+	return nil
+}
+
+// partial reports whether a write with some of the values went through despite the objection.
+func (t *traffic) partial(against *objection) bool {
+	return against.verdict != Uncertain && against.call.writes() && slices.ContainsFunc(t.main, func(c *call) bool {
+		return c.writes() && c.carries > 0 && c.objection() == nil && c.endpoint() != against.call.endpoint()
+	})
+}
+
+func (t *traffic) last() *call { return t.main[len(t.main)-1] }
+
+// decisive is the request that carried most of the form.
+func (t *traffic) decisive() *call {
+	best := t.main[0]
+	for _, c := range t.main {
+		if c.carries >= best.carries {
+			best = c
+		}
+	}
+	return best
+}
+
+// after reports whether c started after the form's first request.
+func (t *traffic) after(c *call, o *Observation) bool {
+	index := func(c *call) int {
+		return slices.IndexFunc(o.Exchanges, func(e Exchange) bool { return e.ID == c.ID && e.URL == c.URL })
+	}
+	return index(c) > index(t.main[0])
+}
+
+// retried reports whether the page sent the same again, as it does after
+// refreshing a token. The later answer is then the one that counts.
+func retried(c *call, later []*call) bool {
+	return slices.ContainsFunc(later, func(again *call) bool {
+		return again.endpoint() == c.endpoint() && again.Method == c.Method && again.names() == c.names() && again.carries >= c.carries &&
+			(again.Payload == c.Payload || slices.Equal(again.sent.keyList(), c.sent.keyList()) && !again.Pending)
+	})
+}
+
+func (p *payload) keyList() []string {
+	keys := make([]string, len(p.params))
+	for i, param := range p.params {
+		keys[i] = param.Name
+	}
+	return keys
+}
+
+// follows reports whether c continues the submit: it goes to an address under
+// the submit's, or names something that the submit's answer named.
+func (t *traffic) follows(c *call) bool {
+	return slices.ContainsFunc(t.main, func(first *call) bool {
+		if strings.Count(first.address.Path, "/") > 0 && len(first.address.Path) > 1 && strings.HasPrefix(c.endpoint(), first.endpoint()+"/") && !maybeTelemetry.Ends(c.names()) {
+			return true
+		}
+		return !first.answer.Markup && !c.sent.reportsEvent() && slices.ContainsFunc(wire.Params("", first.Body), func(p wire.Param) bool {
+			key := lastKey(p.Name)
+			named := strings.HasSuffix(key, "id") || strings.HasSuffix(key, "token") || strings.HasSuffix(key, "url") || key == "job"
+			return named && p.Value != "" && (slices.Contains(strings.Split(c.address.Path, "/"), p.Value) || p.Value == c.address.Path || len(p.Value) > 1 && len(c.sent.byText[tidy(p.Value)]) > 0)
+		})
+	})
+}
+
+// cutShort finds typed values that the server's own copy shows truncated.
+func (t *traffic) cutShort(values []Value) []Difference {
+	var differences []Difference
+	c := t.decisive()
+	if c.answer.Markup || !c.writes() {
+		return nil
+	}
+	record := newPayload(wire.Params("", c.Body))
+	for i := range values {
+		v := &values[i]
+		if !v.Verified || v.Kind != Typed || v.Secret || v.empty() {
+			continue
+		}
+		if copies := record.under(v); len(copies) == 1 && copies[0] != "" && truncated(v.Shown[0], copies[0]) && !record.pieces(v.Shown[0]) {
+			differences = append(differences, Difference{Field: v.Label, Stage: Returned, Got: copies[0]})
+		}
+	}
+	return differences
+}
+
+func truncated(whole, part string) bool {
+	return !same(whole, part) && strings.HasPrefix(tidy(whole), tidy(part))
+}

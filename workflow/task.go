@@ -1,0 +1,80 @@
+package workflow
+
+import (
+	"slices"
+	"time"
+)
+
+// Task is a goal with the checks that would show it reached. It is not safe
+// for concurrent use.
+type Task struct {
+	Goal    string
+	Checks  []Check
+	Started time.Time
+
+	already []bool
+	submits []TaskSubmit
+}
+
+// TaskSubmit is the last submit of one form during a task.
+type TaskSubmit struct {
+	Form    string  `json:"form"`
+	Verdict Verdict `json:"verdict"`
+	Receipt string  `json:"receipt,omitempty"`
+}
+
+// TaskReport is the verdict on a task, with its evidence.
+type TaskReport struct {
+	Verdict Verdict `json:"verdict"`
+	// Reason is in this package's own words.
+	Reason   string       `json:"reason,omitempty"`
+	Findings []Finding    `json:"findings"`
+	Submits  []TaskSubmit `json:"submits,omitempty"`
+}
+
+// NewTask starts a task, noting which checks the facts satisfy already.
+func NewTask(goal string, checks []Check, facts Facts, now time.Time) *Task {
+	t := &Task{Goal: goal, Checks: checks, Started: now}
+	for _, c := range checks {
+		t.already = append(t.already, !c.OfEvents() && c.Test(facts).Holds)
+	}
+	return t
+}
+
+// Submitted notes a submit. It replaces an earlier one of the same form, so a
+// refusal that was put right does not count against the task.
+func (t *Task) Submitted(form string, j Judgement) {
+	t.submits = slices.DeleteFunc(t.submits, func(s TaskSubmit) bool { return s.Form == form })
+	t.submits = append(t.submits, TaskSubmit{form, j.Verdict, j.Receipt})
+}
+
+// Judge gives the verdict from one finding for each check, in their order.
+// Only a check that survived a reload outweighs a submit that went wrong.
+func (t *Task) Judge(findings []Finding) TaskReport {
+	report := TaskReport{Findings: slices.Clone(findings), Submits: slices.Clone(t.submits)}
+	held, proved, lasting := 0, false, false
+	for i, c := range t.Checks[:min(len(t.Checks), len(findings))] {
+		f := &report.Findings[i]
+		f.Already = f.Holds && t.already[i]
+		held += boolInt(f.Holds)
+		// That nothing went wrong is no sign that anything was done.
+		proves := f.Holds && !f.Already && (!c.OfEvents() || !c.Not)
+		proved, lasting = proved || proves, lasting || proves && c.Reload
+	}
+	ended := func(verdicts ...Verdict) bool {
+		return !lasting && slices.ContainsFunc(t.submits, func(s TaskSubmit) bool { return slices.Contains(verdicts, s.Verdict) })
+	}
+	switch {
+	case held < len(t.Checks):
+		report.Verdict, report.Reason = NotVerified, "a check does not hold"
+	case ended(Failed, NotAccepted, NotSubmitted, NoEffect, NeedsConfirmation):
+		report.Verdict, report.Reason = NotVerified, "a submit did not go through"
+	case ended(Uncertain):
+		report.Verdict, report.Reason = Uncertain, "a submit's outcome is not known"
+	case !proved:
+		report.Verdict, report.Reason = Uncertain, "no check shows that anything was done"
+	default:
+		report.Verdict = Verified
+	}
+	return report
+}
