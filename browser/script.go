@@ -63,6 +63,14 @@ type pageCall struct {
 	flush bool
 }
 
+// pageReply is the answer of runtimeCall in page/runtime.js. Unless it has a
+// Value or nothing at all, the function has not run.
+type pageReply struct {
+	Value    json.RawMessage
+	Stale    string // the ref of an argument that is gone
+	Suspects int    // elements that may have a closed shadow root
+}
+
 func (f *Frame) call(ctx context.Context, call pageCall, result any) error {
 	b := f.tab.browser
 	args, err := json.Marshal(append([]any{}, call.args...))
@@ -74,18 +82,23 @@ func (f *Frame) call(ctx context.Context, call pageCall, result any) error {
 		mark = b.counters.serial.Add(1)
 		defer b.update(func() { delete(f.tab.marks, strconv.FormatInt(mark, 10)) })
 	}
-	var reply struct {
-		Stale string
-		Value json.RawMessage
-	}
+	var reply pageReply
 	err = f.inWorld(ctx, call.script, func(doc *document) error {
-		header := doc.header(mark)
-		object, err := f.callOn(ctx, doc.global, "function (h, f, a) { return runtimeCall(h, f, a) }", true, header, call.fn, string(args))
-		if err != nil {
-			return err
+		for {
+			header := doc.header(mark)
+			object, err := f.callOn(ctx, doc.global, "function (h, f, a) { return runtimeCall(h, f, a) }", true, header, call.fn, string(args))
+			if err != nil {
+				return err
+			}
+			doc.delivered(header)
+			reply = pageReply{}
+			if err := json.Unmarshal([]byte(doc.numberRefs(object.text())), &reply); err != nil || reply.Suspects == 0 {
+				return err
+			}
+			if err := f.openShadows(ctx, doc, reply.Suspects); err != nil {
+				return err
+			}
 		}
-		doc.delivered(header)
-		return json.Unmarshal([]byte(doc.numberRefs(object.text())), &reply)
 	})
 	switch {
 	case err != nil:

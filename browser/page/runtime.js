@@ -71,6 +71,8 @@ function runtimeSync(header) {
  */
 async function runtimeCall(header, name, json) {
   runtimeSync(header);
+  const suspects = shadowFindSuspects();
+  if (suspects) return JSON.stringify({ suspects });
   const globals = /** @type {Record<string, any>} */ (globalThis);
   let stale = "";
   const args = JSON.parse(json, (_, value) => {
