@@ -44,6 +44,9 @@ func (w *words) closes(i int, trail string) Reason {
 	gap := w.gap(i)
 	left, ok := agree(gap, trail, false)
 	if !ok {
+		if strings.Contains(trail, "..") {
+			return SymbolsDiffer // an ellipsis has rules of its own
+		}
 		// Writers close a quotation with their own sentence's punctuation.
 		if left, ok = agree(gap, strings.TrimRight(trail, ".,;:"+spacing+quoteMark), false); !ok {
 			return SymbolsDiffer

@@ -2,6 +2,7 @@ package extract
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -62,6 +63,7 @@ func match(page, quote *words) Match {
 	}
 	m.failure = Match{Verdict: NotVerified, Reason: WordsDiffer}
 	if m.try(parts) {
+		m.tighten()
 		return m.result()
 	}
 	if m.failure.Reason == WordsDiffer && len(parts) > 1 && m.allPresent() {
@@ -97,6 +99,17 @@ func (m *matcher) allPresent() bool {
 func (m *matcher) try(parts []part) bool {
 	m.parts, m.at = parts, make([]int, len(parts))
 	return m.place(0, 0)
+}
+
+// tighten moves the first part up to the last place before the second, so that the least is left out.
+func (m *matcher) tighten() {
+	for len(m.at) > 1 {
+		found := slices.Clone(m.at)
+		if !m.place(0, found[0]+1) || m.at[1] != found[1] {
+			m.at = found
+			return
+		}
+	}
 }
 
 // place puts part k at or after page word from, and the later parts after it.

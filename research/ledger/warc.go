@@ -78,7 +78,8 @@ func (w *warcWriter) record(kind gowarc.RecordType, target string, date time.Tim
 	if w.err != nil {
 		return ""
 	}
-	b := gowarc.NewRecordBuilder(kind, gowarc.WithNoValidation(), gowarc.WithBufferMaxMemBytes(maxArchive),
+	// Validation stays on: without it gowarc writes the digest of an empty block.
+	b := gowarc.NewRecordBuilder(kind, gowarc.WithBufferMaxMemBytes(maxArchive),
 		gowarc.WithAddMissingRecordId(true), gowarc.WithAddMissingContentLength(true), gowarc.WithAddMissingDigest(true))
 	b.AddWarcHeaderTime(gowarc.WarcDate, date.UTC())
 	b.AddWarcHeader(gowarc.ContentType, contentType)
@@ -116,8 +117,7 @@ func readWARC(archive []byte) ([]Page, error) {
 	if err != nil {
 		return nil, err
 	}
-	reader, err := gowarc.NewWarcFileReaderFromStream(io.LimitReader(unpacked, maxArchive), 0,
-		gowarc.WithNoValidation(), gowarc.WithBufferMaxMemBytes(maxArchive))
+	reader, err := gowarc.NewWarcFileReaderFromStream(io.LimitReader(unpacked, maxArchive), 0, gowarc.WithBufferMaxMemBytes(maxArchive))
 	if err != nil {
 		return nil, err
 	}

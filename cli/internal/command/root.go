@@ -76,6 +76,7 @@ func newRoot() *cobra.Command {
 		newDemo(app),
 		newDoctor(app),
 		newConfig(app),
+		newVerify(),
 		newFixtures(),
 	} {
 		cmd.GroupID = mainGroup
