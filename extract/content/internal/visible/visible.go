@@ -1,0 +1,229 @@
+// Package visible cuts a parsed page down to what a person can see or reveal with a control.
+package visible
+
+import (
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/readback-mcp/readback/extract/content/internal/css"
+	"github.com/readback-mcp/readback/extract/content/internal/dom"
+)
+
+// HiddenAttribute is set by a renderer on elements that it found invisible.
+const HiddenAttribute = "data-readback-hidden"
+
+type pruner struct {
+	sheet      *css.Sheet
+	allKnown   bool            // no outside style sheet
+	rendered   bool            // a renderer has marked what is hidden
+	controlled map[string]bool // ids that a control names
+	panels     map[*html.Node]bool
+	cloaked    map[*html.Node]bool
+	hidden     []string
+}
+
+// Prune removes everything below body that is not readable text, and returns the passages that
+// were hidden. Panels are elements known to be revealed by a tab.
+//
+// It also restates what styles say about the rest as tags, for the stages after it: struck text
+// becomes <s>, and a span displayed as a block becomes <div>.
+func Prune(doc, body *html.Node, panels map[*html.Node]bool) []string {
+	p := &pruner{sheet: css.NewSheet(), allKnown: true, controlled: map[string]bool{}, panels: panels}
+	dom.Elements(doc, p.survey)
+	p.cloaked = cloaked(body)
+	k := ink{paper: white}
+	for _, n := range []*html.Node{body.Parent, body} {
+		style := p.sheet.Style(n)
+		k = k.under(&style, p.allKnown)
+		if dom.Has(n, "bgcolor") || dom.Has(n, "background") {
+			k.paper = ""
+		}
+	}
+	// Pages hide their whole body until a script has run.
+	p.children(body, ink{paper: k.paper}, false)
+	return p.hidden
+}
+
+func (p *pruner) survey(n *html.Node) bool {
+	switch n.DataAtom {
+	case atom.Style:
+		if css.OnScreen(dom.Attr(n, "media")) {
+			text := dom.RawText(n)
+			p.sheet.Add(text)
+			p.allKnown = p.allKnown && !strings.Contains(text, "@import")
+		}
+	case atom.Link:
+		p.allKnown = p.allKnown && !dom.HasToken(n, "rel", "stylesheet") && dom.Attr(n, "as") != "style"
+	case atom.Template:
+		return false
+	}
+	p.rendered = p.rendered || dom.Has(n, HiddenAttribute)
+	if !dom.Has(n, "hidden") {
+		for _, id := range dom.Controls(n) {
+			p.controlled[id] = true
+		}
+	}
+	return true
+}
+
+// cloaked returns the wrappers around the only <main> or <h1> that hold nearly all of the
+// page's text. If one is hidden, it is so only until a script has run.
+func cloaked(body *html.Node) map[*html.Node]bool {
+	sizes := map[*html.Node]int{}
+	var measure func(*html.Node) (size int, landmark bool)
+	measure = func(n *html.Node) (size int, landmark bool) {
+		if n.Type == html.TextNode {
+			return len(strings.TrimSpace(n.Data)), false
+		}
+		if isTextless(n) {
+			return 0, false
+		}
+		landmark = n.DataAtom == atom.Main || n.DataAtom == atom.H1
+		for c := range n.ChildNodes() {
+			s, l := measure(c)
+			size, landmark = size+s, landmark || l
+		}
+		if landmark {
+			sizes[n] = size
+		}
+		return size, landmark
+	}
+	total, _ := measure(body)
+	wrappers := map[*html.Node]bool{}
+	for n, size := range sizes {
+		if size > 1000 && size*10 >= total*7 {
+			wrappers[n] = true
+		}
+	}
+	return wrappers
+}
+
+// isTextless reports whether the element's children are data, fallback or a field's value.
+func isTextless(n *html.Node) bool {
+	switch n.DataAtom {
+	case atom.Script, atom.Style, atom.Link, atom.Meta, atom.Title, atom.Iframe, atom.Object, atom.Embed,
+		atom.Video, atom.Audio, atom.Canvas, atom.Textarea, atom.Select, atom.Datalist, atom.Noframes,
+		atom.Noembed, atom.Rp, atom.Noscript, atom.Template, atom.Desc:
+		return true
+	}
+	return false
+}
+
+func (p *pruner) children(parent *html.Node, k ink, flex bool) {
+	for n := parent.FirstChild; n != nil; {
+		next := n.NextSibling
+		switch n.Type {
+		case html.TextNode:
+			if k.unreadable() && strings.TrimSpace(n.Data) != "" {
+				p.drop(n)
+			}
+		case html.ElementNode:
+			if flex && next != nil && !dom.IsBlock(n) {
+				parent.InsertBefore(&html.Node{Type: html.TextNode, Data: " "}, next)
+			}
+			p.element(n, k)
+		default:
+			dom.Remove(n)
+		}
+		n = next
+	}
+}
+
+func (p *pruner) element(n *html.Node, k ink) {
+	if isTextless(n) || isEditor(n) {
+		dom.Remove(n)
+		return
+	}
+	style := p.sheet.Style(n)
+	if dom.Has(n, "bgcolor") || dom.Has(n, "background") {
+		k.paper = ""
+	}
+	inner := k.under(&style, p.allKnown)
+	closed := collapsed(&style) || dom.Has(n, HiddenAttribute) ||
+		dom.Has(n, "hidden") && style.Values[css.Display] == "" || n.DataAtom == atom.Dialog && !dom.Has(n, "open")
+	if closed || outOfSight(&style) || inner.invisible && !k.invisible || isForScreenReaders(n) {
+		switch {
+		case style.Revealable || p.revealed(n) || p.cloaked[n] && !p.rendered:
+			inner.invisible = k.invisible
+		case closed || !inner.invisible:
+			p.drop(n)
+			return
+		}
+	}
+	if n.DataAtom == atom.Img && inner.invisible {
+		dom.Remove(n)
+		return
+	}
+	display := style.Values[css.Display]
+	flex := strings.HasSuffix(display, "flex") || strings.HasSuffix(display, "grid") ||
+		dom.HasClass(n, "flex", "d-flex", "inline-flex", "grid")
+	p.children(n, inner, flex && n.DataAtom != atom.Code && n.DataAtom != atom.Pre)
+	if strings.Contains(style.Values[css.Decoration], "line-through") || dom.HasClass(n, "line-through") {
+		strike(n)
+	}
+	if n.DataAtom == atom.Span && n.Namespace == "" && (display == "block" || dom.HasClass(n, "block", "d-block")) {
+		dom.Rename(n, atom.Div)
+	}
+}
+
+// isEditor reports whether the element is a field whose text someone typed.
+func isEditor(n *html.Node) bool {
+	editable, ok := dom.Lookup(n, "contenteditable")
+	return ok && editable != "false" && n.DataAtom != atom.Pre && n.DataAtom != atom.Code &&
+		!dom.Has(n, "data-language") && dom.HeadingLevel(n) == 0
+}
+
+// isForScreenReaders knows the class names that mean the same in every framework.
+func isForScreenReaders(n *html.Node) bool {
+	return dom.HasClass(n, "sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text") && !dom.Named(n, "not-sr-only")
+}
+
+// revealed reports whether a control on the page shows the hidden element.
+func (p *pruner) revealed(n *html.Node) bool {
+	role := dom.Attr(n, "role")
+	switch {
+	case n.DataAtom == atom.Dialog || role == "dialog" || role == "alertdialog" || role == "alert":
+		return false
+	case p.panels[n], dom.Attr(n, "hidden") == "until-found", p.controlled[dom.Attr(n, "id")]:
+		return true
+	case n.Parent.DataAtom == atom.Details && !dom.Has(n.Parent, "open"):
+		return dom.Has(n, HiddenAttribute) && !dom.Has(n, "hidden") && !dom.Has(n, "style")
+	}
+	before := dom.Previous(n)
+	if before == nil {
+		return false
+	}
+	expands := func(c *html.Node) bool {
+		return dom.Attr(c, "aria-expanded") == "false" && !dom.Has(c, "aria-controls")
+	}
+	if expands(before) || dom.HeadingLevel(before) > 0 && dom.Find(before, 10, expands) != nil {
+		return true
+	}
+	disclosure := []string{"accordion", "collaps", "faq", "toggle", "spoiler"}
+	return dom.IsBlock(n) && (dom.Named(n, disclosure...) || dom.Named(before, disclosure...))
+}
+
+func (p *pruner) drop(n *html.Node) {
+	if text := dom.Text(n); text != "" {
+		p.hidden = append(p.hidden, text)
+	}
+	dom.Remove(n)
+}
+
+func strike(n *html.Node) {
+	if n.Namespace != "" || n.DataAtom == atom.Table || n.DataAtom == atom.Tbody {
+		return
+	}
+	if n.DataAtom == atom.Tr {
+		for _, cell := range dom.Children(n) {
+			strike(cell)
+		}
+		return
+	}
+	s := &html.Node{Type: html.ElementNode}
+	dom.Rename(s, atom.S)
+	dom.MoveChildren(n, s)
+	n.AppendChild(s)
+}

@@ -1,0 +1,67 @@
+package content
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/readback-mcp/readback/extract/content/internal/block"
+	"github.com/readback-mcp/readback/extract/content/internal/dom"
+	"github.com/readback-mcp/readback/extract/content/internal/head"
+	"github.com/readback-mcp/readback/extract/content/internal/load"
+)
+
+const maxMeta = 500
+
+// Meta is what the page declares about itself, in its own words. Any field may be empty.
+type Meta struct {
+	Description, Author, Published, Modified, Site, Language, Canonical string
+}
+
+// A Refresh is a redirect by a meta element.
+type Refresh struct {
+	URL   string
+	Delay time.Duration
+}
+
+func metaOf(doc *load.Document) Meta {
+	h := doc.Head
+	first := func(values ...string) string { return own(cmp.Or(values...), maxMeta) }
+	return Meta{
+		Description: first(h.Meta("description", "og:description", "twitter:description"), h.Property("description")),
+		Author:      first(h.Property("author"), h.Meta("author", "dc.creator", "citation_author")),
+		Published:   first(h.Property("datePublished"), h.Meta("article:published_time", "datepublished", "dc.date", "citation_date", "date")),
+		Modified:    first(h.Property("dateModified"), h.Meta("article:modified_time", "datemodified", "og:updated_time")),
+		Site:        first(h.Meta("og:site_name", "application-name"), h.Property("publisher")),
+		Language:    first(dom.Collapse(h.Language), h.Meta("content-language"), h.Property("inLanguage")),
+		Canonical:   doc.URLs.Resolve(h.Link("canonical")),
+	}
+}
+
+// titleOf prefers the headline where the declared title is that headline plus the site's name.
+func titleOf(h *head.Head, headline *block.Block) string {
+	title := dom.Clip(cmp.Or(h.Title, h.Meta("og:title", "twitter:title"), h.Property("headline")), maxMeta)
+	if headline != nil && (title == "" || strings.Contains(title, headline.Text) && 3*len(headline.Text) >= len(title)) {
+		title = headline.Text
+	}
+	return own(title, maxMeta)
+}
+
+func refreshOf(doc *load.Document) *Refresh {
+	value := doc.Head.Meta("refresh")
+	target := strings.TrimLeft(value, "0123456789.")
+	seconds, err := strconv.ParseFloat(value[:len(value)-len(target)], 64)
+	if err != nil {
+		return nil
+	}
+	target = strings.TrimLeft(target, ";, ")
+	if key, rest, ok := strings.Cut(target, "="); ok && strings.EqualFold(strings.TrimSpace(key), "url") {
+		target = rest
+	}
+	target = doc.URLs.Resolve(strings.Trim(target, `'" `))
+	if !dom.IsWeb(target) || target == doc.URLs.Page().String() {
+		return nil
+	}
+	return &Refresh{URL: target, Delay: time.Duration(min(seconds, 1e6) * float64(time.Second))}
+}
