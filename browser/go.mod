@@ -5,6 +5,8 @@ go 1.26.0
 require (
 	github.com/go-rod/rod v0.116.2
 	github.com/readback-mcp/readback/cdp v0.0.0
+	github.com/readback-mcp/readback/fixtures v0.0.0
+	golang.org/x/image v0.44.0
 )
 
 require (

@@ -1,9 +1,12 @@
 package mcpserver
 
-import "github.com/readback-mcp/readback/mcpserver/internal/tool"
+import (
+	"github.com/readback-mcp/readback/mcpserver/internal/tool"
+	"github.com/readback-mcp/readback/mcpserver/internal/viewtools"
+)
 
 type viewParts struct{}
 
 func (w *wiring) wireView() []tool.Tool {
-	return nil
+	return viewtools.Tools(w.originals, w.secrets)
 }

@@ -26,6 +26,9 @@ const nameMaxDepth = 200;
 /** Labels by root and control, inside nameBatch. @type {Map<Node, Map<Element, Element[]>> | null} */
 let nameLabelIndex = null;
 
+/** Fields seen as passwords stay secret when a "show" button makes them plain text. @type {WeakSet<Element>} */
+const namePasswords = new WeakSet();
+
 /**
  * The element's accessible name with white space collapsed, or "". It never holds the value of a secret field.
  * @param {Element} el
@@ -61,7 +64,8 @@ function nameBatch(work) {
  */
 function isSecretField(el) {
   if (!(el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement)) return false;
-  if (el.type === "password") return true;
+  if (el.type === "password") namePasswords.add(el);
+  if (namePasswords.has(el)) return true;
   if (!["text", "tel", "number", "textarea"].includes(el.type)) return false;
   if (/\b(cc-number|cc-csc|one-time-code|(current|new)-password)\b/i.test(el.getAttribute("autocomplete") ?? "")) return true;
   const words = [el.name, el.id, el.getAttribute("aria-label")].join(" ").replace(/([a-z])([A-Z])/g, "$1 $2");
@@ -221,7 +225,7 @@ function nameIsHidden(el, style) {
 function nameContent(el, walk) {
   const inner = { ...walk, depth: walk.depth + 1 };
   let text = nameGenerated(el, "::before");
-  for (const child of nameChildren(el)) {
+  for (const child of childrenOf(el)) {
     if (child instanceof Text) {
       text += child.data;
     } else if (child instanceof Element && !nameSilentTags.has(child.localName)) {
@@ -232,15 +236,6 @@ function nameContent(el, walk) {
     }
   }
   return text + nameGenerated(el, "::after");
-}
-
-/**
- * @param {Element} el
- * @returns {Iterable<Node>}
- */
-function nameChildren(el) {
-  const assigned = el instanceof HTMLSlotElement ? el.assignedNodes() : [];
-  return assigned.length ? assigned : (el.shadowRoot ?? el).childNodes;
 }
 
 /**

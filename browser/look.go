@@ -1,0 +1,93 @@
+package browser
+
+import (
+	"context"
+	"math"
+)
+
+// maxMarks is how many targets a picture can label and stay readable.
+const maxMarks = 150
+
+// A Look is a picture of the viewport in which each target that a click can reach is labelled with its ref.
+type Look struct {
+	Picture *Picture
+	Targets []Found
+	// Unmarked counts reachable targets beyond the first 150, and Covered those under something else.
+	Unmarked, Covered int
+	// Overlay is what lies on top of the page, or nil.
+	Overlay *Overlay
+}
+
+// An Overlay lies on top of the page.
+type Overlay struct {
+	// Kind is "cookie wall", "modal", "dialog" or "overlay".
+	Kind string
+	Ref  string
+	// Text is its name or its first words.
+	Text string
+}
+
+// Look takes a labelled picture of the viewport, with secrets painted over as in [Tab.Screenshot].
+func (t *Tab) Look(ctx context.Context, secrets []string) (*Look, error) {
+	look := &Look{}
+	marks, err := look.survey(ctx, t.Main(), region{Width: math.MaxInt32, Height: math.MaxInt32})
+	if err != nil {
+		return nil, err
+	}
+	if look.Picture, err = t.shoot(ctx, ScreenshotOptions{Secrets: secrets}, marks); err != nil {
+		return nil, err
+	}
+	return look, nil
+}
+
+// survey adds the targets of a frame and of the frames in it. window is the part of the tab's viewport that shows it.
+func (l *Look) survey(ctx context.Context, f *Frame, window region) ([]mark, error) {
+	handled, err := f.clickHandlers(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var seen struct {
+		Targets []struct {
+			Part snapshotPart
+			Box  region
+		}
+		Frames []struct {
+			Ref string
+			Box region
+		}
+		Total, Covered int
+		Overlay        *Overlay
+	}
+	if err := f.Call(ctx, nil, "viewTargets", &seen, handled, maxMarks-len(l.Targets)); err != nil {
+		return nil, err
+	}
+	offset, err := f.Offset(ctx)
+	if err != nil {
+		return nil, err
+	}
+	l.Unmarked += seen.Total - len(seen.Targets)
+	l.Covered += seen.Covered
+	if l.Overlay == nil {
+		l.Overlay = seen.Overlay
+	}
+	var marks []mark
+	for _, target := range seen.Targets {
+		if box := target.Box.moved(offset).intersect(window); !box.empty() {
+			l.Targets = append(l.Targets, target.Part.found())
+			marks = append(marks, mark{label: target.Part.Ref, box: box})
+		}
+	}
+	for _, child := range f.children() {
+		owner, err := child.Owner(ctx)
+		for _, frame := range seen.Frames {
+			if err != nil || frame.Ref != owner.Ref {
+				continue
+			}
+			inner, cancel := context.WithTimeout(ctx, frameViewLimit)
+			more, _ := l.survey(inner, child, frame.Box.moved(offset).intersect(window)) // a frame that stalls is pictured unlabelled
+			cancel()
+			marks = append(marks, more...)
+		}
+	}
+	return marks, ctx.Err()
+}

@@ -1,0 +1,113 @@
+// Finding elements by their words or by their taking clicks, and describing what was found.
+
+const findMaxText = 200;
+
+/**
+ * Visible elements that take clicks, in document order.
+ * @param {string[]} handled refs of elements with a script's click handler
+ * @returns {Element[]}
+ */
+function findClickable(handled) {
+  const withHandler = new Set(handled.map(elementOf));
+  /** @type {Element[]} */
+  const found = [];
+  const controls = "a[href],button,input,select,textarea,[role=button],[role=link]";
+  walkElements(document.documentElement, (el) => {
+    const style = getComputedStyle(el);
+    if (style.display === "none") return false;
+    const parent = parentOf(el);
+    const pointer = style.cursor === "pointer" && (!parent || getComputedStyle(parent).cursor !== "pointer");
+    const standsIn = el instanceof HTMLLabelElement && el.control?.matches("[type=checkbox],[type=radio],[type=file]")
+      && !isVisible(el.control);
+    // A handler on a container of several controls is theirs, by delegation.
+    const scripted = withHandler.has(el) && el !== document.body && el !== document.documentElement
+      && (shadowOf(el) ?? el).querySelectorAll(controls).length < (shadowOf(el) ? 1 : 2);
+    if (!standsIn && !scripted && !roleIsWidget(roleOf(el)) && !snapLooksClickable(el, pointer)) return true;
+    const last = found[found.length - 1];
+    const decorates = last && !roleIsWidget(roleOf(el)) && roleIsWidget(roleOf(last)) && containsDeep(last, el);
+    if (!decorates && isVisible(el)) found.push(el);
+    return true;
+  });
+  return found;
+}
+
+/**
+ * The innermost visible elements whose name or text holds the words, in any case. Text inside a control gives the
+ * control, and a label gives its field.
+ * @param {string} words
+ * @returns {Element[]}
+ */
+function findByWords(words) {
+  const wanted = squash(words).toLowerCase();
+  /** @type {Set<Element>} */
+  const found = new Set();
+  /**
+   * Returns the element's text, or null once a match was found in it.
+   * @type {(el: Element, control: Element | null) => string | null}
+   */
+  const search = (el, control) => {
+    const display = getComputedStyle(el).display;
+    if (display === "none" || snapSkippedTags.has(el.localName)) return "";
+    const role = roleOf(el);
+    const owner = roleIsWidget(role) ? el : control;
+    let text = "";
+    let matched = false;
+    for (const child of el.localName === "textarea" ? [] : childrenOf(el)) {
+      const inner = child instanceof Element ? search(child, owner) : child instanceof Text ? child.data : "";
+      matched ||= inner === null;
+      text += inner ?? "\0";
+    }
+    if (matched) return null;
+    const named = owner === el || role === "img" || el.hasAttribute("aria-label");
+    if (squash(text).toLowerCase().includes(wanted) || (named && nameOf(el).toLowerCase().includes(wanted))) {
+      const field = /** @type {HTMLLabelElement | null} */ (el.closest("label"))?.control;
+      if (isVisible(el)) found.add(owner ?? field ?? el);
+      return null;
+    }
+    // Words run on across inline elements only, which also keeps the search linear.
+    return display.startsWith("inline") || display === "contents" ? text : "\0";
+  };
+  nameBatch(() => search(document.documentElement, null));
+  return [...found];
+}
+
+/**
+ * One line of a snapshot for each element. A hidden one is described by its tag alone, since its words are not what a
+ * person reads.
+ * @param {Element[]} elements
+ * @param {boolean} clickable they all take clicks
+ * @returns {SnapPart[]}
+ */
+function findDescribe(elements, clickable) {
+  return nameBatch(() => elements.map((found) => {
+    const el = clickable && found instanceof HTMLLabelElement ? found.control ?? found : found;
+    const role = roleOf(el);
+    const shown = isVisible(found) || (el.localName === "input" && nameLabels(el).some((label) => isVisible(label)));
+    if (!shown) return { role: findTag(el), ref: refOf(el), states: ["hidden"] };
+    const text = el.matches("input,select,textarea") ? "" : squash(visibleText(el));
+    if (roleIsWidget(role)) return snapControl(el, role, text);
+    const plain = ["generic", "none"].includes(role) || clickable;
+    return snapControl(el, plain ? (clickable ? "clickable" : findTag(el)) : role, text.slice(0, 4 * findMaxText).toWellFormed());
+  }));
+}
+
+/** @param {Element} el */
+function findTag(el) {
+  return /^[a-z][a-z0-9]{0,11}$/i.test(el.localName) ? el.localName : "element";
+}
+
+/**
+ * The first elements of this frame that hold the words, or that take clicks if there are no words.
+ * @param {string} words
+ * @param {string[]} handled
+ * @param {number} limit
+ */
+function findList(words, handled, limit) {
+  const found = words ? findByWords(words) : findClickable(handled);
+  return { parts: findDescribe(found.slice(0, limit), !words), total: found.length };
+}
+
+/** The ref of the frame's root element. */
+function findRoot() {
+  return refOf(document.documentElement);
+}

@@ -1,0 +1,126 @@
+// How one element appears in a snapshot: its role, name, value and states.
+
+/**
+ * A piece of a line: plain text, or an element. Go formats it (see snapshot_line.go).
+ * @typedef {object} SnapPart
+ * @property {string} [text]
+ * @property {string} [role]
+ * @property {string} [name]
+ * @property {string} [ref]
+ * @property {string} [value]
+ * @property {string} [url]
+ * @property {string[]} [states]
+ * @property {string[]} [options]
+ */
+
+/** A name that comes from attributes cannot be seen on the page, so it gets little room. */
+const snapMaxName = 150;
+
+/** ARIA attributes and the word for each of their values. @type {[string, Record<string, string>][]} */
+const snapAriaStates = [
+  ["aria-checked", { true: "checked", mixed: "mixed" }],
+  ["aria-pressed", { true: "pressed", mixed: "mixed" }],
+  ["aria-selected", { true: "selected" }],
+  ["aria-expanded", { true: "expanded", false: "collapsed" }],
+  ["aria-current", { true: "current", page: "current", step: "current", date: "current", location: "current" }],
+  ["aria-sort", { ascending: "ascending", descending: "descending" }],
+  ["aria-required", { true: "required" }],
+  ["aria-readonly", { true: "readonly" }],
+  ["aria-invalid", { true: "invalid" }],
+  ["aria-busy", { true: "busy" }],
+];
+
+/** @param {Element} el */
+function snapName(el) {
+  const name = nameOf(el);
+  return name.length > snapMaxName ? `${name.slice(0, snapMaxName).toWellFormed()}…` : name;
+}
+
+/**
+ * @param {Element} el
+ * @returns {string[]}
+ */
+function snapStates(el) {
+  /** @type {Set<string>} */
+  const states = new Set();
+  if (el instanceof HTMLInputElement) {
+    if (/^(password|file|color|date|time|datetime-local|month|week)$/.test(el.type)) states.add(el.type);
+    if (el.type === "checkbox" && el.indeterminate) states.add("mixed");
+    else if (el.checked) states.add("checked");
+  }
+  if (el.matches("input,select,textarea")) {
+    for (const flag of ["required", "readonly", "multiple"]) if (el.hasAttribute(flag)) states.add(flag);
+    if (el.matches(":user-invalid")) states.add("invalid");
+  }
+  if (el.localName === "summary") states.add(el.parentElement?.hasAttribute("open") ? "expanded" : "collapsed");
+  for (const [attribute, words] of snapAriaStates) {
+    const value = el.getAttribute(attribute);
+    if (value && Object.hasOwn(words, value)) states.add(words[value]);
+  }
+  if (isDisabled(el)) states.add("disabled");
+  if (el.getAttribute("draggable") === "true") states.add("draggable");
+  if (el.matches(":focus")) states.add("focused");
+  return [...states];
+}
+
+/**
+ * An element that one can act on.
+ * @param {Element} el
+ * @param {string} role
+ * @param {string} shown the text that is visible in it
+ * @returns {SnapPart}
+ */
+function snapControl(el, role, shown) {
+  const states = snapStates(el);
+  /** @type {SnapPart} */
+  const part = { role, ref: refOf(el), states };
+  const isField = el.matches("input,select,textarea") || /^(textbox|searchbox|combobox|listbox|slider|spinbutton)$/.test(role);
+  const labelled = el.hasAttribute("aria-label") || el.hasAttribute("aria-labelledby") || nameLabels(el).length > 0;
+  // Visible words come first: text that is hidden inside a link or button stays out of its name.
+  part.name = isField || labelled || !/[\p{L}\p{N}]/u.test(shown) ? snapName(el) : shown;
+  if (!isField) part.name ||= shown;
+
+  if (el instanceof HTMLSelectElement) {
+    part.value = [...el.selectedOptions].map((option) => squash(option.label)).join(", ");
+    part.options = [...el.options].filter((option) => !option.hidden && !option.disabled).map((option) => squash(option.label));
+  } else if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) {
+    if (!isSecretField(el)) part.value = snapInputValue(el);
+    else if (el.value) states.push("filled");
+  } else if (isField) {
+    part.value = el.getAttribute("aria-valuetext") ?? el.getAttribute("aria-valuenow") ?? shown;
+  } else if (/[\p{L}\p{N}]{2}|\p{N}/u.test(shown) && !part.name.toLowerCase().includes(shown.toLowerCase())) {
+    part.value = shown;
+  }
+  if (el instanceof HTMLAnchorElement && /^(https?|mailto|tel):$/.test(el.protocol)) {
+    part.url = el.origin === location.origin ? el.href.slice(el.origin.length) : el.href;
+  }
+  return part;
+}
+
+/** @param {HTMLInputElement | HTMLTextAreaElement} el */
+function snapInputValue(el) {
+  if (el instanceof HTMLInputElement && el.files) return [...el.files].map((file) => file.name).join(", ");
+  return /^(checkbox|radio|button|submit|reset|image)$/.test(el.type) ? "" : el.value;
+}
+
+/**
+ * Whether an element without a widget's role shows that it takes clicks or drags.
+ * @param {Element} el
+ * @param {boolean} pointer it has the pointing cursor and its parent has not
+ */
+function snapLooksClickable(el, pointer) {
+  if (el === document.body || el === document.documentElement) return false;
+  if (el instanceof HTMLLabelElement && el.control) return false;
+  return pointer || el.hasAttribute("onclick") || el.getAttribute("draggable") === "true";
+}
+
+/**
+ * A progress bar or meter.
+ * @param {Element} el
+ * @param {string} role
+ * @returns {SnapPart}
+ */
+function snapGauge(el, role) {
+  const native = el.hasAttribute("value") ? `${el.getAttribute("value")}/${el.getAttribute("max") ?? 1}` : "";
+  return { role, name: snapName(el), value: el.getAttribute("aria-valuetext") ?? el.getAttribute("aria-valuenow") ?? native };
+}

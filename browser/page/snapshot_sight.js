@@ -1,0 +1,138 @@
+// What a person can see, decided from the top down so that a whole page costs one style and one box per element.
+
+/**
+ * What an element's ancestors mean for its visibility.
+ * @typedef {object} SnapSight
+ * @property {number} left the leftmost viewport coordinate that scrolling can reveal
+ * @property {number} right the rightmost one that is plausible
+ * @property {number} top the topmost one
+ * @property {number[] | null} backdrop the colour behind text, or null where something else may be painted there
+ * @property {boolean} painted text is coloured by a background clipped to it
+ * @property {boolean} legible the element's own text can be read
+ */
+
+/** How far past the right edge a positioned element must be to count as parked there. */
+const snapParkedPx = 4000;
+
+/** @returns {SnapSight} */
+function snapRootSight() {
+  const root = document.documentElement;
+  const style = getComputedStyle(document.body ?? root);
+  const backwards = style.direction === "rtl" || style.writingMode === "vertical-rl";
+  const white = window === window.top && !style.colorScheme.includes("dark") && !document.querySelector("meta[name=color-scheme]");
+  return {
+    left: -scrollX - (backwards ? root.scrollWidth - root.clientWidth : 0),
+    right: innerWidth + snapParkedPx,
+    top: -scrollY,
+    backdrop: white ? [255, 255, 255] : null,
+    painted: false,
+    legible: true,
+  };
+}
+
+/**
+ * The sight inside an element, or null if nothing in it can be seen.
+ * @param {Element} el
+ * @param {CSSStyleDeclaration} style
+ * @param {SnapSight} outer
+ * @returns {SnapSight | null}
+ */
+function snapSightIn(el, style, outer) {
+  if (style.display === "none" || style.contentVisibility === "hidden") return null;
+  const sight = { ...outer };
+  const isPage = el === document.documentElement || el === document.body;
+  if (style.display !== "contents") {
+    const box = el.getBoundingClientRect();
+    if (!isPage && (snapIsParked(box, style, outer) || snapIsClipped(el, box, style) || snapIsFaded(el, box, style))) return null;
+    if (style.overflowX !== "visible" && el !== document.scrollingElement) {
+      const reversed = style.flexDirection.endsWith("reverse") || style.direction === "rtl";
+      sight.left = Math.min(outer.left, box.left - (reversed ? el.scrollWidth : el.scrollLeft));
+      sight.top = Math.min(outer.top, box.top - (reversed ? el.scrollHeight : el.scrollTop));
+      if (!isPage) sight.right = Math.max(outer.right, box.left + el.scrollWidth);
+    }
+  }
+  const fill = snapColour(style.backgroundColor);
+  if (style.backgroundImage !== "none" || !fill || (fill[3] > 0 && fill[3] < 1)) sight.backdrop = null;
+  else if (fill[3] === 1) sight.backdrop = fill;
+  // Text over a picture is nearly always positioned, stacked in a grid or pulled up.
+  else if (style.position !== "static" || style.display.endsWith("grid") || style.marginTop.startsWith("-")) sight.backdrop = null;
+  sight.painted ||= style.backgroundClip === "text";
+  sight.legible = snapIsLegible(el, style, sight);
+  return sight;
+}
+
+/**
+ * @param {DOMRect} box
+ * @param {CSSStyleDeclaration} style
+ * @param {SnapSight} sight
+ */
+function snapIsParked(box, style, sight) {
+  if (!box.width && !box.height && !box.x && !box.y) return false;
+  const slack = box.width && box.height ? 0 : 100;
+  if (box.right + slack <= sight.left || box.bottom + slack <= sight.top) return true;
+  if (style.position === "fixed" && !slack) return box.left >= innerWidth || box.top >= innerHeight;
+  return style.position === "absolute" && box.left > sight.right;
+}
+
+/**
+ * @param {Element} el
+ * @param {DOMRect} box
+ * @param {CSSStyleDeclaration} style
+ */
+function snapIsClipped(el, box, style) {
+  if (/^(inset\((50|100)%|circle\(0)/.test(style.clipPath)) return true;
+  if (style.position === "absolute" || style.position === "fixed") {
+    const edges = style.getPropertyValue("clip").match(/-?[\d.]+/g)?.map(Number);
+    if (edges?.length === 4 && (edges[1] - edges[3] <= 1 || edges[2] - edges[0] <= 1)) return true;
+  }
+  if (box.width > 1 && box.height > 1) return false;
+  if (style.transform.startsWith("matrix(0, 0, 0,") || style.scale === "0") return true;
+  const clips = (box.width <= 1 && style.overflowX !== "visible") || (box.height <= 1 && style.overflowY !== "visible");
+  if (!clips || (style.display === "inline" && !el.matches("iframe,img,svg,canvas"))) return false;
+  // A positioned child escapes the clip of a parent that is not positioned.
+  return !childrenOf(el).some((child) => {
+    const position = child instanceof Element ? getComputedStyle(child).position : "";
+    return position === "fixed" || (position === "absolute" && style.position === "static");
+  });
+}
+
+/**
+ * @param {Element} el
+ * @param {DOMRect} box
+ * @param {CSSStyleDeclaration} style
+ */
+function snapIsFaded(el, box, style) {
+  if (Number(style.opacity) > 0.05) return false;
+  // A transparent native control laid over its styled double is the thing that takes the click.
+  if (el.matches("select,input:is([type=checkbox],[type=radio],[type=file],[type=range])")) return box.width < 4;
+  const awaitsScroll = box.top >= innerHeight && parseFloat(style.transitionDuration) > 0
+    && ["static", "relative"].includes(style.position);
+  return !awaitsScroll && !el.getAnimations().some((animation) => animation.playState === "running");
+}
+
+/**
+ * @param {Element} el
+ * @param {CSSStyleDeclaration} style
+ * @param {SnapSight} sight
+ */
+function snapIsLegible(el, style, sight) {
+  if (style.visibility !== "visible") return false;
+  if (el instanceof SVGElement) return true;
+  if (parseFloat(style.fontSize) < 3 || parseFloat(style.textIndent) < -900) return false;
+  const ink = snapColour(style.webkitTextFillColor);
+  if (!ink || sight.painted) return true;
+  const backdrop = sight.backdrop;
+  const blends = ink[3] < 0.05 || (backdrop !== null && [0, 1, 2].every((i) => Math.abs(ink[i] - backdrop[i]) < 8));
+  return !blends || style.textShadow !== "none" || parseFloat(style.webkitTextStrokeWidth) > 0;
+}
+
+/**
+ * Red, green, blue and alpha of a computed colour, or null for one in another colour space.
+ * @param {string} text
+ * @returns {number[] | null}
+ */
+function snapColour(text) {
+  if (!text.startsWith("rgb")) return null;
+  const [red, green, blue, alpha = 1] = text.slice(text.indexOf("(") + 1, -1).split(",").map(Number);
+  return [red, green, blue, alpha];
+}

@@ -1,0 +1,207 @@
+package browser
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"math"
+
+	"github.com/go-rod/rod/lib/proto"
+)
+
+const (
+	// MaxPictureSide is the longest side of a picture, in pixels. Models refuse larger ones.
+	MaxPictureSide = 2000
+
+	// partHeight is how much of a tall page or element one picture shows, in CSS pixels.
+	partHeight  = 2000
+	jpegQuality = 80
+)
+
+// ErrNoSuchPart is returned for a part past the end of the page or element.
+var ErrNoSuchPart = errors.New("there is no such part")
+
+// ScreenshotOptions choose what a picture shows. The zero value is the viewport, as a JPEG.
+type ScreenshotOptions struct {
+	// Target is one element: a ref, a visible name, css=… or xpath=…. It is scrolled into view.
+	Target   string
+	FullPage bool
+	// Part picks, from 1, one picture of a page or element that is over 2,000 CSS pixels tall.
+	Part int
+	// MaxSide limits both sides of the finished picture, up to [MaxPictureSide], and asks for the device's own
+	// resolution within that. At zero, a pixel of the picture is a CSS pixel.
+	MaxSide int
+	PNG     bool
+	// Secrets are painted over wherever they stand as text or in a field. Password and card fields always are.
+	Secrets []string
+}
+
+// A Picture is an encoded image of part of a page.
+type Picture struct {
+	Data          []byte
+	MIME          string
+	Width, Height int
+	// Scale is the picture's pixels per CSS pixel.
+	Scale float64
+	// Parts is how many pictures the whole page or element takes.
+	Parts int
+	// Masked reports that something was painted over.
+	Masked bool
+}
+
+// A region is a rectangle in CSS pixels.
+type region struct{ X, Y, Width, Height float64 }
+
+func (r region) moved(by Point) region { return region{r.X + by.X, r.Y + by.Y, r.Width, r.Height} }
+
+func (r region) intersect(o region) region {
+	x, y := max(r.X, o.X), max(r.Y, o.Y)
+	return region{x, y, max(0, min(r.X+r.Width, o.X+o.Width)-x), max(0, min(r.Y+r.Height, o.Y+o.Height)-y)}
+}
+
+func (r region) empty() bool { return r.Width < 1 || r.Height < 1 }
+
+// Screenshot takes a picture of the viewport, the page or an element.
+func (t *Tab) Screenshot(ctx context.Context, options ScreenshotOptions) (*Picture, error) {
+	return t.shoot(ctx, options, nil)
+}
+
+// shoot takes a picture and draws marks, which are in viewport coordinates, on it.
+func (t *Tab) shoot(ctx context.Context, options ScreenshotOptions, marks []mark) (*Picture, error) {
+	shot, err := t.frameShot(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	masking, err := t.startMasking(ctx, options.Secrets)
+	if err != nil {
+		return nil, err
+	}
+	picture, err := t.capture(ctx, shot, options)
+	masks, maskErr := masking.finish(ctx)
+	if err = cmp.Or(err, maskErr); err != nil {
+		return nil, err
+	}
+	origin := Point{X: shot.scroll.X - shot.area.X, Y: shot.scroll.Y - shot.area.Y}
+	return picture, picture.draw(origin, masks, marks)
+}
+
+// A framing is what a picture will show, in page coordinates.
+type framing struct {
+	area, viewport region
+	scroll         Point
+	parts          int
+	deviceScale    float64
+}
+
+func (t *Tab) frameShot(ctx context.Context, options ScreenshotOptions) (framing, error) {
+	var element *Element
+	var box region
+	if options.Target != "" {
+		var err error
+		if element, box, err = t.bringIntoView(ctx, options.Target); err != nil {
+			return framing{}, err
+		}
+	}
+	view, err := t.Viewport(ctx)
+	if err != nil {
+		return framing{}, err
+	}
+	metrics, err := proto.PageGetLayoutMetrics{}.Call(t.client(ctx))
+	if err != nil {
+		return framing{}, err
+	}
+	visual, layout := metrics.CSSVisualViewport, metrics.CSSLayoutViewport
+	shot := framing{
+		viewport:    region{visual.PageX, visual.PageY, visual.ClientWidth, visual.ClientHeight},
+		scroll:      Point{X: float64(layout.PageX), Y: float64(layout.PageY)},
+		deviceScale: view.Scale,
+	}
+	page := region{Width: metrics.CSSContentSize.Width, Height: metrics.CSSContentSize.Height}
+	step := float64(partHeight)
+	switch {
+	case element != nil:
+		if shot.area = box.moved(shot.scroll).intersect(page); shot.area.empty() {
+			described, err := element.Describe(ctx)
+			return framing{}, cmp.Or[error](err, &NotActionableError{Element: described, Reason: "hidden"})
+		}
+	case options.FullPage:
+		// One element parked far to the right must not shrink the page to a sliver.
+		shot.area = region{Width: min(page.Width, max(2*shot.viewport.Width, 2*MaxPictureSide)), Height: page.Height}
+	default:
+		shot.area, step = shot.viewport, math.Inf(1)
+	}
+	shot.parts = max(1, int(math.Ceil(shot.area.Height/step)))
+	if options.Part > shot.parts {
+		return framing{}, fmt.Errorf("%w: the last is %d", ErrNoSuchPart, shot.parts)
+	}
+	if shot.parts > 1 {
+		above := float64(max(0, options.Part-1)) * step
+		shot.area.Y, shot.area.Height = shot.area.Y+above, max(1, min(step, shot.area.Height-above))
+	}
+	return shot, nil
+}
+
+// bringIntoView returns a target and its box in the tab's viewport.
+func (t *Tab) bringIntoView(ctx context.Context, target string) (*Element, region, error) {
+	element, err := t.Resolve(ctx, target)
+	if err != nil {
+		return nil, region{}, err
+	}
+	if err := element.ScrollIntoView(ctx); err != nil {
+		return nil, region{}, err
+	}
+	box, err := element.viewportBox(ctx)
+	return element, box, err
+}
+
+func (e *Element) viewportBox(ctx context.Context) (region, error) {
+	var box region
+	if err := e.Call(ctx, nil, "viewBoxOf", &box); err != nil {
+		return region{}, err
+	}
+	offset, err := e.Frame.Offset(ctx)
+	return box.moved(offset), err
+}
+
+// capture has Chrome scale the picture. The limit is checked on the image that comes back, because Chrome multiplies
+// by the device's scale factor and rounds.
+func (t *Tab) capture(ctx context.Context, shot framing, options ScreenshotOptions) (*Picture, error) {
+	limit, scale := MaxPictureSide, 1.0
+	if options.MaxSide > 0 {
+		limit, scale = min(options.MaxSide, MaxPictureSide), shot.deviceScale
+	}
+	area := shot.area
+	scale = min(scale, float64(limit)/max(area.Width, area.Height))
+	inView := area.intersect(shot.viewport)
+	quality := jpegQuality
+	request := proto.PageCaptureScreenshot{
+		Format: proto.PageCaptureScreenshotFormatJpeg, Quality: &quality,
+		Clip:                  &proto.PageViewport{X: area.X, Y: area.Y, Width: area.Width, Height: area.Height, Scale: scale / shot.deviceScale},
+		CaptureBeyondViewport: inView.Width < area.Width-1 || inView.Height < area.Height-1,
+	}
+	if options.PNG {
+		request.Format, request.Quality = proto.PageCaptureScreenshotFormatPng, nil
+	}
+	for range 3 {
+		taken, err := request.Call(t.client(ctx))
+		if err != nil {
+			return nil, err
+		}
+		header, format, err := image.DecodeConfig(bytes.NewReader(taken.Data))
+		if err != nil {
+			return nil, fmt.Errorf("read the screenshot: %w", err)
+		}
+		side := max(header.Width, header.Height)
+		if side <= limit {
+			return &Picture{
+				Data: taken.Data, MIME: "image/" + format, Width: header.Width, Height: header.Height,
+				Scale: float64(side) / max(area.Width, area.Height), Parts: shot.parts,
+			}, nil
+		}
+		request.Clip.Scale *= (float64(limit) - 0.5) / float64(side)
+	}
+	return nil, fmt.Errorf("the screenshot stays larger than %d pixels", limit)
+}

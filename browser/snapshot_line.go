@@ -1,0 +1,168 @@
+package browser
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+)
+
+// How much a compact line shows, in characters and options.
+const (
+	compactName    = 200
+	compactValue   = 200
+	compactOptions = 8
+	compactCaption = 40
+)
+
+// A snapshotLine is one line of the tree, as page/snapshot.js reports it.
+type snapshotLine struct {
+	Depth int
+	Kind  string // text, heading, item, group, table, row or frame
+	Parts []snapshotPart
+}
+
+// A snapshotPart is a run of text or, if it has a role, an element.
+type snapshotPart struct {
+	Text                        string
+	Role, Name, Ref, Value, URL string
+	States, Options             []string
+}
+
+func (l snapshotLine) hasRef() bool {
+	return slices.ContainsFunc(l.Parts, func(p snapshotPart) bool { return p.Ref != "" })
+}
+
+// controls reduces the line to its elements that have refs.
+func (l snapshotLine) controls() []snapshotLine {
+	if l.Kind == "group" || l.Kind == "frame" {
+		return []snapshotLine{l}
+	}
+	var kept []snapshotPart
+	captioned := l.Kind == "text" || l.Kind == "heading" || l.Kind == "table"
+	var caption string
+	for i, part := range l.Parts {
+		switch {
+		case part.Ref != "" || (i == 0 && l.Kind == "table"):
+			kept = append(kept, part)
+		case !captioned && part.Role == "":
+			caption += part.Text
+		}
+	}
+	if l.Kind == "text" {
+		lines := make([]snapshotLine, len(kept))
+		for i := range kept {
+			lines[i] = snapshotLine{Depth: l.Depth, Kind: l.Kind, Parts: kept[i : i+1]}
+		}
+		return lines
+	}
+	if caption = strings.Trim(caption, " |"); caption != "" {
+		kept = slices.Insert(kept, 0, snapshotPart{Text: shorten(caption, compactCaption)})
+	}
+	l.Parts = kept
+	return []snapshotLine{l}
+}
+
+func (l snapshotLine) format(full bool) string {
+	var b, text strings.Builder
+	if l.Kind == "item" {
+		b.WriteString("- ")
+	}
+	// Text is defused a whole run at a time, or a page could assemble a ref from pieces.
+	flush := func() {
+		run := defuse(text.String())
+		text.Reset()
+		if run != "" && b.Len() > 0 && !strings.ContainsAny(run[:1], ".,:;)") {
+			b.WriteByte(' ')
+		}
+		b.WriteString(run)
+	}
+	for _, part := range l.Parts {
+		if part.Role == "" {
+			text.WriteString(part.Text)
+			continue
+		}
+		flush()
+		b.WriteByte(' ')
+		part.format(&b, full)
+	}
+	flush()
+	return strings.Repeat(" ", l.Depth) + squeeze(b.String())
+}
+
+func (p snapshotPart) format(b *strings.Builder, full bool) {
+	name, value, options := p.Name, p.Value, p.Options
+	if !full {
+		name, value = shorten(name, compactName), shorten(value, compactValue)
+		options = options[:min(len(options), compactOptions)]
+	}
+	b.WriteString(p.Role)
+	if name != "" {
+		b.WriteString(" " + quoteInLine(name))
+	}
+	if p.Ref != "" {
+		b.WriteString(" [" + p.Ref + "]")
+	}
+	for _, state := range p.States {
+		b.WriteString(" " + state)
+	}
+	if value != "" {
+		b.WriteString(" = " + quoteInLine(value))
+	}
+	if len(options) > 0 {
+		b.WriteString(" (" + defuse(strings.Join(options, "; ")))
+		if more := len(p.Options) - len(options); more > 0 {
+			fmt.Fprintf(b, "; +%d", more)
+		}
+		b.WriteByte(')')
+	}
+	if full && p.URL != "" {
+		b.WriteString(" " + defuse(p.URL))
+	}
+}
+
+func quoteInLine(text string) string {
+	text = strings.ReplaceAll(text, `\`, `\\`)
+	text = strings.ReplaceAll(text, `"`, `\"`)
+	return `"` + defuse(strings.ReplaceAll(text, "\n", `\n`)) + `"`
+}
+
+var refLookalike = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[(e\d+)\]`) })
+
+// defuse keeps a page from passing its text off as a ref, or hiding words in characters that are not drawn.
+func defuse(text string) string {
+	text = strings.Map(func(r rune) rune {
+		switch {
+		case unicode.IsSpace(r):
+			return ' '
+		case unicode.IsControl(r), r == '\u200b', r == '\u00ad', r == '\ufeff', r >= 0xe0000 && r <= 0xe007f:
+			return -1
+		}
+		return r
+	}, text)
+	if !strings.Contains(text, "[e") {
+		return text
+	}
+	return refLookalike().ReplaceAllString(text, "($1)")
+}
+
+// squeeze trims a line and collapses its runs of white space.
+func squeeze(text string) string {
+	return strings.Join(strings.Fields(text), " ")
+}
+
+// shorten cuts text to about limit characters, after a whole word where there is one.
+func shorten(text string, limit int) string {
+	count := 0
+	for i := range text {
+		if count++; count > limit {
+			if space := strings.LastIndexByte(text[:i], ' '); space > i/2 {
+				i = space
+			}
+			return text[:i] + "…"
+		}
+	}
+	return text
+}

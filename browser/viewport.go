@@ -1,0 +1,48 @@
+package browser
+
+import (
+	"context"
+
+	"github.com/go-rod/rod/lib/proto"
+)
+
+// A Viewport is the screen that a tab's pages are laid out for.
+type Viewport struct {
+	// Width and Height are in CSS pixels.
+	Width, Height int
+	// Scale is device pixels per CSS pixel.
+	Scale float64
+	// Mobile is a touch screen that honours the viewport meta tag. The user agent stays as it is.
+	Mobile bool
+	// Dark is the preferred colour scheme.
+	Dark bool
+	// ContentWidth is how wide the page has laid itself out. [Tab.SetViewport] ignores it.
+	ContentWidth int
+}
+
+// Viewport returns the viewport as the page has it.
+func (t *Tab) Viewport(ctx context.Context) (Viewport, error) {
+	var v Viewport
+	err := t.Main().Call(ctx, nil, "viewMeasure", &v)
+	return v, err
+}
+
+// SetViewport changes the viewport for as long as the tab lives.
+func (t *Tab) SetViewport(ctx context.Context, v Viewport) error {
+	client := t.client(ctx)
+	metrics := proto.EmulationSetDeviceMetricsOverride{
+		Width: v.Width, Height: v.Height, DeviceScaleFactor: v.Scale, Mobile: v.Mobile,
+		ScreenWidth: &v.Width, ScreenHeight: &v.Height,
+	}
+	if err := metrics.Call(client); err != nil {
+		return err
+	}
+	if err := (proto.EmulationSetTouchEmulationEnabled{Enabled: v.Mobile}).Call(client); err != nil {
+		return err
+	}
+	scheme := &proto.EmulationMediaFeature{Name: "prefers-color-scheme", Value: "light"}
+	if v.Dark {
+		scheme.Value = "dark"
+	}
+	return proto.EmulationSetEmulatedMedia{Features: []*proto.EmulationMediaFeature{scheme}}.Call(client)
+}
