@@ -53,11 +53,11 @@ type ArgInfo struct {
 	Name string
 	// Type is a JSON Schema type, or "json" for an argument that takes any JSON.
 	Type string
-	// ItemType is the type of an array's items.
-	ItemType string
-	Help     string
-	Required bool
-	Enum     []string
+	// ItemFields names the fields of an array's items, if those are objects.
+	ItemFields []string
+	Help       string
+	Required   bool
+	Enum       []string
 }
 
 // Tools describes every tool.
@@ -71,7 +71,9 @@ func Tools() []ToolInfo {
 		for _, param := range t.Params() {
 			arg := ArgInfo{Name: param.Name, Type: typeName(param), Help: param.Explanation(), Required: param.Required, Enum: param.Enum}
 			if param.Item != nil {
-				arg.ItemType = typeName(*param.Item)
+				for _, field := range param.Item.Fields {
+					arg.ItemFields = append(arg.ItemFields, field.Name)
+				}
 			}
 			info.Args = append(info.Args, arg)
 		}

@@ -3,10 +3,12 @@ package mcpserver
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"slices"
 	"sync"
 
 	"github.com/readback-mcp/readback/mcpserver/internal/dispatch"
+	"github.com/readback-mcp/readback/mcpserver/internal/originals"
 	"github.com/readback-mcp/readback/mcpserver/internal/tool"
 )
 
@@ -27,6 +29,15 @@ const (
 	// OutcomeError means that the call itself failed.
 	OutcomeError = tool.OutcomeError
 )
+
+// ErrorReply is the reply of a front door that could not hand a call to a
+// session. Cause and next are printed as they are, on one line.
+func ErrorReply(name, code, cause, next string) Reply {
+	text := tool.NewText(nil)
+	failure, _ := errors.AsType[*tool.Error](tool.Errorf(code, next, "%s", tool.Own(cause)))
+	failure.Render(text)
+	return text.Reply(name, new(originals.Store).Put)
+}
 
 // Request is a call of one tool.
 type Request struct {

@@ -73,6 +73,9 @@ func newRoot() *cobra.Command {
 	root.AddGroup(&cobra.Group{ID: mainGroup, Title: "Commands:"})
 	for _, cmd := range []*cobra.Command{
 		newServe(app),
+		newStart(app),
+		newSetup(app),
+		newClose(app),
 		newDemo(app),
 		newDoctor(app),
 		newConfig(app),
@@ -82,20 +85,26 @@ func newRoot() *cobra.Command {
 		cmd.GroupID = mainGroup
 		root.AddCommand(cmd)
 	}
+	root.AddCommand(newBackground(app))
+	addTools(root, app)
 	return root
 }
 
 const mainGroup = "main"
 
 func (a *app) load() error {
-	err := a.config.Load()
+	defer a.identify()
+	return a.config.Load()
+}
+
+// identify gives the server its version and its log.
+func (a *app) identify() {
 	a.config.Server.Version = currentVersion()
 	level := slog.LevelWarn
 	if a.config.Verbose {
 		level = slog.LevelDebug
 	}
 	a.config.Server.Log = slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: level}))
-	return err
 }
 
 // withHost runs work on a host of the loaded settings, and then ends Chrome.

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/spf13/pflag"
 
@@ -19,8 +20,12 @@ type Config struct {
 	Verbose bool
 	// Session names the background session that shell commands share.
 	Session string
-	// Token guards the HTTP and A2A doors.
-	Token string
+	// Idle ends a background, HTTP or A2A session that has had no call for so long.
+	Idle time.Duration
+	// Token, PublicHosts and MaxSessions guard the HTTP and A2A doors.
+	Token       string
+	PublicHosts []string
+	MaxSessions int
 	// File is where the settings file is looked for.
 	File string
 
@@ -29,7 +34,7 @@ type Config struct {
 
 // New returns the defaults, and adds a flag for each setting to flags.
 func New(flags *pflag.FlagSet) *Config {
-	c := &Config{Session: "default"}
+	c := &Config{Session: "default", Idle: 30 * time.Minute, MaxSessions: 32}
 	c.Server.Tools = "auto"
 	for _, s := range slices.Concat(
 		coreSettings(c),

@@ -96,7 +96,7 @@ func number(name string, target *int, help string) setting {
 func duration(name string, target *time.Duration, help string) setting {
 	return scalar(name, "duration", target, help, func(value string) (time.Duration, error) {
 		d, err := time.ParseDuration(strings.TrimSpace(value))
-		if err != nil || d < 0 {
+		if err != nil || d <= 0 {
 			return 0, fmt.Errorf("%q is not a time such as 90s or 15m", value)
 		}
 		return d, nil

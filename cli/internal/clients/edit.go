@@ -1,0 +1,90 @@
+package clients
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+)
+
+// change is one key of our entry and the value that it must have.
+type change struct {
+	path  []string
+	value any
+}
+
+// edit returns text with Readback's entry in it. The result is decoded again and
+// compared, so a layout that the editor gets wrong is refused, not written.
+func (c Client) edit(text []byte, server Server) ([]byte, error) {
+	format := c.format()
+	want, err := format.decode(text)
+	if err != nil {
+		return nil, err
+	}
+	entry, _ := lookup(want, c.section, serverName).(map[string]any)
+	if entry["url"] != nil || entry["httpUrl"] != nil {
+		return nil, fmt.Errorf("it already has a server named %q at a URL", serverName)
+	}
+	for _, change := range c.changes(entry, server) {
+		path := append([]string{c.section, serverName}, change.path...)
+		if reflect.DeepEqual(lookup(want, path...), change.value) {
+			continue
+		}
+		if err := put(want, path, change.value); err != nil {
+			return nil, err
+		}
+		if text, err = format.set(text, path, change.value); err != nil {
+			return nil, err
+		}
+	}
+	if got, err := format.decode(text); err != nil || !sameTree(got, want) {
+		return nil, errors.New("its servers are written in a way that cannot be edited safely")
+	}
+	return text, nil
+}
+
+func (c Client) changes(entry map[string]any, server Server) []change {
+	args := []any{"serve"}
+	for _, flag := range server.Flags {
+		args = append(args, flag)
+	}
+	if old, _ := entry["args"].([]any); len(server.Flags) == 0 {
+		if i := slices.IndexFunc(old, func(arg any) bool { return arg == any("serve") }); i >= 0 {
+			args = old[i:]
+		}
+	}
+	var changes []change
+	if c.typed {
+		changes = append(changes, change{[]string{"type"}, "stdio"})
+	}
+	changes = append(changes, change{[]string{"command"}, server.Command}, change{[]string{"args"}, args})
+	if server.Home != "" {
+		changes = append(changes, change{[]string{"env", "READBACK_HOME"}, server.Home})
+	}
+	return changes
+}
+
+// sameTree compares by print, under which TOML's nan equals itself.
+func sameTree(a, b map[string]any) bool { return fmt.Sprint(a) == fmt.Sprint(b) }
+
+func lookup(node any, path ...string) any {
+	for _, key := range path {
+		table, _ := node.(map[string]any)
+		node = table[key]
+	}
+	return node
+}
+
+func put(table map[string]any, path []string, value any) error {
+	for _, key := range path[:len(path)-1] {
+		if table[key] == nil {
+			table[key] = map[string]any{}
+		}
+		var ok bool
+		if table, ok = table[key].(map[string]any); !ok {
+			return fmt.Errorf("%q does not hold named entries", key)
+		}
+	}
+	table[path[len(path)-1]] = value
+	return nil
+}

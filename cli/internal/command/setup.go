@@ -1,0 +1,136 @@
+package command
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/readback-mcp/readback/cli/internal/clients"
+	"github.com/readback-mcp/readback/cli/internal/doctor"
+	"github.com/readback-mcp/readback/mcpserver"
+)
+
+func newSetup(app *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "setup " + strings.Join(clients.Names(), "|"),
+		Short: "Print the settings that connect a client, or write them with --apply",
+		Long: "Print the settings that connect a client, or write them with --apply, which keeps a backup and " +
+			"everything else in the file. Global flags given here are passed on to the server.",
+		Example:   "  readback setup claude --apply\n  readback setup cursor --apply --allow-domain example.com\n  readback setup vscode --apply --file .vscode/mcp.json",
+		ValidArgs: clients.Names(),
+	}
+	apply := cmd.Flags().Bool("apply", false, "edit the client's settings file")
+	file := cmd.Flags().String("file", "", "edit this file instead of the client's usual one")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if len(args) != 1 {
+			return errors.New("name one client: " + strings.Join(clients.Names(), ", "))
+		}
+		client, err := clients.Named(args[0])
+		if err == nil && *file != "" {
+			client.File, err = filepath.Abs(*file)
+		}
+		if err != nil {
+			return err
+		}
+		server, err := app.clientServer()
+		if err != nil {
+			return err
+		}
+		if *apply {
+			return connect(cmd.OutOrStdout(), client, server)
+		}
+		block, err := client.Block(server)
+		if client.File != "" {
+			fmt.Fprintf(cmd.ErrOrStderr(), "Add this to %s, or run this again with --apply:\n\n", client.File)
+		}
+		fmt.Fprint(cmd.OutOrStdout(), block)
+		return err
+	}
+	return cmd
+}
+
+func newStart(app *app) *cobra.Command {
+	return &cobra.Command{
+		Use:   "start",
+		Short: "Connect every MCP client found on this machine",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			server, err := app.clientServer()
+			if err != nil {
+				return err
+			}
+			found := 0
+			var failures []error
+			for _, client := range clients.All() {
+				if client.Installed() {
+					found++
+					failures = append(failures, connect(cmd.OutOrStdout(), client, server))
+				}
+			}
+			if browser := doctor.Browser(app.config); browser.Status != doctor.Works {
+				fmt.Fprintln(cmd.OutOrStdout(), browser)
+			}
+			if found == 0 {
+				return errors.New("no MCP client was found. Name one with `readback setup CLIENT --apply`, or paste in the block from `readback setup json`")
+			}
+			return errors.Join(failures...)
+		},
+	}
+}
+
+func connect(out io.Writer, client clients.Client, server clients.Server) error {
+	outcome, err := client.Apply(server)
+	switch {
+	case err != nil:
+		return err
+	case !outcome.Changed:
+		fmt.Fprintf(out, "%s: already connected in %s\n", client.Title, client.File)
+	default:
+		fmt.Fprintf(out, "%s: connected in %s. Restart it to get the tools.\n", client.Title, client.File)
+	}
+	if outcome.Backup != "" {
+		fmt.Fprintf(out, "  The file as it was is at %s\n", outcome.Backup)
+	}
+	return nil
+}
+
+// clientServer says how a client should start this program with these flags.
+func (a *app) clientServer() (clients.Server, error) {
+	// A flag that the server would refuse is better refused here.
+	if err := a.withHost(func(*mcpserver.Host) error { return nil }); err != nil {
+		return clients.Server{}, err
+	}
+	flags, err := a.config.Flags()
+	if err != nil {
+		return clients.Server{}, err
+	}
+	server := clients.Server{Flags: flags}
+	if os.Getenv("READBACK_HOME") != "" {
+		server.Home = a.config.Server.Home
+	}
+	server.Command, err = stablePath()
+	return server, err
+}
+
+// stablePath is absolute, since desktop clients have a PATH of their own. It
+// prefers the name on PATH, which is often a link that survives an upgrade.
+func stablePath() (string, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	if onPath, err := exec.LookPath("readback"); err == nil && filepath.IsAbs(onPath) {
+		a, errA := os.Stat(onPath)
+		b, errB := os.Stat(self)
+		if errA == nil && errB == nil && os.SameFile(a, b) {
+			return onPath, nil
+		}
+	}
+	return self, nil
+}
