@@ -3,6 +3,7 @@ package browser
 import (
 	"context"
 	"encoding/json"
+	"strconv"
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
@@ -31,7 +32,7 @@ const toJSON = `async function () {
 // returns the last value as JSON; nil for undefined. Top-level await works, and
 // a function is called.
 func (t *Tab) Eval(ctx context.Context, expression string) (json.RawMessage, error) {
-	const group = "readback-eval"
+	group := "eval " + strconv.FormatInt(t.browser.counters.serial.Add(1), 10)
 	t.browser.update(func() { t.main.doc.evaluated, t.inputAt = true, time.Now() })
 	defer background(func(ctx context.Context) {
 		_ = proto.RuntimeReleaseObjectGroup{ObjectGroup: group}.Call(client{ctx: ctx, session: t.session})

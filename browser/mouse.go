@@ -297,12 +297,6 @@ func (e *Element) Hover(ctx context.Context) error {
 	return e.Frame.tab.input(ctx, mouseMove(at))
 }
 
-// ScrollIntoView brings the element to the middle of the viewport.
-func (e *Element) ScrollIntoView(ctx context.Context) error {
-	_, err := e.ready(ctx, "inputScrollTo")
-	return err
-}
-
 // Wheel turns the mouse wheel at a point of the viewport.
 func (t *Tab) Wheel(ctx context.Context, at Point, dx, dy float64) error {
 	return t.input(ctx, mouseMove(at), proto.InputDispatchMouseEvent{

@@ -18,7 +18,7 @@ const (
 type pageReport struct {
 	Busy, Title                         string
 	Later                               float64
-	Mutated                             bool
+	Mutated, Download                   bool
 	Added, Removed, Transient, Repeated []string
 }
 
@@ -45,6 +45,9 @@ func (w *Watch) Settle(ctx context.Context, limit time.Duration) (*Changes, erro
 			return locked(b, w.changes), nil
 		} else if err != nil && !errors.Is(err, ErrNavigated) {
 			return nil, err
+		}
+		if slices.ContainsFunc(reports, func(r pageReport) bool { return r.Download }) {
+			b.update(t.expectDownload)
 		}
 		busy = locked(b, func() string {
 			if busy := w.busy(); busy != "" || err == nil && w.progress() == before {
@@ -140,6 +143,7 @@ func (w *Watch) report(ctx context.Context, reports []pageReport, busy string) (
 	b := w.tab.browser
 	c := locked(b, w.changes)
 	c.Unsettled = busy
+	b.update(func() { w.tab.hung = w.tab.hung && busy != "" })
 	for i, report := range reports {
 		if i == 0 {
 			c.Title = report.Title

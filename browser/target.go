@@ -3,6 +3,7 @@ package browser
 import (
 	"context"
 	"errors"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -233,4 +234,13 @@ func askFrames[T any](ctx context.Context, t *Tab, ask func(context.Context, *Fr
 		}
 	}
 	return frames, answers, nil
+}
+
+// Shows reports whether a text is visible in any frame, whatever its case and spacing.
+func (t *Tab) Shows(ctx context.Context, text string) (bool, error) {
+	_, answers, err := askFrames(ctx, t, func(ctx context.Context, f *Frame) (shown bool, err error) {
+		err = f.Call(ctx, nil, "targetTextShown", &shown, text)
+		return shown, err
+	})
+	return slices.Contains(answers, true), err
 }

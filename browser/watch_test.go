@@ -137,7 +137,7 @@ func TestDialogsAreAnsweredAtOnce(t *testing.T) {
 }
 
 func TestPopupsArriveAsTabs(t *testing.T) {
-	s := visit(t, routes{"/": `<a href="CROSS/popup" target=_blank>Link</a><button onclick="open('/popup')">Script</button>`,
+	s := visit(t, routes{"/": `<a href="CROSS/popup" target=_blank>Link</a><button onclick="window.open('/popup')">Script</button>`,
 		"/popup": `<script>alert("early")</script><button onclick="window.close()">Bye</button>`})
 	for _, target := range []string{"Link", "Script"} {
 		popups := s.click(target).Popups
@@ -153,7 +153,7 @@ func TestPopupsArriveAsTabs(t *testing.T) {
 
 func TestDownloadsStayInTheirFolder(t *testing.T) {
 	s := visit(t, routes{"/": `<a href=/file>Attachment</a> <a href=/file target=_blank>Apart</a>
-		<button onclick="Object.assign(document.createElement('a'), {href: URL.createObjectURL(new Blob(['a,b'])), download: 'blob.csv'}).click()">Blob</button>`,
+		<button onclick="Object.assign(document.createElement('a'), {href: window.URL.createObjectURL(new Blob(['a,b'])), download: 'blob.csv'}).click()">Blob</button>`,
 		"/file": func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Content-Disposition", `attachment; filename="../../report.csv"`)
 			fmt.Fprint(w, "a,b")

@@ -155,3 +155,11 @@ function targetContext(el) {
   }
   return "";
 }
+
+/**
+ * Whether this frame shows the text, in any case and spacing.
+ * @param {string} text
+ */
+function targetTextShown(text) {
+  return innerWidth > 1 && innerHeight > 1 && targetFold(`(${visibleText(document)})`).includes(targetFold(text));
+}

@@ -7,7 +7,8 @@
  * @property {Set<string>} drawn lines that were written since
  * @property {number} changes how often nodes or text changed
  * @property {boolean} mutated
- * @property {MutationObserver} observer
+ * @property {boolean} download a link has asked for a download
+ * @property {() => void} stop
  */
 
 /** @type {Map<number, WatchState>} */
@@ -27,7 +28,7 @@ function watchBegin(id, text, open) {
 
 /** @param {number} id */
 function watchEnd(id) {
-  watchStates.get(id)?.observer.disconnect();
+  watchStates.get(id)?.stop();
   watchStates.delete(id);
 }
 
@@ -38,8 +39,16 @@ function watchEnd(id) {
  */
 function watchObserve(id, since, before) {
   const observer = new MutationObserver((records) => watchRecord(state, records));
+  // A link with a download attribute makes no request that the protocol reports.
+  const navigation = /** @type {EventTarget | undefined} */ (Reflect.get(window, "navigation"));
+  const onNavigate = (/** @type {Event} */ event) => (state.download ||= Reflect.get(event, "downloadRequest") !== null);
+  navigation?.addEventListener("navigate", onNavigate);
+  const stop = () => {
+    observer.disconnect();
+    navigation?.removeEventListener("navigate", onNavigate);
+  };
   /** @type {WatchState} */
-  const state = { since, before, drawn: new Set(), changes: 0, mutated: false, observer };
+  const state = { since, before, drawn: new Set(), changes: 0, mutated: false, download: false, stop };
   for (const root of allRoots()) {
     observer.observe(root, { subtree: true, childList: true, characterData: true, attributes: true });
   }
@@ -135,7 +144,9 @@ async function watchSettle(id, options) {
     if ((!busy && frame >= options.frames) || performance.now() >= deadline) break;
   }
   const later = Math.max(0, ...watchTimers(state).filter((timer) => timer.delay <= 10000).map((timer) => timer.left));
-  return { busy, later, title: document.title, mutated: state.mutated, ...watchText(state) };
+  const download = state.download;
+  state.download = false;
+  return { busy, later, download, title: document.title, mutated: state.mutated, ...watchText(state) };
 }
 
 /**

@@ -1,0 +1,30 @@
+package browser
+
+import "context"
+
+// ScrollPosition is where a pane stands on the axis that was scrolled, in pixels.
+type ScrollPosition struct {
+	Moved bool `json:"moved"`
+	At    int  `json:"at"`
+	End   int  `json:"end"`
+}
+
+// Scroll moves by a number of pages, to the right or else down. It scrolls the
+// pane in or around an element; with a nil element, the page, or the dialog or
+// largest pane that scrolls in its stead.
+func (t *Tab) Scroll(ctx context.Context, within *Element, across, down float64) (position ScrollPosition, err error) {
+	if within == nil {
+		err = t.main.Call(ctx, nil, "scrollPages", &position, nil, across, down)
+	} else if f := t.frameOf(ctx, within); f != nil {
+		err = f.Call(ctx, nil, "scrollPages", &position, nil, across, down)
+	} else {
+		err = within.Call(ctx, nil, "scrollPages", &position, across, down)
+	}
+	return position, err
+}
+
+// ScrollIntoView brings the element to the middle of the viewport.
+func (e *Element) ScrollIntoView(ctx context.Context) error {
+	_, err := e.ready(ctx, "inputScrollTo")
+	return err
+}
