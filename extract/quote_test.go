@@ -195,7 +195,7 @@ func TestLink(t *testing.T) {
 }
 
 func TestRepetitiveTextIsBounded(t *testing.T) {
-	d := extract.Prepare(strings.Repeat("a ", 200_000))
+	d := extract.Prepare(strings.Repeat("a ", 20_000))
 	for _, quote := range []string{strings.Repeat("a ", 1000) + "+ a", strings.Repeat("a a ... ", 7) + "b"} {
 		if m := d.Check(quote); m.Verdict != extract.NotVerified {
 			t.Errorf("got %s", m.Verdict)

@@ -99,7 +99,10 @@ func (x *Index) Search(query string, k int) []Passage {
 	order = order[:min(len(order), 4*k+20)]
 
 	var passages []Passage
-	likeness := make(map[int]float64, len(order))
+	likeness, sets := make(map[int]float64, len(order)), make(map[int][]int32, len(order))
+	for _, i := range order {
+		sets[i] = slices.Compact(slices.Sorted(slices.Values(x.texts[i])))
+	}
 	for len(passages) < k {
 		top := scores[order[0]]
 		if len(passages) > 0 {
@@ -114,9 +117,8 @@ func (x *Index) Search(query string, k int) []Passage {
 		best := slices.MaxFunc(order, func(i, j int) int { return cmp.Compare(value(i), value(j)) })
 		passages = append(passages, Passage{x.chunks[best], scores[best]})
 		order = slices.DeleteFunc(order, func(i int) bool { return i == best })
-		chosen := x.termSet(best)
 		for _, i := range order {
-			likeness[i] = max(likeness[i], jaccard(chosen, x.termSet(i)))
+			likeness[i] = max(likeness[i], jaccard(sets[best], sets[i]))
 		}
 	}
 	return passages
@@ -210,14 +212,14 @@ func (x *Index) addPairs(query []string, scores []float64) {
 	}
 }
 
-func (x *Index) termSet(chunk int) []int32 {
-	return slices.Compact(slices.Sorted(slices.Values(x.texts[chunk])))
-}
-
+// jaccard is the share of terms that two sorted sets have in common.
 func jaccard(a, b []int32) float64 {
-	shared := 0
+	shared, j := 0, 0
 	for _, id := range a {
-		if _, ok := slices.BinarySearch(b, id); ok {
+		for j < len(b) && b[j] < id {
+			j++
+		}
+		if j < len(b) && b[j] == id {
 			shared++
 		}
 	}
