@@ -1,0 +1,252 @@
+package research
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/readback-mcp/readback/extract"
+)
+
+const (
+	defaultCollectPages = 10
+
+	moreControls     = "load more|show more|view more|see more|mehr laden|mehr anzeigen|voir plus|cargar más|mostrar más|показать ещё|показать еще|加载更多|もっと見る"
+	previousControls = "previous|prev|previous page|newer|newer posts|zurück|vorherige|précédent|anterior|назад|上一页|前へ|이전"
+)
+
+// Dataset is a table, or a run of repeated items, as rows.
+type Dataset struct {
+	Kind    string // "table" or "list"
+	Name    string // its caption or heading: untrusted text, like the cells
+	Columns []string
+	Rows    [][]string
+
+	total int
+}
+
+// Datasets returns the tables and lists of the page, the likeliest to be wanted first.
+func (d *Document) Datasets() []Dataset {
+	var sets []Dataset
+	for _, t := range d.Page.Tables {
+		if len(t.Rows) == 0 {
+			continue
+		}
+		columns := make([]string, len(t.Rows[0]))
+		copy(columns, t.Headers)
+		for i, name := range columns {
+			if name == "" || slices.Contains(columns[:i], name) {
+				columns[i] = strings.TrimSpace(name + " " + strconv.Itoa(i+1))
+			}
+		}
+		sets = append(sets, Dataset{"table", t.Caption, columns, t.Rows, t.Total})
+	}
+	tables := len(sets)
+	for _, l := range d.Page.Lists {
+		if len(l.Rows) > 0 {
+			sets = append(sets, Dataset{"list", l.Heading, l.Columns, l.Rows, l.Total})
+		}
+	}
+	// A small table beside a long run of items is a detail, such as a size chart.
+	outweighs := func(t Dataset) bool { return t.total > 0 || 3*cells(t) > cells(sets[tables]) }
+	if tables > 0 && len(sets) > tables && !slices.ContainsFunc(sets[:tables], outweighs) {
+		return slices.Concat(sets[tables:tables+1], sets[:tables], sets[tables+1:])
+	}
+	return sets
+}
+
+func cells(d Dataset) int { return len(d.Rows) * len(d.Columns) }
+
+// CollectOptions bounds the following of pagination. All of it is optional.
+type CollectOptions struct {
+	// MaxPages counts the first page too. Zero means 10.
+	MaxPages int
+	Mode     Mode
+	Progress Progress
+}
+
+// Collection is a dataset gathered over its pages.
+type Collection struct {
+	Dataset
+	Documents  []*Document
+	Completion extract.Completion
+	// Next is the page at which collecting could go on, and Stopped says, in
+	// our own words, why it did not.
+	Next, Stopped string
+}
+
+// Collect extends set, one of first's [Document.Datasets], with its rows on the
+// following pages, and judges whether they are all there.
+func (r *Reader) Collect(ctx context.Context, first *Document, set Dataset, options CollectOptions) *Collection {
+	ctx, cancel := withReserve(ctx)
+	defer cancel()
+	c := &Collection{Dataset: set, Documents: []*Document{first}}
+	c.Columns, c.Rows = slices.Clone(set.Columns), slices.Clone(set.Rows)
+	limit, last := cmp.Or(options.MaxPages, defaultCollectPages), first
+	seen := map[string]bool{first.Source.URL: true}
+	ended := true // as opposed to: left for a reason that shows nothing either way
+	for c.Next = last.Page.Next; c.Next != ""; c.Next = last.Page.Next {
+		if seen[c.Next] || !paginates(last.Source.URL, c.Next) && c.judge(first, false, false).Total <= len(c.Rows) {
+			c.Next, ended = "", false
+			break
+		}
+		if seen[c.Next] = true; len(c.Documents) >= limit {
+			c.Stopped = "max_pages was reached"
+			break
+		}
+		ctx = following(ctx, last.public)
+		doc, err := r.read(ctx, c.Next, visit{mode: options.Mode, unasked: true, markup: true})
+		if err != nil {
+			c.Stopped = "the next page was not read: " + Reason(err)
+			break
+		}
+		if !c.absorb(doc) {
+			c.Next, c.Stopped, ended = "", "the next page added no rows", false
+			break
+		}
+		if last, c.Documents = doc, append(c.Documents, doc); options.Progress != nil {
+			options.Progress(len(c.Documents), limit, doc.Source.URL)
+		}
+	}
+	whole := !slices.ContainsFunc(c.Documents, func(d *Document) bool { return d.Wall != "" || d.Partial != "" })
+	paged := len(c.Documents) > 1 && ended && whole && isFirstPage(first)
+	c.Completion = c.judge(first, c.Next != "", paged)
+	if c.Completion.Total == 0 && c.Next == "" && offersMore(last.Page.Visible) {
+		c.Completion, c.Stopped = c.judge(first, true, false), "the page has a control that loads more: click it, then extract with no url"
+	}
+	return c
+}
+
+func (c *Collection) judge(first *Document, more, paged bool) extract.Completion {
+	listing := extract.Listing{Seen: len(c.Rows), Text: first.Page.Visible, More: more, Paged: paged}
+	if c.total > 0 {
+		listing.Text = fmt.Sprintf("%d results", c.total)
+	}
+	return extract.Completeness(listing)
+}
+
+// absorb adds the rows of doc's matching dataset, and reports whether any were
+// new. A row that an earlier page had is a pinned or shifted one, not another.
+func (c *Collection) absorb(doc *Document) bool {
+	var best Dataset
+	bestFit := 0
+	for _, set := range doc.Datasets() {
+		if fit := c.fit(set); fit > bestFit {
+			best, bestFit = set, fit
+		}
+	}
+	for _, column := range best.Columns {
+		if !slices.Contains(c.Columns, column) {
+			c.Columns = append(c.Columns, column)
+		}
+	}
+	known := map[string]bool{}
+	for i, row := range c.Rows {
+		c.Rows[i] = append(slices.Clip(row), make([]string, len(c.Columns)-len(row))...)
+		known[strings.Join(c.Rows[i], "\x00")] = true
+	}
+	var fresh, all [][]string
+	for _, row := range best.Rows {
+		aligned := make([]string, len(c.Columns))
+		for i, cell := range row {
+			aligned[slices.Index(c.Columns, best.Columns[i])] = cell
+		}
+		if all = append(all, aligned); !known[strings.Join(aligned, "\x00")] {
+			fresh = append(fresh, aligned)
+		}
+	}
+	// In a table two rows may well be alike, as in a ledger; items have an address.
+	if len(fresh) > 0 && !slices.Contains(c.Columns, "url") && len(known) < len(c.Rows) {
+		fresh = all
+	}
+	c.Rows = append(c.Rows, fresh...)
+	return len(fresh) > 0
+}
+
+// fit rates set as the continuation of c; zero rules it out.
+func (c *Collection) fit(set Dataset) int {
+	shared := 0
+	for _, column := range set.Columns {
+		if slices.Contains(c.Columns, column) {
+			shared++
+		}
+	}
+	if set.Kind != c.Kind || set.Kind == "table" && !slices.Equal(set.Columns, c.Columns) || 2*shared <= len(c.Columns) {
+		return 0
+	}
+	if set.Name == c.Name {
+		shared += len(c.Columns)
+	}
+	return shared
+}
+
+// paginates tells the next page of a listing from the next chapter or article:
+// its path is the same but for a page number.
+func paginates(from, to string) bool {
+	stem := func(address string) string {
+		u, err := url.Parse(address)
+		if err != nil {
+			return address
+		}
+		parts := strings.FieldsFunc(strings.ToLower(u.Path), func(r rune) bool { return !unicode.IsLetter(r) })
+		return u.Host + " " + strings.Join(slices.DeleteFunc(parts, func(part string) bool {
+			return slices.Contains([]string{"p", "page", "pg", "seite", "pagina", "index", "html", "htm", "php"}, part)
+		}), " ")
+	}
+	return stem(from) == stem(to)
+}
+
+// isFirstPage reports that nothing shows doc to be a later page of its listing.
+func isFirstPage(doc *Document) bool {
+	u, err := url.Parse(doc.Source.URL)
+	if err != nil {
+		return false
+	}
+	for name, values := range u.Query() {
+		n, err := strconv.Atoi(values[0])
+		switch strings.ToLower(name) {
+		case "page", "p", "pg", "paged", "pageno", "seite":
+			if n > 1 {
+				return false
+			}
+		case "offset", "start", "skip", "from", "cursor", "after":
+			if n > 0 || err != nil && values[0] != "" {
+				return false
+			}
+		}
+	}
+	numbers := strings.FieldsFunc(u.Path, func(r rune) bool { return !unicode.IsDigit(r) })
+	if next, err := url.Parse(doc.Page.Next); err == nil && next.Path != u.Path && len(numbers) > 0 {
+		// Where the path holds the page number, the next page's differs in it alone.
+		after := strings.FieldsFunc(next.Path, func(r rune) bool { return !unicode.IsDigit(r) })
+		if n, _ := strconv.Atoi(numbers[len(numbers)-1]); len(after) == len(numbers) && n > 1 {
+			return false
+		}
+	}
+	for _, link := range doc.Page.Links {
+		target, _, _ := strings.Cut(link.URL, "#")
+		if isControl(link.Text, previousControls) && target != doc.Source.URL && paginates(doc.Source.URL, target) {
+			return false
+		}
+	}
+	return true
+}
+
+func offersMore(visible string) bool {
+	for line := range strings.Lines(visible) {
+		if len(line) < 50 && mentions(line, moreControls) {
+			return true
+		}
+	}
+	return false
+}
+
+func isControl(text, labels string) bool {
+	text = strings.TrimFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) })
+	return slices.Contains(strings.Split(labels, "|"), text)
+}

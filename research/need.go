@@ -1,0 +1,74 @@
+package research
+
+import (
+	"net/http"
+	"net/url"
+	"strings"
+	"unicode"
+)
+
+// Amounts of text, in letters.
+const (
+	noText    = 40   // a title, or "Loading…"
+	scantText = 200  // a sentence or two
+	shortText = 1000 // a few paragraphs
+	teaser    = 2500 // the most that a paywall usually leaves
+)
+
+// amount counts letters and digits. An ideograph or a syllable block says
+// about as much as three letters.
+func amount(text string) int {
+	n := 0
+	for _, r := range text {
+		switch {
+		case n > 2*teaser:
+			return n
+		case r > unicode.MaxLatin1 && unicode.In(r, unicode.Han, unicode.Hangul, unicode.Hiragana, unicode.Katakana):
+			n += 3
+		case unicode.In(r, unicode.L, unicode.N, unicode.M):
+			n++
+		}
+	}
+	return n
+}
+
+// need is how much a statically read page wants a browser.
+type need int
+
+const (
+	needless   need = iota
+	doubtful        // so little text that script may be meant to add more
+	incomplete      // it has content, and shows that script adds more
+	shell           // it has no content
+	signIn          // it refused our credentials, and may take them from the browser
+)
+
+func needOf(got *reading) need {
+	s := got.Signals
+	wall := DetectWall(got.Page, got.status, got.header)
+	refused := wall == Login || got.status == http.StatusForbidden && wall == ""
+	if u, err := url.Parse(got.url); err == nil && len(got.aliases) > 0 && isLoginURL(u) {
+		refused = true
+	}
+	switch {
+	case refused && got.signedIn:
+		return signIn
+	// A bot check is reported, never tried again by other means.
+	case wall == Challenge, got.status >= http.StatusMultipleChoices, s.Scripts == 0:
+		return needless
+	}
+	main, visible := amount(got.Text), amount(got.Visible)
+	unbound := strings.Contains(got.Visible, "{{") && strings.Contains(got.Visible, "}}") && !strings.Contains(got.Markdown, "`")
+	switch {
+	case visible == 0, visible < noText && (s.EmptyMount || s.NeedsScript || s.Loading):
+		return shell
+	case s.Streamed,
+		s.EmptyMount && main < shortText,
+		(s.Loading || unbound) && main < shortText,
+		s.NeedsScript && main < scantText:
+		return incomplete
+	case main < scantText, main < shortText/2 && s.ScriptBytes > 20*visible:
+		return doubtful
+	}
+	return needless
+}

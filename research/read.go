@@ -1,0 +1,282 @@
+package research
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/readback-mcp/readback/extract/content"
+	"github.com/readback-mcp/readback/research/ledger"
+	"github.com/readback-mcp/readback/research/netguard"
+)
+
+// hugeRendering is the size past which an unsettled rendering is taken to be cut.
+const hugeRendering = 15_000_000
+
+// visit is how one page is to be read.
+type visit struct {
+	mode Mode
+	// unasked marks a page that the agent did not name on its own, which
+	// robots.txt has a say in.
+	unasked bool
+	// markup asks for HTML rather than Markdown, for its links and lists.
+	markup bool
+	// within, if set, must hold for every URL on the way.
+	within func(*url.URL) bool
+}
+
+// reading is a page before the ledger has it.
+type reading struct {
+	*parsed
+	url       string
+	aliases   []string
+	mode      Mode
+	status    int
+	header    http.Header
+	body      []byte
+	rendering *Rendering
+	public    bool   // a public address served it
+	signedIn  bool   // the request carried credentials
+	lacking   string // why the page may be incomplete, apart from its format
+}
+
+// Read gets the page at rawURL and records it, or its gap, in the ledger. A
+// page read before is revalidated, and parsed again only if it differs.
+func (r *Reader) Read(ctx context.Context, rawURL string, mode Mode) (*Document, error) {
+	return r.read(ctx, rawURL, visit{mode: mode})
+}
+
+// ReadHTML is [Reader.Read] for callers that need a page's links and lists: it
+// does not offer to take Markdown instead.
+func (r *Reader) ReadHTML(ctx context.Context, rawURL string, mode Mode) (*Document, error) {
+	return r.read(ctx, rawURL, visit{mode: mode, markup: true})
+}
+
+// Recall returns the last reading of rawURL without fetching, so that offsets into it hold.
+func (r *Reader) Recall(rawURL string) (*Document, bool) {
+	u, err := parseURL(rawURL)
+	if err != nil {
+		return nil, false
+	}
+	doc, ok := r.documents.get(address(u))
+	if !ok {
+		return nil, false
+	}
+	same := *doc
+	same.Change = ledger.Change{}
+	return &same, true
+}
+
+// Adopt reads the page that a tab is showing, whatever its status.
+func (r *Reader) Adopt(ctx context.Context, rendering *Rendering) (*Document, error) {
+	if showsPDF(rendering) {
+		return r.Read(ctx, rendering.URL, Static)
+	}
+	got, err := rendered(rendering)
+	if err == nil {
+		wall := DetectWall(got.Page, got.status, got.header)
+		switch {
+		case wall == Challenge:
+			err = wallError(got.url, got.status, wall)
+		case got.empty():
+			err = &NotReadError{URL: got.url, Reason: "empty page", Next: "Use wait_for if it is still loading, or screenshot if it has no text"}
+		default:
+			if got.status >= http.StatusBadRequest {
+				got.lacking = fmt.Sprintf("the server answered HTTP %d, so this may be an error page", got.status)
+			}
+			return r.record(got, wall), nil
+		}
+	}
+	if strings.HasPrefix(rendering.URL, "http") {
+		r.options.Ledger.RecordGap(rendering.URL, Reason(err))
+	}
+	return nil, err
+}
+
+func (r *Reader) read(ctx context.Context, rawURL string, v visit) (*Document, error) {
+	u, err := parseURL(rawURL)
+	if err != nil {
+		return nil, err
+	}
+	got, err := r.obtain(ctx, u, v)
+	var wall Wall
+	if err == nil {
+		wall, err = judge(u, got)
+	}
+	if err != nil {
+		err = public(address(u), err)
+		if !errors.Is(err, context.Canceled) && !errors.Is(err, errOutside) {
+			r.options.Ledger.RecordGap(address(u), Reason(err))
+		}
+		return nil, err
+	}
+	got.aliases = append([]string{address(u)}, got.aliases...)
+	return r.record(got, wall), nil
+}
+
+func (r *Reader) obtain(ctx context.Context, u *url.URL, v visit) (*reading, error) {
+	if v.mode == Browser {
+		if err := r.admit(ctx, u, v, true); err != nil {
+			return nil, err
+		}
+		got, err := r.render(ctx, u, v)
+		if !errors.Is(err, ErrNotAPage) && (err != nil || !showsPDF(got.rendering)) {
+			return got, err
+		}
+	}
+	got, err := r.static(ctx, u, v)
+	if err != nil || got.format != HTML {
+		return got, err
+	}
+	need := needOf(got)
+	if need == needless {
+		return got, nil
+	}
+	if v.mode != Static && r.options.Renderer != nil {
+		target, err := url.Parse(got.url)
+		if err != nil || need == signIn {
+			target = u
+		}
+		live, err := r.render(following(ctx, got.public), target, v)
+		if err == nil {
+			live.aliases = append(got.aliases, live.aliases...)
+			live.public = got.public
+			live.Signals.NotFree = live.Signals.NotFree || got.Signals.NotFree
+			return live, nil
+		}
+		if need == shell || ctx.Err() != nil {
+			return nil, err
+		}
+	}
+	switch {
+	case need == shell:
+		return nil, &NotReadError{URL: address(u), Status: got.status, Reason: "the page is empty without JavaScript", Next: `Read it with mode "browser"`}
+	case need == incomplete && v.mode == Static:
+		got.lacking = `script adds to this page; mode "browser" runs it`
+	case need == incomplete:
+		got.lacking = "script adds to this page, and the browser could not render it"
+	}
+	return got, nil
+}
+
+func (r *Reader) render(ctx context.Context, u *url.URL, v visit) (*reading, error) {
+	if r.options.Renderer == nil {
+		return nil, &NotReadError{URL: address(u), Reason: "no browser is available", Next: `Read it with mode "static"`}
+	}
+	if err := keepOffLoopback(ctx, u); err != nil {
+		return nil, err
+	}
+	rendering, err := r.options.Renderer.Render(ctx, u.String())
+	if err != nil {
+		return nil, renderError{err}
+	}
+	if final, err := url.Parse(rendering.URL); err == nil {
+		if v.within != nil && !v.within(final) {
+			return nil, errOutside
+		}
+		if err := keepOffLoopback(ctx, final); err != nil {
+			return nil, err
+		}
+	}
+	return rendered(rendering)
+}
+
+// keepOffLoopback holds a side tab to the rule of static reads. A browser
+// allows a public page to navigate to loopback, as OAuth needs.
+func keepOffLoopback(ctx context.Context, u *url.URL) error {
+	if netguard.HasPublicOrigin(ctx) && netguard.IsLoopback(u.Hostname()) {
+		return &netguard.Blocked{Target: u.Host, Rule: "a public page may not lead a read to this machine"}
+	}
+	return nil
+}
+
+func showsPDF(rendering *Rendering) bool {
+	return mediaType(rendering.Header.Get("Content-Type")) == "application/pdf"
+}
+
+func rendered(rendering *Rendering) (*reading, error) {
+	got := &reading{
+		url: rendering.URL, aliases: slices.Clone(rendering.Redirects), mode: Browser, rendering: rendering,
+		status: rendering.Status, header: rendering.Header, body: []byte(rendering.HTML),
+	}
+	if u, err := parseURL(rendering.URL); err == nil {
+		got.url, got.public = address(u), !netguard.IsLoopback(u.Hostname())
+	}
+	page, err := content.Parse(rendering.HTML, rendering.URL)
+	if err != nil {
+		return nil, &NotReadError{URL: got.url, Reason: err.Error(), Next: otherSource}
+	}
+	page.Title = cmp.Or(page.Title, rendering.Title)
+	got.parsed = inspect(&parsed{Page: page, format: HTML})
+	switch scant := amount(page.Text) < scantText; {
+	case rendering.Unsettled && len(rendering.HTML) > hugeRendering:
+		got.lacking = "the page is too large for the browser to hand over whole"
+	case page.Signals.Loading && (rendering.Unsettled || scant), rendering.Unsettled && scant:
+		got.lacking = "the page was still loading"
+	}
+	return got, nil
+}
+
+// judge decides whether got is the page that was asked for at u.
+func judge(u *url.URL, got *reading) (Wall, error) {
+	var wall Wall
+	if got.format == HTML || got.status >= http.StatusBadRequest {
+		wall = DetectWall(got.Page, got.status, got.header)
+	}
+	failed := got.status >= http.StatusMultipleChoices
+	switch diverted := divertedToLogin(u, got); {
+	case diverted:
+		return "", wallError(address(u), got.status, Login)
+	case wall == Challenge, wall != "" && (failed || got.empty()):
+		return "", wallError(address(u), got.status, wall)
+	case failed:
+		return "", statusError(address(u), got.status, got.header, got.Text)
+	case got.empty():
+		e := &NotReadError{URL: address(u), Status: got.status, Reason: "empty page", Next: otherSource}
+		if got.mode == Browser {
+			e.Next = "It has no text: use navigate and screenshot"
+		}
+		return "", e
+	case wall == Login && isLoginURL(u):
+		return "", nil
+	}
+	return wall, nil
+}
+
+func (r *Reader) record(got *reading, wall Wall) *Document {
+	header := got.header.Clone()
+	header.Del("Set-Cookie")
+	page := ledger.Page{
+		URL: got.url, Aliases: got.aliases, Title: got.Title, Mode: string(got.mode),
+		Text: got.Visible, Markdown: got.Markdown, PageOffsets: got.pageOffsets,
+		Response: &ledger.Response{Status: got.status, Header: header, Body: got.body},
+	}
+	if got.rendering != nil {
+		page.Response.Status = 0
+		page.AgentText = got.rendering.Typed
+		// Only the agent can have written a data: or about: page.
+		page.Scripted = got.rendering.Evaluated || !strings.HasPrefix(got.url, "http")
+	}
+	doc := &Document{
+		Page: got.Page, Mode: got.mode, Format: got.format, Wall: wall, Partial: cmp.Or(got.partial, got.lacking),
+		Injections: got.injections, HiddenInjections: got.hiddenInjections, public: got.public,
+	}
+	doc.Source, doc.Change = r.options.Ledger.Record(page)
+	// The same page reads a little differently by another route. That is news
+	// only if it has left citations stale.
+	if last, ok := r.documents.get(got.url); ok && (last.Mode != doc.Mode || last.Format != doc.Format) {
+		doc.Change.Changed = len(doc.Change.Standing)+len(doc.Change.Gone) > 0
+	}
+	if gap := cmp.Or(wall.reason(), doc.Partial); gap != "" {
+		r.options.Ledger.RecordGap(got.url, gap)
+	}
+	for _, name := range append(got.aliases, got.url) {
+		r.documents.put(name, doc, got.size()+len(got.body))
+	}
+	return doc
+}
