@@ -1,12 +1,54 @@
 package mcpserver
 
-import "github.com/readback-mcp/readback/mcpserver/internal/tool"
+import (
+	"time"
 
-// ResearchConfig holds the settings of the research tools.
-type ResearchConfig struct{}
+	"github.com/readback-mcp/readback/mcpserver/internal/researchtools"
+	"github.com/readback-mcp/readback/mcpserver/internal/tool"
+	"github.com/readback-mcp/readback/research"
+	"github.com/readback-mcp/readback/research/ledger"
+	"github.com/readback-mcp/readback/research/search"
+)
 
-type researchParts struct{}
+// ResearchConfig holds the settings of the research tools. Zero means the default.
+type ResearchConfig struct {
+	// SearXNG is the address of an instance.
+	SearXNG string
+	// BraveKey is a Brave Search API key, and BraveURL replaces the API's address.
+	BraveKey, BraveURL string
+	// PageBudget and SearchBudget bound one session, loopback aside.
+	PageBudget, SearchBudget int
+	// Spacing is the least time between new requests to one host.
+	Spacing      time.Duration
+	IgnoreRobots bool
+}
+
+type researchParts struct {
+	ledger *ledger.Ledger
+	reader *research.Reader
+}
 
 func (w *wiring) wireResearch() []tool.Tool {
-	return nil
+	config, chrome := w.config.Research, researchtools.Chrome{Tabs: w.tabs}
+	sources := ledger.New(ledger.Options{})
+	w.onClose(func() { _ = sources.Close() }) // it only frees memory
+	reader := research.New(research.Options{
+		Transport: w.guard.Transport(), Ledger: sources, Renderer: chrome, Credentials: chrome,
+		Version: w.config.Version, CacheDir: w.config.CacheDir,
+		MaxPages: config.PageBudget, Spacing: config.Spacing, IgnoreRobots: config.IgnoreRobots,
+	})
+	w.research = researchParts{ledger: sources, reader: reader}
+	if config.BraveKey != "" {
+		w.secrets.Add(config.BraveKey)
+	}
+	return researchtools.Tools(&researchtools.Env{
+		Reader: reader, Ledger: sources, Home: w.config.Home, Scrub: w.secrets.Scrub,
+		Browsing: func() bool {
+			return w.tabs.Running() != nil || w.config.CDPURL != ""
+		},
+		Search: search.New(search.Options{
+			SearXNG: config.SearXNG, BraveKey: config.BraveKey, BraveURL: config.BraveURL,
+			Transport: w.guard.Transport(), UserAgent: reader.UserAgent(), MaxSearches: config.SearchBudget,
+		}),
+	})
 }

@@ -78,6 +78,7 @@ func newRoot() *cobra.Command {
 		newClose(app),
 		newDemo(app),
 		newDoctor(app),
+		newConvert(app),
 		newConfig(app),
 		newVerify(),
 		newFixtures(),

@@ -1,0 +1,36 @@
+// Package researchtools holds the tools that read the web and account for what was read.
+package researchtools
+
+import (
+	"github.com/readback-mcp/readback/mcpserver/internal/tool"
+	"github.com/readback-mcp/readback/research"
+	"github.com/readback-mcp/readback/research/ledger"
+	"github.com/readback-mcp/readback/research/search"
+)
+
+// Env is the state of one session that the tools work on.
+type Env struct {
+	Reader *research.Reader
+	Ledger *ledger.Ledger
+	Search *search.Client
+	// Browsing reports whether the session has a browser, without starting one.
+	Browsing func() bool
+	// Home is the folder for state, such as exported bundles.
+	Home string
+	// Scrub removes known secrets from what is written there.
+	Scrub func(string) string
+}
+
+// Tools returns the tools, bound to env.
+func Tools(env *Env) []tool.Tool {
+	return []tool.Tool{
+		readTool(env),
+		citeTool(env),
+		evidenceTool(env),
+		searchTool(env),
+		openManyTool(env),
+		crawlTool(env),
+		extractTool(env),
+		linksTool(env),
+	}
+}
