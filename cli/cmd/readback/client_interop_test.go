@@ -1,0 +1,76 @@
+//go:build interop
+
+package main
+
+import (
+	"bufio"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/readback-mcp/readback/fixtures/testkit"
+)
+
+// binary is the program as `make build` left it.
+func binary(t *testing.T) string {
+	t.Helper()
+	path := filepath.Join(testkit.Root(t), "bin", "readback")
+	if _, err := os.Stat(path); err != nil {
+		t.Fatalf("%v: run `make test-interop`", err)
+	}
+	return path
+}
+
+// run runs a program in dir with a Readback home of its own, and returns its output.
+func run(t *testing.T, dir string, words ...string) string {
+	t.Helper()
+	command := exec.CommandContext(t.Context(), words[0], words[1:]...)
+	command.Dir, command.Env = dir, append(os.Environ(), "READBACK_HOME="+t.TempDir())
+	output, err := command.CombinedOutput()
+	if err != nil {
+		t.Fatalf("%q: %v\n%s", words, err, output)
+	}
+	return string(output)
+}
+
+// listen starts a door and returns its URL. At the test's end it must drain on SIGTERM.
+func listen(t *testing.T, args ...string) string {
+	t.Helper()
+	server := exec.Command(binary(t), args...)
+	server.Env = append(os.Environ(), "READBACK_HOME="+t.TempDir())
+	stderr, err := server.StderrPipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := server.Start(); err != nil {
+		t.Fatal(err)
+	}
+	lines := bufio.NewReader(stderr)
+	t.Cleanup(func() {
+		_ = server.Process.Signal(syscall.SIGTERM)
+		rest, _ := io.ReadAll(lines)
+		if err := server.Wait(); err != nil {
+			t.Errorf("on SIGTERM: %v\n%s", err, rest)
+		}
+	})
+	line, _ := lines.ReadString('\n')
+	address, ok := strings.CutPrefix(strings.TrimSpace(line), "Listening on ")
+	if !ok {
+		t.Fatalf("the server said %q", line)
+	}
+	return address
+}
+
+func TestInteropTypeScriptClient(t *testing.T) {
+	dir := testkit.NPM(t, "mcp-client")
+	steps := filepath.Join(testkit.Root(t), "cli", "internal", "demo", "steps.json")
+	for _, server := range []string{binary(t), listen(t, "serve", "--http", "127.0.0.1:0")} {
+		if output := run(t, dir, "node", "demo.mjs", steps, testkit.Sites(t).URL, server); !strings.Contains(output, "7 steps passed") {
+			t.Errorf("%s:\n%s", server, output)
+		}
+	}
+}
