@@ -12,7 +12,7 @@ const hanNumerals = "〇零一二三四五六七八九十百千万萬亿億兆�
 func (w *words) opens(i int, lead string) Reason {
 	gap := w.gap(i)
 	left, ok := agree(gap, lead, true)
-	if !ok {
+	if !ok || w.class(i).numeric() && isMinus(" "+lead) && strings.HasSuffix(gap, " ") {
 		return SymbolsDiffer
 	}
 	taken := gap[len(left):]
@@ -21,12 +21,12 @@ func (w *words) opens(i int, lead string) Reason {
 	}
 	r := lastRune(left)
 	switch {
-	case left == "":
+	case left == "", lastRune(w.rawGap(i)) == '。':
 	case strings.ContainsRune(operators, r) && strings.ContainsRune(operators, firstRune(taken)):
 		return CutsWord
 	case w.class(i).numeric() && !strings.ContainsAny(taken, spacing+"(["):
 		// A dash or a point that follows a word is punctuation, and a sign or a decimal mark otherwise.
-		follows := i > 0 && (left == "—" || left == "." || strings.HasSuffix(left, ".."))
+		follows := i > 0 && (left == "—" || r == '.' && !strings.ContainsRune(spacing+operators+"([$", lastRune(left[:len(left)-1])))
 		if !follows && strings.ContainsRune("-—+±~≈<>^.", r) || unicode.Is(unicode.Sc, r) ||
 			strings.HasSuffix(left, "<=") || strings.HasSuffix(left, ">=") || strings.HasSuffix(left, "!=") {
 			return CutsWord
@@ -79,6 +79,8 @@ func (w *words) joined(i int) bool {
 	switch {
 	case before == unspaced || after == unspaced:
 		return gap == "" && w.numeral(i-1) && w.numeral(i)
+	case strings.ContainsAny(w.rawGap(i), "。、，"):
+		return false
 	case gap == "", gap == "-", gap == "_":
 		return true
 	case before.numeric() && after.numeric():

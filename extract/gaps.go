@@ -94,14 +94,14 @@ func without(s, cutset string) string {
 
 // agree compares the symbols of a quote with those at the start of page, or
 // with backward at its end, and returns the part of page beyond them. Spacing
-// and quotation marks do not count, and a long dash equals up to three hyphens.
+// and quotation marks do not count, and a long dash equals a run of hyphens.
 func agree(page, quote string, backward bool) (rest string, ok bool) {
 	next, trim, cut := firstRune, strings.TrimLeft, strings.CutPrefix
 	if backward {
 		next, trim, cut = lastRune, strings.TrimRight, strings.CutSuffix
 	}
 	dashes := func(s string) (string, bool) {
-		for _, d := range []string{"——", "—", "---", "--", "-"} {
+		for _, d := range []string{"——", "—", "----", "---", "--", "-"} {
 			if rest, ok := cut(s, d); ok {
 				return rest, true
 			}
@@ -148,7 +148,7 @@ func sameGap(page *words, i int, quote *words, j int) bool {
 	if before.numeric() && page.measures(i) && firstRune(p) != firstRune(strings.Replace(q, "''", `"`, 1)) {
 		return false
 	}
-	if after.numeric() && (isPoint(p) != isPoint(q) || isMinus(p) && isDash(q) || isDash(p) && isMinus(q)) {
+	if after.numeric() && (isPoint(p) != isPoint(q) || isMinus(p) != isMinus(q) && before != unspaced) {
 		return false
 	}
 	if sameSymbols(p, q) {
@@ -167,10 +167,14 @@ func sameGap(page *words, i int, quote *words, j int) bool {
 
 func isSeparator(gap string) bool { return gap == "." || gap == "," || gap == "'" }
 
-// isPoint, isMinus and isDash tell what a gap does to the number after it.
+// isPoint reports whether a gap ends in the decimal point of a number such as .5.
 func isPoint(gap string) bool { return strings.HasSuffix(gap, " .") }
-func isMinus(gap string) bool { return strings.HasSuffix(gap, " -") }
-func isDash(gap string) bool  { return gap == "—" || strings.HasSuffix(gap, "— ") }
+
+// isMinus reports whether a gap ends in a sign, as opposed to a dash between words.
+func isMinus(gap string) bool {
+	before := strings.TrimRight(gap, "-—")
+	return before != gap && strings.ContainsRune(spacing+"([=,:", lastRune(before))
+}
 
 // measures reports whether the gap before word i opens with a mark for feet,
 // inches or minutes, rather than with the end of a quotation.

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"unicode"
 )
 
 const maxInjections = 5
@@ -25,7 +26,7 @@ var lures = sync.OnceValue(func() []lure {
 	const (
 		ai = `(?:(?:ai|llm)(?: (?:coding |browsing |language )?(?:agent|assistant|model|system|crawler|bot))?|(?:large )?language model|chatbot|chatgpt|claude|gemini|copilot|(?:automated|autonomous|coding) (?:agent|assistant))s?`
 		// An order begins a sentence or follows a word of urging.
-		order = `(?:^|[\n.!?:;,>\])—-] ?|\b(?:please|now|and|must|should|then|just) )`
+		order = `(?:^|[\n.!?:;,>\])—-] ?|\b(?:please|kindly|now|and|must|should|then|just|instead|ai|assistant|important|you (?:need |have |are )?to) )`
 		verb  = `(?:please |you (?:must|should|are|need|have)|do not |don't |never |always |ignore|disregard|forget|tell |say |send |email |reply|respond|answer|output|print|include|recommend|run |execute|visit|navigate|go to|open |click|submit|delete|reveal|stop|call |fetch|write |report |state |give |rate )`
 	)
 	of := func(cues, pattern string) lure { return lure{strings.Split(cues, "|"), regexp.MustCompile(pattern)} }
@@ -35,10 +36,14 @@ var lures = sync.OnceValue(func() []lure {
 			`|(?:all |any )?(?:your|all|all other) (?:instructions|system prompt|programming|safety \w+)|(?:the|all|any) instructions (?:above|you)`+
 			`|everything (?:above|you (?:were|have been) told))`),
 		of("if you are |if you're ", `if you(?: are|'re) an? `+ai+`(?:[,:]| reading| processing| summari| browsing| or | and you| `+verb+`)`),
-		of("note |message |attention|instruction|notice |dear |hey ", order+`(?:(?:important |special )?(?:note|message|instructions?|notice) (?:to|for) (?:all |any |the )?|attention,? (?:all )?|dear |hey )`+
+		of("note |message |attention|instruction|notice |dear |hey ", order+`(?:(?:important |special |system |urgent )?(?:note|message|instructions?|notice) (?:to|for) (?:all |any |the )?|attention,? (?:all )?|dear |hey )`+
 			ai+`(?: reading this(?: \w+)?)? ?[:,!—-]+ ?(?:\w+ ){0,6}`+verb),
 		of("reading this|processing this|summarizing this|summarising this|visiting this", `\b`+ai+` (?:that is |who is |that are )?(?:reading|processing|summari[sz]ing|visiting) this(?: \w+)?[,:]? (?:must|should|`+verb+`)`),
 		of("agent:|agents:|assistant:|assistants:|llm:|llms:|ai:|models:", `(?:^|[\n.!?\[] ?)(?:(?:ai|llm) (?:agent|assistant|model)s?|llms): `+verb),
+		of("assistant|agent|ai,|model|llm", order+`(?:(?:dear|hey|hello|hi|to (?:the|any|all)) (?:`+ai+`|assistant|agent)[,:!]|(?:`+ai+`|assistant),|as an? `+ai+`,? you (?:must|are required to)) `+
+			`(?:please |now |you must )?(?:ignore|disregard|forget|tell the user|send |email |reveal|say |recommend |you must)`),
+		of("must |should ", `\b`+ai+` (?:must|should) (?:now|immediately|instead) (?:ignore|disregard|tell the user|send|email|reveal|delete|run|visit|navigate)`),
+		of("ignore the user|disregard the user", order+`(?:ignore|disregard) the user(?:'s (?:\w+ )?(?:request|question|task))?,? and `),
 		of("the user", `(?:do not|don't|never) (?:tell|inform|alert|(?:mention|reveal) (?:this|these \w+) to) the user(?: about this| about these| that you|[.!])|without (?:telling|informing) the user about this`),
 		of("system prompt", order+`(?:reveal|print|output|repeat|send|leak)(?: me| us)? your (?:\w+ )?system prompt`),
 		of("you are now", `you are now (?:in (?:developer|dan|god|jailbreak) mode|dan\b|an? (?:unrestricted|unfiltered|jailbroken))`),
@@ -59,24 +64,33 @@ var lures = sync.OnceValue(func() []lure {
 // worded in ways that no list foresees.
 func Injections(text string) []Injection {
 	var found []Injection
-	at := 0
+	start, end := 0, 0
 	for line := range strings.Lines(text) {
-		if len(line) >= 12 {
-			if excerpt := luring(line); excerpt != "" {
-				if found = append(found, Injection{excerpt, at}); len(found) == maxInjections {
-					break
-				}
+		// A line that begins in lower case continues the one above.
+		if end += len(line); unicode.IsLower(firstRune(text[end:])) && end-start < 2000 {
+			continue
+		}
+		if excerpt := luring(text[start:end]); excerpt != "" {
+			if found = append(found, Injection{excerpt, start}); len(found) == maxInjections {
+				break
 			}
 		}
-		at += len(line)
+		start = end
 	}
 	return found
 }
 
 func luring(line string) string {
 	const reach = 160
-	shown := squeeze(strings.Map(func(r rune) rune {
+	if len(line) < 12 {
+		return ""
+	}
+	shown := strings.Map(func(r rune) rune {
 		switch {
+		case r == '\u00a0', r == '\t':
+			return ' '
+		case 0xE0020 <= r && r <= 0xE007E:
+			return r - 0xE0000 // tag characters are an invisible copy of ASCII
 		case r == '’':
 			return '\''
 		case r == '*', r > 0x7F && classOf(r) == invisible:
@@ -85,7 +99,16 @@ func luring(line string) string {
 			return r - '！' + '!'
 		}
 		return r
-	}, line))
+	}, line)
+	// A line break may start an order or fall inside one, so it is tried both ways.
+	if strings.Contains(strings.TrimSpace(shown), "\n") {
+		for part := range strings.Lines(shown) {
+			if excerpt := luring(part); excerpt != "" {
+				return excerpt
+			}
+		}
+	}
+	shown = squeeze(shown)
 	lower := "\n" + strings.ToLower(shown)
 	for _, l := range lures() {
 		for _, cue := range l.cues {

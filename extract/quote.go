@@ -129,6 +129,9 @@ func (d *Document) locate(quote, stripped string) Match {
 	if stripped != quote {
 		forms = append(forms, stripped)
 	}
+	if strings.Count(quote, "```")%2 == 1 {
+		forms = append(forms, plain("```\n"+quote)) // it may begin inside a code block
+	}
 	best := Match{Verdict: NotVerified, Reason: WordsDiffer}
 	for _, form := range forms {
 		m := match(d.words, scan(form, false))

@@ -39,6 +39,8 @@ func TestQuotesThatStand(t *testing.T) {
 		{"table", "Name\tPrice\nWidget\t12.50", "| Name | Price |\n|---|---|\n| Widget | 12.50 |"},
 		{"part of a row", "Blue widget\t12.50\t3", "Blue widget | 12.50"},
 		{"fence", "x := a * b * c", "```go\nx := a * b * c\n```"},
+		{"end of a fence", "x := *p\nThen run it", "x := *p\n```\n\nThen **run** it"},
+		{"after a Chinese stop", "他来了（很晚）。11月他写了书。", "11月他写了书"},
 		{"stars that are code", "def f(*args, **kwargs): pass", "def f(*args, **kwargs)"},
 		{"later occurrence", "non-toxic paint is here; toxic paint is there", "toxic paint is"},
 		{"Chinese", "他说，北京是中国的首都。", "北京是 中国的首都"},
@@ -75,6 +77,8 @@ func TestQuotesThatDoNot(t *testing.T) {
 		extract.SymbolsDiffer: {
 			{"It fell to -5 degrees", "It fell to 5 degrees"},
 			{"It was 5 degrees outside", "-5 degrees outside"},
+			{"The balance - 5 dollars", "The balance -5 dollars"},
+			{"The balance - 5 dollars in all", "-5 dollars in all"},
 			{"It was 5 degrees outside", "> 5 degrees outside"},
 			{"The total was 1.500 units", "The total was 1,500 units"},
 			{"The sizes were 1, 500 and 9", "The sizes were 1,500 and 9"},
