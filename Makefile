@@ -3,11 +3,12 @@ GOLANGCI_VERSION := v2.15.0
 GOLANGCI := $(CURDIR)/.cache/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
 JS_TOOLS := scripts/lint/node_modules/.bin
 FUZZTIME ?= 10s
+VERSION ?= v0.0.0
 
-.PHONY: build chrome demo test test-interop lint lint-go lint-js standalone fuzz docs
+.PHONY: build chrome demo test test-interop lint lint-go lint-js standalone fuzz docs dist
 
 build:
-	CGO_ENABLED=0 go build -ldflags='-s -w' -o bin/readback ./cli/cmd/readback
+	CGO_ENABLED=0 go build -trimpath -ldflags='-s -w' -o bin/readback ./cli/cmd/readback
 
 chrome: build
 	@scripts/ensure-chrome bin/readback
@@ -31,15 +32,20 @@ lint-go: $(GOLANGCI)
 
 lint-js: $(JS_TOOLS)/tsc
 	$(JS_TOOLS)/tsc -p scripts/lint
+	$(JS_TOOLS)/tsc -p scripts/lint/tsconfig.node.json
 	$(JS_TOOLS)/eslint -c scripts/lint/eslint.config.mjs .
 
 # Each module must build by its own go.mod, as it does for those who import it.
 standalone:
-	@set -e; for module in $(MODULES); do echo "GOWORK=off go build $$module"; (cd $$module && GOWORK=off CGO_ENABLED=0 go build ./...); done
+	@set -e; for module in $(MODULES); do echo "GOWORK=off go build $$module"; (cd $$module && GOWORK=off CGO_ENABLED=0 go build -trimpath ./...); done
 
 fuzz:
 	@set -e; git grep -o '^func Fuzz[A-Za-z0-9_]*' -- '*_test.go' | sed 's|/[^/]*:func | |' | while read -r dir name; do \
 		go test -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZTIME) ./$$dir; done
+
+dist:
+	rm -rf dist
+	go run ./cli/packaging -version $(VERSION)
 
 docs:
 	go test ./mcpserver -run '^TestReference$$' -update

@@ -82,6 +82,7 @@ func newRoot() *cobra.Command {
 		newConfig(app),
 		newVerify(),
 		newFixtures(),
+		newSkill(),
 	} {
 		cmd.GroupID = mainGroup
 		root.AddCommand(cmd)
