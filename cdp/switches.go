@@ -18,11 +18,12 @@ var baseSwitches = []string{
 	"--window-size=1280,900",
 	"--force-color-profile=srgb",
 
-	// No traffic of the browser's own. The component updater calls home despite
-	// its switch unless it also has nowhere to call.
+	// No traffic of the browser's own. The component updater and the account
+	// list call home despite any switch, unless they have nowhere to call.
 	"--disable-background-networking",
 	"--disable-component-update",
 	"--component-updater=url-source=about:blank",
+	`--gaia-config-contents={"urls":{"list_accounts_url":{"url":"about:blank"}}}`,
 	"--disable-sync",
 	"--disable-domain-reliability",
 	"--disable-client-side-phishing-detection",
@@ -73,6 +74,8 @@ func switches(opts Options, prof *profile) []string {
 		args = append(args, "--password-store=basic", "--use-mock-keychain", "--disable-extensions")
 	}
 	if runtime.GOOS == "linux" {
+		// This saves a process, which on Linux has no sandbox of its own to lose.
+		args = append(args, "--enable-features=NetworkServiceInProcess2")
 		if os.Geteuid() == 0 || os.Getenv(noSandboxVariable) == "1" {
 			args = append(args, "--no-sandbox") // Chrome refuses to sandbox as root
 		}
