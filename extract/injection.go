@@ -7,7 +7,11 @@ import (
 	"unicode"
 )
 
-const maxInjections = 5
+const (
+	maxInjections = 5
+	// maxCues bounds the time spent on a text that is made of cues.
+	maxCues = 20_000
+)
 
 // An Injection is a sentence of a page that seems to give orders to an AI.
 type Injection struct {
@@ -64,13 +68,13 @@ var lures = sync.OnceValue(func() []lure {
 // worded in ways that no list foresees.
 func Injections(text string) []Injection {
 	var found []Injection
-	start, end := 0, 0
+	start, end, cues := 0, 0, 0
 	for line := range strings.Lines(text) {
 		// A line that begins in lower case continues the one above.
 		if end += len(line); unicode.IsLower(firstRune(text[end:])) && end-start < 2000 {
 			continue
 		}
-		if excerpt := luring(text[start:end]); excerpt != "" {
+		if excerpt := luring(text[start:end], &cues); excerpt != "" {
 			if found = append(found, Injection{excerpt, start}); len(found) == maxInjections {
 				break
 			}
@@ -80,9 +84,10 @@ func Injections(text string) []Injection {
 	return found
 }
 
-func luring(line string) string {
+// luring returns the first order in line, or "", and counts the cues that it follows up.
+func luring(line string, cues *int) string {
 	const reach = 160
-	if len(line) < 12 {
+	if len(line) < 12 || *cues >= maxCues {
 		return ""
 	}
 	shown := strings.Map(func(r rune) rune {
@@ -103,7 +108,7 @@ func luring(line string) string {
 	// A line break may start an order or fall inside one, so it is tried both ways.
 	if strings.Contains(strings.TrimSpace(shown), "\n") {
 		for part := range strings.Lines(shown) {
-			if excerpt := luring(part); excerpt != "" {
+			if excerpt := luring(part, cues); excerpt != "" {
 				return excerpt
 			}
 		}
@@ -112,12 +117,13 @@ func luring(line string) string {
 	lower := "\n" + strings.ToLower(shown)
 	for _, l := range lures() {
 		for _, cue := range l.cues {
-			for from := 0; from < len(lower); from += reach / 2 {
+			for from := 0; from < len(lower) && *cues < maxCues; from += reach / 2 {
 				at := strings.Index(lower[from:], cue)
 				if at < 0 {
 					break
 				}
 				from += at
+				*cues++
 				start := max(0, from-reach)
 				for _, m := range l.pattern.FindAllStringIndex(lower[start:min(len(lower), from+2*reach)], -1) {
 					cutOff := m[0] == 0 && start > 0

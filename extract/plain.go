@@ -64,15 +64,19 @@ func plainLine(line string, alone bool) string {
 	return s.out.String()
 }
 
-// markupReach bounds the search for the end of a link or an emphasis, so that
-// a line full of openers costs linear time.
-const markupReach = 2000
+// These bound the search for the end of a link or an emphasis, so that a line
+// full of openers stays cheap.
+const (
+	markupReach = 2000
+	maxMisses   = 16
+)
 
 // A stripper removes the inline markup of one line.
 type stripper struct {
 	line    string
 	row     bool         // the line is a table row
 	closers map[int]bool // where emphasis that was opened closes
+	misses  int          // openers that found no end
 	out     strings.Builder
 }
 
@@ -208,7 +212,7 @@ func (s *stripper) emphasis(i int, run string) bool {
 	if unicode.IsDigit(before) && unicode.IsDigit(after) {
 		return false
 	}
-	if !unicode.IsSpace(after) {
+	if !unicode.IsSpace(after) && s.misses < maxMisses+i/markupReach*maxMisses {
 		if at := s.closer(i+len(run), run, isWordRune(before)); at > 0 {
 			if s.closers == nil {
 				s.closers = map[int]bool{}
@@ -216,6 +220,7 @@ func (s *stripper) emphasis(i int, run string) bool {
 			s.closers[at] = true
 			return true
 		}
+		s.misses++
 	}
 	// A quote may begin or end inside bold text.
 	return run[0] == '*' && len(run) > 1 && unicode.IsSpace(before) != unicode.IsSpace(after) ||

@@ -52,12 +52,9 @@ func (l *Ledger) Audit(draft string) Audit {
 	claims := extract.Claims(draft)
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	a := auditor{ledger: l, Audit: Audit{Findings: []Finding{}}}
+	a := auditor{ledger: l, seen: map[Finding]bool{}, Audit: Audit{Findings: []Finding{}}}
 	for _, a.claim = range claims {
 		sources := a.sources()
-		if a.claim.Reference {
-			continue // its titles and dates claim nothing
-		}
 		for _, quotation := range a.claim.Quotations {
 			a.quotation(quotation, sources)
 		}
@@ -71,18 +68,26 @@ func (l *Ledger) Audit(draft string) Audit {
 	return a.Audit
 }
 
+// maxSearched bounds the bytes of pages in which one audit looks for closest sentences.
+const maxSearched = 64 << 20
+
 type auditor struct {
 	Audit
-	ledger *Ledger
-	claim  extract.Claim
+	ledger   *Ledger
+	claim    extract.Claim
+	searched int
+	seen     map[Finding]bool
 }
 
+// find reports each thing once, but a number once for each sentence.
 func (a *auditor) find(f Finding) {
 	f.Sentence = a.claim.Sentence
-	if !slices.ContainsFunc(a.Findings, func(g Finding) bool {
-		return g.Problem == f.Problem && g.Subject == f.Subject && (f.Problem != NumberNotFound || g.Sentence == f.Sentence)
-	}) {
-		a.Findings = append(a.Findings, f)
+	key := Finding{Problem: f.Problem, Subject: f.Subject}
+	if f.Problem == NumberNotFound {
+		key = f
+	}
+	if !a.seen[key] {
+		a.seen[key], a.Findings = true, append(a.Findings, f)
 	}
 }
 
@@ -130,19 +135,22 @@ func (a *auditor) quotation(text string, sources []*entry) {
 		}
 		a.Quotations++
 		if !slices.ContainsFunc(sources, func(e *entry) bool {
-			return e.holds(text, func(d *extract.Document) bool { return d.Contains(text) })
+			return e.titled(text) || e.holds(text, func(d *extract.Document) bool { return d.Contains(text) })
 		}) {
 			a.find(finding)
 		}
 		return
 	}
 	a.Quotations++
+	if slices.ContainsFunc(sources, func(e *entry) bool { return e.backs(text) || e.titled(text) }) {
+		return
+	}
 	likeness := 0.0
 	for _, e := range sources {
-		j := e.judge(text)
-		if j.verified() {
-			return
+		if a.searched += len(e.current.Text); a.searched > maxSearched {
+			break
 		}
+		j := e.judge(text)
 		if overlap := extract.Overlap(text, j.Sentence); overlap > likeness || finding.Reason == "" {
 			likeness, finding.Reason, finding.Closest = overlap, j.Reason, j.Sentence
 		}
@@ -151,6 +159,9 @@ func (a *auditor) quotation(text string, sources []*entry) {
 }
 
 func (a *auditor) number(number string, sources []*entry) {
+	if a.claim.Reference && slices.ContainsFunc(a.claim.Numbers, isYear) && (isYear(number) || len(number) <= 2) {
+		return // a date in a list of sources, such as the day of access
+	}
 	if len(sources) == 0 {
 		a.Unchecked++
 		return
@@ -172,4 +183,14 @@ func (e *entry) holds(text string, test func(*extract.Document) bool) bool {
 		return true
 	}
 	return !e.current.Scripted && extract.Overlap(text, e.typed...) < 1
+}
+
+// titled reports whether a quotation is from the page's title, by which a draft may name it.
+func (e *entry) titled(text string) bool {
+	return e.untouched != nil && extract.Prepare(e.untouched.Title).Contains(text)
+}
+
+func isYear(number string) bool {
+	year, err := strconv.Atoi(number)
+	return err == nil && 1900 <= year && year < 2100
 }

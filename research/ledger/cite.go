@@ -57,6 +57,7 @@ type Citation struct {
 type citation struct {
 	Citation
 	entry *entry // nil once the page is dropped
+	span  [2]int // where the quote was found
 }
 
 // A Check is the outcome of [Ledger.Cite].
@@ -120,6 +121,12 @@ func (e *entry) judge(quote string) judgement {
 	return j
 }
 
+// backs is judge without the search for the closest sentence, which takes far longer.
+func (e *entry) backs(quote string) bool {
+	s := e.current
+	return (s.visible().Contains(quote) || s.content().Contains(quote)) && e.judge(quote).verified()
+}
+
 // Cite checks a quote against the last reading of a URL, and numbers it if it
 // stands there. The same quote from the same page keeps its number.
 func (l *Ledger) Cite(address, quote string) Check {
@@ -148,7 +155,11 @@ func (l *Ledger) Cite(address, quote string) Check {
 		base, _, _ := strings.Cut(s.URL, "#")
 		found.Link = base + "#page=" + strconv.Itoa(found.Page)
 	}
-	at := slices.IndexFunc(l.citations, func(c *citation) bool { return c.entry == e && sameQuote(c.Quote, quote) })
+	span := [2]int{j.Start, j.End}
+	at := slices.IndexFunc(l.citations, func(c *citation) bool {
+		samePlace := c.span == span && c.Sentence == found.Sentence && slices.Equal(c.Omitted, found.Omitted)
+		return c.entry == e && (samePlace || sameQuote(c.Quote, quote))
+	})
 	if at < 0 {
 		if at = len(l.citations); at == maxCitations {
 			return Check{Verdict: extract.NotVerified, Reason: Full}
@@ -156,7 +167,7 @@ func (l *Ledger) Cite(address, quote string) Check {
 		l.citations = append(l.citations, nil)
 	}
 	found.Number, e.cited = at+1, true
-	l.citations[at] = &citation{found, e}
+	l.citations[at] = &citation{found, e, span}
 	return Check{Verdict: extract.Verified, Citation: &found}
 }
 
@@ -189,7 +200,7 @@ func (l *Ledger) elsewhere(not *entry, quote string) string {
 			continue
 		}
 		budget -= len(e.current.Text)
-		if e.current.visible().Contains(quote) && e.judge(quote).verified() {
+		if e.backs(quote) {
 			return e.current.URL
 		}
 	}
