@@ -48,13 +48,14 @@ func (p *Picture) draw(origin Point, masks []region, marks []mark) error {
 	for _, mask := range masks {
 		fillRect(canvas, pixels(mask).Inset(-1), color.Black)
 	}
+	var boxes, placed []image.Rectangle
 	for i, m := range marks {
-		outlineRect(canvas, pixels(m.box), markColours[i%len(markColours)])
+		boxes = append(boxes, pixels(m.box))
+		outlineRect(canvas, boxes[i], markColours[i%len(markColours)])
 	}
-	var placed []image.Rectangle
 	for i, m := range marks {
 		size := image.Pt(len(m.label)*inconsolata.Bold8x16.Advance+2, labelHeight)
-		at := placeLabel(pixels(m.box), size, bounds, placed)
+		at := placeLabel(boxes[i], size, bounds, placed, boxes)
 		placed = append(placed, at)
 		fillRect(canvas, at, markColours[i%len(markColours)])
 		pen := font.Drawer{Dst: canvas, Src: image.White, Face: inconsolata.Bold8x16, Dot: fixed.P(at.Min.X+1, at.Max.Y-2)}
@@ -70,13 +71,20 @@ func (p *Picture) draw(origin Point, masks []region, marks []mark) error {
 	return err
 }
 
-// placeLabel picks a spot at the box's edge that is in the picture and free of other labels, if there is one.
-func placeLabel(box image.Rectangle, size image.Point, bounds image.Rectangle, placed []image.Rectangle) image.Rectangle {
+// placeLabel picks a spot at the box's edge that is in the picture and free of other labels, if there is one, and
+// that hides no neighbouring target, if there is one of those.
+func placeLabel(box image.Rectangle, size image.Point, bounds image.Rectangle, placed, targets []image.Rectangle) image.Rectangle {
 	above, right := box.Min.Y-size.Y, box.Max.X-size.X
-	for _, corner := range []image.Point{{right, above}, {box.Max.X, box.Min.Y}, {box.Min.X, above}, {right, box.Max.Y}, {box.Min.X - size.X, box.Min.Y}} {
-		at := image.Rectangle{Min: corner, Max: corner.Add(size)}
-		if at.In(bounds) && !slices.ContainsFunc(placed, at.Overlaps) {
-			return at
+	corners := []image.Point{
+		{right, above}, {box.Min.X, above}, {box.Max.X, box.Min.Y}, {right, box.Max.Y}, {box.Min.X, box.Max.Y}, {box.Min.X - size.X, box.Min.Y},
+	}
+	for _, spared := range [][]image.Rectangle{targets, nil} {
+		for _, corner := range corners {
+			at := image.Rectangle{Min: corner, Max: corner.Add(size)}
+			hides := func(target image.Rectangle) bool { return !box.In(target) && at.Inset(2).Overlaps(target) }
+			if at.In(bounds) && !slices.ContainsFunc(placed, at.Overlaps) && !slices.ContainsFunc(spared, hides) {
+				return at
+			}
 		}
 	}
 	corner := image.Pt(max(0, min(box.Min.X, bounds.Max.X-size.X)), max(0, min(box.Min.Y, bounds.Max.Y-size.Y)))

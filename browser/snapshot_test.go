@@ -83,11 +83,10 @@ combobox "Size" [] collapsed = "Large"
 button "More" [] collapsed`},
 		{"table with spans", `<table><caption>Sales</caption><tr><th rowspan=2>Area<th colspan=2>2025<th rowspan=2><tr><th>H1<th>H2
 			<tr><td rowspan=2>North<td>1|2<td><td><button>Edit</button><tr><td colspan=2>none<td>x</table>`, `
-table "Sales" 2 rows: Area | 2025 H1 | 2025 H2 |
+table "Sales" 2 rows: Area | 2025 H1 | 2025 H2
  North | 1\|2 | | button "Edit" []
  North | none | | x`},
 		{"header in a table of its own", `<table><tr><th>A<th>B</table><table><tr><td>1<td>2</table>`, `
-table 0 rows: A | B
 table 1 row: A | B
  1 | 2`},
 		{"ARIA grid", `<div role=grid><div role=row><div role=columnheader>A</div></div>

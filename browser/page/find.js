@@ -11,24 +11,54 @@ function findClickable(handled) {
   const withHandler = new Set(handled.map(elementOf));
   /** @type {Element[]} */
   const found = [];
-  const controls = "a[href],button,input,select,textarea,[role=button],[role=link]";
   walkElements(document.documentElement, (el) => {
     const style = getComputedStyle(el);
     if (style.display === "none") return false;
+    const standsIn = el instanceof HTMLLabelElement && el.control?.matches("[type=checkbox],[type=radio],[type=file]")
+      && !findIsShown(el.control);
+    if (standsIn || roleIsWidget(roleOf(el))) {
+      if (findIsShown(el)) found.push(el);
+      return true;
+    }
     const parent = parentOf(el);
     const pointer = style.cursor === "pointer" && (!parent || getComputedStyle(parent).cursor !== "pointer");
-    const standsIn = el instanceof HTMLLabelElement && el.control?.matches("[type=checkbox],[type=radio],[type=file]")
-      && !isVisible(el.control);
-    // A handler on a container of several controls is theirs, by delegation.
-    const scripted = withHandler.has(el) && el !== document.body && el !== document.documentElement
-      && (shadowOf(el) ?? el).querySelectorAll(controls).length < (shadowOf(el) ? 1 : 2);
-    if (!standsIn && !scripted && !roleIsWidget(roleOf(el)) && !snapLooksClickable(el, pointer)) return true;
-    const last = found[found.length - 1];
-    const decorates = last && !roleIsWidget(roleOf(el)) && roleIsWidget(roleOf(last)) && containsDeep(last, el);
-    if (!decorates && isVisible(el)) found.push(el);
+    const looks = snapLooksClickable(el, pointer);
+    const scripted = withHandler.has(el) && !el.matches("html,body,label[for]");
+    if ((looks || scripted) && isVisible(el) && findActsAlone(el, looks, found[found.length - 1])) found.push(el);
     return true;
   });
   return found;
+}
+
+/**
+ * Whether the element is visible, or is a transparent native control over its styled double.
+ * @param {Element} el
+ */
+function findIsShown(el) {
+  if (isVisible(el)) return true;
+  const parent = parentOf(el);
+  return el.matches(snapStyledControls) && isRendered(el) && el.getBoundingClientRect().width >= 4 && !!parent && isVisible(parent);
+}
+
+/**
+ * Whether a plain element that takes clicks is a target of its own, and not a part or a wrapper of another.
+ * @param {Element} el
+ * @param {boolean} looks it looks clickable, and does not merely have a handler
+ * @param {Element | undefined} previous the target before it
+ */
+function findActsAlone(el, looks, previous) {
+  if (previous && containsDeep(previous, el) && (roleIsWidget(roleOf(previous)) || previous.textContent === el.textContent)) return false;
+  /** @type {Element[]} */
+  const inside = [];
+  walkElements(el, (inner) => {
+    if (inside.length > 1) return false;
+    const control = roleIsWidget(roleOf(inner));
+    if (control && findIsShown(inner)) inside.push(inner);
+    return !control;
+  });
+  // A handler on a container of several controls is theirs, by delegation.
+  if (inside.length !== 1) return looks || !inside.length;
+  return !`${nameOf(inside[0])} ${visibleText(inside[0])}`.includes(visibleText(el).replaceAll("\u200b", "").trim());
 }
 
 /**
@@ -61,7 +91,7 @@ function findByWords(words) {
     const named = owner === el || role === "img" || el.hasAttribute("aria-label");
     if (squash(text).toLowerCase().includes(wanted) || (named && nameOf(el).toLowerCase().includes(wanted))) {
       const field = /** @type {HTMLLabelElement | null} */ (el.closest("label"))?.control;
-      if (isVisible(el)) found.add(owner ?? field ?? el);
+      if (findIsShown(el)) found.add(owner ?? field ?? el);
       return null;
     }
     // Words run on across inline elements only, which also keeps the search linear.
@@ -82,7 +112,7 @@ function findDescribe(elements, clickable) {
   return nameBatch(() => elements.map((found) => {
     const el = clickable && found instanceof HTMLLabelElement ? found.control ?? found : found;
     const role = roleOf(el);
-    const shown = isVisible(found) || (el.localName === "input" && nameLabels(el).some((label) => isVisible(label)));
+    const shown = findIsShown(found) || (el.localName === "input" && nameLabels(el).some((label) => isVisible(label)));
     if (!shown) return { role: findTag(el), ref: refOf(el), states: ["hidden"] };
     const text = el.matches("input,select,textarea") ? "" : squash(visibleText(el));
     if (roleIsWidget(role)) return snapControl(el, role, text);

@@ -26,7 +26,7 @@
  * @property {SnapPart[]} parts the line being written
  * @property {SnapNode[]} dialogs
  * @property {Set<Element>} listed native controls that are already in the snapshot
- * @property {SnapPart[][] | null} loneHeader
+ * @property {{columns: SnapPart[][], node: SnapNode} | null} loneHeader the last table, if it had a header and no rows
  * @property {number} hidden
  * @property {number} budget elements that may still be visited
  * @property {boolean} cut
@@ -61,7 +61,7 @@ function snapTake(root) {
   const lines = [];
   /** @type {(nodes: SnapNode[], depth: number) => void} */
   const flatten = (nodes, depth) => nodes.forEach(({ kind, parts, children }) => {
-    lines.push({ depth, kind, parts });
+    if (parts.length) lines.push({ depth, kind, parts });
     flatten(children, depth + 1);
   });
   flatten(walk.dialogs.concat(walk.nodes), 0);
@@ -150,7 +150,7 @@ function snapByRole(el, block, clickable, scope, walk) {
     snapItem(role, snapContent(el, scope, walk), walk);
   } else {
     // Without the marks, an old price reads as the price and 10² as 102.
-    const [open, close] = role === "deletion" ? ["~~", "~~"] : [role === "superscript" ? "^" : "", ""];
+    const [open, close] = role === "deletion" ? ["~~", "~~"] : [role === "superscript" && !block ? "^" : "", ""];
     if (open && scope.sight.legible) snapText(walk, open);
     snapChildren(el, scope, walk);
     if (close && scope.sight.legible) snapText(walk, close);
@@ -200,14 +200,16 @@ function snapWidget(el, role, scope, walk) {
   const nodes = snapContent(el, { ...scope, inWidget: true, mute: false, cells: null }, walk);
   const parts = snapInline(nodes);
   if (!parts.some((part) => part.ref)) {
-    const shown = squash(parts.map((part) => part.text ?? ` ${part.name ?? ""} `).join(""));
+    // Pictures name a control only when it has no words: beside words they are icons.
+    const shown = squash(parts.map((part) => part.text ?? " ").join("")) || squash(parts.map((part) => part.name ?? "").join(" "));
     walk.parts.push(snapControl(el, role, shown));
   } else if (role === "clickable" && parts.length === 1 && el.getAttribute("draggable") !== "true") {
     walk.parts.push(parts[0]);
   } else {
-    const own = nodes[0].parts.every((part) => !part.role) ? nodes[0].parts[0]?.text ?? "" : "";
-    const part = snapControl(el, role, own);
-    snapAppend(walk, [{ kind: "group", parts: [part], children: snapWithoutEcho(nodes, part.name ?? "") }]);
+    const caption = nodes.find((node) => node.kind === "text" && node.parts.length === 1 && node.parts[0].text);
+    const part = snapControl(el, role, caption?.parts[0].text ?? "");
+    const children = nodes.filter((node) => node !== caption || !snapSays(node, part.name ?? ""));
+    snapAppend(walk, [{ kind: "group", parts: [part], children }]);
   }
 }
 

@@ -14,6 +14,9 @@
 /** How far past the right edge a positioned element must be to count as parked there. */
 const snapParkedPx = 4000;
 
+const snapStyledControls = "select,input:is([type=checkbox],[type=radio],[type=file],[type=range],[role=combobox],"
+  + "[autocomplete=one-time-code])";
+
 /** @returns {SnapSight} */
 function snapRootSight() {
   const root = document.documentElement;
@@ -80,6 +83,8 @@ function snapIsParked(box, style, sight) {
  * @param {CSSStyleDeclaration} style
  */
 function snapIsClipped(el, box, style) {
+  // A styled slider keeps its native input, clipped away, for the keyboard.
+  if (el instanceof HTMLInputElement && el.type === "range") return false;
   if (/^(inset\((50|100)%|circle\(0)/.test(style.clipPath)) return true;
   if (style.position === "absolute" || style.position === "fixed") {
     const edges = style.getPropertyValue("clip").match(/-?[\d.]+/g)?.map(Number);
@@ -104,7 +109,7 @@ function snapIsClipped(el, box, style) {
 function snapIsFaded(el, box, style) {
   if (Number(style.opacity) > 0.05) return false;
   // A transparent native control laid over its styled double is the thing that takes the click.
-  if (el.matches("select,input:is([type=checkbox],[type=radio],[type=file],[type=range])")) return box.width < 4;
+  if (el.matches(snapStyledControls)) return box.width < 4;
   const awaitsScroll = box.top >= innerHeight && parseFloat(style.transitionDuration) > 0
     && ["static", "relative"].includes(style.position);
   return !awaitsScroll && !el.getAnimations().some((animation) => animation.playState === "running");

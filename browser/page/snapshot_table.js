@@ -31,9 +31,14 @@ function snapTable(el, role, scope, walk) {
   const table = { header: [], rows: 0, spans: [] };
   const name = snapName(el);
   const children = snapWithoutEcho(snapContent(el, { ...scope, table, cells: null }, walk), name);
+  while (table.header.at(-1)?.length === 0) table.header.pop();
   // Grids with a fixed header draw it as one table and the rows as the next.
-  if (!table.header.length && walk.loneHeader?.length === table.spans.length) table.header = walk.loneHeader;
-  walk.loneHeader = table.rows ? null : table.header;
+  const lone = walk.loneHeader;
+  if (lone && !table.header.length && table.rows && Math.abs(lone.columns.length - table.spans.length) <= 1) {
+    table.header = lone.columns;
+    lone.node.parts = [];
+  }
+  walk.loneHeader = null;
   if (!table.header.length && table.rows < 2 && !name) {
     snapAppend(walk, children);
     return;
@@ -41,7 +46,9 @@ function snapTable(el, role, scope, walk) {
   /** @type {SnapPart[]} */
   const parts = [{ role, name, states: [table.rows === 1 ? "1 row" : `${table.rows} rows`] }];
   if (table.header.length) parts.push({ text: ": " }, ...snapJoinCells(table.header));
-  snapAppend(walk, [{ kind: "table", parts, children }]);
+  const node = { kind: "table", parts, children };
+  if (!children.length) walk.loneHeader = { columns: table.header, node };
+  snapAppend(walk, [node]);
 }
 
 /**
