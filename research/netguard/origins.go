@@ -78,7 +78,9 @@ func (o *origins) admits(t target, req *request) bool {
 	case site == "none":
 		return !prefetch
 	}
-	return site == "" && o.opened[t]
+	// A frame looks like a page here, so any site can get a target opened. That
+	// must gain it no more than the GET that it could have sent from a popup.
+	return site == "" && o.opened[t] && req.method == "GET" && req.header("Upgrade") == ""
 }
 
 // checkAsker keeps a public page's own requests away from this machine.

@@ -15,8 +15,8 @@ import (
 // Proxy is the guard as an HTTP proxy on loopback, for a browser.
 //
 // It answers a request that is refused or fails with no page, so the browser
-// reports a network error that no site can imitate to any effect; the reason is
-// then had from [Proxy.Failure].
+// reports a network error. The reason is had from [Proxy.Failure], which no
+// site can write to.
 type Proxy struct {
 	guard    *Guard
 	listener net.Listener
