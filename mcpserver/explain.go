@@ -3,6 +3,7 @@ package mcpserver
 import (
 	"errors"
 
+	"github.com/readback-mcp/readback/browser"
 	"github.com/readback-mcp/readback/cdp"
 	"github.com/readback-mcp/readback/mcpserver/internal/tool"
 	"github.com/readback-mcp/readback/research/netguard"
@@ -16,6 +17,12 @@ func explainLaunch(err error) error {
 }
 
 func explainNetwork(err error) error {
+	// Chrome, not the proxy, judges most certificates.
+	if navigation, ok := errors.AsType[*browser.NavigationError](err); ok {
+		if fault := netguard.CertificateError(navigation.URL, navigation.Reason); fault != nil {
+			err = fault
+		}
+	}
 	if blocked, ok := errors.AsType[*netguard.Blocked](err); ok {
 		next := "No flag lifts this rule"
 		if blocked.Flag != "" {
