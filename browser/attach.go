@@ -133,16 +133,13 @@ func (t *Tab) prepare(ctx context.Context) error {
 // paused target answers nothing before it runs, so all goes out at once.
 func (t *Tab) setUp(ctx context.Context, s *cdp.Session) error {
 	b := t.browser
-	atResponse := func(kind proto.NetworkResourceType) *proto.FetchRequestPattern {
-		return &proto.FetchRequestPattern{ResourceType: kind, RequestStage: proto.FetchRequestStageResponse}
-	}
 	total, each := 32<<20, 8<<20
 	err := s.Pipeline(ctx,
 		proto.PageEnable{},
 		proto.RuntimeEnable{},
 		proto.LogEnable{},
 		proto.NetworkEnable{MaxTotalBufferSize: &total, MaxResourceBufferSize: &each},
-		proto.FetchEnable{Patterns: []*proto.FetchRequestPattern{atResponse(proto.NetworkResourceTypeXHR), atResponse(proto.NetworkResourceTypeFetch)}},
+		interceptResponses(),
 		proto.RuntimeAddBinding{Name: "readbackMark", ExecutionContextName: b.secret},
 		proto.PageAddScriptToEvaluateOnNewDocument{Source: fmt.Sprintf("(() => {%s\ninstallHook(%q)})()", hookSource, b.secret+"-hook"), RunImmediately: true},
 		proto.PageSetInterceptFileChooserDialog{Enabled: !locked(b, func() bool { return t.attended })},

@@ -60,7 +60,7 @@ type Browser struct {
 	tabs      []*Tab
 	opening   int // tabs that are being created and may be attached already
 	downloads map[string]*download
-	closed    bool
+	origins   map[string]bool // of the pages that its tabs have shown
 }
 
 // counters number what must stay unique over a restart of Chrome.
@@ -72,7 +72,7 @@ const backgroundLimit = 30 * time.Second
 func newBrowser(rb *rod.Browser, options Options) *Browser {
 	b := &Browser{
 		bus: cdp.Listen(rb), secret: "r" + rand.Text()[:8], counters: &counters{},
-		changed: make(chan struct{}), downloads: map[string]*download{},
+		changed: make(chan struct{}), downloads: map[string]*download{}, origins: map[string]bool{},
 	}
 	if options.After != nil {
 		b.counters = options.After.counters
@@ -253,7 +253,6 @@ func (t *Tab) ID() string { return "t" + strconv.FormatInt(t.number.Load(), 10) 
 // Close discards the context with its tabs. With Options.DefaultContext it only lets go.
 func (b *Browser) Close(ctx context.Context) error {
 	defer b.bus.Close()
-	b.update(func() { b.closed = true })
 	ctx, cancel := context.WithTimeout(ctx, backgroundLimit)
 	defer cancel()
 	var err error

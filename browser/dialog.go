@@ -27,7 +27,7 @@ func (t *Tab) AnswerNextDialog(accept bool, text string) {
 
 func (t *Tab) onDialog(s *cdp.Session, e *proto.PageJavascriptDialogOpening) {
 	t.dialogOpen = true
-	if t.attended && len(t.watches) == 0 {
+	if t.handedOver || t.attended && len(t.watches) == 0 {
 		return
 	}
 	dialog := Dialog{Type: string(e.Type), Message: clip(e.Message, maxText)}

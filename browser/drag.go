@@ -6,29 +6,32 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 )
 
-// DragTo drags the element onto another, scrolling on the way if it must.
-func (e *Element) DragTo(ctx context.Context, to *Element) error {
+// A Place is where the pointer can go: an *Element, or a Point of the viewport.
+type Place interface {
+	point(ctx context.Context) (Point, error)
+}
+
+func (p Point) point(context.Context) (Point, error) { return p, nil }
+
+// Drag presses the left button at one place and releases it at another,
+// scrolling on the way if it must.
+func (t *Tab) Drag(ctx context.Context, from, to Place) error {
 	// Find out that the destination cannot be reached before anything is picked up.
 	end, err := to.point(ctx)
 	if err != nil {
 		return err
 	}
-	from, err := e.point(ctx)
+	start, err := from.point(ctx)
 	if err != nil {
 		return err
 	}
-	return e.Frame.tab.drag(ctx, from, func() Point {
+	return t.drag(ctx, start, func() Point {
 		// What is being dragged may cover the destination by now.
-		if r, err := to.aim(ctx, aimOptions{}); err == nil && r.Reason == "" {
-			return r.Point
+		if moved, err := to.point(WithPatience(ctx, 0)); err == nil {
+			return moved
 		}
 		return end
 	})
-}
-
-// Drag presses the left button at one point of the viewport and releases it at another.
-func (t *Tab) Drag(ctx context.Context, from, to Point) error {
-	return t.drag(ctx, from, func() Point { return to })
 }
 
 // drag serves both pages that follow the mouse and those that use HTML drag and

@@ -223,6 +223,9 @@ func (t *Tab) onNavigated(s *cdp.Session, e *proto.PageFrameNavigated) {
 	if f == t.main {
 		t.hung = false
 		clear(t.polled)
+		if origin := originOf(f.url); origin != "" && !f.errorPage && t.number.Load() != 0 && len(t.browser.origins) < maxOrigins {
+			t.browser.origins[origin] = true
+		}
 	}
 	t.noteNavigation(navigation)
 	if e.Type == proto.PageNavigationTypeBackForwardCacheRestore {

@@ -117,7 +117,7 @@ func TestDrag(t *testing.T) {
 		<div style="margin-top:200px;height:80px" ondragover="event.preventDefault()" ondrop="hit(event.dataTransfer.getData('text/plain'))"
 			onmouseup="if (window.held) hit('handle')">Bin</div>`})
 	for _, source := range []string{"Card", "Handle"} {
-		s.do(func() error { return s.find(source).DragTo(s.ctx, s.find("Bin")) })
+		s.do(func() error { return s.tab.Drag(s.ctx, s.find(source), s.find("Bin")) })
 	}
 	s.wantHits("card", "handle")
 }

@@ -2,6 +2,7 @@ package browser
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/go-rod/rod/lib/proto"
@@ -99,5 +100,10 @@ func (t *Tab) pressKeys(ctx context.Context, keys []key) error {
 
 // noteTyped remembers what the caller entered, so that a Rendering can tell it from the page's own words.
 func (t *Tab) noteTyped(text string) {
-	t.browser.update(func() { t.typed = appendBounded(t.typed, clip(text, maxText)) })
+	t.browser.update(func() { t.typed, t.main.doc.edited = appendBounded(t.typed, clip(text, maxText)), true })
+}
+
+// Typed returns the last 500 texts that were entered in the tab, oldest first.
+func (t *Tab) Typed() []string {
+	return locked(t.browser, func() []string { return slices.Clone(t.typed) })
 }

@@ -3,7 +3,6 @@ package browser
 import (
 	"cmp"
 	"context"
-	"encoding/base64"
 	"net/http"
 	"slices"
 	"strings"
@@ -243,81 +242,6 @@ func (t *Tab) onFailed(e *proto.NetworkLoadingFailed) {
 			t.expectDownload()
 		}
 	}
-}
-
-// onPaused takes the body of a write's response before the page gets it. Once
-// the page has it, it may navigate, and then Chrome has no body to give.
-func (t *Tab) onPaused(s *cdp.Session, e *proto.FetchRequestPaused) {
-	resume := func(ctx context.Context) { insist(ctx, s, proto.FetchContinueRequest{RequestID: e.RequestID}) }
-	header := http.Header{}
-	for _, entry := range e.ResponseHeaders {
-		header.Add(entry.Name, entry.Value)
-	}
-	method := e.Request.Method
-	if len(t.watches) == 0 || method == http.MethodGet || method == http.MethodOptions || e.ResponseStatusCode == nil || !finite(*e.ResponseStatusCode, header) {
-		background(resume)
-		return
-	}
-	background(func(ctx context.Context) {
-		defer resume(ctx)
-		got, err := proto.FetchGetResponseBody{RequestID: e.RequestID}.Call(client{ctx: ctx, session: s})
-		// The page's event for the request can come after this one.
-		var x *exchange
-		_ = t.browser.awaitFor(ctx, 200*time.Millisecond, func() bool { x = t.open[e.NetworkID]; return x != nil })
-		if err != nil || x == nil {
-			return
-		}
-		t.browser.update(func() {
-			x.Status, x.Header, x.Body, x.activeAt = *e.ResponseStatusCode, header, decodeBody(got.Body, got.Base64Encoded), time.Now()
-			x.MIME, _, _ = strings.Cut(header.Get("Content-Type"), ";")
-			x.complete = true
-		})
-	})
-}
-
-// finite reports whether a response can be read to its end without holding up a stream.
-func finite(status int, header http.Header) bool {
-	if status >= 300 && status < 400 {
-		return false
-	}
-	if length := header.Get("Content-Length"); length != "" {
-		return len(length) < 8
-	}
-	kind, _, _ := strings.Cut(header.Get("Content-Type"), ";")
-	return status >= 400 || kind == "application/json" || strings.HasSuffix(kind, "+json") && !strings.Contains(kind, "stream")
-}
-
-func decodeBody(body string, encoded bool) string {
-	if encoded {
-		raw, _ := base64.StdEncoding.DecodeString(body) // Chrome's own encoding
-		body = string(raw)
-	}
-	return clip(body, maxBody)
-}
-
-func responseBody(c client, id string) (string, error) {
-	got, err := proto.NetworkGetResponseBody{RequestID: proto.NetworkRequestID(id)}.Call(c)
-	if err != nil {
-		return "", err
-	}
-	return decodeBody(got.Body, got.Base64Encoded), nil
-}
-
-// ResponseBody returns up to 256 KB of the response to a request in the Log.
-// Chrome forgets bodies when the page is left.
-func (t *Tab) ResponseBody(ctx context.Context, requestID string) (string, error) {
-	c, body := t.client(ctx), ""
-	t.browser.update(func() {
-		for _, x := range t.requests {
-			if x.ID == requestID {
-				c.session, body = x.session, x.Body
-			}
-		}
-	})
-	if body != "" {
-		return body, nil
-	}
-	return responseBody(c, requestID)
 }
 
 func (t *Tab) onSocketFrame(id proto.NetworkRequestID, frame *proto.NetworkWebSocketFrame, sent bool) {

@@ -27,6 +27,7 @@ type document struct {
 	// Guarded by the Browser's lock.
 	owner     *Element
 	evaluated bool
+	edited    bool // text was entered in it or in its frames
 
 	mu      sync.Mutex
 	refs    map[int]string  // by the page's own number

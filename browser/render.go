@@ -36,11 +36,7 @@ func (b *Browser) Render(ctx context.Context, url string) (*Rendering, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer background(func(ctx context.Context) {
-		if t.Close(ctx) != nil {
-			_ = t.Close(ctx) // nobody else knows of this tab
-		}
-	})
+	defer t.discard()
 	changes, err := t.Navigate(ctx, url)
 	if err != nil {
 		return nil, err

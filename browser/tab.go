@@ -26,6 +26,7 @@ type Tab struct {
 	// Guarded by the Browser's lock.
 	prepared   bool
 	attended   bool // a person answers its dialogs and file choosers
+	handedOver bool // and does so even during a Watch
 	closed     bool
 	hung       bool
 	dialogOpen bool
@@ -64,6 +65,10 @@ func (t *Tab) Browser() *Browser { return t.browser }
 
 // URL returns the address of the tab's page.
 func (t *Tab) URL() string { return t.main.URL() }
+
+// Loading reports whether the tab is waiting for a server to send its next page.
+// Until then Chrome holds back every call to the page.
+func (t *Tab) Loading() bool { return locked(t.browser, func() bool { return t.main.loading != nil }) }
 
 // Title returns the tab's title as Chrome shows it. It works on a frozen page too.
 func (t *Tab) Title(ctx context.Context) (string, error) {
@@ -118,6 +123,15 @@ func (t *Tab) Close(ctx context.Context) error {
 	return b.await(ctx, func() bool { return t.closed })
 }
 
+// discard closes a side tab without waiting. Nobody else knows of it, so it tries twice.
+func (t *Tab) discard() {
+	background(func(ctx context.Context) {
+		if t.Close(ctx) != nil {
+			_ = t.Close(ctx)
+		}
+	})
+}
+
 // Attend raises the tab's window and leaves its dialogs and file choosers to a
 // person, until the returned function is called.
 func (t *Tab) Attend(ctx context.Context) (end func(), err error) {
@@ -127,7 +141,11 @@ func (t *Tab) Attend(ctx context.Context) (end func(), err error) {
 		b.update(func() { t.attended = attended })
 		return proto.PageSetInterceptFileChooserDialog{Enabled: !attended}.Call(t.client(ctx))
 	}
-	end = func() { background(func(ctx context.Context) { _ = set(ctx, was) }) }
+	b.update(func() { t.handedOver = true })
+	end = func() {
+		b.update(func() { t.handedOver = false })
+		background(func(ctx context.Context) { _ = set(ctx, was) })
+	}
 	if err = set(ctx, true); err == nil {
 		err = proto.PageBringToFront{}.Call(t.client(ctx))
 	}

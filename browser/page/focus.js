@@ -49,8 +49,9 @@ function inputSelectAll(target) {
 /** @param {Element} target */
 function inputValue(target) {
   const el = inputField(target);
+  if (el instanceof HTMLSelectElement) return { text: [...el.selectedOptions].map((option) => option.label).join(", ") };
   const native = el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement;
-  const text = native ? el.value : el instanceof HTMLElement ? el.innerText.replace(/\n$/, "") : "";
+  const text = native ? el.value : el instanceof HTMLElement && el.isContentEditable ? el.innerText.replace(/\n$/, "") : "";
   return { text, secret: isSecretField(el), rich: !native };
 }
 
@@ -65,4 +66,18 @@ function inputFocused() {
 function inputFileKind(el) {
   if (!(el instanceof HTMLInputElement) || el.type !== "file") return { reason: "not a file input" };
   return el.disabled ? { reason: "disabled" } : { multiple: el.multiple };
+}
+
+/** @param {Element} target */
+function inputState(target) {
+  const label = closestOf(target, "a[href], button, label");
+  const el = (label instanceof HTMLLabelElement && label.control) || target;
+  if (el instanceof HTMLInputElement && /^(?:checkbox|radio)$/.test(el.type)) return el.checked ? "checked" : "unchecked";
+  if (el.matches("details > summary")) return el.matches("[open] > *") ? "expanded" : "collapsed";
+  const states = { checked: "unchecked", pressed: "not pressed", expanded: "collapsed", selected: "" };
+  for (const [on, off] of Object.entries(states)) {
+    const value = el.getAttribute(`aria-${on}`);
+    if (value) return value === "true" ? on : off;
+  }
+  return "";
 }

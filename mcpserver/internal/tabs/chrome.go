@@ -1,10 +1,14 @@
 // Package tabs owns Chrome's lifetime and a session's tabs: it starts Chrome on
-// first use, keeps the current tab, and makes one tab's writers take turns.
+// first use, keeps the current tab, makes one tab's writers take turns, replaces
+// what has crashed, and closes a Chrome that nobody uses.
 package tabs
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"sync"
+	"time"
 
 	"github.com/readback-mcp/readback/cdp"
 	"github.com/readback-mcp/readback/research/netguard"
@@ -19,6 +23,10 @@ type Options struct {
 	CDPURL      string
 	DownloadDir string
 	Guard       *netguard.Guard
+	// IdleAfter is how long Chrome may go unused before it is closed. The default is 10 minutes.
+	IdleAfter time.Duration
+	// HangLimit is browser.Options.HangLimit.
+	HangLimit time.Duration
 }
 
 // Chrome is the browser process that all sessions share, with the guard's proxy.
@@ -29,15 +37,20 @@ type Chrome struct {
 	closed  bool
 	proxy   *netguard.Proxy
 	process *cdp.Chrome
+
+	mu   sync.Mutex
+	sets map[*Set]bool // those with a browser context in the process
+	idle *time.Timer
 }
 
 // NewChrome returns a Chrome that has not been started.
 func NewChrome(options Options) *Chrome {
-	return &Chrome{options: options, turn: make(turn, 1)}
+	options.IdleAfter = cmp.Or(options.IdleAfter, 10*time.Minute)
+	return &Chrome{options: options, turn: make(turn, 1), sets: map[*Set]bool{}}
 }
 
-// get returns the running process, starting it if there is none.
-func (c *Chrome) get(ctx context.Context) (*cdp.Chrome, *netguard.Proxy, error) {
+// get returns the running process for a set to use, starting it if there is none.
+func (c *Chrome) get(ctx context.Context, user *Set) (*cdp.Chrome, *netguard.Proxy, error) {
 	if err := c.turn.take(ctx); err != nil {
 		return nil, nil, err
 	}
@@ -45,6 +58,7 @@ func (c *Chrome) get(ctx context.Context) (*cdp.Chrome, *netguard.Proxy, error) 
 	if c.closed {
 		return nil, nil, errClosed
 	}
+	c.join(user)
 	if c.process != nil && alive(c.process) {
 		return c.process, c.proxy, nil
 	}
@@ -82,6 +96,7 @@ func (c *Chrome) Close() error {
 	c.turn <- struct{}{}
 	defer c.turn.give()
 	c.closed = true
+	c.stopIdleTimer()
 	var err error
 	if c.process != nil {
 		err = c.process.Close()

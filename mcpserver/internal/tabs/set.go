@@ -2,6 +2,7 @@ package tabs
 
 import (
 	"context"
+	"os"
 	"sync/atomic"
 	"time"
 
@@ -15,24 +16,37 @@ import (
 // A reader takes one share of a tab and a writer all of them.
 const shares = 1 << 20
 
+// Note adds a line to the reply of the call under way.
+type Note = func(func(*tool.Text))
+
 // Set is one session's browser context and its tabs.
 type Set struct {
-	chrome  *Chrome
-	running atomic.Pointer[browser.Browser]
+	attaches bool // to a Chrome of the user's
+	running  atomic.Pointer[browser.Browser]
+	active   atomic.Int64 // calls that hold or await a tab
 
 	turn    turn
+	chrome  *Chrome
+	private bool // chrome was started for this session alone
 	closed  bool
 	process *cdp.Chrome
+	saved   *browser.Saved // to be restored in the next Chrome
+	news    []func(*tool.Text)
 	current string
+	trail   []string                // earlier current tabs, to fall back on
+	lost    map[string]*browser.Tab // tabs of a Chrome that died
 	locks   map[string]*semaphore.Weighted
 }
 
 // NewSet returns a set with no tab. It starts nothing.
 func NewSet(chrome *Chrome) *Set {
-	return &Set{chrome: chrome, turn: make(turn, 1), locks: map[string]*semaphore.Weighted{}}
+	return &Set{
+		chrome: chrome, attaches: chrome.options.CDPURL != "", turn: make(turn, 1),
+		lost: map[string]*browser.Tab{}, locks: map[string]*semaphore.Weighted{},
+	}
 }
 
-// Running returns the session's browser, or nil if it has not needed one.
+// Running returns the session's browser, or nil if it has not needed one. Its Chrome may be gone.
 func (s *Set) Running() *browser.Browser { return s.running.Load() }
 
 // Browser returns the session's browser, starting Chrome if need be.
@@ -48,16 +62,24 @@ func (s *Set) open(ctx context.Context) (*browser.Browser, error) {
 	if s.closed {
 		return nil, errClosed
 	}
+	defer s.chrome.touch()
 	if s.process != nil && alive(s.process) {
 		return s.Running(), nil
 	}
-	process, proxy, err := s.chrome.get(ctx)
+	if s.process != nil {
+		s.mourn()
+	}
+	process, proxy, err := s.chrome.get(ctx, s)
 	if err != nil {
 		return nil, err
 	}
 	options := s.chrome.options
+	if options.DownloadDir != "" {
+		// Chrome would make the folder readable by all. If this fails, downloads are reported as cancelled.
+		_ = os.MkdirAll(options.DownloadDir, 0o700)
+	}
 	opened, err := browser.New(ctx, process.Browser(), browser.Options{
-		Proxy: proxy.URL(), DownloadDir: options.DownloadDir, After: s.Running(),
+		Proxy: proxy.URL(), DownloadDir: options.DownloadDir, After: s.Running(), HangLimit: options.HangLimit,
 		DefaultContext: options.CDPURL != "" || options.Launch.ProfileDir != "",
 		CheckURL:       options.Guard.CheckURL, Explain: proxy.Failure,
 	})
@@ -66,54 +88,126 @@ func (s *Set) open(ctx context.Context) (*browser.Browser, error) {
 	}
 	s.process = process
 	s.running.Store(opened)
-	return opened, nil
+	if options.CDPURL != "" {
+		s.tell("Attached to the user's Chrome. The network guard checks only the addresses given to navigate: not redirects, links or the pages' own requests.")
+	}
+	return opened, s.restore(ctx, opened)
 }
+
+type openingKey struct{}
+
+// Opening marks a call that is about to load a page. Such a call gets a fresh
+// tab in place of one that is crashed, stuck or lost; any other is told of the loss.
+func Opening(ctx context.Context) context.Context { return context.WithValue(ctx, openingKey{}, true) }
 
 // Acquire returns the tab with the given id, or the current one, and locks it
 // until release is called. What the caller should know is passed to note.
-func (s *Set) Acquire(ctx context.Context, id string, write bool, note func(func(*tool.Text))) (tab *browser.Tab, release func(), err error) {
-	tab, lock, err := s.find(ctx, id, note)
-	if err != nil {
-		return nil, nil, err
-	}
+func (s *Set) Acquire(ctx context.Context, id string, write bool, note Note) (tab *browser.Tab, release func(), err error) {
+	s.active.Add(1)
 	var weight int64 = 1
 	if write {
 		weight = shares
 	}
-	if err := lock.Acquire(ctx, weight); err != nil {
-		return nil, nil, err
+	tab, lock, chrome, err := s.find(ctx, id, note)
+	if err == nil {
+		err = lock.Acquire(ctx, weight)
 	}
-	return tab, func() { lock.Release(weight) }, nil
-}
-
-func (s *Set) find(ctx context.Context, id string, note func(func(*tool.Text))) (*browser.Tab, *semaphore.Weighted, error) {
-	if err := s.turn.take(ctx); err != nil {
-		return nil, nil, err
-	}
-	defer s.turn.give()
-	if s.process != nil && !alive(s.process) {
-		note(func(text *tool.Text) { text.Line("Chrome had exited and was restarted: its tabs are gone.") })
-	}
-	open, err := s.open(ctx)
 	if err != nil {
+		s.active.Add(-1)
 		return nil, nil, err
 	}
-	tab := open.Tab(id)
-	if id == "" {
-		if tab = open.Tab(s.current); tab == nil {
-			if tab, err = open.NewTab(ctx); err != nil {
-				return nil, nil, err
-			}
-			s.current = tab.ID()
+	release = func() {
+		lock.Release(weight)
+		s.active.Add(-1)
+		chrome.touch()
+	}
+	if tab.Err() != nil { // it may have been replaced during the wait
+		if tab, _, _, err = s.find(ctx, tab.ID(), note); err != nil {
+			release()
+			return nil, nil, err
 		}
 	}
-	if tab == nil {
-		return nil, nil, tool.Errorf("no_tab", "Call tabs to list them", "there is no tab %s", id)
+	return tab, release, nil
+}
+
+func (s *Set) find(ctx context.Context, id string, note Note) (tab *browser.Tab, lock *semaphore.Weighted, chrome *Chrome, err error) {
+	err = s.with(ctx, note, func(open *browser.Browser) error {
+		if id == "" {
+			if id, err = s.currentID(ctx, open); err != nil {
+				return err
+			}
+		}
+		if tab, err = s.usable(ctx, open, id); err != nil {
+			return err
+		}
+		if s.locks[id] == nil {
+			s.forgetClosed(open)
+			s.locks[id] = semaphore.NewWeighted(shares)
+		}
+		lock, chrome = s.locks[id], s.chrome
+		return nil
+	})
+	return tab, lock, chrome, err
+}
+
+// with runs use in the set's turn, and passes on the news.
+func (s *Set) with(ctx context.Context, note Note, use func(*browser.Browser) error) error {
+	if err := s.turn.take(ctx); err != nil {
+		return err
 	}
-	if s.locks[tab.ID()] == nil {
-		s.locks[tab.ID()] = semaphore.NewWeighted(shares)
+	defer s.turn.give()
+	open, err := s.open(ctx)
+	if err == nil {
+		err = use(open)
 	}
-	return tab, s.locks[tab.ID()], nil
+	for _, line := range s.news {
+		note(line)
+	}
+	s.news = nil
+	return err
+}
+
+func (s *Set) tell(format string, args ...any) {
+	s.news = append(s.news, func(text *tool.Text) { text.Line(format, args...) })
+}
+
+func (s *Set) forgetClosed(open *browser.Browser) {
+	for id := range s.locks {
+		if open.Tab(id) == nil && s.lost[id] == nil {
+			delete(s.locks, id)
+		}
+	}
+}
+
+// currentID returns the current tab's id. When that tab has closed, the one that
+// was current before takes over, and failing that a new one.
+func (s *Set) currentID(ctx context.Context, open *browser.Browser) (string, error) {
+	if open.Tab(s.current) != nil || s.lost[s.current] != nil {
+		return s.current, nil
+	}
+	if closed := s.current; s.fallBack(open) {
+		s.tell("Tab %s is closed; this was done in %s.", tool.Own(closed), tool.Own(s.current))
+		return s.current, nil
+	}
+	tab, err := open.NewTab(ctx)
+	if err != nil {
+		return "", err
+	}
+	s.current = tab.ID()
+	return s.current, nil
+}
+
+func (s *Set) fallBack(open *browser.Browser) bool {
+	for s.current = ""; s.current == "" && len(s.trail) > 0; s.trail = s.trail[:len(s.trail)-1] {
+		if last := s.trail[len(s.trail)-1]; open.Tab(last) != nil {
+			s.current = last
+		}
+	}
+	return s.current != ""
+}
+
+func noTab(id string) error {
+	return tool.Errorf("no_tab", "Call tabs to list them", "there is no tab %s", id)
 }
 
 // Close closes the session's tabs. Chrome stays for the other sessions.
@@ -121,9 +215,13 @@ func (s *Set) Close() {
 	s.turn <- struct{}{}
 	defer s.turn.give()
 	s.closed = true
+	s.chrome.leave(s)
 	if open := s.running.Swap(nil); open != nil {
 		ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
 		defer cancel()
 		_ = open.Close(ctx) // fails only when Chrome is gone, and the tabs with it
+	}
+	if s.private {
+		_ = s.chrome.Close() // a profile left behind is swept at the next launch
 	}
 }

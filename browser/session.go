@@ -1,0 +1,181 @@
+package browser
+
+import (
+	"context"
+	"maps"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/readback-mcp/readback/cdp"
+)
+
+// Saved is what carries a Browser's sign-ins and tabs over to another Chrome.
+// It lives in memory only.
+type Saved struct {
+	// Partial is true if something could not be saved: text entered in a page,
+	// a page that answered a POST, a download under way, or an IndexedDB database.
+	Partial bool
+
+	cookies []*proto.NetworkCookie
+	local   map[string]webStorage // by origin
+	tabs    []savedTab
+}
+
+type savedTab struct {
+	tab     *Tab
+	url     string
+	session webStorage
+}
+
+// webStorage is the keys and values of a localStorage or sessionStorage.
+type webStorage [][2]string
+
+// maxOrigins bounds the origins whose storage is saved.
+const maxOrigins = 200
+
+func originOf(address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil || !strings.HasPrefix(parsed.Scheme, "http") {
+		return ""
+	}
+	return parsed.Scheme + "://" + parsed.Host
+}
+
+// Save records the cookies, the web storage of the sites visited, and the tabs' addresses.
+func (b *Browser) Save(ctx context.Context) (*Saved, error) {
+	saved := &Saved{local: map[string]webStorage{}}
+	var err error
+	if saved.cookies, err = b.Cookies(ctx); err != nil {
+		return nil, err
+	}
+	for _, t := range b.Tabs() {
+		entry := savedTab{tab: t, url: t.URL()}
+		if t.Err() == nil && originOf(entry.url) != "" {
+			if err := t.main.Call(ctx, nil, "storageRead", &entry.session, "sessionStorage"); err != nil {
+				return nil, err
+			}
+			work, err := t.holdsWork(ctx)
+			if err != nil {
+				return nil, err
+			}
+			saved.Partial = saved.Partial || work
+		}
+		saved.tabs = append(saved.tabs, entry)
+	}
+	origins := locked(b, func() []string {
+		saved.Partial = saved.Partial || len(b.downloads) > 0 || len(b.origins) >= maxOrigins
+		return slices.Collect(maps.Keys(b.origins))
+	})
+	return saved, b.visitOrigins(ctx, origins, func(origin string, f *Frame) error {
+		var items webStorage
+		var databases bool
+		if err := f.Call(ctx, nil, "storageRead", &items, "localStorage"); err != nil {
+			return err
+		}
+		if len(items) > 0 {
+			saved.local[origin] = items
+		}
+		err := f.Call(ctx, nil, "storageHasDatabases", &databases)
+		saved.Partial = saved.Partial || databases
+		return err
+	})
+}
+
+// holdsWork reports whether opening the tab's address again would lose something.
+func (t *Tab) holdsWork(ctx context.Context) (bool, error) {
+	if locked(t.browser, func() bool { return t.main.doc.edited || t.main.loaded != nil && t.main.loaded.lastMethod != "GET" }) {
+		return true, nil
+	}
+	_, answers, err := askFrames(ctx, t, func(ctx context.Context, f *Frame) (changed bool, err error) {
+		err = f.Call(ctx, nil, "storageFieldsChanged", &changed)
+		return changed, err
+	})
+	return slices.Contains(answers, true), err
+}
+
+// Restore brings back what was saved and opens the tabs again under their ids.
+// The Browser must have been made with the saved one as Options.After. A page
+// that does not load leaves its tab on an error page.
+func (b *Browser) Restore(ctx context.Context, saved *Saved) error {
+	cookies := proto.CookiesToParams(saved.cookies)
+	for i, cookie := range saved.cookies {
+		if cookies[i].PartitionKey = cookie.PartitionKey; cookie.Session {
+			cookies[i].Expires = 0
+		}
+	}
+	if err := b.SetCookies(ctx, cookies); err != nil {
+		return err
+	}
+	err := b.visitOrigins(ctx, slices.Collect(maps.Keys(saved.local)), func(origin string, f *Frame) error {
+		return f.Call(ctx, nil, "storageWrite", nil, "localStorage", saved.local[origin])
+	})
+	if err != nil {
+		return err
+	}
+	for _, entry := range saved.tabs {
+		t, err := b.Reopen(ctx, entry.tab)
+		if err == nil && len(entry.session) > 0 {
+			err = t.standIn(ctx, []string{originOf(entry.url)}, func(_ string, f *Frame) error {
+				return f.Call(ctx, nil, "storageWrite", nil, "sessionStorage", entry.session)
+			})
+		}
+		if err != nil {
+			return err
+		}
+		if _, err := t.Navigate(ctx, entry.url); fatal(err) || ctx.Err() != nil {
+			return err
+		}
+		if err := (proto.PageResetNavigationHistory{}).Call(t.client(ctx)); fatal(err) {
+			return err
+		}
+	}
+	return nil
+}
+
+func (b *Browser) visitOrigins(ctx context.Context, origins []string, use func(origin string, f *Frame) error) error {
+	if len(origins) == 0 {
+		return nil
+	}
+	t, err := b.openTab(ctx)
+	if err != nil {
+		return err
+	}
+	defer t.discard()
+	return t.standIn(ctx, origins, use)
+}
+
+// standIn shows an empty page of our own under each origin in turn, which gives
+// access to its storage with no request to its server.
+func (t *Tab) standIn(ctx context.Context, origins []string, use func(origin string, f *Frame) error) error {
+	c := t.client(ctx)
+	err := c.pipeline(proto.NetworkSetBypassServiceWorker{Bypass: true}, proto.FetchEnable{Patterns: []*proto.FetchRequestPattern{{URLPattern: "*"}}})
+	if err != nil {
+		return err
+	}
+	for _, origin := range origins {
+		before := t.main.document()
+		if _, err := (proto.PageNavigate{URL: origin + "/readback-storage"}).Call(c); err != nil {
+			return err
+		}
+		if err := t.browser.await(ctx, func() bool { return t.main.doc != before || t.life.Err() != nil }); err != nil {
+			return err
+		}
+		if err := use(origin, t.main); err != nil {
+			return err
+		}
+	}
+	return c.pipeline(proto.NetworkSetBypassServiceWorker{}, interceptResponses())
+}
+
+// answerStandIn answers a request that standIn has paused before it was sent.
+func answerStandIn(s *cdp.Session, id proto.FetchRequestID) {
+	background(func(ctx context.Context) {
+		insist(ctx, s, proto.FetchFulfillRequest{
+			RequestID: id, ResponseCode: 200, Body: []byte(`<link rel="icon" href="data:,">`),
+			ResponseHeaders: []*proto.FetchHeaderEntry{{Name: "Content-Type", Value: "text/html"}},
+		})
+	})
+}

@@ -1,0 +1,164 @@
+package browsetools
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/readback-mcp/readback/browser"
+	"github.com/readback-mcp/readback/mcpserver/internal/acting"
+)
+
+const (
+	viewChars = 700 // of the first look at a new page
+	maxListed = 3   // requests, errors and dialogs in a reply
+)
+
+// Report is what an action changed.
+type Report struct {
+	Tab string `json:"tab"`
+	// Page is set when the tab has arrived somewhere else.
+	Page      *Page              `json:"page,omitempty"`
+	Added     []string           `json:"added,omitempty"`
+	Removed   []string           `json:"removed,omitempty"`
+	Transient []string           `json:"transient,omitempty"`
+	Repeated  []string           `json:"repeated,omitempty"`
+	Requests  []Request          `json:"requests,omitempty"`
+	Errors    []string           `json:"errors,omitempty"`
+	Dialogs   []browser.Dialog   `json:"dialogs,omitempty"`
+	Popups    []TabInfo          `json:"popups,omitempty"`
+	Downloads []browser.Download `json:"downloads,omitempty"`
+	Challenge browser.Challenge  `json:"challenge,omitempty"`
+	// WantsFiles is true if the page opened a file chooser.
+	WantsFiles bool            `json:"wants_files,omitempty"`
+	Closed     bool            `json:"closed,omitempty"`
+	Mutated    bool            `json:"mutated,omitempty"`
+	Unsettled  string          `json:"unsettled,omitempty"`
+	Outcome    *acting.Outcome `json:"outcome,omitempty"`
+
+	away    bool    // the document is gone, or calls to it would block
+	later   float64 // seconds until a timer of the action's is due
+	failure error   // why the page that the action led to did not load
+	// implied is true if the tool's own line tells of a change, so that "nothing changed" would be wrong.
+	implied bool
+}
+
+// Page is where a tab has arrived.
+type Page struct {
+	URL    string `json:"url"`
+	Title  string `json:"title,omitempty"`
+	Status int    `json:"status,omitempty"`
+	View   string `json:"view,omitempty"`
+}
+
+// Request is a write, or a request that failed or is still pending.
+type Request struct {
+	Method  string `json:"method"`
+	URL     string `json:"url"`
+	Status  int    `json:"status,omitempty"`
+	Failure string `json:"failure,omitempty"`
+	Pending bool   `json:"pending,omitempty"`
+
+	refused error
+}
+
+func (r Request) failed() bool { return r.Status >= 400 || r.Failure != "" }
+
+// report gathers the reply to an action that has settled. The outcome may be nil.
+func (e *Env) report(ctx context.Context, tab *browser.Tab, c *browser.Changes, outcome *acting.Outcome) (Report, error) {
+	unseen := tab.TakeUnseen()
+	r := Report{
+		Tab: tab.ID(), Outcome: outcome, Closed: c.Closed, Mutated: c.Mutated, Unsettled: c.Unsettled, later: c.Later.Seconds(),
+		Dialogs: append(unseen.Dialogs, c.Dialogs...), Downloads: append(unseen.Downloads, c.Downloads...),
+		WantsFiles: c.FileChooser != nil, Requests: notable(c), away: c.Closed || c.Loading || c.NewDocument,
+	}
+	for _, entry := range c.Errors {
+		if first, _, _ := strings.Cut(entry.Text, "\n"); !slices.Contains(r.Errors, first) {
+			r.Errors = append(r.Errors, first)
+		}
+	}
+	for _, popup := range c.Popups {
+		r.Popups = append(r.Popups, describeTab(ctx, popup))
+	}
+	for _, navigation := range c.Navigations {
+		if navigation.MainFrame {
+			r.Page = cmp.Or(r.Page, &Page{URL: c.URL, Title: c.Title})
+			if !navigation.SameDocument {
+				r.Page.Status, r.failure = navigation.Status, navigation.Err
+			}
+		}
+	}
+	if c.Closed || c.Loading || r.failure != nil {
+		return r, nil
+	}
+	// A submit's verdict quotes the page already. Of a page that was mostly redrawn, a view says more than a list of lines.
+	judged := r.judged()
+	arrived := c.NewDocument || r.Page != nil && len(c.Added) > maxLines
+	if !arrived && !judged {
+		r.Added, r.Removed, r.Transient, r.Repeated = c.Added, c.Removed, c.Transient, c.Repeated
+	}
+	var err error
+	if arrived && !judged {
+		r.Page = cmp.Or(r.Page, &Page{URL: c.URL, Title: c.Title})
+		r.Page.View, err = e.view(ctx, tab)
+	}
+	if err == nil && (c.NewDocument || len(c.Navigations) > 0 || len(c.Added) > 0) {
+		r.Challenge, err = tab.Challenge(ctx)
+	}
+	if errors.Is(err, browser.ErrNavigated) {
+		r.Unsettled, err = "the page is moving on", nil
+	}
+	return r, err
+}
+
+func (e *Env) view(ctx context.Context, tab *browser.Tab) (string, error) {
+	snapshot, err := tab.Snapshot(ctx, browser.SnapshotOptions{})
+	if err != nil {
+		return "", err
+	}
+	snapshot.Scrub(e.Secrets.Scrub)
+	return snapshot.Brief(viewChars), nil
+}
+
+// notable picks the requests worth a line, failures first.
+func notable(c *browser.Changes) []Request {
+	var failed, others []Request
+	for _, r := range c.Requests {
+		scripted := r.Type == "XHR" || r.Type == "Fetch"
+		page := r.Type == "Document" && r.MainFrame
+		if r.Beacon || !r.Caused || !scripted && !slices.Contains([]string{"Document", "Script", "Stylesheet"}, r.Type) {
+			continue
+		}
+		line := Request{Method: r.Method, URL: shortURL(r.URL, c.URL), Status: r.Status, Failure: r.Failure, Pending: r.Pending && r.Status == 0, refused: r.Refused}
+		write := r.Method != http.MethodGet
+		switch {
+		case page && c.NewDocument, r.Canceled && !write: // the first is told as the page
+		case line.failed():
+			if !slices.ContainsFunc(failed, func(other Request) bool { return other.URL == line.URL && other.Status == line.Status }) {
+				failed = append(failed, line)
+			}
+		case write && !c.NewDocument, line.Pending && (scripted || page), page && len(c.Downloads) == 0:
+			others = append(others, line)
+		}
+	}
+	return append(failed, others...)
+}
+
+// shortURL leaves out the origin of an address on the page's own site.
+func shortURL(address, page string) string {
+	if parts := strings.SplitN(page, "/", 4); len(parts) >= 3 {
+		if path, ok := strings.CutPrefix(address, strings.Join(parts[:3], "/")+"/"); ok {
+			return "/" + path
+		}
+	}
+	return address
+}
+
+// judged reports whether the action sent a form whose verdict tells the outcome.
+// The results of a search form are shown like any other page.
+func (r Report) judged() bool {
+	return r.Outcome != nil && r.Outcome.Submit != nil && !r.Outcome.Submit.Lookup()
+}

@@ -1,0 +1,178 @@
+package browsetools
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/readback-mcp/readback/browser"
+	"github.com/readback-mcp/readback/mcpserver/internal/tool"
+	"github.com/readback-mcp/readback/research/netguard"
+)
+
+const (
+	maxLines  = 12 // of new text in a reply
+	lineChars = 200
+)
+
+// Render writes the report after the tool's own first line.
+func (r Report) Render(text *tool.Text) {
+	r.Outcome.Render(text)
+	judged := r.judged()
+	mark := len(text.String())
+	switch {
+	case r.Closed:
+		text.Line("The page closed its tab, %s.", tool.Own(r.Tab))
+	case r.failure != nil && !judged:
+		renderFailure(text, r.failure)
+	case r.Page != nil && !judged:
+		r.Page.render(text, r.Tab)
+	}
+	if lines := r.textChanges(); lines != "" {
+		text.Page(lines)
+	}
+	r.renderEvents(text)
+	if !judged {
+		r.renderRequests(text)
+	}
+	if len(r.Errors) > 0 {
+		text.Line("Console error: %s", tool.Clip(r.Errors[0], lineChars))
+		if more := len(r.Errors) - 1; more > 0 {
+			text.Add(" and %d more (see diagnostics)", more)
+		}
+	}
+	if r.Challenge != "" {
+		what := map[browser.Challenge]tool.Own{browser.Captcha: "the page has a CAPTCHA", browser.Wall: "the site asks for proof of a person instead of showing the page"}
+		text.Verdict(tool.Challenge, ": %s. Call wait_for_human to have the user do it.", what[r.Challenge])
+	}
+	switch {
+	case judged:
+	case r.Unsettled != "":
+		text.Line("Not settled: %s. Use wait_for if you need more.", tool.Own(r.Unsettled))
+	case len(text.String()) > mark || r.implied:
+	case r.later > 0:
+		text.Line("Nothing changed yet; the page set a timer that is due in %.1f s.", r.later)
+	case r.Mutated:
+		text.Line("No text changed, only markup or styling.")
+	default:
+		text.Line("Nothing changed.")
+	}
+}
+
+func renderFailure(text *tool.Text, failure error) {
+	if blocked, ok := errors.AsType[*netguard.Blocked](failure); ok {
+		text.Verdict(tool.Blocked, ": %s: %s.", blocked.Target, tool.Own(blocked.Rule))
+		if blocked.Flag != "" {
+			text.Add(" The user can lift this with %s.", tool.Own(blocked.Flag))
+		}
+		return
+	}
+	explained := Explain(failure)
+	if failed, ok := errors.AsType[*netguard.ConnError](failure); ok {
+		explained = tool.Errorf(failed.Code, failed.Remedy, "%s", failed.Cause)
+	}
+	if ready, ok := errors.AsType[*tool.Error](explained); ok {
+		ready.Render(text)
+	} else {
+		text.Verdict(tool.Failed, ": the page did not load: %s.", failure)
+	}
+}
+
+func (p *Page) render(text *tool.Text, tab string) {
+	text.Line("%s %s", tool.Own(tab), p.URL)
+	if p.Title != "" && !strings.Contains(p.View, p.Title) {
+		text.Add(" %s", tool.Clip(p.Title, 100))
+	}
+	if p.Status >= 400 {
+		text.Verdict(tool.Failed, ": the server answered HTTP %d.", p.Status)
+	}
+	if p.View != "" {
+		text.Page(p.View)
+	}
+}
+
+// textChanges lists lines that came (+), went (-), or came and went.
+func (r Report) textChanges() string {
+	var lines []string
+	add := func(format string, changed []string, limit int) {
+		for _, line := range changed[:min(len(changed), limit)] {
+			if runes := []rune(line); len(runes) > lineChars {
+				line = string(runes[:lineChars]) + "…"
+			}
+			lines = append(lines, fmt.Sprintf(format, line))
+		}
+		if more := len(changed) - limit; more > 0 {
+			lines = append(lines, fmt.Sprintf(format, fmt.Sprintf("… %d more lines", more)))
+		}
+	}
+	add("+ %s", r.Added, maxLines)
+	add("- %s", r.Removed, maxListed)
+	add("shown briefly: %s", r.Transient, maxListed)
+	// An error that is shown for the second time is news too.
+	if len(lines) == 0 && len(r.Repeated) <= maxListed {
+		add("drawn again: %s", r.Repeated, maxListed)
+	}
+	return strings.Join(lines, "\n")
+}
+
+func (r Report) renderEvents(text *tool.Text) {
+	for _, d := range r.Dialogs[max(0, len(r.Dialogs)-maxListed):] {
+		switch {
+		case d.Type == "beforeunload":
+			text.Line("The page warned of unsaved changes, and was left.")
+		case d.Type == "alert":
+			text.Line("Alert: %s", d.Message)
+		case d.Accepted:
+			text.Line("Accepted the %s dialog %s", tool.Own(d.Type), d.Message)
+		default:
+			text.Line(`Dismissed the %s dialog %s. To accept it, call dialog {"accept":true} and repeat the action.`, tool.Own(d.Type), d.Message)
+		}
+	}
+	for _, popup := range r.Popups[:min(len(r.Popups), maxListed)] {
+		text.Line("New tab %s: %s. Pass it as tab to use it.", tool.Own(popup.ID), popup.URL)
+	}
+	for _, d := range r.Downloads {
+		switch d.State {
+		case "completed":
+			text.Line("Downloaded %s (%d bytes)", tool.Clip(d.Path, 1000), d.Size)
+		case "canceled":
+			text.Verdict(tool.Failed, ": the download of %s broke off or was refused.", d.Name)
+		default:
+			text.Line("Downloading %s: %d bytes so far. A later reply tells when it ends.", d.Name, d.Size)
+		}
+	}
+	if r.WantsFiles {
+		text.Line("A file chooser opened: repeat the click with files.")
+	}
+}
+
+func (r Report) renderRequests(text *tool.Text) {
+	for _, request := range r.Requests[:min(len(r.Requests), maxListed)] {
+		text.Line("%s %s", method(request.Method), tool.Clip(request.URL, 120))
+		blocked, _ := errors.AsType[*netguard.Blocked](request.refused)
+		switch {
+		case blocked != nil:
+			text.Add(" was blocked: %s", tool.Own(blocked.Rule))
+		case request.Failure != "":
+			text.Add(" failed: %s", tool.Own(request.Failure))
+		case request.Pending:
+			text.Add(" has no answer yet")
+		case request.failed():
+			text.Add(" failed: HTTP %d", request.Status)
+		default:
+			text.Add(" got HTTP %d", request.Status)
+		}
+	}
+	if more := len(r.Requests) - maxListed; more > 0 {
+		text.Add(", and %d more requests (see diagnostics)", more)
+	}
+}
+
+// method prints the usual methods bare. A script may make up any other, such as ACCEPTED.
+func method(name string) any {
+	switch name {
+	case "GET", "POST", "PUT", "PATCH", "DELETE", "HEAD":
+		return tool.Own(name)
+	}
+	return tool.Clip(name, 20)
+}
