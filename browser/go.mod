@@ -4,6 +4,7 @@ go 1.26.0
 
 require (
 	github.com/go-rod/rod v0.116.2
+	github.com/leanovate/gopter v0.2.11
 	github.com/readback-mcp/readback/cdp v0.0.0
 	github.com/readback-mcp/readback/fixtures v0.0.0
 	golang.org/x/image v0.44.0

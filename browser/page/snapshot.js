@@ -99,8 +99,9 @@ function snapElement(el, outer, walk) {
   }
   const pointer = style.cursor === "pointer";
   const scope = { ...outer, sight, depth: outer.depth + 1, pointer, pre: /^(preserve|break-spaces)/.test(style.whiteSpaceCollapse) };
-  const block = el.localName === "br" || !/^(inline|contents|ruby|math)/.test(style.display);
-  const boxed = style.display.startsWith("inline-");
+  const display = style.display;
+  const block = el.localName === "br" || !/^(inline|contents|ruby|math)/.test(display);
+  const boxed = display.startsWith("inline-");
   if (block) snapBreak(walk);
   if (boxed) snapText(walk, " ");
   if (style.visibility !== "visible") snapChildren(el, scope, walk);
@@ -151,9 +152,9 @@ function snapByRole(el, block, clickable, scope, walk) {
   } else {
     // Without the marks, an old price reads as the price and 10² as 102.
     const [open, close] = role === "deletion" ? ["~~", "~~"] : [role === "superscript" && !block ? "^" : "", ""];
-    if (open && scope.sight.legible) snapText(walk, open);
+    if (open && scope.sight.legible()) snapText(walk, open);
     snapChildren(el, scope, walk);
-    if (close && scope.sight.legible) snapText(walk, close);
+    if (close && scope.sight.legible()) snapText(walk, close);
   }
 }
 
@@ -170,7 +171,7 @@ function snapChildren(el, scope, walk) {
     } else if (child instanceof Element) {
       snapElement(child, scope, walk);
     } else if (child instanceof Text && !scope.mute) {
-      if (!scope.sight.legible && child.data.trim()) walk.hidden++;
+      if (child.data.trim() && !scope.sight.legible()) walk.hidden++;
       else if (!scope.pre) snapText(walk, child.data);
       else child.data.split("\n").forEach((line, i) => {
         if (i) snapBreak(walk);

@@ -8,7 +8,7 @@
  * @property {number} top the topmost one
  * @property {number[] | null} backdrop the colour behind text, or null where something else may be painted there
  * @property {boolean} painted text is coloured by a background clipped to it
- * @property {boolean} legible the element's own text can be read
+ * @property {() => boolean} legible whether the element's own text can be read; most elements have none to ask about
  */
 
 /** How far past the right edge a positioned element must be to count as parked there. */
@@ -29,7 +29,7 @@ function snapRootSight() {
     top: -scrollY,
     backdrop: white ? [255, 255, 255] : null,
     painted: false,
-    legible: true,
+    legible: () => true,
   };
 }
 
@@ -41,10 +41,11 @@ function snapRootSight() {
  * @returns {SnapSight | null}
  */
 function snapSightIn(el, style, outer) {
-  if (style.display === "none" || style.contentVisibility === "hidden") return null;
+  const display = style.display;
+  if (display === "none" || style.contentVisibility === "hidden") return null;
   const sight = { ...outer };
   const isPage = el === document.documentElement || el === document.body;
-  if (style.display !== "contents") {
+  if (display !== "contents") {
     const box = el.getBoundingClientRect();
     if (!isPage && (snapIsParked(box, style, outer) || snapIsClipped(el, box, style) || snapIsFaded(el, box, style))) return null;
     if (style.overflowX !== "visible" && el !== document.scrollingElement) {
@@ -58,9 +59,9 @@ function snapSightIn(el, style, outer) {
   if (style.backgroundImage !== "none" || !fill || (fill[3] > 0 && fill[3] < 1)) sight.backdrop = null;
   else if (fill[3] === 1) sight.backdrop = fill;
   // Text over a picture is nearly always positioned, stacked in a grid or pulled up.
-  else if (style.position !== "static" || style.display.endsWith("grid") || style.marginTop.startsWith("-")) sight.backdrop = null;
-  sight.painted ||= style.backgroundClip === "text";
-  sight.legible = snapIsLegible(el, style, sight);
+  else if (sight.backdrop && (style.position !== "static" || display.endsWith("grid") || style.marginTop.startsWith("-"))) sight.backdrop = null;
+  sight.painted ||= !sight.backdrop && style.backgroundClip === "text";
+  sight.legible = () => snapIsLegible(el, style, sight);
   return sight;
 }
 
@@ -137,6 +138,7 @@ function snapIsLegible(el, style, sight) {
  * @returns {number[] | null}
  */
 function snapColour(text) {
+  if (text === "rgba(0, 0, 0, 0)") return [0, 0, 0, 0];
   if (!text.startsWith("rgb")) return null;
   const [red, green, blue, alpha = 1] = text.slice(text.indexOf("(") + 1, -1).split(",").map(Number);
   return [red, green, blue, alpha];
