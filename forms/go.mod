@@ -9,6 +9,17 @@ require (
 	github.com/readback-mcp/readback/workflow v0.0.0
 )
 
+require (
+	github.com/go-rod/rod v0.116.2 // indirect
+	github.com/leanovate/gopter v0.2.11 // indirect
+	github.com/ysmood/fetchup v0.2.3 // indirect
+	github.com/ysmood/goob v0.4.0 // indirect
+	github.com/ysmood/got v0.40.0 // indirect
+	github.com/ysmood/gson v0.7.3 // indirect
+	github.com/ysmood/leakless v0.9.0 // indirect
+	golang.org/x/text v0.44.0 // indirect
+)
+
 replace (
 	github.com/readback-mcp/readback/browser => ../browser
 	github.com/readback-mcp/readback/cdp => ../cdp

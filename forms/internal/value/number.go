@@ -1,0 +1,132 @@
+package value
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/readback-mcp/readback/forms/internal/words"
+)
+
+// An amount is a decimal number, kept as text so that no digit is rounded away.
+type amount struct {
+	negative        bool
+	whole, fraction string
+	unit            string
+}
+
+func (a amount) String() string {
+	text := a.whole
+	if a.fraction != "" {
+		text += "." + a.fraction
+	}
+	if a.negative {
+		text = "-" + text
+	}
+	return text
+}
+
+// parseAmount reads a number whose decimal mark is known. Groups must be where
+// a reader expects them, so "1,5" is no number if the mark is a point.
+func parseAmount(text string, mark rune) (a amount, ok bool) {
+	text = strings.ReplaceAll(text, "−", "-")
+	first := strings.IndexFunc(text, func(r rune) bool { return r >= '0' && r <= '9' || r == mark })
+	last := strings.LastIndexAny(text, "0123456789")
+	if first < 0 || last < first {
+		return a, false
+	}
+	before, body, after := text[:first], text[first:last+1], strings.TrimPrefix(text[last+1:], string(mark))
+	a.negative = strings.Contains(before, "-")
+	a.unit = strings.TrimSpace(strings.Replace(before, "-", "", 1)) + strings.TrimSpace(after)
+	if !isUnit(a.unit) {
+		return a, false
+	}
+	whole, fraction, _ := strings.Cut(body, string(mark))
+	groups := strings.Split(strings.Map(func(r rune) rune {
+		if strings.ContainsRune(".,'’ ", r) {
+			return ' '
+		}
+		return r
+	}, whole), " ")
+	for i, group := range groups {
+		lakh := len(group) == 2 && i < len(groups)-1
+		if i > 0 && len(group) != 3 && !lakh || i == 0 && len(groups) > 1 && (len(group) > 3 || group == "" || group[0] == '0') {
+			return a, false
+		}
+	}
+	a.whole, a.fraction = strings.Join(groups, ""), fraction
+	if a.whole == "" {
+		a.whole = "0"
+	}
+	return a, a.whole+a.fraction == digits(a.whole+a.fraction)
+}
+
+func isUnit(unit string) bool {
+	return unit == "" || len(unit) <= 5 && strings.ContainsFunc(unit, func(r rune) bool { return unicode.Is(unicode.Sc, r) }) ||
+		words.Among(unit, "% USD EUR GBP CHF JPY CAD AUD INR kr zł Kč 円 元 kg g cm mm km")
+}
+
+// readAmount reads a number with either mark, the preferred one first.
+func readAmount(text string, preferred rune) (amount, bool) {
+	if a, ok := parseAmount(text, preferred); ok {
+		return a, true
+	}
+	return parseAmount(text, '.'+','-preferred)
+}
+
+func (l Locale) mark() rune {
+	if l.Decimal == "," {
+		return ','
+	}
+	return '.'
+}
+
+// compareNumbers decides only if both texts are numbers. Leading zeros count,
+// since a number may be a postcode.
+func compareNumbers(want, got string, l Locale) (same, decided bool) {
+	a, aOK := readAmount(want, '.')
+	b, bOK := readAmount(got, l.mark())
+	if !aOK || !bOK {
+		return false, false
+	}
+	return a.negative == b.negative && a.whole == b.whole &&
+		strings.TrimRight(a.fraction, "0") == strings.TrimRight(b.fraction, "0") &&
+		(a.unit == b.unit || a.unit == "" || b.unit == ""), true
+}
+
+// Number returns text as a native number input takes it.
+func Number(text string, l Locale) (string, error) {
+	text = strings.TrimPrefix(strings.Map(words.ASCIIDigit, words.Squash(text)), "+")
+	if mantissa, exponent, found := strings.Cut(strings.ToLower(text), "e"); found {
+		power := strings.TrimPrefix(strings.TrimPrefix(exponent, "-"), "+")
+		if a, ok := parseAmount(mantissa, '.'); ok && a.unit == "" && power != "" && power == digits(power) {
+			return a.String() + "e" + exponent, nil
+		}
+	}
+	a, ok := readAmount(text, '.')
+	if !ok {
+		return "", errors.New("it takes a number")
+	}
+	if b, ok := parseAmount(text, ','); ok && l.mark() == ',' && b != a && strings.Contains(text, ",") {
+		return "", &AmbiguousError{"the comma could be a decimal mark or group thousands; write 1234.5"}
+	}
+	return a.String(), nil
+}
+
+// Respellings returns other ways to type a number or code, for a field that
+// mangled the first.
+func Respellings(text string, f Format) []string {
+	var all []string
+	if a, ok := readAmount(text, '.'); ok && !f.Phone {
+		all = append(all, a.String(), strings.Replace(a.String(), ".", ",", 1))
+	} else if bare := Bare(text); Compare(text, bare, f) != Different {
+		all = append(all, bare)
+	}
+	return slices.DeleteFunc(slices.Compact(all), func(s string) bool { return s == text })
+}
+
+// An AmbiguousError says that a value has more than one reading.
+type AmbiguousError struct{ Reason string }
+
+func (e *AmbiguousError) Error() string { return e.Reason }

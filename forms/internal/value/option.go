@@ -1,0 +1,129 @@
+package value
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/readback-mcp/readback/forms/internal/words"
+)
+
+// An Option is a choice that a field offers.
+type Option struct {
+	Text  string `json:"text"`
+	Value string `json:"value"`
+	// Title is the leading part of Text, if the rest is set apart as a description.
+	Title    string `json:"title"`
+	Disabled bool   `json:"disabled"`
+}
+
+// Choose returns the positions of the options that want names. It never returns
+// one that is merely near: "India" does not find "British Indian Ocean
+// Territory", nor "York" "New York". Exact is false if want names the options
+// only once their decoration or description is set aside, so that a better one
+// could still turn up in a list that is not all there.
+func Choose(want string, options []Option) (found []int, exact bool) {
+	text, folded := words.Squash(want), words.Fold(want)
+	tests := []func(Option) bool{
+		func(o Option) bool { return words.Squash(o.Text) == text },
+		func(o Option) bool { return strings.EqualFold(words.Squash(o.Text), text) },
+		func(o Option) bool { return o.Value == want },
+		func(o Option) bool { return words.Fold(o.Text) == folded },
+		func(o Option) bool { return o.Value != "" && words.Fold(o.Value) == folded },
+	}
+	exactTests := len(tests)
+	if text != "" {
+		tests = append(tests,
+			func(o Option) bool { return words.Fold(o.Title) == folded },
+			func(o Option) bool { return undecorated(o.Text) == folded },
+			func(o Option) bool { return sameMeaning(text, o.Text) },
+			func(o Option) bool { return withoutFigures(o.Text) == folded },
+		)
+	}
+	for rank, test := range tests {
+		for i, o := range options {
+			// Lists often repeat their favourites at the top.
+			if test(o) && !slices.ContainsFunc(found, func(j int) bool { return o.Value != "" && options[j] == o }) {
+				found = append(found, i)
+			}
+		}
+		if len(found) > 0 {
+			return found, rank < exactTests
+		}
+	}
+	return nil, false
+}
+
+// undecorated drops flags, other pictures and a final full stop.
+func undecorated(text string) string {
+	return strings.TrimSuffix(words.Fold(strings.Map(func(r rune) rune {
+		if unicode.Is(unicode.So, r) || r == '\ufe0f' || r == '\u200d' {
+			return -1
+		}
+		return r
+	}, text)), ".")
+}
+
+// withoutFigures drops a price, count or calling code that follows the name:
+// "Express (+$5)", "Express - $5". Other asides tell options apart, and stay.
+func withoutFigures(text string) string {
+	text = undecorated(text)
+	for _, opener := range []string{" (", " - ", " +"} {
+		name, aside, found := strings.Cut(text, opener)
+		priced := strings.ContainsFunc(aside, func(r rune) bool { return unicode.Is(unicode.Sc, r) })
+		if found && digits(aside) != "" && digits(name) == "" && (priced || !strings.ContainsFunc(aside, unicode.IsLetter)) {
+			return name
+		}
+	}
+	return text
+}
+
+// sameMeaning equates true with "Yes", 3 with "03", "Mar" with "March", and
+// two spellings of a date or time.
+func sameMeaning(want, text string) bool {
+	if a, err := strconv.Atoi(want); err == nil {
+		b, err := strconv.Atoi(text)
+		return err == nil && a == b
+	}
+	if a, ok := Bool(want); ok && len(want) > 1 {
+		b, ok := Bool(text)
+		return ok && len(text) > 1 && a == b
+	}
+	if month := Month(want); month > 0 {
+		return month == Month(text) && (strings.HasPrefix(words.Fold(text), words.Fold(want)) || strings.HasPrefix(words.Fold(want), words.Fold(text)))
+	}
+	if a, ok := ParseClock(want); ok {
+		b, ok := ParseClock(text)
+		return ok && a == b
+	}
+	a, aErr := ParseDate(want)
+	b, bErr := ParseDate(text)
+	return aErr == nil && bErr == nil && a == b
+}
+
+// Nearest returns at most n of the texts, those most like want first.
+func Nearest(want string, texts []string, n int) []string {
+	score := map[string]float64{}
+	var all []string
+	for _, text := range texts {
+		if _, seen := score[text]; !seen && text != "" {
+			score[text] = words.Similarity(want, text)
+			all = append(all, text)
+		}
+	}
+	slices.SortStableFunc(all, func(a, b string) int { return cmp.Compare(score[b], score[a]) })
+	return all[:min(n, len(all))]
+}
+
+// List splits "a, b; c" into its items.
+func List(text string) []string {
+	var items []string
+	for _, item := range strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(",;\n、，", r) }) {
+		if item = words.Squash(item); item != "" {
+			items = append(items, item)
+		}
+	}
+	return items
+}

@@ -1,0 +1,137 @@
+// Package words reduces labels and options to what a reader takes from them.
+package words
+
+import (
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// Squash trims text and collapses its white space. Characters without width go.
+func Squash(text string) string {
+	return strings.Join(strings.Fields(strings.Map(func(r rune) rune {
+		switch r {
+		case '\u00ad', '\u200b', '\u200e', '\u200f', '\u2060', '\ufeff', '\u2066', '\u2067', '\u2068', '\u2069':
+			return -1
+		}
+		return r
+	}, norm.NFC.String(text))), " ")
+}
+
+// Fold is Squash that also ignores case, accents, width, the script of digits
+// and the shape of quotes and dashes. Marks that make another letter, as in
+// Indic scripts, Thai and kana, stay.
+func Fold(text string) string {
+	var b strings.Builder
+	for _, r := range norm.NFKD.String(Squash(text)) {
+		switch r = unicode.ToLower(r); {
+		case r >= 0x300 && r <= 0x36f, r >= 0x64b && r <= 0x655, r >= 0x5b0 && r <= 0x5bd:
+		case plain[r] != "":
+			b.WriteString(plain[r])
+		default:
+			b.WriteRune(ASCIIDigit(r))
+		}
+	}
+	return norm.NFC.String(b.String())
+}
+
+var plain = map[rune]string{
+	'ß': "ss", 'æ': "ae", 'œ': "oe", 'ø': "o", 'đ': "d", 'ł': "l", 'ı': "i", 'ς': "σ",
+	'‘': "'", '’': "'", '“': `"`, '”': `"`, '‐': "-", '–': "-", '—': "-", '−': "-",
+}
+
+// ASCIIDigit returns the ASCII form of a decimal digit, and any other rune as it is.
+func ASCIIDigit(r rune) rune {
+	if r < 0x80 || !unicode.IsDigit(r) {
+		return r
+	}
+	// Unicode lays out digits in runs of ten, and some runs touch.
+	zero := r
+	for unicode.IsDigit(zero - 1) {
+		zero--
+	}
+	return '0' + (r-zero)%10
+}
+
+// Split returns the folded words and numbers of text. A character of a script
+// without spaces counts as a word.
+func Split(text string) []string {
+	var all []string
+	var word []rune
+	flush := func() {
+		if len(word) > 0 {
+			all, word = append(all, string(word)), word[:0]
+		}
+	}
+	for _, r := range Fold(text) {
+		switch {
+		case r >= 0x3040 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana):
+			flush()
+			all = append(all, string(r))
+		case unicode.IsLetter(r), unicode.IsDigit(r), unicode.IsMark(r):
+			if len(word) > 0 && unicode.IsDigit(r) != unicode.IsDigit(word[len(word)-1]) {
+				flush()
+			}
+			word = append(word, r)
+		case r != '\'':
+			flush()
+		}
+	}
+	flush()
+	return all
+}
+
+// SplitName is Split for identifiers, in which a capital starts a word.
+func SplitName(name string) []string {
+	var b strings.Builder
+	last := ' '
+	for _, r := range name {
+		if unicode.IsUpper(r) && unicode.IsLower(last) {
+			b.WriteByte(' ')
+		}
+		b.WriteRune(r)
+		last = r
+	}
+	return Split(b.String())
+}
+
+// Unbracket removes whatever stands in brackets.
+func Unbracket(text string) string {
+	depth := 0
+	return strings.Map(func(r rune) rune {
+		switch {
+		case strings.ContainsRune("([（【", r):
+			depth++
+			return ' '
+		case strings.ContainsRune(")]）】", r) && depth > 0:
+			depth--
+		case depth == 0:
+			return r
+		}
+		return -1
+	}, text)
+}
+
+// Among reports whether word is one of the space-separated words of list.
+func Among(word, list string) bool {
+	return word != "" && !strings.Contains(word, " ") && strings.Contains(" "+list+" ", " "+word+" ")
+}
+
+// Similarity is the share of letter pairs that two texts have in common, from 0
+// to 1. It ranks suggestions and decides nothing.
+func Similarity(a, b string) float64 {
+	x, y := []rune(" "+Fold(a)+" "), []rune(" "+Fold(b)+" ")
+	pairs := map[[2]rune]int{}
+	for i := 1; i < len(x); i++ {
+		pairs[[2]rune{x[i-1], x[i]}]++
+	}
+	shared := 0
+	for i := 1; i < len(y); i++ {
+		if pair := [2]rune{y[i-1], y[i]}; pairs[pair] > 0 {
+			pairs[pair]--
+			shared++
+		}
+	}
+	return 2 * float64(shared) / float64(len(x)+len(y)-2)
+}

@@ -1,0 +1,176 @@
+// Fields that are made of several controls, and fields that belong together.
+
+/**
+ * The smallest element that contains all of members.
+ * @param {Element[]} members
+ */
+function fieldCommonAncestor(members) {
+  const last = members[members.length - 1];
+  return [members[0], ...fieldAncestors(members[0])].find((a) => containsDeep(a, last)) ?? members[0];
+}
+
+/**
+ * Makes one field of each group of radio buttons.
+ * @param {FieldRecord[]} fields
+ */
+function fieldJoinRadios(fields) {
+  /** @type {Map<unknown, Map<string, FieldRecord>>} */
+  const groups = new Map();
+  const joined = fields.filter((field) => {
+    if (field.kind !== "radios") return true;
+    const { el } = field;
+    const name = el instanceof HTMLInputElement ? el.name : "";
+    const around = closestOf(el, '[role="radiogroup"]') ?? (name ? null : closestOf(el, 'fieldset,[role="group"]'));
+    const shared = () => fieldAncestors(el, 4).find((a) => queryAll('[role="radio"],[type="radio"]', a).length > 1);
+    const scope = around ?? (name ? (closestOf(el, "form") ?? document) : shared());
+    const named = groups.get(scope) ?? new Map();
+    groups.set(scope, named);
+    const first = named.get(name);
+    if (!first) named.set(name, field);
+    first?.members.push(el);
+    first?.backing.push(...field.backing);
+    return !first;
+  });
+  for (const field of joined) if (field.kind === "radios") field.anchor = fieldCommonAncestor(field.members);
+  return joined;
+}
+
+/**
+ * Makes one field of short boxes that stand in a row under one label.
+ * @param {FieldRecord[]} fields
+ */
+function fieldJoinBoxes(fields) {
+  /** @type {FieldRecord[]} */
+  const joined = [];
+  for (const field of fields) {
+    const run = joined[joined.length - 1];
+    if (run && fieldIsBox(field.el) && fieldIsBox(run.el) && fieldContinues(run, field.el)) {
+      run.kind = "split";
+      run.members.push(field.el);
+      run.anchor = fieldCommonAncestor(run.members);
+    } else {
+      joined.push(field);
+    }
+  }
+  return joined;
+}
+
+/**
+ * @param {Element} el
+ * @returns {el is HTMLInputElement}
+ */
+function fieldIsBox(el) {
+  if (!(el instanceof HTMLInputElement) || !/^(text|number)$/.test(fieldKindOf(el))) return false;
+  return el.maxLength > 0 ? el.maxLength <= 6 : el.offsetWidth < 64 && el.offsetWidth < 1.5 * el.offsetHeight;
+}
+
+/**
+ * @param {FieldRecord} run
+ * @param {HTMLInputElement} box
+ */
+function fieldContinues(run, box) {
+  const last = run.members[run.members.length - 1];
+  const around = fieldCommonAncestor([last, box]);
+  if (!fieldAncestors(box, 3).includes(around) || around.matches("tr,tbody,table")) return false;
+  const single = box.maxLength === 1 && last.getAttribute("maxlength") === "1";
+  if (!single && Math.abs(last.getBoundingClientRect().top - box.getBoundingClientRect().top) > 8) return false;
+  const between = new Range();
+  if (last.getRootNode() === box.getRootNode()) {
+    between.setStartAfter(last);
+    between.setEndBefore(box);
+  }
+  /** @param {HTMLElement} el */
+  const called = (el) => (fieldOwnLabels(el)[0] ?? el.getAttribute("placeholder") ?? "").replace(/[^\p{L}]|\b(first|second|third|fourth|fifth|sixth|last)\b/giu, "");
+  if (fieldPartOf(fieldRecord(box, "text"))) return false;
+  if (single && /digit|char|code|pin|otp|ziffer|chiffre|d[ií]gito/i.test(called(box))) return true;
+  return called(box) ? called(box) === called(last) : !/\p{L}/u.test(between.toString());
+}
+
+/**
+ * Gives checkboxes that answer one question its label as their group.
+ * @param {FieldRecord[]} fields
+ */
+function fieldGroupCheckboxes(fields) {
+  const boxes = fields.filter((field) => field.kind === "checkbox");
+  /** @param {FieldRecord} field */
+  const bond = (field) => closestOf(field.el, 'fieldset,[role="group"]');
+  /** @type {(a: FieldRecord, b: FieldRecord) => boolean} */
+  const together = (a, b) => {
+    const [x, y] = [a, b].map((field) => field.el.getAttribute("name"));
+    if (x && x === y) return true;
+    return bond(a) === bond(b) && parentOf(a.wrapper) === parentOf(b.wrapper) && !(x?.endsWith("[]") || y?.endsWith("[]"));
+  };
+  const position = new Map(fields.map((field, i) => [field, i]));
+  for (let start = 0, end = 1; start < boxes.length; start = end++) {
+    while (end < boxes.length && together(boxes[end - 1], boxes[end])) end++;
+    const run = boxes.slice(start, end);
+    if (run.length > 1) fieldLabelGroup(run, (position.get(run[0]) ?? 0) + 1, "");
+  }
+}
+
+/**
+ * Finds the label of a run of fields and, if there is one, makes them a group.
+ * @param {FieldRecord[]} run
+ * @param {number} id
+ * @param {string} fallback
+ */
+function fieldLabelGroup(run, id, fallback) {
+  const label = fieldClean(fieldGroupLabel(run.map((field) => field.el), run.length) || fallback);
+  for (const field of label ? run : []) {
+    field.group = label;
+    field.groupID = id;
+    field.sections = [label, ...field.sections.filter((section) => section !== label)];
+  }
+}
+
+const fieldPartWords = {
+  day: "day dd tag tt jour jj dia día giorno gg dag dzień den день gün päivä 日 일",
+  month: "month mm monat mois mes mês mese maand månad måned miesiąc měsíc месяц ay kuukausi 月 월",
+  year: "year yyyy yy jahr jjjj année aaaa año ano anno jaar år rok год yıl vuosi 年 년",
+  hour: "hour hours hh stunde heure heures hora ora uur 時",
+  minute: "minute minutes min minuto minuut 分",
+  second: "second seconds ss sekunde seconde segundo 秒",
+  period: "meridiem ampm dayperiod period",
+};
+
+/**
+ * Which part of a date or time a field asks for, or "".
+ * @param {FieldRecord} field
+ */
+function fieldPartOf(field) {
+  const { el } = field;
+  if (!/^(text|number|select|combobox)$/.test(field.kind)) return "";
+  const prompt = el instanceof HTMLSelectElement ? el.options[0]?.text : el.getAttribute("placeholder");
+  const whole = [el.getAttribute("data-type"), el.getAttribute("aria-label")?.split(",")[0], field.label, prompt];
+  const endings = [el.getAttribute("autocomplete"), el.getAttribute("name"), el.id].map((id) => fieldWords(id ?? "").match(/(day|month|year|dd|mm|yyyy)\W*$/)?.[1]);
+  for (const text of [...whole, ...endings]) {
+    const word = text?.toLowerCase().replace(/[^\p{L}]/gu, "");
+    if (!word || word.length > 9) continue;
+    for (const [part, list] of Object.entries(fieldPartWords)) if (` ${list} `.includes(` ${word} `)) return part;
+  }
+  return "";
+}
+
+/**
+ * Groups neighbours that ask for the day, month and year of one date.
+ * @param {FieldRecord[]} fields
+ */
+function fieldGroupParts(fields) {
+  const parts = fields.map(fieldPartOf);
+  for (let start = 0, end = 1; start < fields.length; start = end++) {
+    if (!parts[start]) continue;
+    while (parts[end] && !parts.slice(start, end).includes(parts[end]) && fields[end].sections[0] === fields[start].sections[0]) end++;
+    const run = fields.slice(start, end);
+    const has = parts.slice(start, end);
+    if (run.length < 2 || !(has.includes("month") || has.includes("hour"))) continue;
+    // "Expiry month" and "Expiry year" make "Expiry"; a lone label speaks for all.
+    const isPart = (/** @type {string} */ word) => Object.values(fieldPartWords).some((list) => list.split(" ").includes(word.toLowerCase()));
+    const rest = run[0].label.split(/[\s,]+/).filter((word) => !isPart(word)).join(" ");
+    fieldLabelGroup(run, start + 1, rest || (has.includes("month") ? "Date" : "Time"));
+    run.forEach((field, i) => {
+      field.part = has[i];
+      if (field.label === field.group || field.el.matches('[role="spinbutton"]:not(input)')) field.label = has[i];
+      field.aliases = [has[i], ...field.aliases.filter((alias) => alias !== field.group)];
+    });
+  }
+}

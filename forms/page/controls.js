@@ -1,0 +1,148 @@
+// Which elements are controls, of what kind, and whether a person can see them.
+
+/**
+ * The kind of field that el is by itself, or "". Radio buttons are "radios"
+ * one by one; the scan joins them.
+ * @param {Element} el
+ */
+function fieldKindOf(el) {
+  const role = el.getAttribute("role") ?? "";
+  const popup = el.getAttribute("aria-haspopup") ?? "";
+  if (el instanceof HTMLInputElement) {
+    if (/^(submit|image|reset)$/.test(el.type)) return "";
+    if (/^(date|time|month|week|datetime-local)$/.test(el.type)) return "date";
+    const plain = { checkbox: "checkbox", radio: "radios", range: "slider", file: "file", color: "color" }[el.type];
+    if (plain) return plain;
+    const lists = role === "combobox" || popup === "listbox" || /^(list|both)$/.test(el.getAttribute("aria-autocomplete") ?? "");
+    if (lists && !el.list && popup !== "dialog") return "combobox";
+    return el.type === "button" ? "" : el.type === "number" ? "number" : "text";
+  }
+  if (el instanceof HTMLSelectElement) return "select";
+  if (role === "combobox") return "combobox";
+  if (el instanceof HTMLTextAreaElement) return "textarea";
+  if (role === "listbox") return popup || el.hasAttribute("aria-expanded") ? "combobox" : "listbox";
+  if (popup === "listbox" || (popup && el instanceof HTMLButtonElement && el.labels.length)) return "combobox";
+  const aria = { checkbox: "checkbox", switch: "checkbox", radio: "radios", slider: "slider", spinbutton: "number" }[role];
+  if (aria) return aria;
+  const editable = el instanceof HTMLElement && el.hasAttribute("contenteditable") && el.isContentEditable;
+  return editable || role === "textbox" || (el === document.body && document.designMode === "on") ? "richtext" : "";
+}
+
+/**
+ * @param {Element | null | undefined} el
+ * @returns {el is HTMLInputElement | HTMLTextAreaElement}
+ */
+function fieldIsTextControl(el) {
+  return el instanceof HTMLTextAreaElement || (el instanceof HTMLInputElement && /^(text|search|email|tel|url|number|password)$/.test(el.type));
+}
+
+/**
+ * @param {Element} el
+ * @returns {el is HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement}
+ */
+function fieldIsNative(el) {
+  return el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement || el instanceof HTMLSelectElement;
+}
+
+/**
+ * Whether a person is offered this control. Styled controls are often
+ * transparent and lie over or beside what is drawn for them; honeypots, and the
+ * controls that carry a widget's value, are hidden with nothing in their place.
+ * @param {HTMLElement} el
+ * @param {string} kind
+ */
+function fieldIsOffered(el, kind) {
+  if (el instanceof HTMLInputElement && el.type === "hidden") return false;
+  const skipped = el.getAttribute("tabindex") === "-1";
+  if (fieldIsNative(el) && kind !== "file" && el.getAttribute("aria-hidden") === "true" && (skipped || !isVisible(el))) return false;
+  if (skipped && fieldIsTextControl(el) && closestOf(el, '[aria-hidden="true"]') && kind !== "combobox") return false;
+  const box = el.getBoundingClientRect();
+  if (isVisible(el) && box.width > 2 && box.height > 2) return true;
+  const around = fieldAncestors(el, 3).find((a) => a.getClientRects().length && a.getBoundingClientRect().height > 2);
+  const framed = !!around && isVisible(around) && fieldAncestors(el, 1).every((a) => isRendered(a) || a.localName === "slot");
+  switch (kind) {
+    case "file":
+      return framed || fieldLabelElements(el).some(isVisible);
+    case "checkbox":
+    case "radios":
+      return fieldLabelElements(el).some(isVisible) || (framed && !skipped && fieldLiesOver(el, around));
+    case "combobox":
+    case "slider":
+      return framed && isRendered(el);
+    case "select":
+      return framed && !skipped && box.width > 20 && box.height > 10 && fieldLiesOver(el, around);
+    default:
+      if (!framed || skipped || !isRendered(el)) return false;
+      return el.getAttribute("autocomplete") === "one-time-code" || (fieldNamedForChips(el) && fieldLiesOver(el, around));
+  }
+}
+
+/**
+ * @param {Element} el
+ * @param {Element} other
+ */
+function fieldLiesOver(el, other) {
+  const a = el.getBoundingClientRect();
+  const b = other.getBoundingClientRect();
+  return isRendered(el) && a.right >= b.left && a.left <= b.right && a.bottom >= b.top && a.top <= b.bottom;
+}
+
+/**
+ * Whether el floats above the page, as the list of a combobox does.
+ * @param {Element} el
+ */
+function fieldFloats(el) {
+  return [el, ...fieldAncestors(el, 2)].some((a) => /absolute|fixed/.test(getComputedStyle(a).position) && !a.matches('dialog,[role="dialog"]'));
+}
+
+/**
+ * The stand-in that a script drew for a hidden <select>, if that has no role to
+ * go by: the next element, showing the chosen option's text.
+ * @param {HTMLSelectElement} select
+ */
+function fieldStandIn(select) {
+  const next = select.nextElementSibling;
+  if (!(next instanceof HTMLElement) || next.matches("label") || fieldIsNative(next) || !isVisible(next)) return null;
+  if (next.matches(fieldControlSelector) || next.querySelector('[role="combobox"],[aria-haspopup]')) return null;
+  const shown = fieldPieces(next, () => false);
+  const texts = [select.selectedOptions[0]?.text, select.dataset.placeholder].map((text) => squash(text ?? ""));
+  return shown.length === 1 && texts.includes(shown[0].text) ? next : null;
+}
+
+/** @param {Element} el */
+function fieldNamedForChips(el) {
+  return [el, ...fieldAncestors(el, 3)].some((a) => !a.matches("form,body") && /\b(input)?(tags?|tagify|tagsinput|chips?|tokenfield|pills?)(input)?\b/.test(fieldNaming(a)));
+}
+
+/**
+ * Whether typing and Enter turn text into chips in this field.
+ * @param {FieldRecord} field
+ */
+function fieldTakesChips(field) {
+  const { el, face } = field;
+  if (/\b(press|hit|then|and) (enter|return)\b|enter to add|↵|⏎/i.test(fieldHints(field).join(" ")) && el instanceof HTMLInputElement) {
+    if (el.type === "text" && !/search|send|submit/i.test(fieldHints(field).join(" "))) return true;
+  }
+  if (!face || face === el) return !el.hasAttribute("name") && el instanceof HTMLInputElement && fieldNamedForChips(el);
+  return fieldNamedForChips(el) || (el instanceof HTMLInputElement && fieldTokens(field).some((token) => fieldRemover(token.el, face, el)));
+}
+
+/**
+ * The box that is drawn around a borderless input, in which a widget shows its
+ * chosen values; el itself if it draws its own.
+ * @param {HTMLElement} el
+ * @param {Map<Element, number>} counts how many fields each element contains
+ * @returns {Element}
+ */
+function fieldFace(el, counts) {
+  /** @type {Element} */
+  let face = el;
+  for (const parent of fieldAncestors(el, 6)) {
+    const style = getComputedStyle(face);
+    const bordered = parseFloat(style.borderBottomWidth) > 0 && style.borderBottomColor !== "rgba(0, 0, 0, 0)";
+    if (bordered || style.boxShadow !== "none") break;
+    if ((counts.get(parent) ?? 0) > 1 || parent.matches("form,body,label,td,fieldset") || parent.querySelector("label")) break;
+    face = parent;
+  }
+  return face;
+}

@@ -1,0 +1,155 @@
+// Forms and fields as plain data for Go.
+
+const fieldOptionLimit = 300;
+
+/** Reads every form of this document afresh. */
+function formInspect() {
+  return formScan().map((form) => {
+    const { root } = form;
+    const owner = formNativeOwner(root);
+    const method = (owner?.getAttribute("method") ?? "").toUpperCase();
+    const lone = form.fields.length === 1 ? form.fields[0].el : null;
+    const aside = closestOf(root, '[role="search"],search,nav,aside,header,footer,[role="banner"],[role="contentinfo"]');
+    const modal = !!closestOf(root, 'dialog:modal,[aria-modal="true"],[role="dialog"],[role="alertdialog"]');
+    const fields = form.fields.map(fieldDescribe);
+    return {
+      ref: refOf(root),
+      key: form.key,
+      name: formName(form),
+      origin: self.origin,
+      native: root === owner,
+      action: owner ? (URL.parse(owner.getAttribute("action") ?? "", document.baseURI)?.href ?? "") : "",
+      method: owner ? (method === "POST" || method === "DIALOG" ? method : "GET") : "",
+      search: !modal && ((!!aside && !closestOf(aside, "main,article")) || !!lone?.matches('[type="search"],[role="searchbox"],[name="q"]')),
+      modal,
+      touched: form.key === formMemory.touched,
+      buttons: formDescribeButtons(form),
+      hidden: form.hidden.slice(0, 200).map((el) => fieldClean(fieldOwnLabels(el)[0] ?? el.getAttribute("name") ?? "")),
+      fields,
+    };
+  });
+}
+
+/**
+ * Reads one field afresh.
+ * @param {string} id
+ */
+function fieldInspect(id) {
+  if (fieldNeeded(id).backing.some((control) => !control.isConnected)) formScan();
+  return fieldDescribe(fieldNeeded(id));
+}
+
+/** @param {FieldRecord} field */
+function fieldDescribe(field) {
+  const { el, kind } = field;
+  const controls = [...field.members, ...field.backing];
+  const input = fieldInput(field);
+  const memory = formMemory.fields.get(field.id);
+  const options = fieldOptions(field);
+  const errors = fieldErrorElements(field).map((message) => fieldText(message, () => false)).filter(Boolean);
+  const failing = controls.filter(fieldIsNative).find((c) => c.willValidate && !c.validity.valid && !c.form?.noValidate);
+  const names = [...new Set(controls.map(fieldControlName).filter(Boolean))];
+  const group = kind === "radios" ? closestOf(el, '[role="radiogroup"]') : null;
+  const states = [...controls, input, group].filter((c) => !!c);
+  const typed = kind === "text" || kind === "split";
+  return {
+    ref: refOf(el),
+    key: field.key,
+    label: field.label,
+    group: field.group,
+    part: field.part,
+    kind,
+    type: el instanceof HTMLInputElement ? el.type : "",
+    autocomplete: (el.getAttribute("autocomplete") ?? "").toLowerCase().replace(/^(on|off)$/, ""),
+    required: field.starred || states.some((c) => c.matches('[required],[aria-required="true"]')),
+    disabled: field.members.every(isDisabled) || !!input?.disabled,
+    readOnly: fieldIsReadOnly(field),
+    multiple: kind === "chips" || controls.some((c) => c.matches('select[multiple],[type="file"][multiple],[aria-multiselectable="true"]')),
+    sensitive: fieldIsSensitive(field),
+    placeholder: fieldPlaceholder(field),
+    maxLength: kind !== "split" && input ? Math.max(input.maxLength, 0) : 0,
+    value: fieldValue(field),
+    names,
+    sent: fieldSent(field),
+    options: options.slice(0, fieldOptionLimit),
+    optionCount: options.length,
+    errors: [...new Set(errors)].slice(0, 3),
+    invalid: errors.length > 0 || fieldMarkedInvalid(field),
+    validation: failing?.validationMessage ?? "",
+    filled: !!memory,
+    ...memory,
+    traits: {
+      aliases: field.aliases,
+      ids: [...names, el.id].filter(Boolean),
+      sections: field.sections,
+      groupID: field.groupID,
+      hints: typed ? fieldHints(field) : [],
+      locale: fieldLocale(el),
+      prefix: typed ? fieldCallingCode(field) : "",
+      carried: fieldCarried(field),
+      native: fieldIsNative(el),
+      boxes: kind === "split" ? field.members.map((box) => Math.max(Number(box.getAttribute("maxlength")), 1)) : [],
+    },
+  };
+}
+
+/** @param {FieldRecord} field */
+function fieldIsReadOnly({ el, kind }) {
+  // On a combobox these mean only that it cannot be typed in.
+  if (kind === "combobox") return el.getAttribute("aria-readonly") === "true" && !fieldIsNative(el);
+  if (kind === "richtext") return !el.isContentEditable;
+  return el.getAttribute("aria-readonly") === "true" || (el.hasAttribute("readonly") && /text|number|date|split|chips/.test(kind));
+}
+
+/**
+ * Once sensitive, a field stays so: a "show password" button changes its type.
+ * @param {FieldRecord} field
+ */
+function fieldIsSensitive(field) {
+  const code = field.kind === "split" && field.members.every((box) => Number(box.getAttribute("maxlength")) <= 1);
+  const named =
+    /^(text|number|split)$/.test(field.kind) &&
+    /\b(password|passcode|passwort|mot de passe|contraseña|cv[vc]2?|otp|pin(?! ?code)|(card|karten) ?(number|nummer)|(security|verification|one.time|authentication|2fa) code)\b(?! hint)/i.test(field.label);
+  if (code || named || isSecretField(field.el)) formMemory.secret.add(field.id);
+  return formMemory.secret.has(field.id);
+}
+
+/**
+ * The options that can be known without opening anything.
+ * @param {FieldRecord} field
+ * @returns {{text: string, value: string, title?: string, disabled: boolean}[]}
+ */
+function fieldOptions(field) {
+  const select = [field.el, ...field.backing].find((c) => c instanceof HTMLSelectElement);
+  if (field.kind === "listbox") return widgetItems(field.el).map(widgetDescribe);
+  if (select) return [...select.options].map((o) => ({ text: squash(o.label || o.text), value: o.value, disabled: o.matches(":disabled") || o.hidden }));
+  if (field.kind !== "radios") return [];
+  return field.members.map((radio) => ({
+    text: fieldRadioText(radio),
+    title: fieldPieces(fieldLabelElements(radio)[0] ?? radio, () => false)[0]?.text ?? "",
+    value: radio.getAttribute("value") ?? radio.getAttribute("data-value") ?? "",
+    disabled: isDisabled(radio),
+  }));
+}
+
+/** @type {Map<string, {decimal: string, order: string}>} */
+const fieldLocales = new Map();
+
+/**
+ * How the language of el writes numbers and dates. Plain English, which is
+ * written both ways, gives no order.
+ * @param {Element} el
+ */
+function fieldLocale(el) {
+  const lang = closestOf(el, "[lang]")?.getAttribute("lang") || "en";
+  const locale = fieldLocales.get(lang) ?? { decimal: ".", order: "" };
+  if (lang === "en" || fieldLocales.has(lang)) return locale;
+  fieldLocales.set(lang, locale);
+  try {
+    locale.decimal = (1.5).toLocaleString(lang).includes(",") ? "," : ".";
+    locale.order = new Intl.DateTimeFormat(lang).formatToParts(0).map((p) => (/^(day|month|year)$/.test(p.type) ? p.type[0] : "")).join("");
+  } catch {
+    // A malformed language tag says nothing.
+  }
+  return locale;
+}

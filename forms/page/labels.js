@@ -1,0 +1,266 @@
+// What a field is called, and which sections it is in.
+
+/**
+ * The <label> elements of a control, or of the custom elements around it.
+ * @param {Element} el
+ * @returns {Element[]}
+ */
+function fieldLabelElements(el) {
+  const root = /** @type {Document | ShadowRoot} */ (el.getRootNode());
+  const own = fieldIsNative(el) || el instanceof HTMLButtonElement ? fieldLabelIndex(root).get(el) : undefined;
+  if (own) return own;
+  const pointing = el.id ? [...root.querySelectorAll(`label[for="${CSS.escape(el.id)}"]`)] : [];
+  if (pointing.length && root.getElementById(el.id) === el) return pointing;
+  const around = closestOf(el, "label");
+  if (around instanceof HTMLLabelElement && !(around.control && around.control !== el && isVisible(around.control) && !containsDeep(around.control, el))) return [around];
+  return root instanceof ShadowRoot && root.querySelectorAll("input,select,textarea").length <= 1 ? fieldLabelElements(root.host) : [];
+}
+
+/** @type {Map<Node, Map<Element, Element[]>>} */
+const fieldLabelIndexes = new Map();
+
+/**
+ * The labels in a tree by their control. Asking each control for its labels
+ * would walk the whole tree each time.
+ * @param {Document | ShadowRoot} root
+ */
+function fieldLabelIndex(root) {
+  let index = fieldLabelIndexes.get(root);
+  if (index) return index;
+  if (!fieldLabelIndexes.size) queueMicrotask(() => fieldLabelIndexes.clear());
+  fieldLabelIndexes.set(root, (index = new Map()));
+  for (const label of root.querySelectorAll("label")) {
+    // Repeated rows often share an id, which would give the first all labels.
+    const inside = label.querySelector('input:not([type="hidden"]),select,textarea');
+    const control = inside && inside.id === label.htmlFor ? inside : label.control;
+    if (control) index.set(control, [...(index.get(control) ?? []), label]);
+  }
+  return index;
+}
+
+/**
+ * The names that the markup gives el, best first.
+ * @param {Element} el
+ */
+function fieldOwnLabels(el) {
+  const hints = fieldReferenced(el, "aria-describedby");
+  const skip = (/** @type {Element} */ inner) => inner === el || hints.includes(inner) || fieldLooksLikeError(inner);
+  // A button that lists itself among its labels would be named by its value.
+  const named = fieldReferenced(el, "aria-labelledby").filter((by) => !containsDeep(el, by) && !by.matches(fieldControlSelector));
+  const labels = fieldLabelElements(el).filter((label) => !fieldLooksLikeError(label));
+  const root = el.getRootNode();
+  return [
+    [...new Set(named.map((by) => fieldText(by, skip)))].join(" "),
+    ...labels.map((label) => fieldText(label, skip)),
+    el.getAttribute("aria-label") ?? "",
+    (root instanceof ShadowRoot && (root.host.getAttribute("label") ?? root.host.getAttribute("aria-label"))) || "",
+  ].filter(fieldHasWords);
+}
+
+/**
+ * A label without its marks for "required" and its colon.
+ * @param {string} text
+ */
+function fieldClean(text) {
+  return squash(text).replace(/^[*＊\s]+|[\s*＊:：]+$/g, "").replace(/[\s*]*\(required\)$/i, "").slice(0, 200);
+}
+
+/**
+ * Sets a field's label and aliases.
+ * @param {FieldRecord} field
+ */
+function fieldName(field) {
+  const { el, kind } = field;
+  const several = kind === "radios" || kind === "split";
+  const input = kind === "combobox" ? fieldInput(field) : null;
+  const own = kind === "radios" ? [] : [el, ...(input && input !== el ? [input] : []), ...field.backing].flatMap(fieldOwnLabels);
+  const names = several ? [fieldGroupLabel(field.members, 1), ...own] : own;
+  // A widget's own name for its input ("Open", "Search") yields to a visible label.
+  if (!several && (!own.length || /combobox|chips|richtext|slider/.test(kind))) {
+    const loose = queryAll("label", field.wrapper).filter(isVisible).map((label) => fieldText(label)).filter(fieldHasWords);
+    names.splice(el.hasAttribute("aria-labelledby") && own.length ? 1 : 0, 0, ...loose.slice(0, 1));
+  }
+  if (kind === "checkbox" && !fieldIsNative(el)) names.push(fieldText(el));
+  const table = fieldTableHeaders(field);
+  if (!names.some(fieldHasWords)) names.push(table.column, ...fieldNearbyText(field.wrapper, field, kind === "checkbox"));
+  else if (/combobox|chips|richtext/.test(kind) && !fieldLabelElements(el).length) names.push(...fieldNearbyText(field.wrapper, field, false));
+  names.push(fieldPlaceholder(field), el.title);
+  if (!names.some(fieldHasWords)) {
+    const prompt = el instanceof HTMLSelectElement && !el.options[0]?.value ? el.options[0]?.text : "";
+    const heading = [...fieldSiblings(field.wrapper, false)].slice(0, 1).filter((n) => n instanceof HTMLHeadingElement);
+    const autocomplete = el.getAttribute("autocomplete")?.replace(/^(on|off)$/, "");
+    names.push(prompt ?? "", ...heading.map((h) => fieldText(h)), kind === "radios" && field.members.length === 1 ? fieldRadioText(el) : "");
+    names.push(autocomplete || fieldWords(el.getAttribute("name") || el.id));
+  }
+  const all = names.filter(fieldHasWords);
+  field.starred = /^\s*[*＊]|[*＊][\s:]*$|\(required\)/i.test(all[0] ?? "");
+  [field.label = "", ...field.aliases] = [...new Set(all.map(fieldClean))];
+  if (table.row && table.row !== field.label) field.sections = [table.row];
+  if (table.row && formState.counts.get(closestOf(el, "tr") ?? el) === 1) field.aliases.push(table.row);
+}
+
+/** @param {FieldRecord} field */
+function fieldPlaceholder(field) {
+  const el = fieldInput(field) ?? field.el;
+  return squash(el.getAttribute("placeholder") ?? el.getAttribute("aria-placeholder") ?? el.getAttribute("data-placeholder") ?? "");
+}
+
+/**
+ * Texts that could be the label of whatever is in wrapper, best first: those in
+ * it, or else the one next to it.
+ * @param {Element} wrapper
+ * @param {{members: Element[], face?: Element | null}} field
+ * @param {boolean} after whether the label is expected to follow the control
+ */
+function fieldNearbyText(wrapper, field, after) {
+  const others = field.members.length > 1 ? field.members.flatMap(fieldLabelElements) : [];
+  /** @param {Element} el */
+  const skip = (el) => el === field.face || field.members.includes(el) || others.includes(el) || el.matches('button,[role="listbox"]') || fieldLooksLikeError(el);
+  const inner = skip(wrapper) ? [] : fieldPieces(wrapper, skip).filter((piece) => /\p{L}/u.test(piece.text));
+  const inside = inner.slice(0, 3).map(({ el, text }) => (formState.counts.has(el) ? text : fieldText(el)));
+  const leads = inner.length && (after || inner[0].el.contains(field.members[0]) || inner[0].el.compareDocumentPosition(field.members[0]) & Node.DOCUMENT_POSITION_FOLLOWING);
+  if (leads) return inside;
+  for (const side of after ? [true, false] : [false]) {
+    const text = fieldTextBeside(wrapper, side);
+    if (text) return [text, ...inside];
+  }
+  return inside;
+}
+
+/**
+ * The nearest text on one side of el, unless another field comes first.
+ * @param {Element} el
+ * @param {boolean} after
+ */
+function fieldTextBeside(el, after) {
+  let hint = "";
+  for (const node of fieldSiblings(el, after)) {
+    if (node instanceof Element) {
+      if (formState.counts.has(node) || node.matches("h1,h2,h3,h4,h5,h6,hr,legend,header,nav")) break;
+      if (node instanceof HTMLLabelElement && node.control && !containsDeep(el, node.control) && isVisible(node.control)) break;
+      if (!isVisible(node) || fieldLooksLikeError(node) || node.matches("button")) continue;
+    }
+    const text = fieldText(node);
+    if (!/\p{L}/u.test(text)) continue;
+    if (!(node instanceof Element && (node.matches("small") || /\b(hint|help|description)\b/.test(fieldNaming(node))))) return text;
+    hint ||= text;
+  }
+  return hint;
+}
+
+/**
+ * The label that is shared by several controls.
+ * @param {HTMLElement[]} members
+ * @param {number} count how many fields they are
+ */
+function fieldGroupLabel(members, count) {
+  const anchor = fieldCommonAncestor(members);
+  const around = [anchor, ...fieldAncestors(anchor, 6)];
+  const alone = around.filter((a) => (formState.counts.get(a) ?? 0) <= count && !a.matches("form,body,main"));
+  // A fieldset still names its choices when one of them has revealed a field.
+  const first = around.find((a) => a.matches('fieldset,[role="radiogroup"],[role="group"]'));
+  const choices = members[0].matches('[type="radio"],[type="checkbox"],[role="radio"],[role="checkbox"]');
+  const named = alone.map(fieldSectionName).find(Boolean);
+  if (named) return named;
+  let top = alone[alone.length - 1];
+  if (!top) top = [members[0], ...fieldAncestors(members[0])].find((a) => parentOf(a) === anchor) ?? members[0];
+  const row = anchor.matches("tr") ? [...anchor.children].find((cell) => !formState.counts.has(cell)) : null;
+  if (row && fieldText(row)) return fieldText(row);
+  for (const a of alone.length ? alone : [top]) {
+    const lead = a === anchor ? [members[0], ...fieldAncestors(members[0])].find((inner) => parentOf(inner) === a) : null;
+    const start = lead ?? a;
+    const [previous] = fieldSiblings(start, false);
+    // The first member's own label may stand before it.
+    const from = previous instanceof Element && choices && fieldLabelElements(members[0]).includes(previous) ? previous : start;
+    const text = fieldTextBeside(from, false) || (lead && fieldTextBeside(a, false));
+    if (text && (choices || !fieldOwnLabels(members[0]).includes(text) || !fieldOwnLabels(members[1] ?? members[0]).length)) return text;
+  }
+  const [before] = fieldSiblings(top, false);
+  if (choices && before instanceof HTMLHeadingElement) return fieldText(before);
+  return choices && first ? fieldSectionName(first) : "";
+}
+
+/**
+ * The text of one radio button.
+ * @param {HTMLElement} el
+ */
+function fieldRadioText(el) {
+  const cell = closestOf(el, "td");
+  const [next] = fieldSiblings(el, true);
+  const beside = next && !(next instanceof Element && next.matches(fieldControlSelector)) ? fieldText(next) : "";
+  return fieldOwnLabels(el)[0] || fieldText(el) || beside || (cell && fieldColumnHeader(cell)) || fieldText(parentOf(el) ?? el) || (el.getAttribute("value") ?? "");
+}
+
+/**
+ * The name of a fieldset, group or section, or "" if el is none.
+ * @param {Element} el
+ */
+function fieldSectionName(el) {
+  if (!el.matches('fieldset,section,details,[role="group"],[role="radiogroup"],[role="region"],[role="tabpanel"]')) return "";
+  const caption = childrenOf(el).find((child) => child instanceof Element && child.matches("legend,summary"));
+  const named = fieldReferenced(el, "aria-labelledby").map((by) => fieldText(by)).join(" ");
+  return (caption && fieldText(caption)) || named.trim() || (el.getAttribute("aria-label") ?? "");
+}
+
+/** @param {Element} cell */
+function fieldColumnHeader(cell) {
+  const table = cell.closest("table");
+  const head = table?.tHead?.rows[table.tHead.rows.length - 1] ?? table?.rows[0];
+  if (!head || !(cell instanceof HTMLTableCellElement) || formState.counts.has(head)) return "";
+  if (!table?.tHead && !head.querySelector("th")) return "";
+  const cells = [.../** @type {HTMLTableRowElement} */ (cell.parentElement).cells];
+  let column = cells.slice(0, cell.cellIndex).reduce((sum, before) => sum + before.colSpan, 0);
+  const header = [...head.cells].find((th) => (column -= th.colSpan) < 0);
+  return header?.colSpan === 1 ? fieldText(header) : "";
+}
+
+/** @param {FieldRecord} field */
+function fieldTableHeaders(field) {
+  const cell = closestOf(field.anchor, "td");
+  const column = cell ? fieldColumnHeader(cell) : "";
+  const row = cell?.parentElement;
+  if (!column || !(row instanceof HTMLTableRowElement)) return { column: "", row: "" };
+  const header = [...row.cells].find((c) => !formState.counts.has(c) && !c.querySelector("button") && fieldHasWords(fieldText(c)));
+  const number = row.sectionRowIndex + (row.closest("table")?.tHead ? 1 : 0);
+  return { column, row: header ? fieldClean(fieldText(header)) : `Row ${number}` };
+}
+
+/**
+ * Adds to each field the groups that it is in and the headings that it is under.
+ * @param {FieldRecord[]} fields
+ * @param {Element[]} headings
+ * @param {Map<Element, number>} order
+ */
+function fieldAssignSections(fields, headings, order) {
+  /** @type {Map<Element, string>} */
+  const names = new Map();
+  /** @type {{level: number, text: string, scope: Element | undefined}[]} */
+  let open = [];
+  let next = 0;
+  for (const field of fields) {
+    for (; next < headings.length && (order.get(headings[next]) ?? 0) < (order.get(field.el) ?? 0); next++) {
+      const heading = headings[next];
+      const level = Number(heading.getAttribute("aria-level") ?? heading.localName[1]) || 2;
+      const scope = fieldAncestors(heading).find((a) => formState.counts.has(a));
+      open = [{ level, text: fieldText(heading), scope }, ...open.filter((h) => h.level < level)];
+    }
+    const ancestors = fieldAncestors(field.el);
+    const groups = ancestors.map((a) => names.get(a) ?? names.set(a, fieldSectionName(a)).get(a) ?? "");
+    const above = open.filter((h) => h.scope && ancestors.includes(h.scope)).map((h) => h.text);
+    const all = [...field.sections, ...groups, ...above].filter(Boolean).map(fieldClean);
+    field.sections = [...new Set(all)].filter((section) => section !== field.label);
+  }
+}
+
+/**
+ * The texts that may say how a value is to be written.
+ * @param {FieldRecord} field
+ */
+function fieldHints(field) {
+  const { el } = field;
+  const stated = ["data-date-format", "data-format", "format"].map((name) => el.getAttribute(name) ?? "");
+  const described = fieldReferenced(el, "aria-describedby").map((by) => fieldText(by));
+  const [next] = fieldSiblings(el, true);
+  const beside = next instanceof Element && next.matches("small,span,p,div") && !formState.counts.has(next) ? fieldText(next) : "";
+  return [fieldPlaceholder(field), ...stated, field.label, ...described, el.title, beside].filter(Boolean);
+}

@@ -1,0 +1,56 @@
+// What was read back in this document. It is kept by field id, so it outlives a
+// re-mount and dies with the document.
+
+const formMemory = {
+  /** @type {Map<string, {verified: string[], wrong: boolean}>} */
+  fields: new Map(),
+  /** @type {Set<string>} */
+  secret: new Set(),
+  /**
+   * The files that were given to a field which the page then emptied.
+   * @type {Map<string, string[]>}
+   */
+  files: new Map(),
+  /** The key of the form that was filled last. */
+  touched: "",
+  /** Until when input events are taken to be our own. */
+  fillingUntil: 0,
+};
+
+/**
+ * Records what a fill read back, and ends it.
+ * @param {string} formKey
+ * @param {{id: string, verified: string[] | null, wrong: boolean}[] | null} fields
+ */
+function formRemember(formKey, fields) {
+  formMemory.touched = formKey || formMemory.touched;
+  formMemory.fillingUntil = 0;
+  fieldTyping.field = null;
+  for (const { id, verified, wrong } of fields ?? []) formMemory.fields.set(id, { verified: verified ?? [], wrong });
+  for (const type of ["input", "pointerdown"]) addEventListener(type, formNoteEdit, true);
+}
+
+/**
+ * Forgets what was read back in a form, once it has been sent.
+ * @param {string} formKey
+ */
+function formForget(formKey) {
+  for (const id of formMemory.fields.keys()) if (id.startsWith(`${formKey}\n`)) formMemory.fields.delete(id);
+}
+
+/**
+ * A value that somebody changes on purpose has not drifted.
+ * @param {Event} event
+ */
+function formNoteEdit(event) {
+  if (!event.isTrusted || performance.now() < formMemory.fillingUntil) return;
+  const path = event.composedPath();
+  if ([...formState.fields.values()].some((field) => !field.el.isConnected)) formScan();
+  for (const id of formMemory.fields.keys()) {
+    const field = formState.fields.get(id);
+    if (!field) continue;
+    const pointed = /combobox|listbox|chips/.test(field.kind) || !fieldIsNative(field.el) || field.el.hasAttribute("readonly");
+    const edited = event.type === "input" ? field.members : pointed ? [field.face ?? field.anchor] : [];
+    if (edited.some((el) => path.includes(el))) formMemory.fields.delete(id);
+  }
+}

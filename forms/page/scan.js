@@ -1,0 +1,247 @@
+// One pass over the document that finds its fields and forms.
+
+/**
+ * @typedef {object} FieldRecord
+ * @property {HTMLElement} el the control, or the first of its members
+ * @property {string} kind
+ * @property {HTMLElement[]} members its radio buttons or boxes; otherwise just el
+ * @property {Element} anchor the smallest element around the members
+ * @property {Element} wrapper the largest element that holds this field and no other
+ * @property {Element | null} face where a widget shows its chosen values
+ * @property {(HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement)[]} backing hidden controls that carry its value
+ * @property {string} label
+ * @property {boolean} starred whether the label marks it as required
+ * @property {string[]} aliases
+ * @property {string[]} sections
+ * @property {string} group
+ * @property {number} groupID
+ * @property {string} part
+ * @property {string} key
+ * @property {string} id the form's key and the field's
+ *
+ * @typedef {object} FormRecord
+ * @property {Element} root
+ * @property {string} key
+ * @property {FieldRecord[]} fields
+ * @property {HTMLElement[]} buttons
+ * @property {Element[]} hidden
+ */
+
+const formState = {
+  /** @type {Map<string, FieldRecord>} */
+  fields: new Map(),
+  /**
+   * How many fields and action buttons each element contains.
+   * @type {Map<Element, number>}
+   */
+  counts: new Map(),
+  /** @type {WeakMap<Element, {base: string, key: string}>} */
+  keys: new WeakMap(),
+};
+
+/**
+ * @param {HTMLElement} el
+ * @param {string} kind
+ * @returns {FieldRecord}
+ */
+function fieldRecord(el, kind) {
+  const names = { label: "", starred: false, aliases: [], sections: [], group: "", groupID: 0, part: "", key: "", id: "" };
+  return { el, kind, members: [el], anchor: el, wrapper: el, face: null, backing: [], ...names };
+}
+
+/** Finds the controls, buttons and headings, in document order. */
+function formCollect() {
+  const found = {
+    /** @type {FieldRecord[]} */ fields: [],
+    /** @type {FieldRecord["backing"]} */ concealed: [],
+    /** @type {HTMLElement[]} */ buttons: [],
+    /** @type {Element[]} */ headings: [],
+    /** @type {Map<Element, number>} */ order: new Map(),
+  };
+  /** @type {Set<Element>} */
+  const popups = new Set();
+  /** @type {Set<Element>} */
+  const standIns = new Set();
+  walkElements(document.documentElement, (el) => {
+    if (!(el instanceof HTMLElement) || el.matches('head,script,style,[role="toolbar"]:not(:has([type="submit"]))')) return false;
+    const kind = standIns.has(el) ? "combobox" : fieldKindOf(el);
+    if (!kind) {
+      if (el.matches(formButtonSelector)) found.buttons.push(el);
+      if (el.matches('h1,h2,h3,h4,h5,h6,[role="heading"]') && isVisible(el)) {
+        found.headings.push(el);
+        found.order.set(el, found.order.size);
+      }
+      return true;
+    }
+    if (!fieldIsOffered(el, kind)) {
+      if (!fieldIsNative(el)) return true;
+      found.concealed.push(el);
+      const standIn = el instanceof HTMLSelectElement && fieldStandIn(el);
+      if (standIn) standIns.add(standIn);
+      return false;
+    }
+    if (kind === "listbox" && (popups.has(el) || fieldFloats(el) || !el.querySelector('[role="option"],slot'))) return true;
+    // A box around a native control may claim its role.
+    if (!fieldIsNative(el) && kind === "richtext" && !el.isContentEditable && el.querySelector("input,textarea")) return true;
+    const field = fieldRecord(el, kind);
+    for (const popup of [...fieldReferenced(el, "aria-controls"), ...fieldReferenced(el, "aria-owns")]) popups.add(popup);
+    if (!fieldIsNative(el) && kind !== "richtext") {
+      field.backing = queryAll("input,select", el).filter(fieldIsNative).filter((c) => !fieldIsTextControl(c) || c.getAttribute("aria-hidden") === "true");
+    }
+    found.fields.push(field);
+    found.order.set(el, found.order.size);
+    // A radio button drawn as a card may hold the fields that it reveals.
+    return kind === "radios" && !fieldIsNative(el) && !field.backing.length;
+  });
+  return found;
+}
+
+/**
+ * @param {Element} el
+ * @param {Map<Element, number>} counts
+ */
+function formCount(el, counts) {
+  for (const a of [el, ...fieldAncestors(el)]) counts.set(a, (counts.get(a) ?? 0) + 1);
+}
+
+/** @returns {FormRecord[]} */
+function formScan() {
+  const found = formCollect();
+  const fields = fieldJoinBoxes(fieldJoinRadios(found.fields));
+  /** @type {Map<Element, number>} */
+  const counts = (formState.counts = new Map());
+  for (const field of fields) formCount(field.el, counts);
+  if (!fields.length) {
+    formState.fields.clear();
+    found.buttons = found.buttons.filter((button) => closestOf(button, "form"));
+  }
+  for (const field of fields) {
+    const typed = field.kind === "text" || field.kind === "richtext";
+    if (field.kind === "combobox" || typed) field.face = typed || fieldIsNative(field.el) ? fieldFace(field.el, counts) : field.el;
+  }
+  const faces = new Set(fields.map((field) => field.face));
+  const buttons = found.buttons.filter(
+    (button) => (formIsSubmitButton(button) || !fieldAncestors(button, 5).some((a) => faces.has(a))) && isVisible(button),
+  );
+  const actions = buttons.filter(formIsAction);
+  for (const button of actions) formCount(button, counts);
+  const headed = new Set(found.headings.flatMap((h) => fieldAncestors(h, 2)));
+  for (const field of fields) field.wrapper = fieldWrapper(field, headed);
+  const hidden = fieldAttachBacking(fields, found.concealed);
+  for (const field of fields) {
+    if ((field.kind === "text" || field.kind === "richtext") && fieldTakesChips(field)) field.kind = "chips";
+    fieldName(field);
+  }
+  fieldAssignSections(fields, found.headings, found.order);
+  fieldGroupCheckboxes(fields);
+  fieldGroupParts(fields);
+  const forms = formGroup(fields, buttons, actions, hidden);
+  formAssignKeys(forms.map((form) => ({ el: form.root, base: formIdentity(form), record: form })));
+  formState.fields.clear();
+  for (const form of forms) {
+    const base = (/** @type {FieldRecord} */ f) => (f.kind !== "combobox" && f.el.getAttribute("name")) || `${f.group}/${f.label}`;
+    formAssignKeys(form.fields.map((field) => ({ el: field.el, base: base(field), record: field })));
+    for (const field of form.fields) formState.fields.set((field.id = `${form.key}\n${field.key}`), field);
+  }
+  return forms;
+}
+
+/**
+ * Gives each record a key of its own. An element keeps its key, and one that
+ * replaces it inherits it.
+ * @param {{el: Element, base: string, record: {key: string}}[]} items
+ */
+function formAssignKeys(items) {
+  const taken = new Set();
+  for (const { el, base, record } of items) {
+    const known = formState.keys.get(el);
+    if (known?.base === base && !taken.has(known.key)) taken.add((record.key = known.key));
+  }
+  const next = new Map();
+  for (const { el, base, record } of items) {
+    while (!record.key) {
+      const n = next.get(base) ?? 1;
+      next.set(base, n + 1);
+      const key = n > 1 ? `${base}#${n}` : base;
+      if (!taken.has(key)) taken.add((record.key = key));
+    }
+    formState.keys.set(el, { base, key: record.key });
+  }
+}
+
+/**
+ * @param {FieldRecord} field
+ * @param {Set<Element>} headed elements that have a heading near their top
+ */
+function fieldWrapper(field, headed) {
+  let wrapper = field.anchor;
+  if ((formState.counts.get(wrapper) ?? 0) > 1 || wrapper.matches("form,body")) return field.el;
+  for (const parent of fieldAncestors(wrapper, 10)) {
+    if ((formState.counts.get(parent) ?? 0) > 1 || parent.matches('form,body,main,dialog,table,tbody,[role="dialog"]')) break;
+    if (headed.has(parent) && !parent.matches("fieldset") && !parent.querySelector("h1 > label")) break;
+    wrapper = parent;
+  }
+  return wrapper;
+}
+
+/**
+ * Hands each hidden control to the widget whose value it carries: the one whose
+ * wrapper it is in, or stands next to. Returns the others.
+ * @param {FieldRecord[]} fields
+ * @param {FieldRecord["backing"]} concealed
+ */
+function fieldAttachBacking(fields, concealed) {
+  const byWrapper = new Map(fields.map((field) => [field.wrapper, field]));
+  /** @type {(el: Element, after: boolean) => FieldRecord | undefined} */
+  const beside = (el, after) => {
+    let steps = 0;
+    for (const node of fieldSiblings(el, after)) {
+      if (!(node instanceof Element)) continue;
+      if (formState.counts.has(node) || node.matches("label") || ++steps > 3) return byWrapper.get(node);
+    }
+    return undefined;
+  };
+  return concealed.filter((control) => {
+    if (/csrf|xsrf|nonce|authenticity|verification|captcha|^_(token|method)$|^__/i.test(control.name)) return false;
+    const inside = fieldAncestors(control, 10).map((a) => byWrapper.get(a)).find(Boolean);
+    const sides = control instanceof HTMLSelectElement ? [true, false] : [false, true];
+    const near = inside ? [inside] : sides.map((after) => beside(control, after));
+    const owner = near.find((field) => field && fieldCarriedBy(field, control));
+    owner?.backing.push(control);
+    return !owner && control.type !== "hidden";
+  });
+}
+
+/**
+ * Whether control could be what holds the field's value, rather than a field
+ * that is hidden for now.
+ * @param {FieldRecord} field
+ * @param {FieldRecord["backing"][number]} control
+ */
+function fieldCarriedBy(field, control) {
+  if (control.type === "hidden") return !fieldIsNative(field.el) || /combobox|text/.test(field.kind);
+  const parent = parentOf(control);
+  if (parent && !isRendered(parent) && parent.localName !== "slot") return false;
+  if (control instanceof HTMLSelectElement) return field.kind === "combobox" || field.kind === "listbox";
+  if (control.type === "checkbox" || control.type === "radio") return !fieldIsNative(field.el) && /checkbox|radios/.test(field.kind);
+  return field.kind === "combobox" || !fieldIsNative(field.el) || (field.kind === "text" && !field.el.hasAttribute("name"));
+}
+
+/**
+ * The field with this id, found afresh if the page has replaced its elements.
+ * @param {string} id
+ */
+function fieldById(id) {
+  if (!formState.fields.get(id)?.members.every((el) => el.isConnected)) formScan();
+  return formState.fields.get(id);
+}
+
+/**
+ * Like fieldById, for the drivers, which know this error.
+ * @param {string} id
+ */
+function fieldNeeded(id) {
+  const field = fieldById(id);
+  if (!field) throw new Error("readback: the field has gone");
+  return field;
+}

@@ -1,0 +1,170 @@
+// What a field holds. Where a widget keeps its value in a hidden control, that
+// is believed over what it shows.
+
+/**
+ * The input of a field into which text is typed, if it has one.
+ * @param {FieldRecord} field
+ * @returns {HTMLInputElement | HTMLTextAreaElement | null}
+ */
+function fieldInput(field) {
+  if (fieldIsTextControl(field.el)) return field.el;
+  if (field.kind !== "combobox") return null;
+  return queryAll("input,textarea", field.el).filter(fieldIsTextControl).find((el) => isRendered(el) && el.getAttribute("aria-hidden") !== "true") ?? null;
+}
+
+/** @param {Element} el */
+function fieldIsChecked(el) {
+  return el instanceof HTMLInputElement ? el.checked : el.getAttribute("aria-checked") === "true";
+}
+
+/**
+ * The chosen values or chips that a widget shows.
+ * @param {FieldRecord} field
+ */
+function fieldTokens(field) {
+  const { el } = field;
+  const face = field.kind === "chips" && field.face === el ? field.wrapper : field.face;
+  if (!face || fieldIsTextControl(face) || (face === el && fieldIsPlaceholder(el))) return [];
+  const about = [...fieldReferenced(el, "aria-describedby"), ...fieldReferenced(el, "aria-controls")];
+  const lists = field.kind === "chips" ? "" : ',[role="listbox"]:not([aria-orientation="horizontal"])';
+  /** @param {Element} inner */
+  const skip = (inner) =>
+    inner === el ||
+    inner.matches(`label,legend,small,[aria-hidden="true"],[role="status"],[role="log"],[role="alert"],[aria-live]:not([aria-live="off"])${lists}`) ||
+    (about.includes(inner) && !containsDeep(inner, el) && !inner.matches("ul")) ||
+    fieldIsPlaceholder(inner) ||
+    fieldLooksLikeError(inner);
+  const prompts = [field.label, fieldPlaceholder(field)];
+  return fieldPieces(face, skip)
+    .map((piece) => ({ el: piece.el, text: piece.text.replace(/^[×✕✖]\s*|\s*[×✕✖▾▼⌄]$/g, "") }))
+    .filter((piece) => fieldHasWords(piece.text) && !prompts.includes(fieldClean(piece.text)) && !fieldRemoves(piece.el));
+}
+
+/**
+ * Whether el is the button that removes a chip.
+ * @param {Element} el
+ */
+function fieldRemoves(el) {
+  if (el.matches('button,a,[role="button"]') && /^([×✕✖x]|remove( item)?)$/i.test(el.textContent?.trim() ?? "")) return true;
+  const naming = `${fieldNaming(el)} ${el.getAttribute("aria-label") ?? ""}`;
+  return !fieldHasWords(el.textContent ?? "") && /\b(remove|delete|close|dismiss|entfernen|supprimer|eliminar)\b/i.test(naming);
+}
+
+/**
+ * The button that removes the chip whose text is in token.
+ * @param {Element} token
+ * @param {Element} face
+ * @param {Element} input
+ */
+function fieldRemover(token, face, input) {
+  const text = squash(token.textContent ?? "");
+  for (const chip of [token, ...fieldAncestors(token, 3)]) {
+    if (chip === face || containsDeep(chip, input) || squash(chip.textContent ?? "").length > text.length + 12) break;
+    const parts = queryAll("*", chip).filter((el) => !containsDeep(el, token));
+    const button = parts.find(fieldRemoves) ?? parts.find((el) => el.matches('button,[role="button"]'));
+    if (button) return button;
+  }
+  return null;
+}
+
+/**
+ * The chosen options of a <select>, less a prompt such as "Choose…".
+ * @param {HTMLSelectElement} select
+ */
+function fieldSelected(select) {
+  return [...select.selectedOptions].filter((o) => o.value !== "" && !(o.disabled && o.index === 0)).map((o) => squash(o.label || o.text) || o.value);
+}
+
+/**
+ * @param {FieldRecord} field
+ * @returns {string[]}
+ */
+function fieldValue(field) {
+  const { el } = field;
+  const carrier = field.backing.find((c) => /^(checkbox|radio)$/.test(c.type));
+  switch (field.kind) {
+    case "checkbox":
+      return [String(fieldIsChecked(carrier ?? el))];
+    case "radios":
+      return field.members.filter(fieldIsChecked).map(fieldRadioText);
+    case "listbox":
+      return widgetItems(el).filter(widgetIsSelected).map((item) => widgetDescribe(item).text);
+    case "split":
+      return [field.members.map((box) => (fieldIsNative(box) ? box.value : "")).join("")].filter(Boolean);
+    case "file":
+      return fieldFiles(field);
+    case "combobox":
+    case "chips":
+      return fieldWidgetValue(field);
+  }
+  if (el instanceof HTMLSelectElement) return fieldSelected(el);
+  if (fieldIsNative(el)) return el.value ? [el.value] : [];
+  if (field.kind === "richtext") return [fieldEditorText(el)].filter(Boolean);
+  if (el.hasAttribute("data-placeholder")) return [];
+  return [(field.part === "period" ? squash(el.textContent ?? "") : el.getAttribute("aria-valuenow")) ?? ""].filter(Boolean);
+}
+
+/** @param {HTMLElement} el */
+function fieldEditorText(el) {
+  const prompts = [...el.querySelectorAll('[contenteditable="false"]')].filter((p) => /placeholder/.test(p.getAttributeNames().join() + fieldNaming(p)));
+  return prompts.length ? "" : el.innerText.replace(/[\u200b\ufeff]/g, "").replaceAll("\u00a0", " ").trim();
+}
+
+/** @param {FieldRecord} field */
+function fieldWidgetValue(field) {
+  const select = field.backing.find((c) => c instanceof HTMLSelectElement);
+  if (select) return fieldSelected(select);
+  const input = fieldInput(field);
+  const tokens = fieldTokens(field).map((token) => token.text);
+  // Text left in a chips input is sent only if the input has a name.
+  const counts = input?.value && (field.kind === "chips" ? input.name && !tokens.length : !tokens.length || isVisible(input));
+  return counts ? [input.value] : tokens;
+}
+
+/**
+ * The values of the hidden controls behind a field.
+ * @param {FieldRecord} field
+ */
+function fieldCarried(field) {
+  return field.backing.filter((c) => !/^(checkbox|radio)$/.test(c.type)).map((c) => (c instanceof HTMLSelectElement ? [...c.selectedOptions].map((o) => o.value).join() : c.value));
+}
+
+/**
+ * The name under which a control is submitted. A custom element submits for
+ * the control inside it.
+ * @param {Element} el
+ */
+function fieldControlName(el) {
+  const root = el.getRootNode();
+  return el.getAttribute("name") || (root instanceof ShadowRoot && root.host.getAttribute("name")) || "";
+}
+
+/**
+ * What a native submission would carry for the field.
+ * @param {FieldRecord} field
+ */
+function fieldSent(field) {
+  return [...field.members, ...field.backing].filter(fieldIsNative).flatMap((c) => {
+    const { name } = c;
+    if (!name || c.matches(":disabled") || (/^(checkbox|radio)$/.test(c.type) && !fieldIsChecked(c))) return [];
+    if (c instanceof HTMLSelectElement) return [...c.selectedOptions].map((o) => ({ name, value: o.value }));
+    if (c instanceof HTMLInputElement && c.files) return [...c.files].map((file) => ({ name, value: file.name }));
+    return [{ name, value: c.value }];
+  });
+}
+
+/**
+ * The calling code that a telephone field shows outside its input, or "".
+ * @param {FieldRecord} field
+ */
+function fieldCallingCode({ el }) {
+  if (!el.matches('[type="tel"],[inputmode="tel"],[autocomplete~="tel"]')) return "";
+  for (const around of fieldAncestors(el, 2)) {
+    if ((formState.counts.get(around) ?? 0) > 2 || around.matches("form")) break;
+    const shown = fieldPieces(around, (inner) => inner.matches('label,[role="listbox"]')).map((piece) => piece.text).filter((text) => /^\D{0,6}\+\d{1,4}\)?$/.test(text));
+    const told = [...around.querySelectorAll('button,[role="combobox"]')].flatMap((b) => [b.getAttribute("title"), b.getAttribute("aria-label")]);
+    const code = [...shown, ...told].map((text) => text?.match(/\+(\d{1,4})(?!\s?\d)/)?.[1]).find(Boolean);
+    if (code) return code;
+  }
+  return "";
+}
