@@ -14,7 +14,7 @@ const (
 	defaultMaxBytes = 256 << 20
 	maxNotes        = 2000 // gaps, and likewise search results and dropped pages
 	maxAliases      = 64   // of one page
-	maxAgentTexts   = 256  // of one page
+	maxAgentTexts   = 1000 // of one page
 	maxCitations    = 5000
 )
 

@@ -15,6 +15,8 @@ func main() {
 	}
 	root.AddCommand(
 		extractionCommand(),
+		passagesCommand(),
+		quotesCommand(),
 		trainCommand(),
 	)
 	if root.Execute() != nil {
