@@ -39,7 +39,7 @@ const (
 		"eres humano|eres un ser humano|usted es un ser humano|no eres un robot|você é humano|não é um robô|sei un essere umano|non sei un robot|" +
 		"u een mens bent|geen robot bent|jesteś człowiekiem|insan olduğunuzu|вы не робот|что вы человек|" +
 		"您是真人|人机验证|请完成安全验证|人間であることを確認|ロボットではありません|사람인지 확인|로봇이 아닙니다|أنك إنسان|لست برنامج روبوت"
-	challengeTitles = "just a moment|attention required|security check|robot check|bot check|bot verification|human verification|captcha|" +
+	challengeTitles = "just a moment|attention required|security check|robot check|bot check|bot verification|human verification|" +
 		"pardon our interruption|ddos-guard|one more step|security checkpoint|access to this page has been denied"
 	loginWords = "sign in|log in|login|sign-in|logon|anmeld|einloggen|connexion|connecter|iniciar sesión|inicia sesión|entrar|accedi|inloggen|zaloguj|" +
 		"giriş|войти|вход|登录|登入|ログイン|로그인|تسجيل الدخول"
@@ -82,7 +82,7 @@ func isChallenge(page *content.Page, status int, header http.Header) bool {
 	refused := status == http.StatusForbidden || status == http.StatusTooManyRequests || status == http.StatusServiceUnavailable
 	switch {
 	case refused && visible < teaser:
-		return widget && visible < shortText || mentions(page.Title+"\n"+page.Visible, challengeDemands) || mentions(page.Title, challengeTitles)
+		return widget && visible < shortText || mentions(page.Title+"\n"+page.Visible, challengeDemands) || mentions(page.Title, challengeTitles+"|captcha")
 	case visible >= shortText, page.Signals.PasswordField:
 		return false
 	}
@@ -91,7 +91,8 @@ func isChallenge(page *content.Page, status int, header http.Header) bool {
 	demands := mentions(page.Visible, challengeDemands)
 	// A form with a check at its foot has a title of its own; and an app that
 	// merely loads a bot-check script has a mount point.
-	return titled && (widget || demands && visible < 2*scantText) ||
+	return widget && visible < scantText && mentions(page.Title, "captcha") ||
+		titled && (widget || demands && visible < 2*scantText) ||
 		demands && amount(page.Text) < scantText/2 ||
 		widget && visible == 0 && !page.Signals.EmptyMount
 }

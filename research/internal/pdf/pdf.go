@@ -70,7 +70,7 @@ func read(ctx context.Context, sandbox pdfium.Pdfium, data []byte) (*Document, e
 	if err != nil {
 		return nil, err
 	}
-	f := file{sandbox, opened.Document}
+	f := file{Pdfium: sandbox, document: opened.Document}
 	count, err := f.FPDF_GetPageCount(&requests.FPDF_GetPageCount{Document: f.document})
 	if err != nil {
 		return nil, err
@@ -79,14 +79,10 @@ func read(ctx context.Context, sandbox pdfium.Pdfium, data []byte) (*Document, e
 	if title, err := f.FPDF_GetMetaText(&requests.FPDF_GetMetaText{Document: f.document, Tag: "Title"}); err == nil {
 		doc.Title = strings.TrimSpace(title.Value)
 	}
-	form, err := f.FPDF_GetFormType(&requests.FPDF_GetFormType{Document: f.document})
-	hasForm := err == nil && form.FormType != enums.FPDF_FORMTYPE_NONE
+	defer f.openForm()()
 
 	start, size := time.Now(), 0
 	for i := 0; i < min(doc.Total, maxPages) && size < maxTextBytes && time.Since(start) < softLimit && ctx.Err() == nil; i++ {
-		if hasForm {
-			f.flatten(i)
-		}
 		text, scanned, err := f.page(i)
 		if scanned || err != nil {
 			doc.Unread = append(doc.Unread, i+1)
@@ -101,30 +97,16 @@ func read(ctx context.Context, sandbox pdfium.Pdfium, data []byte) (*Document, e
 type file struct {
 	pdfium.Pdfium
 	document references.FPDF_DOCUMENT
-}
-
-func (f file) open(index int) (page requests.Page, done func(), err error) {
-	loaded, err := f.FPDF_LoadPage(&requests.FPDF_LoadPage{Document: f.document, Index: index})
-	if err != nil {
-		return page, nil, err
-	}
-	return requests.Page{ByReference: &loaded.Page}, func() { _, _ = f.FPDF_ClosePage(&requests.FPDF_ClosePage{Page: loaded.Page}) }, nil
-}
-
-// flatten makes the values in a page's form fields part of its text, from the next time it is opened.
-func (f file) flatten(index int) {
-	if page, done, err := f.open(index); err == nil {
-		_, _ = f.FPDFPage_Flatten(&requests.FPDFPage_Flatten{Page: page, Usage: requests.FPDFPage_FlattenUsageNormalDisplay})
-		done()
-	}
+	form     references.FPDF_FORMHANDLE
 }
 
 func (f file) page(index int) (text string, scanned bool, err error) {
-	page, done, err := f.open(index)
+	opened, err := f.FPDF_LoadPage(&requests.FPDF_LoadPage{Document: f.document, Index: index})
 	if err != nil {
 		return "", false, err
 	}
-	defer done()
+	defer func() { _, _ = f.FPDF_ClosePage(&requests.FPDF_ClosePage{Page: opened.Page}) }()
+	page := requests.Page{ByReference: &opened.Page}
 	loaded, err := f.FPDFText_LoadPage(&requests.FPDFText_LoadPage{Page: page})
 	if err != nil {
 		return "", false, err
@@ -139,8 +121,9 @@ func (f file) page(index int) (text string, scanned bool, err error) {
 		if err != nil {
 			return "", false, err
 		}
-		text = f.markExponents(loaded.TextPage, got.Text)
+		text = got.Text
 	}
+	text = f.amend(page, loaded.TextPage, text)
 	return text, len(strings.TrimSpace(text)) < scanText && f.pictured(page, strings.TrimSpace(text) == ""), nil
 }
 

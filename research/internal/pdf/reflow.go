@@ -73,7 +73,7 @@ func paragraphs(page string) string {
 	var lines []string
 	var widths []int
 	for line := range strings.SplitSeq(page, "\n") {
-		if line = strings.TrimSpace(line); line != "" {
+		if line = strings.Join(strings.Fields(line), " "); line != "" {
 			lines = append(lines, line)
 			widths = append(widths, utf8.RuneCountInString(line))
 		}
@@ -117,7 +117,15 @@ func continues(line string, first, last rune, fill float64) bool {
 	case unicode.IsLower(first):
 		return fill > 0.6
 	}
-	return fill > 0.85 && !unicode.IsDigit(last)
+	return fill > 0.85 && !unicode.IsDigit(last) && !allCapitalized(line)
+}
+
+// allCapitalized holds for a title or a row of names.
+func allCapitalized(line string) bool {
+	return !slices.ContainsFunc(strings.Fields(line), func(word string) bool {
+		first, _ := utf8.DecodeRuneInString(word)
+		return unicode.IsLetter(first) && !unicode.IsUpper(first)
+	})
 }
 
 func unspaced(r rune) bool {

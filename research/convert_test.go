@@ -1,0 +1,74 @@
+package research_test
+
+import (
+	"bytes"
+	"fmt"
+	"runtime"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/readback-mcp/readback/extract/content"
+	"github.com/readback-mcp/readback/research"
+)
+
+func TestConvertGivesWhatReadGives(t *testing.T) {
+	markup := `<!doctype html><nav><a href="/">Home</a></nav><main><h1>Sluices</h1>` + prose + `<p><a href="gates">Gates</a></p></main>`
+	s := newSite(t, routes{"/": body("text/html", markup)})
+	page, _, err := research.Convert(t.Context(), []byte(markup), research.ConvertOptions{URL: s.URL + "/docs/"})
+	if err != nil || page.Markdown != s.mustRead("/docs/").Source.Markdown {
+		t.Fatalf("%+v, %v", page, err)
+	}
+	wantIn(t, page.Markdown, s.URL+"/docs/gates")
+}
+
+func TestConvertLimits(t *testing.T) {
+	if _, _, err := research.Convert(t.Context(), make([]byte, content.MaxBytes+1), research.ConvertOptions{}); err == nil || !strings.Contains(err.Error(), "32 MiB") {
+		t.Errorf("err = %v", err)
+	}
+	nested := strings.Repeat("[", 5000) + strings.Repeat("1,", 5000) + "1" + strings.Repeat("]", 5000)
+	if page, _, err := research.Convert(t.Context(), []byte(nested), research.ConvertOptions{Name: "a.json"}); err != nil || len(page.Text) != len(nested) {
+		t.Errorf("deep JSON was indented, or failed: %v", err)
+	}
+}
+
+func FuzzConvert(f *testing.F) {
+	f.Add([]byte("<p>caf\xe9</p>"), "text/html")
+	f.Add([]byte("---\ntitle: x\n---\n# A\n\n|a|b|\n|-|-|\n|[c](d)|e|"), "text/markdown")
+	f.Add([]byte(`{"a":"\u00e9\ud83d\\u"}`), "application/json")
+	f.Add([]byte("\xff\xfe<\x00p\x00>\x00a\x00"), "")
+	f.Fuzz(func(t *testing.T, data []byte, contentType string) {
+		if bytes.Contains(data, []byte("%PDF-")) {
+			t.Skip("PDFium is not our parser")
+		}
+		page, _, err := research.Convert(t.Context(), data, research.ConvertOptions{ContentType: contentType})
+		if err == nil && !utf8.ValidString(page.Title+"\n"+page.Markdown+"\n"+page.Visible) {
+			t.Fatalf("invalid UTF-8 in %+v", page)
+		}
+	})
+}
+
+// BenchmarkRead reads and queries pages of growing size. Time and memory are
+// linear if MB/s and allocated-B/B stay level.
+func BenchmarkRead(b *testing.B) {
+	for _, megabytes := range []int{1, 5, 10, 20} {
+		var page strings.Builder
+		for i := 0; page.Len() < megabytes<<20; i++ {
+			fmt.Fprintf(&page, `<section><h2>Gauge %d</h2>%s<p>See <a href="/g/%[1]d">gauge %[1]d</a>.</p><pre>level(%[1]d)</pre>%[3]s</section>`, i, prose, table(i, i+2))
+		}
+		transport := inMemory{html(page.String())}
+		b.Run(fmt.Sprintf("%dMB", megabytes), func(b *testing.B) {
+			b.SetBytes(int64(page.Len()))
+			var before, after runtime.MemStats
+			runtime.ReadMemStats(&before)
+			for b.Loop() {
+				doc, err := research.New(research.Options{Transport: transport}).Read(b.Context(), "https://gauges.example/", research.Static)
+				if err != nil || len(doc.Source.Passages("gauge 77", 3)) == 0 {
+					b.Fatal(err)
+				}
+			}
+			runtime.ReadMemStats(&after)
+			b.ReportMetric(float64(after.TotalAlloc-before.TotalAlloc)/float64(b.N*page.Len()), "allocated-B/B")
+		})
+	}
+}
