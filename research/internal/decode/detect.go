@@ -50,6 +50,10 @@ func detect(data []byte, language string) encoding.Encoding {
 		_, name := lookup(strings.Replace(guess.Charset, "GB-", "GB", 1))
 		name = strings.TrimSuffix(name, "-i")
 		confidence[name] = max(confidence[name], guess.Confidence)
+		// The detector tells these two apart only by bytes that Polish text may well lack.
+		if name == "iso-8859-2" && guess.Language == "pl" {
+			confidence["windows-1250"] = confidence[name]
+		}
 	}
 	var best encoding.Encoding = charmap.Windows1252
 	bestScore := -1 << 30
@@ -126,7 +130,7 @@ func impossible(before, last, r rune) bool {
 		return true
 	}
 	for _, script := range []*unicode.RangeTable{unicode.Cyrillic, unicode.Greek, unicode.Hebrew, unicode.Arabic, unicode.Thai} {
-		if mixed(unicode.Latin, script) {
+		if mixed(unicode.Latin, script) || mixed(unicode.Han, script) {
 			return true
 		}
 	}

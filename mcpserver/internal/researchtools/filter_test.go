@@ -1,0 +1,54 @@
+package researchtools
+
+import (
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestFilter(t *testing.T) {
+	for _, c := range []struct {
+		cells, where, want string
+		incomparable       int
+	}{
+		{"$9.99;$1,200;$20.00;on request", "value < 20", "$9.99", 1},
+		{"$9.99;$1,200;$20.00", "Value = 20", "$20.00", 0},
+		{"9,99 €;1.200 €;1 450,50 €", "value >= 1000", "1.200 €;1 450,50 €", 0},
+		{"-3;−4;(5);A-12;7 (est.)", "value<0", "-3;−4;(5)", 0},
+		{"900;1.2k;3M;1e2", "value > 1,000", "1.2k;3M", 0},
+		{"~~$30~~ $15;$25", "value < 20", "~~$30~~ $15", 0},
+		{"2026-01-05;Mar 4, 2026;12;03/04/2026", "value > 2026-02-01", "Mar 4, 2026", 2},
+		{"Model 20;20;20 to 30", "value = 20", "20", 0},
+		{"In stock;Out of stock", `value = "in  stock"`, "In stock", 0},
+		{"In stock;Out of stock", "value != in stock", "Out of stock", 0},
+		{"a=b;c", "value contains =", "a=b", 0},
+		{"Brass;Tin", "value not contains bra", "Tin", 0},
+		{"Brass;Tin", "TIN", "Tin", 0},
+	} {
+		var rows [][]string
+		for cell := range strings.SplitSeq(c.cells, ";") {
+			rows = append(rows, []string{"", cell})
+		}
+		f, err := newFilter([]string{"Size <mm>", "Value (net)"}, []string{c.where}, []string{"value"})
+		if err != nil {
+			t.Fatal(err)
+		}
+		kept, incomparable := f.apply(rows)
+		if got := strings.Join(slices.Concat(kept...), ";"); got != c.want || incomparable != c.incomparable {
+			t.Errorf("%s where %s: %s, and %d incomparable", c.cells, c.where, got, incomparable)
+		}
+	}
+}
+
+func FuzzFilter(f *testing.F) {
+	f.Add("price <= 1.234,5", "(€1 200)")
+	f.Fuzz(func(t *testing.T, where, cell string) {
+		filter, err := newFilter([]string{"price"}, []string{where}, nil)
+		if err != nil {
+			return
+		}
+		if kept, incomparable := filter.apply([][]string{{cell}}); len(kept)+incomparable > 1 {
+			t.Fatal("one row was counted twice")
+		}
+	})
+}
