@@ -34,7 +34,8 @@ func (w *wiring) wireResearch() []tool.Tool {
 	w.onClose(func() { _ = sources.Close() }) // it only frees memory
 	reader := research.New(research.Options{
 		Transport: w.guard.Transport(), Ledger: sources, Renderer: chrome, Credentials: chrome,
-		Version: w.config.Version, CacheDir: w.config.CacheDir,
+		SavedLogins: w.config.ProfileDir != "" || w.config.CDPURL != "",
+		Version:     w.config.Version, CacheDir: w.config.CacheDir,
 		MaxPages: config.PageBudget, Spacing: config.Spacing, IgnoreRobots: config.IgnoreRobots,
 	})
 	w.research = researchParts{ledger: sources, reader: reader}

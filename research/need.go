@@ -40,10 +40,10 @@ const (
 	doubtful        // so little text that script may be meant to add more
 	incomplete      // it has content, and shows that script adds more
 	shell           // it has no content
-	signIn          // it refused our credentials, and may take them from the browser
+	signIn          // it refused us, and may admit the browser
 )
 
-func needOf(got *reading) need {
+func needOf(got *reading, savedLogins bool) need {
 	s := got.Signals
 	wall := DetectWall(got.Page, got.status, got.header)
 	refused := wall == Login || got.status == http.StatusForbidden && wall == ""
@@ -51,7 +51,7 @@ func needOf(got *reading) need {
 		refused = true
 	}
 	switch {
-	case refused && got.signedIn:
+	case refused && (got.signedIn || savedLogins), wall == Paywall && savedLogins && !got.signedIn:
 		return signIn
 	// A bot check is reported, never tried again by other means.
 	case wall == Challenge, got.status >= http.StatusMultipleChoices, s.Scripts == 0:

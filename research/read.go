@@ -133,7 +133,7 @@ func (r *Reader) obtain(ctx context.Context, u *url.URL, v visit) (*reading, err
 	if err != nil || got.format != HTML {
 		return got, err
 	}
-	need := needOf(got)
+	need := needOf(got, r.options.SavedLogins)
 	if need == needless {
 		return got, nil
 	}
@@ -144,7 +144,9 @@ func (r *Reader) obtain(ctx context.Context, u *url.URL, v visit) (*reading, err
 		}
 		live, err := r.render(following(ctx, got.public), target, v)
 		if err == nil {
-			live.aliases = append(got.aliases, live.aliases...)
+			if need != signIn {
+				live.aliases = append(got.aliases, live.aliases...)
+			}
 			live.public = got.public
 			live.Signals.NotFree = live.Signals.NotFree || got.Signals.NotFree
 			return live, nil

@@ -168,6 +168,21 @@ func TestCredentialsGoToTheirHostAlone(t *testing.T) {
 	}
 }
 
+func TestSavedLoginIsTriedInTheBrowser(t *testing.T) {
+	for saved, want := range map[bool]int{true: 1, false: 0} {
+		chrome := &scripted{page: research.Rendering{HTML: prose}}
+		s := newSite(t, routes{"/account": redirect("/login"), "/login": html(`<title>Log in</title><input type=password>`)},
+			func(o *research.Options) { o.Renderer, o.SavedLogins = chrome, saved })
+		doc, err := s.Read(t.Context(), s.URL+"/account", research.Auto)
+		if (err == nil) != saved || len(chrome.asked) != want || saved && doc.Source.URL != s.URL+"/account" {
+			t.Errorf("saved logins %t: rendered %v, %v", saved, chrome.asked, err)
+		}
+		if _, aliased := s.ledger.Source(s.URL + "/login"); aliased {
+			t.Error("the login page passes for the account page")
+		}
+	}
+}
+
 func TestWhenAPageNeedsTheBrowser(t *testing.T) {
 	const script = `<script src="/app.js"></script>`
 	for markup, want := range map[string]research.Mode{

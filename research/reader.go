@@ -36,6 +36,9 @@ type Options struct {
 	Renderer Renderer
 	// Credentials, if set, lets a static read see pages behind a login.
 	Credentials Credentials
+	// SavedLogins says that the Renderer's profile may hold logins before
+	// Credentials can supply them, so a login or a paywall is tried there too.
+	SavedLogins bool
 	// Version goes into the User-Agent header.
 	Version string
 	// CacheDir keeps the compiled PDF engine between runs.

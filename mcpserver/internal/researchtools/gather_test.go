@@ -37,7 +37,7 @@ func TestOpenManyCrawlAndLinks(t *testing.T) {
 	}
 	s.Want("ERROR bad_argument", "open_many", tooltest.Args{"urls": urls})
 
-	has(t, s.Want("READ 4 pages, 3 not read", "crawl", tooltest.Args{"url": base, "prefix": "/research/", "query": "turbines", "mode": "static"}),
+	has(t, s.Want("READ 4 pages, 2 not read", "crawl", tooltest.Args{"url": base, "prefix": "/research/", "query": "turbines", "mode": "static"}),
 		"bot wall", "["+base+"turbines offset", "!PARTIAL")
 	has(t, s.Call("crawl", tooltest.Args{"url": base, "max_pages": 2}), "READ 2 pages", "\nPARTIAL")
 

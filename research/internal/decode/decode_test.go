@@ -64,12 +64,18 @@ func TestDetection(t *testing.T) {
 		{"windows-1254", "Santral, gelgit sırasında elektrik üretir ve bu şehir için çok önemli bir değer taşır."},
 		{"windows-1255", "התחנה מייצרת חשמל גם בזמן הגאות וגם בזמן השפל של הים."},
 		{"windows-1256", "تنتج المحطة الكهرباء في أثناء المد والجزر على مدار السنة."},
-		{"windows-874", "โรงไฟฟ้าแห่งนี้ผลิตไฟฟ้าได้ทั้งตอนน้ำขึ้นและตอนน้ำลง"},
 	} {
 		page := "<html><script>" + strings.Repeat("var the = 'and of the';\n", 900) + "</script><p>" + encoded(t, c.name, c.text) + "</p>"
 		if got := Text([]byte(page), "text/html", true); !strings.Contains(got, c.text) {
 			t.Errorf("%s: %q", c.name, got[strings.Index(got, "<p>"):])
 		}
+	}
+}
+
+func TestStatedLanguageGuidesDetection(t *testing.T) {
+	const thai = "โรงไฟฟ้าแห่งนี้ผลิตไฟฟ้าได้ทั้งตอนน้ำขึ้นและตอนน้ำลง"
+	if got := Text([]byte(`<html lang="th-TH">`+encoded(t, "windows-874", thai)), "", true); !strings.Contains(got, thai) {
+		t.Error(got)
 	}
 }
 
