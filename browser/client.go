@@ -53,11 +53,6 @@ func (c client) supervise(call func(context.Context) error) error {
 	return c.guard(call)
 }
 
-const (
-	probeAfter   = 300 * time.Millisecond
-	loadingLimit = 10 * time.Second
-)
-
 // guard runs a call, and fails it when the tab dies or stops answering.
 func (c client) guard(call func(context.Context) error) error {
 	t := c.tab
@@ -69,32 +64,6 @@ func (c client) guard(call func(context.Context) error) error {
 	defer context.AfterFunc(t.life, func() { cancel(context.Cause(t.life)) })()
 	defer time.AfterFunc(probeAfter, func() { cancel(c.diagnose(ctx)) }).Stop()
 	return c.translate(call(ctx))
-}
-
-// diagnose watches over a slow call and returns when it finds why the call cannot end.
-func (c client) diagnose(ctx context.Context) error {
-	t, b := c.tab, c.tab.browser
-	// Chrome holds back every call to a page while its navigation awaits the server.
-	held := func() bool { return t.awaitsServer(c.session) }
-	for began := time.Now(); ctx.Err() == nil; _ = pause(ctx, probeAfter) {
-		if locked(b, held) {
-			if time.Since(began) > loadingLimit && !c.navigates {
-				return ErrLoading
-			}
-			continue
-		}
-		epoch := locked(b, func() int { return t.stalls })
-		probe, cancel := context.WithTimeout(ctx, b.options.HangLimit)
-		_, err := c.session.Call(probe, "Runtime.evaluate", proto.RuntimeEvaluate{Expression: "0"})
-		cancel()
-		excused := locked(b, func() bool { return held() || t.stalls != epoch })
-		if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil && !excused {
-			b.update(func() { t.hung = true })
-			background(func(ctx context.Context) { _, _ = c.session.Call(ctx, "Runtime.terminateExecution", nil) })
-			return ErrUnresponsive
-		}
-	}
-	return nil
 }
 
 // translate turns the protocol's ways of saying that something is gone into ours.

@@ -21,7 +21,14 @@ func (t *Tab) Drag(ctx context.Context, from, to Place) error {
 	if err != nil {
 		return err
 	}
+	// Moving the pointer can close a menu and so shift the page: move first, then aim again.
 	start, err := from.point(ctx)
+	if err == nil {
+		err = t.input(ctx, mouseMove(start))
+	}
+	if err == nil {
+		start, err = from.point(ctx)
+	}
 	if err != nil {
 		return err
 	}

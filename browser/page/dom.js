@@ -171,7 +171,7 @@ function squash(text) {
 function describe(el) {
   const role = roleOf(el);
   const named = nameOf(el) || (el.matches("input, textarea, select") ? "" : visibleText(el));
-  const name = named.length > 80 ? `${named.slice(0, 79).toWellFormed()}…` : named;
+  const name = named.length > 300 ? `${named.slice(0, 299).toWellFormed()}…` : named;
   return { ref: refOf(el), role: role === "generic" || role === "none" ? el.localName : role, name };
 }
 

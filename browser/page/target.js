@@ -151,7 +151,7 @@ function targetContext(el) {
   for (let at = parentOf(el); at && at !== document.body; at = parentOf(at)) {
     if (at.querySelectorAll("*").length > 100) break;
     const text = squash(visibleText(at).replace(own, ""));
-    if (text.length > 8 || (text && at.matches("tr, li, [role=row]"))) return text.slice(0, 50).toWellFormed();
+    if (text.length > 8 || (text && at.matches("tr, li, [role=row]"))) return text.slice(0, 300).toWellFormed();
   }
   return "";
 }

@@ -98,7 +98,7 @@ func (e *Env) report(ctx context.Context, tab *browser.Tab, c *browser.Changes, 
 	judged := r.judged()
 	arrived := c.NewDocument || r.Page != nil && len(c.Added) > maxLines
 	if !arrived && !judged {
-		r.Added, r.Removed, r.Transient, r.Repeated = c.Added, c.Removed, c.Transient, c.Repeated
+		r.Added, r.Removed, r.Transient, r.Repeated = e.scrub(c.Added), e.scrub(c.Removed), e.scrub(c.Transient), e.scrub(c.Repeated)
 	}
 	var err error
 	if arrived && !judged {
@@ -112,6 +112,14 @@ func (e *Env) report(ctx context.Context, tab *browser.Tab, c *browser.Changes, 
 		r.Unsettled, err = "the page is moving on", nil
 	}
 	return r, err
+}
+
+// scrub masks secrets before lines are shortened: half a secret would not be recognised later.
+func (e *Env) scrub(lines []string) (scrubbed []string) {
+	for _, line := range lines {
+		scrubbed = append(scrubbed, e.Secrets.Scrub(line))
+	}
+	return scrubbed
 }
 
 func (e *Env) view(ctx context.Context, tab *browser.Tab) (string, error) {

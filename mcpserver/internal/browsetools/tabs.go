@@ -2,6 +2,7 @@ package browsetools
 
 import (
 	"context"
+	"strings"
 
 	"github.com/readback-mcp/readback/browser"
 	"github.com/readback-mcp/readback/mcpserver/internal/tool"
@@ -86,6 +87,9 @@ func (e *Env) openTab(ctx context.Context, call *tool.Call, address string) (*Re
 func describeTab(ctx context.Context, tab *browser.Tab) TabInfo {
 	title, _ := tab.Title(ctx) // a tab that is closing has none
 	info := TabInfo{ID: tab.ID(), URL: tab.URL(), Title: title}
+	if strings.HasSuffix(strings.TrimSuffix(info.URL, "/"), strings.TrimSuffix(title, "/")) {
+		info.Title = "" // Chrome's stand-in for a missing title
+	}
 	if err := tab.Err(); err != nil {
 		info.Fault = err.Error()
 	}
@@ -99,7 +103,10 @@ func (r tabsResult) Render(text *tool.Text) {
 		text.Line("No tab is open.")
 	}
 	for _, tab := range r.Tabs {
-		text.Line("%s %s %s", tool.Own(tab.ID), tool.Clip(tab.URL, 150), tool.Clip(tab.Title, 80))
+		text.Line("%s %s", tool.Own(tab.ID), tool.Clip(tab.URL, 150))
+		if tab.Title != "" {
+			text.Add(" %s", tool.Clip(tab.Title, 80))
+		}
 		if tab.Current {
 			text.Add(" (current)")
 		}

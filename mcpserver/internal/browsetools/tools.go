@@ -55,7 +55,7 @@ func named(d browser.Description) (format string, args []any) {
 	}
 	format, args = format+" [%s]", append(args, tool.Own(d.Ref))
 	if d.Within != "" {
-		format, args = format+" near %s", append(args, d.Within)
+		format, args = format+" near %s", append(args, tool.Clip(d.Within, 50))
 	}
 	return format, args
 }

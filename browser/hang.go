@@ -1,0 +1,85 @@
+package browser
+
+import (
+	"context"
+	"time"
+
+	"github.com/go-rod/rod/lib/proto"
+)
+
+const (
+	// probeAfter is when a call counts as slow, and how often it is looked at then.
+	probeAfter = 250 * time.Millisecond
+	// loadingLimit is how long a call waits behind a navigation.
+	loadingLimit = 10 * time.Second
+)
+
+// diagnose watches over a slow call and returns when it finds why the call cannot end.
+func (c client) diagnose(ctx context.Context) error {
+	t, b := c.tab, c.tab.browser
+	for began := time.Now(); ctx.Err() == nil; _ = pause(ctx, probeAfter) {
+		// Chrome holds back every call to a page while its navigation awaits the server.
+		if locked(b, func() bool { return t.awaitsServer(c.session) }) {
+			if time.Since(began) > loadingLimit && !c.navigates {
+				return ErrLoading
+			}
+		} else if c.stuck(ctx) {
+			b.update(func() { t.hung = t.hung || c.session == t.session })
+			background(func(ctx context.Context) { _, _ = c.session.Call(ctx, "Runtime.terminateExecution", nil) })
+			return ErrUnresponsive
+		}
+	}
+	return nil
+}
+
+// stuck reports whether the page leaves a trivial call unanswered for too long.
+// A page that merely gets no processor time on a busy machine is given longer
+// than one that burns it.
+func (c client) stuck(ctx context.Context) bool {
+	t, b := c.tab, c.tab.browser
+	ctx, answered := context.WithCancel(ctx)
+	defer answered()
+	go func() {
+		defer answered()
+		_, _ = c.session.Call(ctx, "Runtime.evaluate", proto.RuntimeEvaluate{Expression: "0"})
+	}()
+	began, stalls := time.Now(), locked(b, func() int { return t.stalls })
+	if pause(ctx, probeAfter) != nil {
+		return false
+	}
+	limit, before := b.options.HangLimit, b.rendererTimes(ctx)
+	for pause(ctx, probeAfter) == nil {
+		if locked(b, func() bool { return t.awaitsServer(c.session) || t.stalls != stalls }) {
+			return false
+		}
+		waited := time.Since(began)
+		if waited < limit {
+			continue
+		}
+		burning := false
+		for id, now := range b.rendererTimes(ctx) {
+			was, known := before[id]
+			burning = burning || known && now-was > limit.Seconds()/2
+		}
+		if burning || waited > 4*limit {
+			return ctx.Err() == nil
+		}
+	}
+	return false
+}
+
+// rendererTimes returns the processor seconds of each renderer; none if Chrome
+// does not say. The protocol does not tell which of them runs a given page.
+func (b *Browser) rendererTimes(ctx context.Context) map[int]float64 {
+	got, err := proto.SystemInfoGetProcessInfo{}.Call(b.client(ctx))
+	if err != nil {
+		return nil
+	}
+	times := map[int]float64{}
+	for _, process := range got.ProcessInfo {
+		if process.Type == "renderer" {
+			times[process.ID] = process.CPUTime
+		}
+	}
+	return times
+}
