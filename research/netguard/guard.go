@@ -16,7 +16,7 @@ import (
 	"time"
 )
 
-// AllPrivate, in [Policy.AllowPrivate], stands for every private network.
+// AllPrivate stands for every private network in [Policy.AllowPrivate].
 const AllPrivate = "*"
 
 const (
