@@ -7,6 +7,10 @@ import (
 
 const hanNumerals = "〇零一二三四五六七八九十百千万萬亿億兆两兩"
 
+// scaleWords are part of the number before them.
+const scaleWords = " thousand million billion trillion bn lakh crore tausend millionen milliarden mio mrd millions milliard milliards " +
+	"millones milhões bilhões milioni miliardi miljoen miljard тыс млн млрд ألف مليون مليار हजार लाख करोड़ "
+
 // opens reports whether a quote may begin at word i with the symbols lead,
 // and if not, why. What the quote leaves out must not belong to its first word.
 func (w *words) opens(i int, lead string) Reason {
@@ -16,7 +20,8 @@ func (w *words) opens(i int, lead string) Reason {
 		return SymbolsDiffer
 	}
 	taken := gap[len(left):]
-	if taken == "" && w.joined(i) {
+	// "million people" is whole words, though "5" is not the whole of "5 million".
+	if taken == "" && w.joined(i) && (gap != " " || w.class(i).numeric()) {
 		return CutsWord
 	}
 	r := lastRune(left)
@@ -86,6 +91,8 @@ func (w *words) joined(i int) bool {
 	case before.numeric() && after.numeric():
 		return w.grouped(i) || after == fraction && gap == " " ||
 			!strings.ContainsAny(gap, spacing+`"()[];`) && !strings.Contains(gap, "..")
+	case before.numeric() && gap == " ":
+		return strings.Contains(scaleWords, " "+w.key(i)+" ")
 	case gap == "-\n":
 		return after == letter && unicode.IsLower(firstRune(w.span(i, i+1)))
 	case gap == "+":

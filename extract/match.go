@@ -165,6 +165,11 @@ func (m *matcher) fits(p part, i int) Reason {
 func (m *matcher) swallowed(k, previousEnd, start, end int) (negation string) {
 	if k > 0 {
 		negation = m.page.negation(previousEnd, start)
+		for _, operator := range []string{"!=", "≠"} {
+			if strings.Contains(m.omitted(previousEnd, start), operator) {
+				negation = operator
+			}
+		}
 	} else if m.openStart {
 		negation = m.page.negationBefore(start)
 	}
@@ -194,7 +199,7 @@ func (m *matcher) result() Match {
 	found := Match{Verdict: Verified}
 	from, to := m.at[0], 0
 	for k, p := range m.parts {
-		if k > 0 && m.at[k] > to {
+		if k > 0 && (m.at[k] > to || strings.Trim(m.page.gap(to), clauseEnd+spacing+quoteMark) != "") {
 			found.Omitted = append(found.Omitted, squeeze(m.omitted(to, m.at[k])))
 		}
 		to = m.at[k] + p.to - p.from

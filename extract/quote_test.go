@@ -104,6 +104,7 @@ func TestQuotesThatDoNot(t *testing.T) {
 			{"The total came to 12 500", "The total came to 12"},
 			{"The total came to 10^6", "The total came to 10"},
 			{"The total came to 1½", "The total came to 1"},
+			{"The total came to $5 million", "The total came to $5"},
 			{"The total came to 5k", "The total came to 5"},
 			{"The total rose by 5%", "The total rose by 5"},
 			{"The floor has 50 m² free", "The floor has 50 m"},
@@ -124,6 +125,7 @@ func TestQuotesThatDoNot(t *testing.T) {
 		extract.OmitsNegation: {
 			{"The drug is not safe for children", "The drug is ... safe for children"},
 			{"The drug isn’t really safe for children", "The drug … safe for children"},
+			{"holds when left != right", "holds when left ... right"},
 			{"The drug is not safe for children", "... safe for children"},
 			{"Das Mittel wirkt bei Kindern nicht.", "Das Mittel wirkt bei Kindern ..."},
 			{"Le produit n'est jamais sûr pour eux", "Le produit [...] sûr pour eux"},
@@ -166,6 +168,9 @@ func TestMatchShowsThePagesOwnWords(t *testing.T) {
 	}
 	if m.Sentence != "Dr. Lee said: “The bridge, a steel arch, opened in 1932.”" || !slices.Equal(m.Omitted, []string{", a steel arch,"}) {
 		t.Errorf("got %+v", m)
+	}
+	if m := extract.Prepare("holds when left < right").Check("holds when left ... right"); !slices.Equal(m.Omitted, []string{"<"}) {
+		t.Errorf("an operator that was left out is not shown: %+v", m)
 	}
 	if m := d.Check("open to lorries"); m.Verdict != extract.Verified || m.Negation != "not" {
 		t.Errorf("a negation beside the quote is not pointed out: %+v", m)

@@ -32,6 +32,7 @@ func (w *wiring) wireResearch() []tool.Tool {
 	config, chrome := w.config.Research, researchtools.Chrome{Tabs: w.tabs}
 	sources := ledger.New(ledger.Options{})
 	w.onClose(func() { _ = sources.Close() }) // it only frees memory
+	w.reportTyping(sources)
 	reader := research.New(research.Options{
 		Transport: w.guard.Transport(), Ledger: sources, Renderer: chrome, Credentials: chrome,
 		SavedLogins: w.config.ProfileDir != "" || w.config.CDPURL != "",

@@ -14,7 +14,7 @@ const (
 	defaultMaxBytes = 256 << 20
 	maxNotes        = 2000 // gaps, and likewise search results and dropped pages
 	maxAliases      = 64   // of one page
-	maxAgentTexts   = 1000 // of one page
+	maxAgentTexts   = 1000 // for the sites, and as many again for one page
 	maxCitations    = 5000
 )
 
@@ -32,12 +32,13 @@ type Ledger struct {
 	options Options
 	index   searchIndex
 
-	mu        sync.Mutex
-	entries   []*entry          // the one read longest ago first
-	byURL     map[string]*entry // by canonical URL and alias
-	citations []*citation       // number n is at n-1
-	gaps      notes
-	unread    notes // why a URL that the agent has seen cannot be cited
+	mu         sync.Mutex
+	entries    []*entry          // the one read longest ago first
+	byURL      map[string]*entry // by canonical URL and alias
+	citations  []*citation       // number n is at n-1
+	statements []statement
+	gaps       notes
+	unread     notes // why a URL that the agent has seen cannot be cited
 }
 
 // An entry is the history of one URL.
@@ -97,12 +98,7 @@ func (l *Ledger) Record(p Page) (*Source, Change) {
 		}
 	}
 	e.current = s
-	for _, text := range p.AgentText {
-		if !slices.Contains(e.typed, text) {
-			e.typed = append(e.typed, text)
-		}
-	}
-	e.typed = e.typed[max(0, len(e.typed)-maxAgentTexts):]
+	l.noteTyped(e, p)
 	if !p.Scripted && len(e.typed) == 0 {
 		e.untouched = s
 	}

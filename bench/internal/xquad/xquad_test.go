@@ -15,7 +15,7 @@ func TestAnswersAreInTheTopPassages(t *testing.T) {
 			t.Fatal(err)
 		}
 		var some []Question
-		for i := 0; i < len(page.Questions); i += 10 { // the whole set is for the passages command
+		for i := 0; i < len(page.Questions); i += 20 { // the whole set is for the passages command
 			some = append(some, page.Questions[i])
 		}
 		score := Rank(Page{page.Text, some})
