@@ -48,7 +48,7 @@ dist:
 	go run ./cli/packaging -version $(VERSION)
 
 docs:
-	go test ./mcpserver -run '^TestReference$$' -update
+	go test ./mcpserver ./cli/internal/config -run '^TestReference$$' -update
 
 $(GOLANGCI):
 	GOBIN=$(dir $@) GOWORK=off go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
