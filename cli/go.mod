@@ -60,6 +60,7 @@ require (
 	github.com/nlnwa/whatwg-url v0.6.2 // indirect
 	github.com/readback-mcp/readback/browser v0.0.0 // indirect
 	github.com/readback-mcp/readback/extract v0.0.0 // indirect
+	github.com/readback-mcp/readback/memory v0.0.0
 	github.com/rivo/uniseg v0.4.7 // indirect
 	github.com/segmentio/asm v1.1.3 // indirect
 	github.com/segmentio/encoding v0.5.4 // indirect
@@ -89,3 +90,5 @@ replace (
 	github.com/readback-mcp/readback/research => ../research
 	github.com/readback-mcp/readback/workflow => ../workflow
 )
+
+replace github.com/readback-mcp/readback/memory => ../memory

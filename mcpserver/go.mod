@@ -32,6 +32,7 @@ require (
 	github.com/modern-go/concurrent v0.0.0-20180228061459-e0a39a4cb421 // indirect
 	github.com/modern-go/reflect2 v1.0.1 // indirect
 	github.com/mschoch/smat v0.2.0 // indirect
+	github.com/readback-mcp/readback/memory v0.0.0
 	github.com/segmentio/asm v1.1.3 // indirect
 	github.com/segmentio/encoding v0.5.4 // indirect
 	github.com/yosida95/uritemplate/v3 v3.0.2 // indirect
@@ -59,3 +60,5 @@ replace (
 	github.com/readback-mcp/readback/research => ../research
 	github.com/readback-mcp/readback/workflow => ../workflow
 )
+
+replace github.com/readback-mcp/readback/memory => ../memory

@@ -12,6 +12,7 @@ import (
 
 	"github.com/readback-mcp/readback/cdp"
 	"github.com/readback-mcp/readback/mcpserver/internal/tabs"
+	"github.com/readback-mcp/readback/memory/seal"
 	"github.com/readback-mcp/readback/research/netguard"
 )
 
@@ -42,6 +43,7 @@ type Config struct {
 	Network  netguard.Policy
 	Research ResearchConfig
 	Workflow WorkflowConfig
+	Key      KeyConfig
 
 	// Log receives a line for each call at debug level, and any bug.
 	Log *slog.Logger
@@ -52,6 +54,7 @@ type Host struct {
 	config Config
 	guard  *netguard.Guard
 	chrome *tabs.Chrome
+	keys   *seal.Keeper
 }
 
 // New checks the settings and returns a host. It starts nothing.
@@ -66,7 +69,7 @@ func New(config Config) (*Host, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Host{config: config, guard: guard, chrome: tabs.NewChrome(tabs.Options{
+	return &Host{config: config, guard: guard, keys: config.Keeper(), chrome: tabs.NewChrome(tabs.Options{
 		Launch: cdp.Options{Path: config.ChromePath, Headed: config.Headed, ProfileDir: config.ProfileDir},
 		CDPURL: config.CDPURL, DownloadDir: config.DownloadDir, Guard: guard,
 	})}, nil

@@ -9,6 +9,7 @@ import (
 	"github.com/readback-mcp/readback/mcpserver/internal/secrets"
 	"github.com/readback-mcp/readback/mcpserver/internal/tabs"
 	"github.com/readback-mcp/readback/mcpserver/internal/tool"
+	"github.com/readback-mcp/readback/memory/seal"
 	"github.com/readback-mcp/readback/research/netguard"
 )
 
@@ -21,6 +22,7 @@ type wiring struct {
 	tabs      *tabs.Set
 	originals *originals.Store
 	secrets   *secrets.Set
+	keys      *seal.Keeper
 
 	// What each group offers to those wired after it.
 	workflow workflowParts
@@ -34,7 +36,7 @@ type wiring struct {
 
 func wire(h *Host) *wiring {
 	w := &wiring{
-		config: h.config, guard: h.guard,
+		config: h.config, guard: h.guard, keys: h.keys,
 		tabs: tabs.NewSet(h.chrome), originals: new(originals.Store), secrets: new(secrets.Set),
 	}
 	w.dispatcher = &dispatch.Dispatcher{Tabs: w.tabs, Secrets: w.secrets, Originals: w.originals, Log: h.config.Log}

@@ -97,7 +97,7 @@ func (k *Keeper) load(ctx context.Context) (*Key, error) {
 	if k.key != nil {
 		return k.key, nil
 	}
-	text, where := k.Value, "the variable READBACK_KEY"
+	text, where := k.Value, "the variable READBACK_SEAL_KEY"
 	if text == "" {
 		var err error
 		if text, where, err = k.stored(ctx); err != nil {
@@ -114,7 +114,7 @@ func (k *Keeper) load(ctx context.Context) (*Key, error) {
 
 func (k *Keeper) stored(ctx context.Context) (text, where string, err error) {
 	if k.Dir == "" {
-		return "", "", &KeyError{"there is no folder for the key", "set READBACK_HOME or READBACK_KEY"}
+		return "", "", &KeyError{"there is no folder for the key", "set READBACK_HOME or READBACK_SEAL_KEY"}
 	}
 	path := k.path()
 	data, err := os.ReadFile(path)
@@ -134,7 +134,7 @@ func (k *Keeper) stored(ctx context.Context) (text, where string, err error) {
 	case tagKeychain:
 		if text, err = k.keychain().get(ctx, rest); err != nil {
 			return "", "", &KeyError{fmt.Sprintf("the key is in the system's keychain, which did not give it (%v)", err),
-				"unlock the keychain, or set READBACK_KEY to what `readback memory key --show` prints in a desktop session"}
+				"unlock the keychain, or set READBACK_SEAL_KEY to what `readback memory key --show` prints in a desktop session"}
 		}
 		return text, "the system's keychain", nil
 	}

@@ -120,7 +120,7 @@ func TestUnusableKeyIsNeverReplaced(t *testing.T) {
 		{tagKey + " 12", "", 0o600, "holds no key"},
 		{tagKeychain + " name", "", 0o600, "unlock the keychain"},
 		{tagKey + " " + NewKey().Export(), "", 0o644, "chmod 600"},
-		{"", "hunter2", 0o600, "READBACK_KEY holds no key"},
+		{"", "hunter2", 0o600, "READBACK_SEAL_KEY holds no key"},
 	} {
 		keeper := &Keeper{Dir: t.TempDir(), Value: c.value, chain: &mapKeychain{err: errors.New("locked")}}
 		if err := errors.Join(os.WriteFile(keeper.path(), []byte(c.content), 0o600), os.Chmod(keeper.path(), c.mode)); err != nil {

@@ -41,6 +41,7 @@ func New(flags *pflag.FlagSet) *Config {
 		networkSettings(c),
 		researchSettings(c),
 		workflowSettings(c),
+		keySettings(c),
 	) {
 		c.settings = append(c.settings, &s)
 		s.defaults = s.get()
