@@ -61,7 +61,7 @@ func (l *Look) survey(ctx context.Context, f *Frame, window region) ([]mark, err
 	if err := f.Call(ctx, nil, "viewTargets", &seen, handled, maxMarks-len(l.Targets)); err != nil {
 		return nil, err
 	}
-	offset, err := f.Offset(ctx)
+	toTab, err := f.projection(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -72,7 +72,7 @@ func (l *Look) survey(ctx context.Context, f *Frame, window region) ([]mark, err
 	}
 	var marks []mark
 	for _, target := range seen.Targets {
-		if box := target.Box.moved(offset).intersect(window); !box.empty() {
+		if box := toTab(target.Box).intersect(window); !box.empty() {
 			l.Targets = append(l.Targets, target.Part.found())
 			marks = append(marks, mark{label: target.Part.Ref, box: box})
 		}
@@ -84,7 +84,7 @@ func (l *Look) survey(ctx context.Context, f *Frame, window region) ([]mark, err
 				continue
 			}
 			inner, cancel := context.WithTimeout(ctx, frameViewLimit)
-			more, _ := l.survey(inner, child, frame.Box.moved(offset).intersect(window)) // a frame that stalls is pictured unlabelled
+			more, _ := l.survey(inner, child, toTab(frame.Box).intersect(window)) // a frame that stalls is pictured unlabelled
 			cancel()
 			marks = append(marks, more...)
 		}

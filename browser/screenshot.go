@@ -72,6 +72,14 @@ func (t *Tab) Screenshot(ctx context.Context, options ScreenshotOptions) (*Pictu
 // shoot takes a picture and draws marks, which are in viewport coordinates, on it.
 func (t *Tab) shoot(ctx context.Context, options ScreenshotOptions, marks []mark) (*Picture, error) {
 	shot, err := t.frameShot(ctx, options)
+	if err == nil && shot.beyondViewport() && shot.scrollBar > 0 {
+		// Capturing beyond the viewport takes the scroll bars away, which moves the content. One pixel is captured
+		// first, so that boxes are measured where the picture will have them.
+		pixel := proto.PageCaptureScreenshot{Clip: &proto.PageViewport{Width: 1, Height: 1, Scale: 1}, CaptureBeyondViewport: true}
+		if _, err = pixel.Call(t.client(ctx)); err == nil {
+			shot, err = t.frameShot(ctx, options)
+		}
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -84,6 +92,11 @@ func (t *Tab) shoot(ctx context.Context, options ScreenshotOptions, marks []mark
 	if err = cmp.Or(err, maskErr); err != nil {
 		return nil, err
 	}
+	if shot.beyondViewport() {
+		for i := range masks { // for a Chrome that has brought the scroll bar back
+			masks[i].X, masks[i].Width = masks[i].X-shot.scrollBar, masks[i].Width+2*shot.scrollBar
+		}
+	}
 	origin := Point{X: shot.scroll.X - shot.area.X, Y: shot.scroll.Y - shot.area.Y}
 	return picture, picture.draw(origin, masks, marks)
 }
@@ -92,8 +105,16 @@ func (t *Tab) shoot(ctx context.Context, options ScreenshotOptions, marks []mark
 type framing struct {
 	area, viewport region
 	scroll         Point
-	parts          int
-	deviceScale    float64
+	// originX is where Chrome's x = 0 lies for a clip inside the viewport. It is not 0 on a wide right-to-left page.
+	originX     float64
+	parts       int
+	deviceScale float64
+	scrollBar   float64 // its width
+}
+
+func (f framing) beyondViewport() bool {
+	inView := f.area.intersect(f.viewport)
+	return inView.Width < f.area.Width-1 || inView.Height < f.area.Height-1
 }
 
 func (t *Tab) frameShot(ctx context.Context, options ScreenshotOptions) (framing, error) {
@@ -115,9 +136,11 @@ func (t *Tab) frameShot(ctx context.Context, options ScreenshotOptions) (framing
 	}
 	visual, layout := metrics.CSSVisualViewport, metrics.CSSLayoutViewport
 	shot := framing{
-		viewport:    region{visual.PageX, visual.PageY, visual.ClientWidth, visual.ClientHeight},
+		viewport:    region{float64(layout.PageX) + visual.OffsetX, visual.PageY, visual.ClientWidth, visual.ClientHeight},
+		originX:     math.Round(float64(layout.PageX) + visual.OffsetX - visual.PageX),
 		scroll:      Point{X: float64(layout.PageX), Y: float64(layout.PageY)},
 		deviceScale: view.Scale,
+		scrollBar:   max(0, float64(view.Width-layout.ClientWidth)),
 	}
 	page := region{Width: metrics.CSSContentSize.Width, Height: metrics.CSSContentSize.Height}
 	step := float64(partHeight)
@@ -162,8 +185,21 @@ func (e *Element) viewportBox(ctx context.Context) (region, error) {
 	if err := e.Call(ctx, nil, "viewBoxOf", &box); err != nil {
 		return region{}, err
 	}
-	offset, err := e.Frame.Offset(ctx)
-	return box.moved(offset), err
+	toTab, err := e.Frame.projection(ctx)
+	return toTab(box), err
+}
+
+// projection returns what carries a box from the frame's viewport to the tab's, through frames that are scaled too.
+func (f *Frame) projection(ctx context.Context) (toTab func(region) region, err error) {
+	origin, scale := Point{}, 1.0
+	for ; f.parent != nil && err == nil; f = f.parent {
+		var box frameBox
+		box, err = f.box(ctx)
+		origin, scale = Point{box.X + origin.X*box.Scale, box.Y + origin.Y*box.Scale}, scale*box.Scale
+	}
+	return func(r region) region {
+		return region{r.X * scale, r.Y * scale, r.Width * scale, r.Height * scale}.moved(origin)
+	}, err
 }
 
 // capture has Chrome scale the picture. The limit is checked on the image that comes back, because Chrome multiplies
@@ -175,12 +211,14 @@ func (t *Tab) capture(ctx context.Context, shot framing, options ScreenshotOptio
 	}
 	area := shot.area
 	scale = min(scale, float64(limit)/max(area.Width, area.Height))
-	inView := area.intersect(shot.viewport)
 	quality := jpegQuality
 	request := proto.PageCaptureScreenshot{
 		Format: proto.PageCaptureScreenshotFormatJpeg, Quality: &quality,
 		Clip:                  &proto.PageViewport{X: area.X, Y: area.Y, Width: area.Width, Height: area.Height, Scale: scale / shot.deviceScale},
-		CaptureBeyondViewport: inView.Width < area.Width-1 || inView.Height < area.Height-1,
+		CaptureBeyondViewport: shot.beyondViewport(),
+	}
+	if !request.CaptureBeyondViewport {
+		request.Clip.X -= shot.originX
 	}
 	if options.PNG {
 		request.Format, request.Quality = proto.PageCaptureScreenshotFormatPng, nil

@@ -37,12 +37,12 @@ func (m *masking) measure(ctx context.Context, f *Frame, shooting bool) error {
 		return err
 	}
 	if len(boxes) > 0 {
-		offset, err := f.Offset(ctx)
+		toTab, err := f.projection(ctx)
 		if err != nil {
 			return err
 		}
 		for _, box := range boxes {
-			m.boxes = append(m.boxes, box.moved(offset))
+			m.boxes = append(m.boxes, toTab(box))
 		}
 	}
 	for _, child := range f.children() {

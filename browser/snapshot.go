@@ -45,7 +45,25 @@ func (t *Tab) Snapshot(ctx context.Context, options SnapshotOptions) (*Snapshot,
 		return nil, err
 	}
 	snapshot.URL = t.URL()
+	snapshot.lines = unwrapMain(snapshot.lines)
 	return snapshot, nil
+}
+
+// unwrapMain lifts the content of the main landmark to the top level. What is not main content stands under a
+// landmark of its own, and a level of indentation costs a token on most lines.
+func unwrapMain(lines []snapshotLine) []snapshotLine {
+	kept, inMain := lines[:0], false
+	for _, line := range lines {
+		if line.Depth == 0 {
+			if inMain = line.Kind == "group" && line.role() == "main" && line.Parts[0].Name == ""; inMain {
+				continue
+			}
+		} else if inMain {
+			line.Depth, line.inMain = line.Depth-1, true
+		}
+		kept = append(kept, line)
+	}
+	return kept
 }
 
 // snapshot reads the frame, or only root if that is not nil, with the frames inside it.

@@ -75,11 +75,13 @@ func (l snapshotLine) brief() string {
 func briefRanks(lines []snapshotLine, parents []int) []int {
 	ranks := make([]int, len(lines))
 	regions := make([]string, len(lines)) // the innermost role that decides the rank of what is in it
-	hasMain := slices.ContainsFunc(lines, func(l snapshotLine) bool { return l.role() == "main" })
+	hasMain := slices.ContainsFunc(lines, func(l snapshotLine) bool { return l.inMain || l.role() == "main" })
 	leads, others := 0, 0
 	for i, line := range lines {
 		if parents[i] >= 0 {
 			regions[i] = regions[parents[i]]
+		} else if line.inMain {
+			regions[i] = "main"
 		}
 		switch role := line.role(); role {
 		case "dialog", "alertdialog", "alert", "main", "banner", "navigation", "contentinfo", "complementary":

@@ -22,6 +22,8 @@ type snapshotLine struct {
 	Depth int
 	Kind  string // text, heading, item, group, table, row or frame
 	Parts []snapshotPart
+
+	inMain bool
 }
 
 // A snapshotPart is a run of text or, if it has a role, an element.

@@ -188,17 +188,15 @@ func TestSnapshotViews(t *testing.T) {
 	wantTree(t, snapshot.Interactive().Compact(), `
 navigation
  link "Home" []
-main
- link "yours" []
- table 61 rows
-  17 button "Edit" []
- combobox "N" [] = "x" (x; x; x; x; x; x; x; x; +2)`)
+link "yours" []
+table 61 rows
+ 17 button "Edit" []
+combobox "N" [] = "x" (x; x; x; x; x; x; x; x; +2)`)
 	wantTree(t, snapshot.Brief(300), `
-main
- h1 Orders
- All of link "yours" [].
- table 61 rows: Id | Do
- combobox "N" [] = "x" (x; x; x; x; x; x; x; x; +2)
+h1 Orders
+All of link "yours" [].
+table 61 rows: Id | Do
+combobox "N" [] = "x" (x; x; x; x; x; x; x; x; +2)
 … 63 more lines`)
 	if whole := snapshot.String(); !strings.Contains(whole, "] /a\n") || strings.Count(whole, "\n") != strings.Count(snapshot.Compact(), "\n") {
 		t.Errorf("the whole tree should be the compact one with addresses:\n%s", whole)

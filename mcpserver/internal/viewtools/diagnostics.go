@@ -143,7 +143,7 @@ func (r *diagnosticsResult) Render(text *tool.Text) {
 		text.Page(strings.Join(lines, "\n"))
 	}
 	if r.Handle != "" {
-		text.Line("Every entry: recover %s.", tool.Own(r.Handle))
+		text.Line("Some entries are merged, shortened or left out. All of them: recover %s.", tool.Own(r.Handle))
 	}
 	if r.Dropped > 0 {
 		text.Line("The log overflowed and lost %d older entries.", r.Dropped)

@@ -2,6 +2,7 @@ package viewtools
 
 import (
 	"context"
+	"net/url"
 	"strings"
 
 	"github.com/readback-mcp/readback/browser"
@@ -97,10 +98,22 @@ func (r *snapshotResult) choose(snapshot *browser.Snapshot, whole string) {
 	}
 }
 
+// renderPlace leaves out the origin, which every navigation reports, and a title that the tree repeats.
+func (r *snapshotResult) renderPlace(text *tool.Text) {
+	place := r.URL
+	if address, err := url.Parse(r.URL); err == nil && address.Host != "" {
+		place = (&url.URL{Path: address.Path, RawQuery: address.RawQuery, Fragment: address.Fragment}).String()
+	}
+	text.Line("%s", tool.Clip(place, 200))
+	if r.Title != "" && !strings.Contains(r.Tree, "h1 "+r.Title) {
+		text.Add(" %s", tool.Clip(r.Title, 100))
+	}
+}
+
 func (r *snapshotResult) Render(text *tool.Text) {
 	plain := r.request.Query == ""
 	if plain && r.request.Target == "" {
-		text.Line("%s %s", tool.Clip(r.Title, 100), tool.Clip(r.URL, 200))
+		r.renderPlace(text)
 	}
 	switch {
 	case r.Tree != "":

@@ -53,7 +53,7 @@ func TestOneRowOfATableIsCheap(t *testing.T) {
 	}
 	s := open(t, `<main><h1>Orders</h1><table><tr><th>Order<th>Customer<th>Total<th>Status<th>Action`+rows.String()+`</table></main>`)
 	for _, query := range []string{"Order 137", "137", "what is the total of order 137?"} {
-		reply := s.Want("Order | Customer | Total | Status | Action\n  Order 137 | Customer H | $1137.50 | shipped | button \"Edit\" [e", "snapshot", args{"query": query})
+		reply := s.Want("Order | Customer | Total | Status | Action\n Order 137 | Customer H | $1137.50 | shipped | button \"Edit\" [e", "snapshot", args{"query": query})
 		if tokens := extract.Tokens(reply.Text); tokens > 90 || strings.Count(reply.Text, "Edit") != 1 {
 			t.Errorf("%q took %d tokens:\n%s", query, tokens, reply.Text)
 		}
