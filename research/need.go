@@ -1,10 +1,13 @@
 package research
 
 import (
+	"bytes"
 	"net/http"
 	"net/url"
 	"strings"
 	"unicode"
+
+	"github.com/readback-mcp/readback/extract/content"
 )
 
 // Amounts of text, in letters.
@@ -38,7 +41,7 @@ type need int
 const (
 	needless   need = iota
 	doubtful        // so little text that script may be meant to add more
-	incomplete      // it has content, and shows that script adds more
+	incomplete      // it has content, and shows that script or a frame adds more
 	shell           // it has no content
 	signIn          // it refused us, and may admit the browser
 )
@@ -54,10 +57,19 @@ func needOf(got *reading, savedLogins bool) need {
 	case refused && (got.signedIn || savedLogins), wall == Paywall && savedLogins && !got.signedIn:
 		return signIn
 	// A bot check is reported, never tried again by other means.
-	case wall == Challenge, got.status >= http.StatusMultipleChoices, s.Scripts == 0:
+	case wall == Challenge, got.status >= http.StatusMultipleChoices:
 		return needless
 	}
 	main, visible := amount(got.Text), amount(got.Visible)
+	if s.Scripts == 0 {
+		switch {
+		case main >= scantText || !hasFrames(got.body):
+			return needless
+		case visible == 0:
+			return shell
+		}
+		return incomplete
+	}
 	unbound := strings.Contains(got.Visible, "{{") && strings.Contains(got.Visible, "}}") && !strings.Contains(got.Markdown, "`")
 	switch {
 	case visible == 0, visible < noText && (s.EmptyMount || s.NeedsScript || s.Loading):
@@ -71,4 +83,15 @@ func needOf(got *reading, savedLogins bool) need {
 		return doubtful
 	}
 	return needless
+}
+
+func hasFrames(markup []byte) bool {
+	markup = bytes.ToLower(markup)
+	return bytes.Contains(markup, []byte("<iframe")) || bytes.Contains(markup, []byte("<frameset"))
+}
+
+// hasArrived reports whether a rendered page shows more than its placeholders.
+func hasArrived(page *content.Page) bool {
+	s := page.Signals
+	return amount(page.Visible) > 0 && (!s.Loading && !s.EmptyMount || amount(page.Text) >= scantText)
 }

@@ -4,19 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"net/http"
 	"net/url"
-	"slices"
 	"strings"
 
-	"github.com/readback-mcp/readback/extract/content"
 	"github.com/readback-mcp/readback/research/ledger"
-	"github.com/readback-mcp/readback/research/netguard"
 )
-
-// hugeRendering is the size past which an unsettled rendering is taken to be cut.
-const hugeRendering = 15_000_000
 
 // visit is how one page is to be read.
 type visit struct {
@@ -70,32 +63,6 @@ func (r *Reader) Recall(rawURL string) (*Document, bool) {
 	same := *doc
 	same.Change = ledger.Change{}
 	return &same, true
-}
-
-// Adopt reads the page that a tab is showing, whatever its status.
-func (r *Reader) Adopt(ctx context.Context, rendering *Rendering) (*Document, error) {
-	if showsPDF(rendering) {
-		return r.Read(ctx, rendering.URL, Static)
-	}
-	got, err := rendered(rendering)
-	if err == nil {
-		wall := DetectWall(got.Page, got.status, got.header)
-		switch {
-		case wall == Challenge:
-			err = wallError(got.url, got.status, wall)
-		case got.empty():
-			err = &NotReadError{URL: got.url, Reason: "empty page", Next: "Use wait_for if it is still loading, or screenshot if it has no text"}
-		default:
-			if got.status >= http.StatusBadRequest {
-				got.lacking = fmt.Sprintf("the server answered HTTP %d, so this may be an error page", got.status)
-			}
-			return r.record(got, wall), nil
-		}
-	}
-	if strings.HasPrefix(rendering.URL, "http") {
-		r.options.Ledger.RecordGap(rendering.URL, Reason(err))
-	}
-	return nil, err
 }
 
 func (r *Reader) read(ctx context.Context, rawURL string, v visit) (*Document, error) {
@@ -157,69 +124,11 @@ func (r *Reader) obtain(ctx context.Context, u *url.URL, v visit) (*reading, err
 	}
 	switch {
 	case need == shell:
-		return nil, &NotReadError{URL: address(u), Status: got.status, Reason: "the page is empty without JavaScript", Next: `Read it with mode "browser"`}
+		return nil, &NotReadError{URL: address(u), Status: got.status, Reason: "the page is empty without JavaScript or its frames", Next: `Read it with mode "browser"`}
 	case need == incomplete && v.mode == Static:
-		got.lacking = `script adds to this page; mode "browser" runs it`
+		got.lacking = `script or frames add to this page; mode "browser" loads them`
 	case need == incomplete:
-		got.lacking = "script adds to this page, and the browser could not render it"
-	}
-	return got, nil
-}
-
-func (r *Reader) render(ctx context.Context, u *url.URL, v visit) (*reading, error) {
-	if r.options.Renderer == nil {
-		return nil, &NotReadError{URL: address(u), Reason: "no browser is available", Next: `Read it with mode "static"`}
-	}
-	if err := keepOffLoopback(ctx, u); err != nil {
-		return nil, err
-	}
-	rendering, err := r.options.Renderer.Render(ctx, u.String())
-	if err != nil {
-		return nil, renderError{err}
-	}
-	if final, err := url.Parse(rendering.URL); err == nil {
-		if v.within != nil && !v.within(final) {
-			return nil, errOutside
-		}
-		if err := keepOffLoopback(ctx, final); err != nil {
-			return nil, err
-		}
-	}
-	return rendered(rendering)
-}
-
-// keepOffLoopback holds a side tab to the rule of static reads. A browser
-// allows a public page to navigate to loopback, as OAuth needs.
-func keepOffLoopback(ctx context.Context, u *url.URL) error {
-	if netguard.HasPublicOrigin(ctx) && netguard.IsLoopback(u.Hostname()) {
-		return &netguard.Blocked{Target: u.Host, Rule: "a public page may not lead a read to this machine"}
-	}
-	return nil
-}
-
-func showsPDF(rendering *Rendering) bool {
-	return mediaType(rendering.Header.Get("Content-Type")) == "application/pdf"
-}
-
-func rendered(rendering *Rendering) (*reading, error) {
-	got := &reading{
-		url: rendering.URL, aliases: slices.Clone(rendering.Redirects), mode: Browser, rendering: rendering,
-		status: rendering.Status, header: rendering.Header, body: []byte(rendering.HTML),
-	}
-	if u, err := parseURL(rendering.URL); err == nil {
-		got.url, got.public = address(u), !netguard.IsLoopback(u.Hostname())
-	}
-	page, err := content.Parse(rendering.HTML, rendering.URL)
-	if err != nil {
-		return nil, &NotReadError{URL: got.url, Reason: err.Error(), Next: otherSource}
-	}
-	page.Title = cmp.Or(page.Title, rendering.Title)
-	got.parsed = inspect(&parsed{Page: page, format: HTML})
-	switch scant := amount(page.Text) < scantText; {
-	case rendering.Unsettled && len(rendering.HTML) > hugeRendering:
-		got.lacking = "the page is too large for the browser to hand over whole"
-	case page.Signals.Loading && (rendering.Unsettled || scant), rendering.Unsettled && scant:
-		got.lacking = "the page was still loading"
+		got.lacking = "script or frames add to this page, and the browser could not render it"
 	}
 	return got, nil
 }
@@ -239,11 +148,13 @@ func judge(u *url.URL, got *reading) (Wall, error) {
 	case failed:
 		return "", statusError(address(u), got.status, got.header, got.Text)
 	case got.empty():
-		e := &NotReadError{URL: address(u), Status: got.status, Reason: "empty page", Next: otherSource}
+		e := &NotReadError{URL: address(u), Status: got.status, Reason: "empty page", Next: `Try mode "browser", or use another source`}
 		if got.mode == Browser {
 			e.Next = "It has no text: use navigate and screenshot"
 		}
 		return "", e
+	case got.mode == Browser && got.Signals.Loading && amount(got.Visible) < noText:
+		return "", &NotReadError{URL: address(u), Reason: "the page did not finish loading", Next: "Use navigate and wait_for, then read with no url"}
 	case wall == Login && isLoginURL(u):
 		return "", nil
 	}

@@ -193,6 +193,8 @@ func TestWhenAPageNeedsTheBrowser(t *testing.T) {
 		strings.Repeat(prose, 9) + `<!--$?--><template id="B:0"></template>wait` + script:   research.Browser,
 		prose + script + `<noscript>Please enable JavaScript to see comments.</noscript>`:   research.Static,
 		strings.Repeat(prose, 9) + `<div id="app"></div><div class=spinner></div>` + script: research.Static,
+		`<frameset><frame src="/menu"></frameset>`:                                          research.Browser,
+		prose + `<iframe src="/advert"></iframe>`:                                           research.Static,
 		`<p>Short.</p>`: research.Static,
 	} {
 		chrome := &scripted{page: research.Rendering{HTML: "<h1>Rendered</h1>" + prose}}

@@ -55,7 +55,9 @@ type Options struct {
 
 // Renderer loads a page in a browser, apart from any tab that the agent uses.
 type Renderer interface {
-	Render(ctx context.Context, url string) (*Rendering, error)
+	// Render returns the page once it has settled and ready holds for it, or
+	// as it is after a bounded wait.
+	Render(ctx context.Context, url string, ready func(*Rendering) bool) (*Rendering, error)
 }
 
 // ErrNotAPage is what a [Renderer] returns for a download, which is then read statically.

@@ -134,7 +134,7 @@ type scripted struct {
 	asked []string
 }
 
-func (s *scripted) Render(_ context.Context, url string) (*research.Rendering, error) {
+func (s *scripted) Render(_ context.Context, url string, _ func(*research.Rendering) bool) (*research.Rendering, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.asked = append(s.asked, url)

@@ -41,7 +41,9 @@ const (
 		"您是真人|人机验证|请完成安全验证|人間であることを確認|ロボットではありません|사람인지 확인|로봇이 아닙니다|أنك إنسان|لست برنامج روبوت"
 	challengeTitles = "just a moment|attention required|security check|robot check|bot check|bot verification|human verification|" +
 		"pardon our interruption|ddos-guard|one more step|security checkpoint|access to this page has been denied"
-	loginWords = "sign in|log in|login|sign-in|logon|anmeld|einloggen|connexion|connecter|iniciar sesión|inicia sesión|entrar|accedi|inloggen|zaloguj|" +
+	// otherOffers mark an account menu or a mailing list that looks like a gate.
+	otherOffers = "log out|sign out|newsletter|full archive"
+	loginWords  = "sign in|log in|login|sign-in|logon|anmeld|einloggen|connexion|connecter|iniciar sesión|inicia sesión|entrar|accedi|inloggen|zaloguj|" +
 		"giriş|войти|вход|登录|登入|ログイン|로그인|تسجيل الدخول"
 	signUpWords = "sign up|create|register|join|password"
 	loginPaths  = "login|signin|logon|sso|saml|authorize|authenticate"
@@ -63,7 +65,8 @@ func DetectWall(page *content.Page, status int, header http.Header) Wall {
 		return Challenge
 	case status == http.StatusPaymentRequired:
 		return Paywall
-	case s.Gate != "" && (main < teaser || s.NotFree && main < 2*teaser), s.NotFree && main < shortText:
+	case s.NotFree && (main < shortText || s.Gate != "" && main < 2*teaser),
+		s.Gate != "" && main < teaser && !mentions(s.Gate, otherOffers):
 		return Paywall
 	case status == http.StatusUnauthorized:
 		return Login

@@ -40,6 +40,7 @@ func TestDetectWall(t *testing.T) {
 		"declared teaser":         {200, notFree + prose, nil, research.Paywall},
 		"payment required":        {402, ``, nil, research.Paywall},
 		"metered but all there":   {200, notFree + article, nil, ""},
+		"mailing list's pop-up":   {200, prose + `<div><p>Subscribe now to keep reading and get access to the full archive.</p></div>`, nil, ""},
 		"newsletter box":          {200, prose + `<aside>Subscribe to our newsletter</aside>`, nil, ""},
 		"login form":              {200, `<title>Log in</title><form><input type=password></form>`, nil, research.Login},
 		"sign-up form":            {200, `<title>Create an account</title><form><input type=password></form><a href=/in>Log in</a>`, nil, ""},

@@ -18,16 +18,19 @@ import (
 	"github.com/readback-mcp/readback/research/netguard"
 )
 
+// contentWait is how long a page that has settled without content is given to draw it.
+const contentWait = 8 * time.Second
+
 // Chrome gives a reader the session's browser: its side tabs and its cookies.
 type Chrome struct{ Tabs *tabs.Set }
 
 // Render loads url in a side tab, starting Chrome if need be.
-func (c Chrome) Render(ctx context.Context, url string) (*research.Rendering, error) {
+func (c Chrome) Render(ctx context.Context, url string, ready func(*research.Rendering) bool) (*research.Rendering, error) {
 	open, err := c.Tabs.Browser(ctx)
 	if err != nil {
 		return nil, err
 	}
-	page, err := open.Render(ctx, url)
+	page, err := open.RenderUntil(ctx, url, contentWait, func(page *browser.Rendering) bool { return ready(renderingOf(page)) })
 	if errors.Is(err, browser.ErrNotAPage) {
 		return nil, research.ErrNotAPage
 	}

@@ -67,6 +67,13 @@ func (env *Env) extract(ctx context.Context, call *tool.Call, req extractRequest
 		return failure(err)
 	}
 	sets := doc.Datasets()
+	// Rows are often all that script adds to a page, which then does not look like a shell.
+	if len(sets) == 0 && doc.Mode == research.Static && doc.Page.Signals.Scripts > 0 && req.Mode != string(research.Static) {
+		if doc, err = env.Reader.ReadHTML(ctx, doc.Source.URL, research.Browser); err != nil {
+			return failure(err)
+		}
+		sets = doc.Datasets()
+	}
 	if len(sets) == 0 {
 		return &extractResult{Coverage: extract.Unknown, Pages: []pageInfo{infoOf(doc)}}, nil
 	}
@@ -195,7 +202,7 @@ func (r *extractResult) Render(text *tool.Text) {
 
 func (r *extractResult) verdict(text *tool.Text) {
 	if r.Kind == "" {
-		text.Verdict(tool.Unknown, `: no table or repeated items at %s. Use read, or mode "browser" if script draws them.`, tool.Clip(r.Pages[0].URL, urlClip))
+		text.Verdict(tool.Unknown, ": no table or repeated items at %s. Use read.", tool.Clip(r.Pages[0].URL, urlClip))
 		return
 	}
 	text.Verdict(tool.Verdict(r.Coverage), ": %d", r.Seen)

@@ -169,3 +169,17 @@ func TestReadTheTab(t *testing.T) {
 	s.Want("VERIFIED", "cite", tooltest.Args{"url": site.URL, "quote": "The turbines turn on both the flood and the ebb"})
 	s.Want("NOT VERIFIED", "cite", tooltest.Args{"url": site.URL, "quote": "the agent wrote these words"})
 }
+
+func TestContentThatComesLate(t *testing.T) {
+	t.Parallel()
+	site := testkit.Serve(t, testkit.Pages(map[string]string{
+		"/timer":  `<div id="root">Loading…</div><script>setTimeout(() => root.innerHTML = "<p>The tide has turned.</p>", 1500)</script>`,
+		"/frames": `<frameset><frame src="/inner"></frameset>`,
+		"/inner":  filler,
+		"/rows":   strings.Repeat(filler, 8) + `<table id="t"></table><script>t.innerHTML = "<tr><th>Port<th>Range<tr><td>Avon<td>14<tr><td>Tay<td>5"</script>`,
+	}))
+	s := tooltest.New(t)
+	has(t, s.Want("The tide has turned", "read", tooltest.Args{"url": site.URL + "/timer"}), "!PARTIAL")
+	s.Want("The turbines turn", "read", tooltest.Args{"url": site.URL + "/frames"})
+	s.Want("Avon | 14", "extract", tooltest.Args{"url": site.URL + "/rows"})
+}
