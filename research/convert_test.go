@@ -32,6 +32,19 @@ func TestConvertLimits(t *testing.T) {
 	}
 }
 
+func TestCostlyMarkdownIsTakenAsText(t *testing.T) {
+	for source, parsed := range map[string]bool{
+		strings.Repeat("_a*", 40_000): false,
+		strings.Repeat("|a", 2000) + "\n" + strings.Repeat("|-", 2000) + "\n" + strings.Repeat("a\n", 2000): false,
+		strings.Repeat("- [A page of the manual](https://docs.example/page): what it covers\n", 2000):       true,
+	} {
+		page, _, err := research.Convert(t.Context(), []byte("[top](https://docs.example/)\n\n"+source), research.ConvertOptions{Name: "a.md"})
+		if err != nil || (len(page.Links) > 0) != parsed || !strings.Contains(page.Markdown, strings.TrimSpace(source)) {
+			t.Errorf("%.20q: %v", source, err)
+		}
+	}
+}
+
 func FuzzConvert(f *testing.F) {
 	f.Add([]byte("<p>caf\xe9</p>"), "text/html")
 	f.Add([]byte("---\ntitle: x\n---\n# A\n\n|a|b|\n|-|-|\n|[c](d)|e|"), "text/markdown")

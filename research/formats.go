@@ -20,10 +20,10 @@ import (
 )
 
 const (
-	// Markdown past these sizes is taken as text: the parser is slow on huge
-	// files, and quadratic on some paragraphs.
-	maxMarkdown          = 2 << 20
-	maxMarkdownParagraph = 128 << 10
+	// Markdown past these bounds is taken as text; see affordable.
+	maxMarkdown   = 2 << 20
+	maxInlineWork = 300_000_000
+	maxTableCells = 500_000
 	// JSON nested deeper is not indented, which would multiply its size.
 	maxJSONDepth = 24
 )
@@ -39,13 +39,8 @@ func parseMarkdown(source, pageURL string) *parsed {
 	p := parseText(source)
 	p.format, source = Markdown, p.Markdown
 	p.Title = markdownTitle(source)
-	if len(source) > maxMarkdown {
+	if !affordable(source) {
 		return p
-	}
-	for paragraph := range strings.SplitSeq(source, "\n\n") {
-		if len(paragraph) > maxMarkdownParagraph {
-			return p
-		}
 	}
 	blocks := []util.PrioritizedValue{
 		util.Prioritized(parser.NewSetextHeadingParser(), 100), util.Prioritized(parser.NewThematicBreakParser(), 200),
@@ -70,6 +65,25 @@ func parseMarkdown(source, pageURL string) *parsed {
 		p.Text, p.Visible, p.Links, p.Tables, p.Lists = page.Visible, page.Visible, page.Links, page.Tables, page.Lists
 	}
 	return p
+}
+
+// affordable bounds the parser's work. Within one block it takes time in
+// proportion to markup characters times length, and pads every table row to
+// the width of the header.
+func affordable(source string) bool {
+	var work, cells, marks, length, width int64
+	for line := range strings.Lines(source) {
+		if text := strings.TrimSpace(line); text == "" || len(text) > 2 && (strings.HasPrefix(line, "- ") || strings.HasPrefix(line, "* ")) {
+			marks, length, width = 0, 0, 0
+		}
+		work -= marks * length
+		for _, mark := range []string{"*", "_", "[", "]", "`"} {
+			marks += int64(strings.Count(line, mark))
+		}
+		length, width = length+int64(len(line)), max(width, int64(strings.Count(line, "|")))
+		work, cells = work+marks*length, cells+width
+	}
+	return len(source) <= maxMarkdown && work <= maxInlineWork && cells <= maxTableCells
 }
 
 func markdownTitle(source string) string {

@@ -91,13 +91,17 @@ func TestPDFStopsWithItsCaller(t *testing.T) {
 	}
 }
 
+// TestPDFCorpus takes two files, or with READBACK_SWEEP=1 all of them.
 func TestPDFCorpus(t *testing.T) {
 	t.Parallel()
 	dir := testkit.Corpus(t, "pdf")
 	s := newSite(t, routes{"/": http.FileServer(http.Dir(dir)).ServeHTTP})
 	s.wantGap("/libreoffice-writer-password.pdf", "an encrypted PDF")
 	s.wantGap("/grayscale-image.pdf", "a scanned PDF")
-	names, _ := filepath.Glob(filepath.Join(dir, "*.pdf"))
+	names := []string{filepath.Join(dir, "002-trivial-libre-office-writer.pdf"), filepath.Join(dir, "libreoffice-form.pdf")}
+	if os.Getenv("READBACK_SWEEP") != "" {
+		names, _ = filepath.Glob(filepath.Join(dir, "*.pdf"))
+	}
 	var sum, count float64
 	for _, name := range names {
 		if strings.Contains(name, "password") || strings.Contains(name, "grayscale") {
