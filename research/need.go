@@ -63,7 +63,7 @@ func needOf(got *reading, savedLogins bool) need {
 	main, visible := amount(got.Text), amount(got.Visible)
 	if s.Scripts == 0 {
 		switch {
-		case main >= scantText || !hasFrames(got.body):
+		case main >= scantText || visible >= shortText || !hasFrames(got.body):
 			return needless
 		case visible == 0:
 			return shell
