@@ -124,7 +124,9 @@ func (m *matcher) place(k, from int) bool {
 	}
 	phrase := m.quote.phrase(p.from, p.to)
 	for i := m.page.find(phrase, from, limit); i >= 0 && m.steps < maxSteps; i = m.page.find(phrase, i+1, limit) {
-		m.steps += size + 8
+		if m.steps += size + 8; k > 0 {
+			m.steps += i - from // what is left out is searched for a negation
+		}
 		if k > 0 && utf8.RuneCountInString(m.omitted(from, i)) > maxOmission {
 			break
 		}
@@ -199,7 +201,7 @@ func (m *matcher) result() Match {
 	found := Match{Verdict: Verified}
 	from, to := m.at[0], 0
 	for k, p := range m.parts {
-		if k > 0 && (m.at[k] > to || strings.Trim(m.page.gap(to), clauseEnd+spacing+quoteMark) != "") {
+		if k > 0 && (m.at[k] > to || strings.Trim(m.page.gap(to), " "+clauseEnd+quoteMark) != "") {
 			found.Omitted = append(found.Omitted, squeeze(m.omitted(to, m.at[k])))
 		}
 		to = m.at[k] + p.to - p.from

@@ -15,6 +15,7 @@ import (
 
 func TestProperties(t *testing.T) {
 	parameters := gopter.DefaultTestParametersWithSeed(1)
+	parameters.MaxSize = 30
 	properties := gopter.NewProperties(parameters)
 	words := gen.SliceOfN(30, gen.OneConstOf("river", "Straße", "rose,", "3.5", "-7", "naïve", "мост", "नदी", "it's", "(twice)", "x<y", "1,200."))
 	place := gen.IntRange(0, 20)

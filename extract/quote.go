@@ -13,7 +13,7 @@ const (
 	maxParts    = 8       // parts joined by ellipses
 	maxOmission = 300     // characters left out at one ellipsis
 	maxText     = 1 << 30 // bytes, so that offsets fit 32 bits
-	maxSteps    = 1 << 20 // words compared in one check, which bounds it on repetitive text
+	maxSteps    = 1 << 18 // words compared in one check, which bounds it on repetitive text
 )
 
 // A Verdict is the outcome of a quote check.
