@@ -33,47 +33,43 @@ func (p snapshotPart) found() Found {
 	return Found{Ref: p.Ref, Role: p.Role, Name: p.Name, Value: p.Value, URL: p.URL, States: p.States}
 }
 
-// Find lists up to limit elements of all frames, and counts them all. A pattern is css=…, xpath=…, or words that an
-// element's text, name or label holds. With no pattern, Find lists everything visible that takes clicks, including
-// plain elements to which a script added a handler.
-func (t *Tab) Find(ctx context.Context, pattern string, limit int) (found []Found, total int, err error) {
-	pattern = strings.TrimSpace(pattern)
-	if strings.HasPrefix(pattern, "css=") || strings.HasPrefix(pattern, "xpath=") {
-		return t.findBySelector(ctx, pattern, limit)
-	}
-	err = t.Main().eachShown(ctx, func(ctx context.Context, f *Frame) error {
-		handled := []string{}
-		if pattern == "" {
-			var err error
-			if handled, err = f.clickHandlers(ctx); err != nil {
-				return err
-			}
-		}
-		var list struct {
-			Parts []snapshotPart
-			Total int
-		}
-		if err := f.Call(ctx, nil, "findList", &list, pattern, handled, max(0, limit-len(found))); err != nil {
-			return err
-		}
-		for _, part := range list.Parts {
-			found = append(found, part.found())
-		}
-		total += list.Total
-		return nil
-	})
-	return found, total, err
+// Findings are the first elements that match, and how many do.
+type Findings struct {
+	Elements []Found
+	Total    int
+	// UnreadFrames counts the frames that failed or stalled, and may hold more.
+	UnreadFrames int
 }
 
-func (t *Tab) findBySelector(ctx context.Context, selector string, limit int) ([]Found, int, error) {
+func (r *Findings) add(parts []snapshotPart) {
+	for _, part := range parts {
+		r.Elements = append(r.Elements, part.found())
+	}
+}
+
+// Find lists up to limit elements of all frames. A pattern is css=…, xpath=…, or words that an element's text, name or
+// label holds. With no pattern, Find lists everything visible that takes clicks, including plain elements to which a
+// script added a handler.
+func (t *Tab) Find(ctx context.Context, pattern string, limit int) (Findings, error) {
+	var findings Findings
+	var err error
+	if pattern = strings.TrimSpace(pattern); strings.HasPrefix(pattern, "css=") || strings.HasPrefix(pattern, "xpath=") {
+		err = findings.bySelector(ctx, t, pattern, max(0, limit))
+	} else {
+		err = findings.byWords(ctx, t.Main(), pattern, limit)
+	}
+	return findings, err
+}
+
+func (r *Findings) bySelector(ctx context.Context, t *Tab, selector string, limit int) error {
 	matches, err := t.Matches(ctx, selector)
 	if err != nil {
-		return nil, 0, err
+		return err
 	}
-	var found []Found
+	r.Total = len(matches)
 	for _, frame := range t.Frames() {
 		var elements []*Element
-		for _, match := range matches[:min(len(matches), max(0, limit))] {
+		for _, match := range matches[:min(len(matches), limit)] {
 			if match.Element.Frame == frame {
 				elements = append(elements, match.Element)
 			}
@@ -83,27 +79,45 @@ func (t *Tab) findBySelector(ctx context.Context, selector string, limit int) ([
 		}
 		var parts []snapshotPart
 		if err := frame.Call(ctx, nil, "findDescribe", &parts, elements, false); err != nil {
-			return nil, 0, err
+			return err
 		}
-		for _, part := range parts {
-			found = append(found, part.found())
-		}
+		r.add(parts)
 	}
-	return found, len(matches), nil
+	return nil
 }
 
-// eachShown visits the frame and the visible frames inside it. An inner frame that fails or stalls is passed over.
-func (f *Frame) eachShown(ctx context.Context, visit func(context.Context, *Frame) error) error {
-	if err := visit(ctx, f); err != nil {
+// byWords searches a frame and the visible frames inside it.
+func (r *Findings) byWords(ctx context.Context, f *Frame, words string, limit int) error {
+	handled := []string{}
+	if words == "" {
+		var err error
+		if handled, err = f.clickHandlers(ctx); err != nil {
+			return err
+		}
+	}
+	var list struct {
+		Parts []snapshotPart
+		Total int
+	}
+	if err := f.Call(ctx, nil, "findList", &list, words, handled, max(0, limit-len(r.Elements))); err != nil {
 		return err
 	}
+	r.add(list.Parts)
+	r.Total += list.Total
 	for _, child := range f.children() {
 		inner, cancel := context.WithTimeout(ctx, frameViewLimit)
 		var visible bool
-		if owner, err := child.Owner(inner); err == nil && owner.Call(inner, nil, "isVisible", &visible) == nil && visible {
-			_ = child.eachShown(inner, visit) // passed over, as documented
+		owner, err := child.Owner(inner)
+		if err == nil {
+			err = owner.Call(inner, nil, "isVisible", &visible)
+		}
+		if visible {
+			err = r.byWords(inner, child, words, limit)
 		}
 		cancel()
+		if err != nil {
+			r.UnreadFrames++
+		}
 	}
 	return ctx.Err()
 }

@@ -62,9 +62,10 @@ form []
   textbox "Day" [] date readonly = "2026-03-04"
   textbox "Note" [] = "a\nb"
  button "Send" [] disabled`},
-		{"secrets", `<input type=password aria-label=Password value=hunter2><input aria-label=Code autocomplete=cc-csc value=123>
+		{"secrets", `<input type=password aria-label=Password value=hunter2><label>CVC <input value=737></label><input aria-label=Code autocomplete=cc-csc value=123>
 			<input aria-label=Number value="4242 4242 4242 4242"><input aria-label=Order value="4242 4242 4242 4243">`, `
 textbox "Password" [] password filled
+textbox "CVC" [] filled
 textbox "Code" [] filled
 textbox "Number" [] filled
 textbox "Order" [] = "4242 4242 4242 4243"`},
@@ -141,6 +142,7 @@ func TestSnapshotDropsAndCountsHiddenText(t *testing.T) {
 		"height:0;overflow:hidden", "transform:scale(0)", "background:#123;color:#123",
 	}
 	page := `<div role=button aria-label="ORDERS" style="position:absolute;left:-9999px"></div>
+		<div role=button aria-label="ORDERS"></div><img alt="ORDERS" src="data:image/gif;base64,R0lGODlhAQABAAAAACH5BAEKAAEALAAAAAABAAEAAAICTAEAOw==">
 		<a href=/x>Link<span style="font-size:0"> ORDERS</span></a>`
 	for _, style := range hiding {
 		page += `<div style="` + style + `">ORDERS</div>`
@@ -152,7 +154,7 @@ func TestSnapshotDropsAndCountsHiddenText(t *testing.T) {
 		<p style="margin-top:3000px" aria-hidden=true>Far down</p><script>box.scrollTop = 8000; scrollTo(0, 2000)</script>`
 	snapshot := snapshotOf(t, showing(t, page), "")
 	wantTree(t, snapshot.String(), "link \"Link\" [] /x\nShown again\nOver a picture\nScrolled away\nEscapes\nFar down")
-	if want := len(hiding) + 2; snapshot.Hidden != want {
+	if want := len(hiding) + 4; snapshot.Hidden != want {
 		t.Errorf("counted %d hidden texts, want %d", snapshot.Hidden, want)
 	}
 }

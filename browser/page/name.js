@@ -12,6 +12,8 @@ const nameSilentTags = new Set(["script", "style", "template", "noscript", "titl
 /** The child that names an element. */
 const nameChildByTag = new Map(Object.entries({ fieldset: "legend", table: "caption", svg: "title" }));
 
+const nameSecretWords = /(?<![a-z])(pass(word|wd|code|phrase)|cv[vc]2?|csc|(card|cc)[\W_]?(number|num|no))(?![a-z]|[\W_]hint)/i;
+
 const nameMaxDepth = 200;
 
 /**
@@ -68,8 +70,10 @@ function isSecretField(el) {
   if (namePasswords.has(el)) return true;
   if (!["text", "tel", "number", "textarea"].includes(el.type)) return false;
   if (/\b(cc-number|cc-csc|one-time-code|(current|new)-password)\b/i.test(el.getAttribute("autocomplete") ?? "")) return true;
-  const words = [el.name, el.id, el.getAttribute("aria-label")].join(" ").replace(/([a-z])([A-Z])/g, "$1 $2");
-  if (/(?<![a-z])(pass(word|wd|code|phrase)|cv[vc]2?|csc|(card|cc)[\W_]?(number|num|no))(?![a-z])/i.test(words)) return true;
+  const captions = [el.name, el.id, el.getAttribute("aria-label"), el.placeholder, ...nameLabels(el).map((label) => label.textContent)];
+  // A long caption is a sentence that may merely mention a password.
+  const words = captions.filter((text) => text && text.trim().length <= 40).join("  ").replace(/([a-z])([A-Z])/g, "$1 $2");
+  if (nameSecretWords.test(words)) return true;
   if (nameIsCardNumber(el.value)) return true;
   const security = getComputedStyle(el).getPropertyValue("-webkit-text-security");
   return security !== "" && security !== "none";

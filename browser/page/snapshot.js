@@ -203,7 +203,8 @@ function snapWidget(el, role, scope, walk) {
   if (!parts.some((part) => part.ref)) {
     // Pictures name a control only when it has no words: beside words they are icons.
     const shown = squash(parts.map((part) => part.text ?? " ").join("")) || squash(parts.map((part) => part.name ?? "").join(" "));
-    walk.parts.push(snapControl(el, role, shown));
+    if (shown || snapTakesSpace(el)) walk.parts.push(snapControl(el, role, shown));
+    else snapCountHidden(el, walk);
   } else if (role === "clickable" && parts.length === 1 && el.getAttribute("draggable") !== "true") {
     walk.parts.push(parts[0]);
   } else {
@@ -245,7 +246,8 @@ function snapGroup(el, role, scope, walk) {
  */
 function snapImage(el, scope, walk) {
   const name = snapName(el);
-  if (name && !scope.mute) walk.parts.push({ role: "img", name });
+  if (name && !snapTakesSpace(el)) walk.hidden++;
+  else if (name && !scope.mute) walk.parts.push({ role: "img", name });
   if (el.localName === "svg") snapChildren(el, scope, walk);
 }
 

@@ -133,6 +133,17 @@ function snapIsLegible(el, style, sight) {
 }
 
 /**
+ * Whether an element without words draws anything. One that does not is only a label that nobody sees.
+ * @param {Element} el
+ */
+function snapTakesSpace(el) {
+  const box = visibleBox(el);
+  // A lazy image has no size until it is scrolled to.
+  if ((box.width > 1 && box.height > 1) || (el instanceof HTMLImageElement && !el.complete)) return true;
+  return ["::before", "::after"].some((pseudo) => getComputedStyle(el, pseudo).content !== "none");
+}
+
+/**
  * Red, green, blue and alpha of a computed colour, or null for one in another colour space.
  * @param {string} text
  * @returns {number[] | null}

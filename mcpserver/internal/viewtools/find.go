@@ -20,8 +20,9 @@ type findRequest struct {
 }
 
 type findResult struct {
-	Total    int       `json:"total"`
-	Elements []element `json:"elements"`
+	Total        int       `json:"total"`
+	Elements     []element `json:"elements"`
+	UnreadFrames int       `json:"unread_frames,omitempty"`
 }
 
 // element is the typed form of a line that find or look lists.
@@ -52,14 +53,14 @@ func findTool(known *secrets.Set) tool.Tool {
 		pattern := strings.TrimSpace(cmp.Or(request.Pattern, request.Target))
 		pattern = strings.TrimPrefix(strings.TrimPrefix(pattern, "text="), "label=")
 		limit := cmp.Or(request.Limit, defaultFindLimit)
-		found, total, err := tab.Find(ctx, pattern, limit)
-		if selector := asSelector(pattern); err == nil && total == 0 && selector != "" {
-			found, total, err = tab.Find(ctx, selector, limit)
+		found, err := tab.Find(ctx, pattern, limit)
+		if selector := asSelector(pattern); err == nil && found.Total == 0 && selector != "" {
+			found, err = tab.Find(ctx, selector, limit)
 			if invalid := new(browser.TargetError); errors.As(err, &invalid) {
 				err = nil // they were words after all
 			}
 		}
-		return &findResult{Total: total, Elements: elements(found, known)}, err
+		return &findResult{Total: found.Total, Elements: elements(found.Elements, known), UnreadFrames: found.UnreadFrames}, err
 	})
 }
 
@@ -95,6 +96,9 @@ func listElements(all []element) string {
 }
 
 func (r *findResult) Render(text *tool.Text) {
+	if r.UnreadFrames > 0 {
+		text.Verdict(tool.Partial, ": %d frames did not answer.", r.UnreadFrames)
+	}
 	if r.Total == 0 {
 		text.Line("Found nothing. Try fewer words, css=…, or snapshot.")
 		return
