@@ -13,7 +13,6 @@ import (
 	"crypto/rand"
 	"errors"
 	"slices"
-	"strconv"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -122,13 +121,22 @@ func (b *Browser) start(ctx context.Context) error {
 		b.update(func() { b.contextID = created.BrowserContextID })
 	}
 	// New pages wait for us, so that a popup's first request and dialog are seen.
-	commands := []proto.Request{proto.TargetSetAutoAttach{
-		AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: true, Filter: proto.TargetTargetFilter{{Type: "page"}},
-	}}
+	pages := proto.TargetTargetFilter{{Type: "page"}}
+	commands := []proto.Request{proto.TargetSetAutoAttach{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: true, Filter: pages}}
 	if b.options.DownloadDir != "" || !b.options.DefaultContext {
 		commands = append(commands, b.downloadBehavior())
 	}
-	return b.client(ctx).pipeline(commands...)
+	if err := b.client(ctx).pipeline(commands...); err != nil || !b.options.DefaultContext {
+		return err
+	}
+	// The tabs that are open already arrive as events, which may be behind the answer.
+	open, err := proto.TargetGetTargets{Filter: pages}.Call(b.client(ctx))
+	if err != nil {
+		return err
+	}
+	return b.awaitFor(ctx, time.Second, func() bool {
+		return !slices.ContainsFunc(open.TargetInfos, func(info *proto.TargetTargetInfo) bool { return b.tabOf(info.TargetID) == nil })
+	})
 }
 
 // FromPage wraps a page that the caller opened with rod. Closing the Tab only
@@ -158,97 +166,6 @@ func (b *Browser) borrow(ctx context.Context, id proto.TargetTargetID) (*Tab, er
 	}
 	return t, t.prepare(ctx)
 }
-
-// NewTab opens an empty tab.
-func (b *Browser) NewTab(ctx context.Context) (*Tab, error) {
-	t, err := b.openTab(ctx)
-	if err != nil {
-		return nil, err
-	}
-	b.update(func() { b.list(t) })
-	return t, nil
-}
-
-// Reopen opens an empty tab under the id of one that is lost or stuck, which it
-// closes. The old tab may belong to the Browser given as Options.After.
-func (b *Browser) Reopen(ctx context.Context, old *Tab) (*Tab, error) {
-	if err := old.Close(ctx); err != nil && !fatal(err) {
-		return nil, err
-	}
-	t, err := b.openTab(ctx)
-	if err != nil {
-		return nil, err
-	}
-	number := old.number.Load()
-	b.update(func() { t.number.Store(number) })
-	return t, nil
-}
-
-// openTab opens a tab that Tabs does not list.
-func (b *Browser) openTab(ctx context.Context) (*Tab, error) {
-	b.update(func() { b.opening++ })
-	defer b.update(func() { b.opening-- })
-	// A tab behind another one gets no frames, which stalls input; so each has a window.
-	// Once asked for, the tab is waited for even if ctx ends: otherwise nobody could close it.
-	creating, cancel := context.WithTimeout(context.WithoutCancel(ctx), backgroundLimit)
-	defer cancel()
-	created, err := proto.TargetCreateTarget{URL: "about:blank", BrowserContextID: b.contextID, NewWindow: true}.Call(b.client(creating))
-	if err != nil {
-		return nil, err
-	}
-	t, err := b.awaitTab(creating, created.TargetID)
-	if err == nil {
-		b.update(func() { t.attended = false })
-		err = t.prepare(ctx)
-	}
-	if err != nil {
-		_, _ = proto.TargetCloseTarget{TargetID: created.TargetID}.Call(b.client(creating))
-		return nil, err
-	}
-	return t, nil
-}
-
-func (b *Browser) awaitTab(ctx context.Context, id proto.TargetTargetID) (t *Tab, err error) {
-	err = b.await(ctx, func() bool { t = b.tabOf(id); return t != nil })
-	return t, err
-}
-
-func (b *Browser) tabOf(id proto.TargetTargetID) *Tab {
-	for _, t := range b.tabs {
-		if t.target == id {
-			return t
-		}
-	}
-	return nil
-}
-
-func (b *Browser) list(t *Tab) {
-	if t.number.Load() == 0 {
-		t.number.Store(b.counters.tabs.Add(1))
-	}
-}
-
-// Tabs returns the open tabs, oldest first.
-func (b *Browser) Tabs() []*Tab {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	tabs := slices.DeleteFunc(slices.Clone(b.tabs), func(t *Tab) bool { return t.number.Load() == 0 })
-	slices.SortFunc(tabs, func(x, y *Tab) int { return cmp.Compare(x.number.Load(), y.number.Load()) })
-	return tabs
-}
-
-// Tab returns the open tab with that id, or nil.
-func (b *Browser) Tab(id string) *Tab {
-	for _, t := range b.Tabs() {
-		if t.ID() == id {
-			return t
-		}
-	}
-	return nil
-}
-
-// ID returns the tab's name, such as "t1".
-func (t *Tab) ID() string { return "t" + strconv.FormatInt(t.number.Load(), 10) }
 
 // Close discards the context with its tabs. With Options.DefaultContext it only lets go.
 func (b *Browser) Close(ctx context.Context) error {

@@ -76,6 +76,9 @@ func (c client) translate(err error) error {
 	case c.tab != nil && c.tab.life.Err() != nil:
 		return context.Cause(c.tab.life)
 	case mentions(err, "Target crashed"):
+		if c.tab != nil && c.session == c.tab.session {
+			c.tab.die(ErrCrashed) // the event may come later
+		}
 		return ErrCrashed
 	case !errors.Is(err, cdp.ErrDetached) && !mentions(err, "Session with given id not found"):
 		return err

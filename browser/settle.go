@@ -25,13 +25,23 @@ type pageReport struct {
 // Settle waits until the navigations, requests and timers that the action
 // caused have ended and the page has drawn the result, then returns all that
 // happened since the Watch began. Polling, analytics and endless animations
-// are not waited for. Reaching the limit (3 s if 0) is no error: see Changes.Unsettled.
+// are not waited for. Reaching the limit is no error: see Changes.Unsettled.
+// A limit of 0 means 3 s, after up to 10 s for the server of a new page.
 func (w *Watch) Settle(ctx context.Context, limit time.Duration) (*Changes, error) {
 	t, b := w.tab, w.tab.browser
 	deadline := time.Now().Add(cmp.Or(limit, defaultSettleLimit))
 	var reports []pageReport
 	var busy string
+	serverDeadline := time.Now().Add(loadingLimit)
 	for frames := 2; ; frames = 1 {
+		if limit == 0 && t.Loading() {
+			if err := b.awaitFor(ctx, time.Until(serverDeadline), func() bool { return t.life.Err() != nil || t.main.loading == nil }); err != nil {
+				return nil, err
+			}
+			if time.Now().Before(serverDeadline) {
+				deadline = time.Now().Add(defaultSettleLimit)
+			}
+		}
 		if err := b.awaitFor(ctx, time.Until(deadline), func() bool { return t.life.Err() != nil || w.busy() == "" }); err != nil {
 			return nil, err
 		}
@@ -58,7 +68,8 @@ func (w *Watch) Settle(ctx context.Context, limit time.Duration) (*Changes, erro
 		for _, report := range reports {
 			busy = cmp.Or(busy, report.Busy)
 		}
-		if busy == "" || !time.Now().Before(deadline) {
+		excused := limit == 0 && t.Loading() && time.Now().Before(serverDeadline)
+		if busy == "" || !time.Now().Before(deadline) && !excused {
 			break
 		}
 	}

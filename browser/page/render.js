@@ -62,7 +62,9 @@ function renderDocument(limit) {
     }
     const name = tag === "slot" ? "span" : tag === "frameset" ? "body" : tag;
     html += `<${name}`;
-    for (const { name: key, value } of el.attributes) {
+    // A form's fields shadow its properties, and "attributes" is a likely name for one.
+    for (const key of el.getAttributeNames()) {
+      const value = el.getAttribute(key) ?? "";
       const typed = key === "value" && el instanceof HTMLInputElement;
       if (key !== mark && !typed && /^[\w:-]+$/.test(key)) html += ` ${key}="${renderEscape(value)}"`;
     }
