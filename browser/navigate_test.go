@@ -91,6 +91,19 @@ func TestRenderFlattensAndMarks(t *testing.T) {
 	}
 }
 
+func TestRenderUntilWaitsForLateContent(t *testing.T) {
+	s := visit(t, routes{"/": ``, "/late": `<p id=p>Loading</p><script>setTimeout(() => p.textContent = "Arrived", 900)</script>`})
+	has := func(text string) func(*browser.Rendering) bool {
+		return func(r *browser.Rendering) bool { return strings.Contains(r.HTML, text) }
+	}
+	if r, err := s.tab.Browser().RenderUntil(s.ctx, s.URL+"/late", ample, has("Arrived")); err != nil || !has("Arrived")(r) || r.Unsettled {
+		t.Errorf("got %+v, %v", r, err)
+	}
+	if r, err := s.tab.Browser().RenderUntil(s.ctx, s.URL, 1, has("Arrived")); err != nil || !r.Unsettled {
+		t.Errorf("got %+v, %v", r, err)
+	}
+}
+
 func TestEval(t *testing.T) {
 	s := visit(t, routes{"/": `<p>Hi</p><script>own = 7</script>`})
 	for expression, want := range map[string]string{

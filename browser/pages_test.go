@@ -48,9 +48,8 @@ func TestOddDocumentsCanBeUsed(t *testing.T) {
 		if strings.Contains("/done /link /never", path) {
 			continue
 		}
-		began := time.Now()
 		ctx, cancel := context.WithTimeout(s.ctx, ample)
-		arrived, err := s.tab.Navigate(ctx, s.URL+path)
+		_, err := s.tab.Navigate(ctx, s.URL+path)
 		cancel()
 		if err != nil {
 			t.Errorf("%s: %v", path, err)
@@ -62,7 +61,6 @@ func TestOddDocumentsCanBeUsed(t *testing.T) {
 		if path != "/json" && path != "/xml" && s.click("Go on").URL != s.URL+"/done" {
 			t.Errorf("%s: the link was not followed", path)
 		}
-		t.Log(path, time.Since(began), arrived.Unsettled)
 	}
 }
 
@@ -149,18 +147,14 @@ func TestChromeOwnPromptsDoNotBlock(t *testing.T) {
 			http.Error(w, "Who are you?", http.StatusUnauthorized)
 		}})
 	for _, target := range []string{"Size", "Print", "Mail", "Locate"} {
-		began := time.Now()
-		c := s.click(target)
-		t.Log(target, time.Since(began), c.Requests)
+		s.click(target)
 		s.click("After")
 	}
 	s.wantHits("after", "after", "after", "after")
-	began := time.Now()
 	changes, err := s.tab.Navigate(s.ctx, s.URL+"/locked")
 	if err != nil || changes.Navigations[0].Status != 401 {
 		t.Errorf("got %+v, %v", changes, err)
 	}
-	t.Log(time.Since(began))
 }
 
 func TestBackDoesNotRepeatAPost(t *testing.T) {

@@ -2,9 +2,11 @@ package browser
 
 import (
 	"context"
+	"errors"
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 )
 
 // Rendering is a page as Chrome shows it.
@@ -29,6 +31,12 @@ const maxRendering = 16_000_000
 
 // Render loads a URL in a tab of its own, with the Browser's cookies, and closes it again.
 func (b *Browser) Render(ctx context.Context, url string) (*Rendering, error) {
+	return b.RenderUntil(ctx, url, 0, nil)
+}
+
+// RenderUntil is Render for a page whose content may come late: it renders again
+// until ready accepts the result or the limit is over, and returns the last one.
+func (b *Browser) RenderUntil(ctx context.Context, url string, limit time.Duration, ready func(*Rendering) bool) (*Rendering, error) {
 	if err := b.check(url); err != nil {
 		return nil, err
 	}
@@ -44,12 +52,24 @@ func (b *Browser) Render(ctx context.Context, url string) (*Rendering, error) {
 	if !changes.NewDocument {
 		return nil, ErrNotAPage
 	}
-	rendering, err := t.Render(ctx)
-	if err != nil {
-		return nil, err
+	deadline := time.Now().Add(limit)
+	for first := true; ; first = false {
+		rendering, err := t.Render(ctx)
+		over := !time.Now().Before(deadline)
+		switch {
+		case err == nil && (ready == nil || ready(rendering)):
+			rendering.Unsettled = rendering.Unsettled || first && changes.Unsettled != ""
+			return rendering, nil
+		case err == nil && over:
+			rendering.Unsettled = true
+			return rendering, nil
+		case err != nil && (over && !first || !errors.Is(err, ErrNavigated) && !errors.Is(err, ErrLoading)):
+			return nil, err
+		}
+		if err := pause(ctx, 200*time.Millisecond); err != nil {
+			return nil, err
+		}
 	}
-	rendering.Unsettled = rendering.Unsettled || changes.Unsettled != ""
-	return rendering, nil
 }
 
 // Render returns the tab's page as it is now. Chrome's error page is an error.

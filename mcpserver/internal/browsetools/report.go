@@ -143,6 +143,9 @@ func notable(c *browser.Changes) []Request {
 		line := Request{Method: r.Method, URL: shortURL(r.URL, c.URL), Status: r.Status, Failure: r.Failure, Pending: r.Pending && r.Status == 0, refused: r.Refused}
 		write := r.Method != http.MethodGet
 		switch {
+		case page && r.Canceled && !strings.HasPrefix(r.URL, "http"):
+			line.Failure = "it is an address for another program"
+			others = append(others, line)
 		case page && c.NewDocument, r.Canceled && !write: // the first is told as the page
 		case line.failed():
 			if !slices.ContainsFunc(failed, func(other Request) bool { return other.URL == line.URL && other.Status == line.Status }) {
