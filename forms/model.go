@@ -196,5 +196,10 @@ type traits struct {
 	Prefix   string   // a calling code that is shown beside the input
 	Carried  []string // the values of the hidden controls behind a widget
 	Native   bool     // it is an <input>, <select> or <textarea>
+	Typed    bool     // its Value is text in an input, which a widget may not have taken up
+	Named    bool     // that input has a name, so its text is what a form sends
+	Picker   bool     // it seems to open a calendar or a list
+	Own      string   // the value attribute of a checkbox
+	Prompt   string   // the text of the chosen option of a <select>, if its value is empty
 	Boxes    []int    // the lengths of a Split field's boxes
 }

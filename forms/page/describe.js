@@ -88,9 +88,23 @@ function fieldDescribe(field) {
       prefix: typed ? fieldCallingCode(field) : "",
       carried: fieldCarried(field),
       native: fieldIsNative(el),
+      prompt: el instanceof HTMLSelectElement && !el.value ? squash(el.selectedOptions[0]?.label) : "",
+      own: kind === "checkbox" ? (el.getAttribute("value") ?? "") : "",
+      typed: !!input?.value && !field.backing.some((c) => c instanceof HTMLSelectElement) && !input.readOnly,
+      named: !!input?.name,
+      picker: kind === "text" && fieldOpensPicker(field),
       boxes: kind === "split" ? field.members.map((box) => Math.max(Number(box.getAttribute("maxlength")), 1)) : [],
     },
   };
+}
+
+/**
+ * Whether a text field gives signs of opening a calendar or list when clicked.
+ * @param {FieldRecord} field
+ */
+function fieldOpensPicker({ el }) {
+  if (el.matches("[aria-haspopup],[aria-expanded]") || (el.hasAttribute("readonly") && getComputedStyle(el).cursor === "pointer")) return true;
+  return [el, ...fieldAncestors(el, 2)].some((a) => /picker|pickr|calendar/i.test(a.getAttribute("class") ?? ""));
 }
 
 /** @param {FieldRecord} field */
@@ -152,4 +166,20 @@ function fieldLocale(el) {
     // A malformed language tag says nothing.
   }
   return locale;
+}
+
+/**
+ * Whether a frame can be seen, and the label that stands before it.
+ * @param {Element} owner
+ */
+function formFrameOwner(owner) {
+  let wrapper = owner;
+  for (const parent of fieldAncestors(owner, 6)) {
+    const label = fieldTextBeside(wrapper, false);
+    const [before] = [...fieldSiblings(wrapper, false)].filter((node) => node instanceof Element && isVisible(node));
+    if (label && before instanceof HTMLLabelElement) return { visible: isVisible(owner), label: fieldClean(label) };
+    if (formState.counts.has(parent)) break;
+    wrapper = parent;
+  }
+  return { visible: isVisible(owner), label: owner.getAttribute("title") ?? "" };
 }

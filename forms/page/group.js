@@ -152,3 +152,10 @@ function formDescribeButtons(form) {
 function formOwner(ref) {
   return elementOf(ref);
 }
+
+/** The buttons that could open a file chooser: any that would not send a form. */
+function formChooserButtons() {
+  const buttons = /** @type {HTMLElement[]} */ (queryAll(formButtonSelector)).filter((button) => isVisible(button) && !formIsSubmitButton(button));
+  const uploading = /upload|attach|file|browse|choose|select|add|photo|image|picture|document|datei|hochladen|anh[aä]ng|fichier|joindre|archivo|adjunt|subir|carica|alleg|ファイル|上传/i;
+  return buttons.map((button) => ({ button, name: formButtonName(button) })).filter(({ name }) => uploading.test(name)).map(({ button, name }) => ({ ref: refOf(button), name }));
+}

@@ -97,7 +97,9 @@ func New(targets []Target) *Index {
 func (x *Index) Find(key string, fits func(target int) bool) Match {
 	key = strings.TrimSpace(key)
 	var best Match
-	for _, e := range x.exact["ref:"+strings.Trim(key, "[]")] {
+	// A candidate can be given back as it was listed: "City [e12]".
+	ref := strings.TrimSuffix(key[strings.LastIndex(key, "[")+1:], "]")
+	for _, e := range x.exact["ref:"+ref] {
 		best.offer(e.target, e.rank)
 	}
 	if best.Rank == Ref {

@@ -227,3 +227,20 @@ func Native(inputType, text string) (string, error) {
 	}
 	return d.String(), nil
 }
+
+// ParseMonthOrDate reads a day or, for a field that has none, a month. A month
+// may be written as on a card: "03/28".
+func ParseMonthOrDate(text string, withDay bool) (Date, error) {
+	if readings, _ := readDate(text, "my"); !withDay && len(readings) == 1 && readings[0].Day == 0 {
+		return readings[0], nil
+	}
+	kind := "month"
+	if withDay {
+		kind = "date"
+	}
+	iso, err := Native(kind, text)
+	if err != nil {
+		return Date{}, err
+	}
+	return ParseDate(iso)
+}

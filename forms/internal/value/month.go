@@ -2,6 +2,7 @@ package value
 
 import (
 	_ "embed"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -37,3 +38,26 @@ var months = sync.OnceValue(func() map[string]int {
 
 // Month returns the month, from 1, that a name stands for, or 0.
 func Month(name string) int { return months()[strings.TrimSuffix(words.Fold(name), ".")] }
+
+// FindMonth returns the first month and year that text names, as the heading of
+// a calendar does: "March 2026", "2026年3月", "2026-03-17".
+func FindMonth(text string) (Date, bool) {
+	var d Date
+	all := words.Split(text)
+	for i, w := range all {
+		n, err := strconv.Atoi(w)
+		switch {
+		case err == nil && len(w) == 4 && d.Year == 0:
+			d.Year = n
+		case d.Month > 0:
+		case err == nil && (i+1 < len(all) && words.Among(all[i+1], "月 월") || i > 0 && all[i-1] == "thang"):
+			d.Month = n
+		default:
+			d.Month = months()[w]
+		}
+	}
+	if whole, err := ParseDate(text); err == nil {
+		d = Date{Year: whole.Year, Month: whole.Month}
+	}
+	return d, d.valid()
+}

@@ -127,3 +127,12 @@ func List(text string) []string {
 	}
 	return items
 }
+
+// SameText reports whether two texts differ at most in case and spacing.
+func SameText(a, b string) bool { return strings.EqualFold(words.Squash(a), words.Squash(b)) }
+
+// ShownAs reports whether text is how a widget may show the option once it is chosen.
+func (o Option) ShownAs(text string) bool {
+	return text != "" && (SameText(o.Text, text) || SameText(o.Title, text) || o.Value == text ||
+		undecorated(o.Text) == undecorated(text) || withoutFigures(o.Text) == undecorated(text))
+}

@@ -1,0 +1,58 @@
+package forms
+
+import (
+	"context"
+	"slices"
+
+	"github.com/readback-mcp/readback/forms/internal/value"
+)
+
+// chips types each value and presses Enter, or on a second attempt a comma.
+func (d *driver) chips(ctx context.Context) error {
+	if err := d.prepare(ctx); err != nil {
+		return err
+	}
+	if _, err := d.ready(ctx, "widgetBegin"); err != nil {
+		return err
+	}
+	values := d.values
+	if len(values) == 1 {
+		values = value.List(values[0])
+	}
+	d.chosen = nil
+	for _, want := range values {
+		d.chosen = append(d.chosen, value.Option{Text: want})
+		if slices.ContainsFunc(d.field.Value, func(held string) bool { return value.SameText(held, want) }) && !d.field.traits.Typed {
+			continue
+		}
+		before := len(d.field.Value)
+		if err := d.addChip(ctx, want); err != nil {
+			return err
+		}
+		// Only its looks made it a chips input: it is a text field that takes a list.
+		if before <= 1 && d.field.traits.Typed && d.field.traits.Named && slices.Equal(d.field.Value, []string{want}) && d.attempts == 0 {
+			d.chosen = nil
+			return d.enter(ctx, d.spellings()[0])
+		}
+	}
+	if err := d.close(ctx); err != nil {
+		return err
+	}
+	return d.removeOthers(ctx)
+}
+
+func (d *driver) addChip(ctx context.Context, text string) error {
+	if err := d.enter(ctx, spelling{text: text}); err != nil {
+		return err
+	}
+	if err := d.wait(ctx); err != nil {
+		return err
+	}
+	if err := d.press(ctx, []string{"Enter", ","}[min(d.attempts, 1)]); err != nil {
+		return err
+	}
+	if err := d.wait(ctx); err != nil {
+		return err
+	}
+	return d.reread(ctx)
+}

@@ -1,0 +1,318 @@
+package forms
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/readback-mcp/readback/forms/internal/value"
+)
+
+const (
+	// loadingLimit is how long a list that says it is loading is waited for.
+	loadingLimit = 8 * time.Second
+	// scrollingLimit is how long a list is scrolled through for one option.
+	scrollingLimit = 20 * time.Second
+)
+
+// A listView is the answer of widgetView in page/popup.js.
+type listView struct {
+	Options                                    []value.Option
+	Open, Expanded, Busy, Searchable, Calendar bool
+}
+
+// combobox picks each value from the widget's list, as a person does.
+func (d *driver) combobox(ctx context.Context) error {
+	if err := d.prepare(ctx); err != nil {
+		return err
+	}
+	values := d.values
+	// A hidden <select> knows the text for a value, and whether a text is a list.
+	if d.field.OptionCount > 0 {
+		if _, err := d.chooseKnown(ctx); err == nil {
+			values = nil
+			for _, option := range d.chosen {
+				values = append(values, option.Text)
+			}
+		}
+	}
+	d.chosen, d.offered, d.free = nil, nil, false
+	err := d.pickAll(ctx, values)
+	if no, ok := errors.AsType[*refusal](err); ok && no.verdict == NoOption && d.field.Multiple && len(values) == 1 && len(value.List(values[0])) > 1 {
+		err = d.pickAll(ctx, value.List(values[0]))
+	}
+	if _, refused := errors.AsType[*refusal](err); err != nil && !refused {
+		return err
+	}
+	if closing := d.close(ctx); closing != nil || err != nil {
+		return errors.Join(closing, err)
+	}
+	return d.removeOthers(ctx)
+}
+
+func (d *driver) pickAll(ctx context.Context, values []string) error {
+	for _, want := range values {
+		if err := d.reread(ctx); err != nil {
+			return err
+		}
+		// Picking a chosen option again would take it out.
+		if at := slices.IndexFunc(d.field.Value, func(held string) bool { return value.SameText(held, want) }); at >= 0 && !d.field.traits.Typed {
+			d.chosen = append(d.chosen, value.Option{Text: d.field.Value[at]})
+			continue
+		}
+		option, err := d.pick(ctx, want, len(values) == 1)
+		if err != nil {
+			return err
+		}
+		d.chosen = append(d.chosen, option)
+	}
+	return nil
+}
+
+// open opens the widget's list, and returns it with the text that was in its input.
+func (d *driver) open(ctx context.Context) (view listView, text string, err error) {
+	if err := d.ask(ctx, &view, "widgetView"); err != nil || view.Open && (view.Expanded || d.field.Kind == Listbox) {
+		return view, "", err
+	}
+	r, err := d.ready(ctx, "widgetBegin")
+	if err != nil {
+		return view, "", err
+	}
+	if err := d.click(ctx, r.Ref, r.At); err != nil {
+		return view, "", err
+	}
+	if err := d.ask(ctx, &view, "widgetViewSoon"); err != nil || len(view.Options) > 0 && !view.Busy || view.Calendar {
+		return view, r.Text, err
+	}
+	if view.Searchable && !view.Busy {
+		return view, r.Text, nil
+	}
+	if view, err = d.look(ctx); err != nil || view.Open || view.Calendar || view.Searchable {
+		return view, r.Text, err
+	}
+	if err := d.press(ctx, "Alt+ArrowDown"); err != nil {
+		return view, "", err
+	}
+	view, err = d.look(ctx)
+	return view, r.Text, err
+}
+
+// look returns the list once it has come to rest.
+func (d *driver) look(ctx context.Context) (view listView, err error) {
+	for start := time.Now(); ; {
+		if err := d.wait(ctx); err != nil {
+			return view, err
+		}
+		view = listView{}
+		if err := d.ask(ctx, &view, "widgetViewSoon"); err != nil || !view.Busy || time.Since(start) > loadingLimit {
+			return view, err
+		}
+	}
+}
+
+// queries returns what to type to find an option. The first is not the whole
+// text, so that only a widget which took the option up can end up showing it.
+func queries(want string) []string {
+	all := []string{want}
+	runes := []rune(want)
+	if len(runes) > 3 {
+		all = []string{strings.TrimSpace(string(runes[:len(runes)-1])), want}
+	}
+	if word := []rune(strings.Trim(strings.Fields(want + " .")[0], ",:")); len(runes) > 4 {
+		all = append(all, string(word[:min(len(word), 3)]))
+	}
+	return slices.Compact(all)
+}
+
+// pick clicks the option that want names. alone allows free text and calendars.
+func (d *driver) pick(ctx context.Context, want string, alone bool) (value.Option, error) {
+	view, original, err := d.open(ctx)
+	if err != nil {
+		return value.Option{}, err
+	}
+	if view.Calendar && alone {
+		day, err := value.ParseMonthOrDate(want, true)
+		if err != nil {
+			return value.Option{}, unfit(err)
+		}
+		return value.Option{Text: want}, d.pickDay(ctx, day)
+	}
+	if d.field.Part != "" {
+		want = single(d.wanted(view.Options))
+	}
+	if found, exact := d.among(want, view); exact {
+		return d.take(ctx, want, view, found)
+	}
+	strict := false
+	if view.Searchable {
+		for _, query := range queries(want) {
+			if view, err = d.search(ctx, query); err != nil {
+				return value.Option{}, err
+			}
+			if found, _ := d.among(want, view); len(found) > 0 {
+				return d.take(ctx, want, view, found)
+			}
+			strict = strict || query == want && (view.Expanded || len(view.Options) > 0)
+		}
+		// Whether the text counts shows when the field is left and read back.
+		if alone && d.field.OptionCount == 0 && d.field.traits.Native && (d.field.traits.Named || !strict) {
+			d.free = true
+			_, err := d.search(ctx, want)
+			return value.Option{Text: want}, err
+		}
+		if view, err = d.search(ctx, ""); err != nil {
+			return value.Option{}, err
+		}
+	} else if view, err = d.look(ctx); err != nil {
+		return value.Option{}, err
+	}
+	option, err := d.browse(ctx, want, view)
+	if _, refused := errors.AsType[*refusal](err); refused && original != "" && view.Searchable {
+		if _, err := d.search(ctx, original); err != nil {
+			return option, err
+		}
+	}
+	return option, err
+}
+
+// among looks for want in a view, and notes what is on offer.
+func (d *driver) among(want string, view listView) (found []int, exact bool) {
+	seen := make(map[value.Option]bool, len(view.Options))
+	for _, option := range d.offered[max(0, len(d.offered)-2000):] {
+		seen[option] = true
+	}
+	for _, option := range view.Options {
+		if !seen[option] {
+			d.offered = append(d.offered, option)
+		}
+	}
+	return value.Choose(want, view.Options)
+}
+
+func (d *driver) search(ctx context.Context, query string) (listView, error) {
+	r, err := d.ready(ctx, "widgetFocusSearch")
+	if err != nil {
+		return listView{}, err
+	}
+	// The last character is a real key, for widgets that search on key events.
+	runes := []rune(strings.Join(strings.Fields(query), " "))
+	cut := max(len(runes)-1, 0)
+	if err := d.replace(ctx, r, string(runes[:cut]), false); err != nil {
+		return listView{}, err
+	}
+	if err := d.tab.TypeKeys(ctx, string(runes[cut:])); err != nil {
+		return listView{}, err
+	}
+	return d.look(ctx)
+}
+
+// browse scrolls through a list that draws or loads only some of its options.
+func (d *driver) browse(ctx context.Context, want string, view listView) (value.Option, error) {
+	rewind, rested := true, false
+	for start := time.Now(); time.Since(start) < scrollingLimit; rewind = false {
+		if found, _ := d.among(want, view); len(found) > 0 {
+			return d.take(ctx, want, view, found)
+		}
+		var moved bool
+		err := call(ctx, d.frame, &moved, "widgetScroll", rewind)
+		switch {
+		case err != nil:
+		case moved || rewind:
+			view, rested = listView{}, false
+			err = d.ask(ctx, &view, "widgetView")
+		case rested:
+			_, no := soleOption(want, d.offered, nil)
+			return value.Option{}, no
+		default:
+			view, err = d.look(ctx)
+			rested = true
+		}
+		if err != nil {
+			return value.Option{}, err
+		}
+	}
+	return value.Option{}, &refusal{verdict: NoOption, reason: "it was not found in 20 s of scrolling"}
+}
+
+// take clicks the one option that was found.
+func (d *driver) take(ctx context.Context, want string, view listView, found []int) (value.Option, error) {
+	at, no := soleOption(want, view.Options, found)
+	if no != nil {
+		return value.Option{}, no
+	}
+	option := view.Options[at]
+	var ref string
+	if err := call(ctx, d.frame, &ref, "widgetOption", at, option.Text); err != nil {
+		return option, err
+	}
+	d.picked = true
+	if err := d.click(ctx, ref, nil); err != nil {
+		return option, err
+	}
+	return option, d.wait(ctx)
+}
+
+// takeSuggestion picks want if typing it into a plain text field opened a list.
+func (d *driver) takeSuggestion(ctx context.Context, want string) error {
+	view, err := d.look(ctx)
+	if err != nil || !view.Open {
+		return err
+	}
+	if found, _ := d.among(want, view); len(found) > 0 {
+		option, err := d.take(ctx, want, view, found)
+		d.chosen = []value.Option{option}
+		return err
+	}
+	d.free = true
+	return nil
+}
+
+func (d *driver) close(ctx context.Context) error {
+	var open bool
+	if err := d.ask(ctx, &open, "widgetClose"); err != nil || !open {
+		return err
+	}
+	if err := d.press(ctx, "Escape"); err != nil {
+		return err
+	}
+	return d.wait(ctx)
+}
+
+// removeOthers takes out the values that the widget held before and that were not asked for.
+func (d *driver) removeOthers(ctx context.Context) error {
+	if err := d.reread(ctx); err != nil {
+		return err
+	}
+	held := d.field.Value
+	if len(d.values) == 0 && d.field.traits.Typed {
+		_, err := d.search(ctx, "")
+		return errors.Join(err, d.close(ctx))
+	}
+	if len(held) == 1 && len(d.before.Value) > 0 && d.field.Kind == Combobox && !d.field.traits.Typed && len(d.values) > 0 {
+		held = value.List(held[0]) // "Red, Blue" on the face of a button
+		if len(held) <= len(d.chosen) || !slices.ContainsFunc(d.offered, func(o value.Option) bool { return o.Text == held[0] }) {
+			return nil
+		}
+	}
+	if len(held) <= len(d.chosen) {
+		return nil
+	}
+	for _, text := range held {
+		if slices.ContainsFunc(d.chosen, func(o value.Option) bool { return o.ShownAs(text) }) {
+			continue
+		}
+		var ref string
+		err := d.ask(ctx, &ref, "widgetRemover", text)
+		if err == nil && ref != "" {
+			err = errors.Join(d.click(ctx, ref, nil), d.wait(ctx))
+		} else if err == nil && d.field.Kind != Chips && (len(held) > 1 || d.field.Kind == Listbox) {
+			_, err = d.pick(ctx, text, false)
+		}
+		if _, refused := errors.AsType[*refusal](err); err != nil && !refused {
+			return err
+		}
+	}
+	return d.close(ctx)
+}

@@ -1,0 +1,191 @@
+package forms
+
+import (
+	"context"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf16"
+
+	"github.com/readback-mcp/readback/browser"
+	"github.com/readback-mcp/readback/forms/internal/value"
+)
+
+// report turns the last reading into a verdict for each key.
+func (f *filler) report(ctx context.Context) *Report {
+	r := &Report{Form: f.mainForm(), Unsettled: f.changes.Unsettled != ""}
+	steps := f.steps()
+	r.Navigated = f.last != nil && !slices.ContainsFunc(steps, func(s *step) bool { return !s.gone })
+	if r.Navigated {
+		r.Form = nil
+	}
+	for _, j := range f.jobs {
+		result := Result{Key: j.Key, Verdict: Filled}
+		if !j.decided {
+			j.refusal = f.unmatched(j)
+		}
+		switch {
+		case j.refusal != nil:
+			result.Verdict, result.Reason, result.Candidates = j.refusal.verdict, j.refusal.reason, j.refusal.candidates
+		case j.button != nil:
+			j.button.judge(ctx, f, &result)
+		}
+		for i, s := range j.steps {
+			one := f.conclude(ctx, s, r.Navigated)
+			if i == 0 || result.Verdict.OK() && one.Verdict != Filled {
+				one.Key = j.Key
+				result = one
+			}
+		}
+		r.Results = append(r.Results, result)
+	}
+	if r.Form != nil {
+		r.Missing = f.missing(r.Form)
+	}
+	return r
+}
+
+func (f *filler) conclude(ctx context.Context, s *step, movedOn bool) Result {
+	field := s.field
+	field.Sensitive = field.Sensitive || s.secret || s.before.Sensitive
+	r := Result{Verdict: s.judge(), Field: &field, Want: s.values, Got: field.Value}
+	switch {
+	case s.gone:
+		r.Got = nil
+		r.Verdict, r.Reason = f.judgeGone(ctx, s, movedOn)
+	case r.Verdict.OK() && (s.refusal == nil || s.refusal.verdict == NotEditable && !field.traits.Typed || field.Kind == Text && s.refusal.verdict == NotEditable):
+		if s.free && len(s.offered) > 0 {
+			r.Reason = "typed as free text; it is not one of the suggestions"
+		}
+	case s.refusal != nil:
+		r.Verdict, r.Reason, r.Candidates = s.refusal.verdict, s.refusal.reason, s.refusal.candidates
+		if r.Verdict == Mismatch {
+			r.Reason += "; it was left as it was"
+		}
+	case s.free:
+		_, no := soleOption(single(s.values), s.offered, nil)
+		r.Verdict, r.Reason, r.Candidates = no.verdict, no.reason, no.candidates
+	case s.uncommitted() && !field.Empty():
+		r.Reason = "the page shows it but has not taken it up"
+	case field.MaxLength > 0 && len(utf16.Encode([]rune(single(s.values)))) > field.MaxLength:
+		r.Reason = fmt.Sprintf("it takes at most %d characters", field.MaxLength)
+	}
+	if field.Sensitive {
+		r.Want, r.Got = nil, nil
+	}
+	s.verdict = r.Verdict
+	return r
+}
+
+// judgeGone judges a field that is no longer there. If the whole form has moved
+// on by itself, the evidence is the request that it sent, or what the field
+// that set it off held when it was removed.
+func (f *filler) judgeGone(ctx context.Context, s *step, movedOn bool) (Verdict, string) {
+	if !movedOn || s.attempts == 0 {
+		return Mismatch, "the field is no longer on the page"
+	}
+	texts := []string{s.typed}
+	if len(s.chosen) == 1 {
+		texts = []string{s.chosen[0].Value, s.chosen[0].Text}
+	}
+	if slices.ContainsFunc(texts, func(text string) bool { return carries(f.changes, text) }) {
+		return Filled, ""
+	}
+	wrote := slices.ContainsFunc(f.changes.Requests, func(r browser.Request) bool { return r.Caused && !r.Beacon && r.Payload != "" })
+	if s == f.last && !wrote && !f.changes.NewDocument && !f.changes.Loading && call(ctx, s.field.frame, &s.field.Value, "fieldLastValue") == nil {
+		if verdict := s.judge(); verdict.OK() {
+			return verdict, ""
+		}
+	}
+	return Mismatch, "the page moved on before it could be read back, and no request was seen to carry it"
+}
+
+// carries reports whether a request had text as a whole value, or spread over
+// consecutive values as code boxes send it.
+func carries(changes *browser.Changes, text string) bool {
+	return text != "" && slices.ContainsFunc(changes.Requests, func(r browser.Request) bool {
+		if r.Beacon {
+			return false
+		}
+		_, query, _ := strings.Cut(r.URL, "?")
+		var singles strings.Builder
+		for _, piece := range strings.FieldsFunc(query+"&"+r.Payload, func(c rune) bool { return strings.ContainsRune("&=\"[]{},:\r\n", c) }) {
+			decoded, _ := url.QueryUnescape(piece)
+			if piece == text || decoded == text || len(text) > 3 && value.Bare(decoded) == text {
+				return true
+			}
+			if len(piece) == 1 && (unicode.IsDigit(rune(piece[0])) || strings.Contains(text, piece)) {
+				singles.WriteString(piece)
+			}
+		}
+		return len(text) > 3 && singles.String() == text || strings.Contains(r.Payload, `"`+text+`"`)
+	})
+}
+
+// missing lists the required fields that are empty and that no key addressed.
+func (f *filler) missing(form *Form) []Field {
+	answered := map[int]bool{}
+	for _, field := range form.Fields {
+		if field.Kind == Checkbox && field.Group != "" && !field.Empty() && field.Validation == "" {
+			answered[field.traits.GroupID] = true
+		}
+	}
+	var all []Field
+	for _, field := range form.Fields {
+		excused := answered[field.traits.GroupID] && field.Validation == ""
+		if field.Required && field.Empty() && !field.Disabled && !excused && f.claimed[place{field.frame, field.id()}].job == nil {
+			all = append(all, field)
+		}
+	}
+	return all
+}
+
+// remember leaves what was read back with the page, for the drift check of a
+// later submit, and lifts the guard on typing. It also marks the report's fields.
+func (f *filler) remember(ctx context.Context, report *Report) {
+	if f.changes.Loading || f.changes.Closed {
+		return
+	}
+	type note struct {
+		ID       string   `json:"id"`
+		Verified []string `json:"verified"`
+		Wrong    bool     `json:"wrong"`
+		Changed  bool     `json:"changed"`
+		Secret   bool     `json:"secret"`
+	}
+	notes, byPlace := map[*browser.Frame][]note{}, map[place]note{}
+	for _, frame := range f.frames {
+		notes[frame] = nil
+	}
+	for _, s := range f.steps() {
+		// A locked field that was left alone must not stand in the way of submitting.
+		if s.gone || s.verdict == NotEditable && (s.field.Disabled || s.field.ReadOnly) {
+			continue
+		}
+		n := note{s.field.id(), s.field.Value, !s.verdict.OK(), !slices.Equal(s.field.Value, s.before.Value), s.secret}
+		notes[s.field.frame], byPlace[place{s.field.frame, n.ID}] = append(notes[s.field.frame], n), n
+	}
+	// This runs even if the caller has given up, or the guard would block their typing.
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), actionPatience)
+	defer cancel()
+	for frame, some := range notes {
+		var touched string
+		if frame == f.main.frame {
+			touched = f.main.id
+		}
+		_ = call(ctx, frame, nil, "formRemember", touched, some) // a document that has gone has nothing to remember
+	}
+	if report == nil || report.Form == nil {
+		return
+	}
+	report.Form.Touched = true
+	for i := range report.Form.Fields {
+		field := &report.Form.Fields[i]
+		if n, ok := byPlace[place{field.frame, field.id()}]; ok {
+			field.Filled, field.Verified, field.Wrong = true, n.Verified, n.Wrong
+			field.Changed, field.Sensitive = field.Changed || n.Changed, field.Sensitive || n.Secret
+		}
+	}
+}

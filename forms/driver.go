@@ -1,0 +1,188 @@
+package forms
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/readback-mcp/readback/browser"
+)
+
+// errChanged says that the page changed between looking and acting.
+var errChanged = errors.New("the field changed meanwhile")
+
+// A driver makes one attempt to give a field its value. It never judges: that
+// is done on what the field holds once the page has settled.
+type driver struct {
+	*filler
+	*step
+	frame   *browser.Frame
+	id      string
+	touched bool           // the field was given input
+	pause   *browser.Watch // for the waits within a widget
+}
+
+func (d *driver) drive(ctx context.Context) error {
+	defer func() {
+		if d.pause != nil {
+			d.pause.Close()
+		}
+	}()
+	if err := d.takeFocus(ctx, d.frame); err != nil {
+		return err
+	}
+	f := &d.field
+	several := f.Multiple || f.Kind == Combobox || f.Kind == Listbox || f.Kind == Text
+	switch {
+	case f.Disabled:
+		return d.obstacle("disabled")
+	case f.ReadOnly && f.Kind != Text && f.Kind != Textarea:
+		return d.obstacle("read-only")
+	case len(d.values) > 1 && !several:
+		return unfit(errors.New("it takes one value"))
+	}
+	switch f.Kind {
+	case Checkbox:
+		return d.checkbox(ctx)
+	case Radios:
+		return d.radios(ctx)
+	case Select:
+		return d.nativeSelect(ctx)
+	case Combobox, Listbox:
+		return d.combobox(ctx)
+	case Chips:
+		return d.chips(ctx)
+	case Date, Color:
+		return d.nativePicker(ctx)
+	case Slider:
+		return d.slider(ctx)
+	case Number:
+		return d.number(ctx)
+	case Split:
+		return d.split(ctx)
+	case RichText:
+		return d.richText(ctx)
+	case File:
+		return d.upload(ctx)
+	}
+	return d.text(ctx)
+}
+
+// takeFocus leaves the frame that had the focus, so that no text can reach it.
+func (f *filler) takeFocus(ctx context.Context, frame *browser.Frame) error {
+	if f.focus != nil && f.focus != frame {
+		if err := call(ctx, f.focus, nil, "fieldLeave"); err != nil && !replaced(err) {
+			return err
+		}
+	}
+	if f.focus = frame; !slices.Contains(f.frames, frame) {
+		f.frames = append(f.frames, frame)
+	}
+	return nil
+}
+
+func (s *step) maxAttempts() int {
+	switch s.field.Kind {
+	case Text:
+		return max(2, len(s.spellings()))
+	case Select, Radios, Split:
+		return 3
+	case File:
+		return 1 // a second attempt could upload twice
+	}
+	return 2
+}
+
+// readiness is the page's answer when asked to get a field ready.
+type readiness struct {
+	Reason               string
+	Empty, Done, Focused bool
+	Ref, Text            string
+	At                   *browser.Point
+}
+
+// ready calls a page function on the field, and turns its objection into an error.
+func (d *driver) ready(ctx context.Context, fn string, args ...any) (r readiness, err error) {
+	if err := d.ask(ctx, &r, fn, args...); err != nil || r.Reason == "" {
+		return r, err
+	}
+	return r, d.obstacle(r.Reason)
+}
+
+func (d *driver) ask(ctx context.Context, result any, fn string, args ...any) error {
+	return call(ctx, d.frame, result, fn, append([]any{d.id}, args...)...)
+}
+
+func (d *driver) obstacle(reason string) error {
+	switch reason {
+	case "changed":
+		return errChanged
+	case "unfit":
+		return unfit(errors.New("the value is outside its range or between its steps"))
+	case "unreachable":
+		reason = "out of reach, perhaps behind a dialog"
+	}
+	return &refusal{verdict: NotEditable, reason: "it is " + reason, passing: true}
+}
+
+// reread reads the field by itself, in the middle of driving it.
+func (d *driver) reread(ctx context.Context) error {
+	var s scannedField
+	if err := d.ask(ctx, &s, "fieldInspect"); err != nil {
+		return err
+	}
+	title := d.field.title
+	d.field = s.in(d.frame, d.field.formKey, d.field.Origin)
+	d.field.title = title
+	return nil
+}
+
+// prepare readies a widget that depends on the page being at rest.
+func (d *driver) prepare(ctx context.Context) (err error) {
+	if d.pause != nil {
+		return nil
+	}
+	if d.pause, err = d.tab.Watch(ctx, browser.WatchOptions{NoText: true}); err != nil {
+		return err
+	}
+	return d.reread(ctx)
+}
+
+// wait lets the timers and requests that the widget started run their course.
+func (d *driver) wait(ctx context.Context) error {
+	changes, err := d.pause.Settle(ctx, 0)
+	if err == nil && (changes.NewDocument || changes.Loading) {
+		return browser.ErrNavigated
+	}
+	return err
+}
+
+func (d *driver) click(ctx context.Context, ref string, at *browser.Point) error {
+	if ref == "" {
+		return errChanged
+	}
+	d.touched = true
+	return d.frame.Element(ref).Click(ctx, browser.ClickOptions{At: at})
+}
+
+func (d *driver) press(ctx context.Context, key string) error {
+	d.touched = true
+	return d.tab.Press(ctx, key)
+}
+
+// replace puts text in place of the selection that r was the answer for.
+func (d *driver) replace(ctx context.Context, r readiness, text string, byKeys bool) error {
+	d.touched = true
+	if !r.Empty && (text == "" || byKeys) {
+		if err := d.tab.Press(ctx, "Backspace"); err != nil {
+			return err
+		}
+	}
+	switch {
+	case text == "":
+		return nil
+	case byKeys:
+		return d.tab.TypeKeys(ctx, text)
+	}
+	return d.tab.InsertText(ctx, text)
+}

@@ -1,0 +1,278 @@
+package forms
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/readback-mcp/readback/browser"
+)
+
+const (
+	maxEntries   = 1000
+	maxValueSize = 1 << 20
+	// maxRounds bounds the chain of fields that each wait for the one before.
+	maxRounds = 12
+	// longestTimer is the longest timer of the page's that read-back waits for.
+	longestTimer = 2 * time.Second
+	// readBackTime is kept free before the deadline, so that every key gets a verdict.
+	readBackTime = 6 * time.Second
+	// actionPatience is how long a click waits for an obstacle to go away.
+	actionPatience = 2 * time.Second
+)
+
+// A filler is the state of one Fill.
+type filler struct {
+	tab     *browser.Tab
+	options FillOptions
+	watch   *browser.Watch
+	changes *browser.Changes
+	jobs    []*job
+
+	all     []Form // as last read
+	main    place
+	claimed map[place]claim
+	frames  []*browser.Frame // those that were given input
+	focus   *browser.Frame
+	last    *step // the last to be given input
+	inputs  int   // how many times a field was given input
+	entered int   // how many of those entered a value
+	settled int   // inputs, when the page last came to rest
+}
+
+// Fill gives fields their values, in the order of the page, and reads all of
+// them back once the page has settled. A value that a field refuses, alters or
+// loses is a verdict, not an error. Fields that depend on others are waited
+// for, and a value that another field reset is entered once more.
+//
+// It takes at most 1,000 entries, and values of up to 1 MiB.
+func Fill(ctx context.Context, tab *browser.Tab, entries []Entry, options FillOptions) (*Report, error) {
+	f := &filler{tab: tab, options: options, claimed: map[place]claim{}, changes: new(browser.Changes)}
+	if len(entries) > maxEntries {
+		return nil, fmt.Errorf("%w: more than %d entries", ErrTooLarge, maxEntries)
+	}
+	for _, e := range entries {
+		if slices.ContainsFunc(e.Values, func(v string) bool { return len(v) > maxValueSize }) {
+			return nil, fmt.Errorf("%w: a value of over 1 MiB", ErrTooLarge)
+		}
+		f.jobs = append(f.jobs, &job{Entry: e})
+	}
+	var err error
+	if f.all, err = Inspect(ctx, tab); err != nil {
+		return nil, err
+	}
+	if options.Form != "" {
+		form, err := Pick(f.all, options.Form)
+		if err != nil {
+			return nil, err
+		}
+		f.main = place{form.Frame, form.Key}
+	}
+	if f.watch, err = tab.Watch(ctx, browser.WatchOptions{NoText: true, Timers: longestTimer}); err != nil {
+		return nil, err
+	}
+	defer f.watch.Close()
+	err = f.rounds(browser.WithPatience(ctx, actionPatience))
+	var report *Report
+	if err == nil {
+		report = f.report(ctx)
+	}
+	f.remember(ctx, report)
+	return report, err
+}
+
+// ErrTooLarge is the error for input beyond the limits of Fill.
+var ErrTooLarge = errors.New("too much to fill")
+
+// rounds alternates between entering what is not yet right and reading back.
+func (f *filler) rounds(ctx context.Context) error {
+	work := ctx
+	if deadline, ok := ctx.Deadline(); ok {
+		var cancel context.CancelFunc
+		work, cancel = context.WithDeadline(ctx, deadline.Add(-min(readBackTime, time.Until(deadline)/3)))
+		defer cancel()
+	}
+	for round, waited := 0, false; round < maxRounds && work.Err() == nil; round++ {
+		f.resolve(round == 0)
+		before := f.inputs
+		for _, s := range f.due() {
+			if err := f.attempt(work, s); err != nil {
+				return err
+			}
+		}
+		if f.inputs == before && round > 0 {
+			if err := f.uploadByButtons(work); err != nil {
+				return err
+			}
+		}
+		open := slices.ContainsFunc(f.jobs, func(j *job) bool { return !j.decided })
+		switch {
+		case f.inputs > before:
+			waited = false
+		case open && round == 0:
+			continue
+		case !open || waited || !f.animated(work):
+			return nil
+		default:
+			waited = true
+		}
+		if err := f.readBack(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// due returns the steps that need an attempt, in page order.
+func (f *filler) due() []*step {
+	position := map[place]int{}
+	for _, form := range f.all {
+		for _, field := range form.Fields {
+			position[place{field.frame, field.id()}] = len(position)
+		}
+	}
+	due := slices.DeleteFunc(f.steps(), func(s *step) bool {
+		switch {
+		case s.gone || s.attempts >= s.maxAttempts():
+			return true
+		case s.refusal != nil:
+			return !s.refusal.passing || s.triedAt == f.entered && s.rested
+		}
+		return s.judge().OK()
+	})
+	slices.SortStableFunc(due, func(a, b *step) int {
+		return cmp.Compare(position[place{a.field.frame, a.field.id()}], position[place{b.field.frame, b.field.id()}])
+	})
+	return due
+}
+
+// steps returns every step once; two keys may share one.
+func (f *filler) steps() []*step {
+	var all []*step
+	seen := map[*step]bool{}
+	for _, j := range f.jobs {
+		for _, s := range j.steps {
+			if !seen[s] {
+				seen[s], all = true, append(all, s)
+			}
+		}
+	}
+	return all
+}
+
+// attempt drives one field. Only the loss of the tab is an error.
+func (f *filler) attempt(ctx context.Context, s *step) error {
+	d := &driver{filler: f, step: s, frame: s.field.frame, id: s.field.id()}
+	s.refusal, s.rested = nil, f.settled == f.inputs
+	err := ctx.Err()
+	if err == nil {
+		err = d.drive(ctx)
+	}
+	if d.touched {
+		s.attempts++
+		f.inputs++
+		f.last = s
+	}
+	if d.touched && err == nil {
+		f.entered++
+	}
+	s.triedAt = f.entered
+	if no, ok := errors.AsType[*refusal](err); ok {
+		s.refusal = no
+	} else if blocked, ok := errors.AsType[*browser.NotActionableError](err); ok {
+		s.refusal = &refusal{verdict: NotEditable, reason: "it is " + blocked.Reason, passing: true}
+		if blocked.Obstacle != nil {
+			s.refusal.reason, s.refusal.candidates = s.refusal.reason+" by", []string{blocked.Obstacle.String()}
+		}
+	} else if err != nil && ctx.Err() != nil {
+		s.refusal = &refusal{verdict: Mismatch, reason: "time ran out; fill it in another call"}
+	} else if replaced(err) {
+		if !d.touched {
+			s.attempts++
+			f.inputs++ // so that the page is read again
+		}
+	} else {
+		return err
+	}
+	return nil
+}
+
+// replaced reports whether err means that the page changed under a driver.
+func replaced(err error) bool {
+	_, stale := errors.AsType[*browser.StaleRefError](err)
+	script, thrown := errors.AsType[*browser.ScriptError](err)
+	return stale || errors.Is(err, errChanged) || errors.Is(err, browser.ErrNavigated) || errors.Is(err, browser.ErrLoading) ||
+		thrown && strings.Contains(script.Message, "readback: the field has gone")
+}
+
+// animated waits for what may be a field fading in, and reports whether there was any.
+func (f *filler) animated(ctx context.Context) bool {
+	var some bool
+	return f.focus != nil && call(ctx, f.focus, &some, "formAwaitAnimations") == nil && some
+}
+
+// readBack leaves the last field, lets the page settle and reads every field.
+func (f *filler) readBack(ctx context.Context) (err error) {
+	if f.focus != nil {
+		if err := call(ctx, f.focus, nil, "fieldLeave"); err != nil && !replaced(err) {
+			return err
+		}
+	}
+	for tries := 0; ; tries++ {
+		if f.changes, err = f.watch.Settle(ctx, 0); err != nil {
+			return err
+		}
+		f.settled, f.all = f.inputs, nil
+		if f.changes.Closed || f.changes.Loading {
+			break
+		}
+		if f.all, err = Inspect(ctx, f.tab); err == nil {
+			break
+		} else if !replaced(err) || tries == 2 {
+			return err
+		}
+	}
+	f.relocate()
+	return nil
+}
+
+// relocate finds each step's field in the last reading: by its identity or,
+// where a re-mount has changed that, as the only field that looks the same.
+func (f *filler) relocate() {
+	type look struct {
+		origin, title, group string
+		kind                 Kind
+	}
+	byPlace, byRef, byLook := map[place]*Field{}, map[string]*Field{}, map[look][]*Field{}
+	for _, form := range f.all {
+		for i := range form.Fields {
+			field := &form.Fields[i]
+			l := look{field.Origin, field.Title(), field.Group, field.Kind}
+			byPlace[place{field.frame, field.id()}], byRef[field.Ref], byLook[l] = field, field, append(byLook[l], field)
+		}
+	}
+	remounted := f.mainForm() == nil
+	for _, s := range f.steps() {
+		was := place{s.field.frame, s.field.id()}
+		now := byPlace[was]
+		if same := byRef[s.field.Ref]; now == nil && same != nil && same.Kind == s.field.Kind && !s.field.typed() {
+			now = same // a widget may relabel itself when it has a value
+		}
+		alike := byLook[look{s.field.Origin, s.field.Title(), s.field.Group, s.field.Kind}]
+		if now == nil && len(alike) == 1 && (alike[0].formKey == s.field.formKey || remounted && !alike[0].Filled && !f.changes.NewDocument) {
+			now = alike[0]
+		}
+		if s.gone = now == nil || now.Origin != s.field.Origin; s.gone {
+			continue
+		}
+		if f.main == (place{s.field.frame, s.field.formKey}) {
+			f.main = place{now.frame, now.formKey}
+		}
+		s.field = *now
+		f.claimed[place{now.frame, now.id()}] = f.claimed[was]
+	}
+}

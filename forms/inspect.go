@@ -1,0 +1,217 @@
+package forms
+
+import (
+	"context"
+	"embed"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/readback-mcp/readback/browser"
+	"github.com/readback-mcp/readback/forms/internal/match"
+)
+
+//go:embed page/*.js
+var pageFiles embed.FS
+
+var pageScript = browser.NewScript("forms", pageFiles)
+
+// call runs a global function of this package's page scripts.
+func call(ctx context.Context, frame *browser.Frame, result any, fn string, args ...any) error {
+	return frame.Call(ctx, pageScript, fn, result, args...)
+}
+
+// ErrNoForm is the error for a page without any form.
+var ErrNoForm = errors.New("the page has no form")
+
+// scannedField and scannedForm are the answer of formInspect in page/describe.js.
+type scannedField struct {
+	Field
+	Traits traits
+}
+
+type scannedForm struct {
+	Form
+	Fields []scannedField `json:"fields"`
+	Hidden []string
+}
+
+// Inspect reads the forms of every visible frame of a tab.
+func Inspect(ctx context.Context, tab *browser.Tab) ([]Form, error) {
+	var all []Form
+	for _, frame := range tab.Frames() {
+		found, err := inspectFrame(ctx, frame)
+		// A frame that is on its way in or out must not fail the whole page.
+		if err != nil && (frame == tab.Main() || ctx.Err() != nil) {
+			return nil, err
+		}
+		all = append(all, found...)
+	}
+	for i := range all {
+		all[i].Number = i + 1
+	}
+	return all, nil
+}
+
+func inspectFrame(ctx context.Context, frame *browser.Frame) ([]Form, error) {
+	var scanned []scannedForm
+	if err := call(ctx, frame, &scanned, "formInspect"); err != nil || len(scanned) == 0 {
+		return nil, err
+	}
+	var frameLabel string
+	for inner := frame; inner.Parent() != nil; inner = inner.Parent() {
+		owner, err := inner.Owner(ctx)
+		if err != nil {
+			return nil, err
+		}
+		var seen struct {
+			Visible bool
+			Label   string
+		}
+		if err := call(ctx, inner.Parent(), &seen, "formFrameOwner", owner); err != nil || !seen.Visible {
+			return nil, err
+		}
+		if inner == frame {
+			frameLabel = seen.Label
+		}
+	}
+	var all []Form
+	for _, s := range scanned {
+		form := s.Form
+		form.Frame, form.hidden = frame, s.Hidden
+		for _, field := range s.Fields {
+			form.Fields = append(form.Fields, field.in(frame, form.Key, form.Origin))
+		}
+		// An editor or a card field that has a frame to itself is labelled outside it.
+		if len(scanned) == 1 && len(form.Fields) == 1 && frameLabel != "" {
+			f := &form.Fields[0]
+			if f.Label == "" || f.Kind == RichText {
+				f.Label, frameLabel = frameLabel, f.Label
+			}
+			f.traits.Aliases = append(f.traits.Aliases, frameLabel)
+		}
+		form.entitle()
+		all = append(all, form)
+	}
+	return all, nil
+}
+
+func (s scannedField) in(frame *browser.Frame, formKey, origin string) Field {
+	f := s.Field
+	f.traits, f.frame, f.formKey, f.Origin = s.Traits, frame, formKey, origin
+	return f
+}
+
+// id is how the page scripts know a field.
+func (f *Field) id() string { return f.formKey + "\n" + f.Key }
+
+// entitle sets each field's Section, and a title that names it alone.
+func (f *Form) entitle() {
+	inSection, withLabel, withBoth := map[string]int{}, map[string]int{}, map[[2]string]int{}
+	for _, field := range f.Fields {
+		withLabel[field.Label]++
+		for _, section := range field.traits.Sections {
+			inSection[section]++
+			withBoth[[2]string{section, field.Label}]++
+		}
+	}
+	seen := map[string]int{}
+	for i := range f.Fields {
+		field := &f.Fields[i]
+		sections := field.traits.Sections
+		if at := slices.IndexFunc(sections, func(s string) bool { return inSection[s] < len(f.Fields) || s == field.Group }); at >= 0 {
+			field.Section = sections[at]
+		}
+		seen[field.Label]++
+		if withLabel[field.Label] == 1 {
+			continue
+		}
+		field.title = fmt.Sprintf("%s #%d", field.Label, seen[field.Label])
+		if at := slices.IndexFunc(sections, func(s string) bool { return withBoth[[2]string{s, field.Label}] == 1 }); at >= 0 {
+			field.title = sections[at] + " / " + field.Label
+		}
+	}
+}
+
+// Pick returns the form that which names by ref, number, name or button. If
+// which is empty, it is the form in an open dialog, or the one that was filled
+// last, or the only one that is not a search box or the like. The error is
+// ErrNoForm, a *browser.NotFoundError or a *browser.AmbiguousError.
+func Pick(all []Form, which string) (*Form, error) {
+	if len(all) == 0 {
+		return nil, ErrNoForm
+	}
+	var found []*Form
+	for i := range all {
+		found = append(found, &all[i])
+	}
+	if which = strings.TrimSpace(which); which == "" {
+		which, found = "form", likeliest(found)
+	} else if found = named(found, which); len(found) == 0 {
+		missing := &browser.NotFoundError{Target: which}
+		for i := range all[:min(len(all), 8)] {
+			missing.Near = append(missing.Near, all[i].describe())
+		}
+		return nil, missing
+	}
+	if len(found) == 1 {
+		return found[0], nil
+	}
+	several := &browser.AmbiguousError{Target: which, Total: len(found)}
+	for _, form := range found[:min(len(found), 8)] {
+		several.Matches = append(several.Matches, form.describe())
+	}
+	return nil, several
+}
+
+// likeliest narrows forms down to those that a person would take to be meant.
+func likeliest(forms []*Form) []*Form {
+	for _, preferred := range []func(*Form) bool{
+		func(f *Form) bool { return f.Modal && f.Touched },
+		func(f *Form) bool { return f.Touched },
+		func(f *Form) bool { return f.Modal },
+		func(f *Form) bool { return !f.Search },
+		func(f *Form) bool { return len(f.Buttons) > 0 && f.Buttons[0].Submits },
+		func(f *Form) bool { return len(f.Fields) > 0 },
+	} {
+		if kept := slices.DeleteFunc(slices.Clone(forms), func(f *Form) bool { return !preferred(f) }); len(kept) > 0 {
+			forms = kept
+		}
+	}
+	return forms
+}
+
+func named(forms []*Form, which string) (found []*Form) {
+	var targets []match.Target
+	for _, form := range forms {
+		holds := slices.ContainsFunc(form.Fields, func(f Field) bool { return f.Ref == which }) ||
+			slices.ContainsFunc(form.Buttons, func(b Button) bool { return b.Ref == which })
+		if holds || form.Ref == which || strconv.Itoa(form.Number) == which {
+			return []*Form{form}
+		}
+		_, id, _ := strings.Cut(form.Key, ":")
+		target := match.Target{Label: form.Name, IDs: []string{id}}
+		for _, button := range form.Buttons {
+			target.Aliases = append(target.Aliases, button.Name)
+		}
+		targets = append(targets, target)
+	}
+	for _, i := range match.New(targets).Find(which, nil).Targets {
+		found = append(found, forms[i])
+	}
+	return found
+}
+
+// caption is what to call the form: its name, or else its button's.
+func (f *Form) caption() string {
+	if f.Name == "" && len(f.Buttons) > 0 {
+		return f.Buttons[0].Name
+	}
+	return f.Name
+}
+
+func (f *Form) describe() browser.Description {
+	return browser.Description{Ref: f.Ref, Role: "form", Name: f.caption()}
+}

@@ -1,0 +1,151 @@
+// Calendars, recognised by the days of a month in order.
+
+const calendarState = {
+  /**
+   * The calendars that were showing before the field was touched.
+   * @type {Element[]}
+   */
+  before: [],
+};
+
+/**
+ * The cells of the first month under root, from day 1.
+ * @param {Element} root
+ */
+function calendarDays(root) {
+  /** @type {Element[]} */
+  const days = [];
+  const skip = (/** @type {Element} */ el) => el.matches('th,[role="rowheader"],[role="option"]:not([aria-label])') || /\bweek ?(number|num|col)s?\b|^cw\b/.test(fieldNaming(el));
+  for (const { el, text } of fieldPieces(root, skip)) {
+    if (!/^\d\d?$/.test(text)) continue;
+    if (Number(text) === days.length + 1) days.push(el);
+    else if (days.length >= 28) break;
+  }
+  if (days.length < 28) return [];
+  // A list of the numbers 1 to 31 is no calendar: a week stands in a column.
+  return Math.abs(days[7].getBoundingClientRect().left - days[8].getBoundingClientRect().left) > 8 ? days : [];
+}
+
+/** The smallest elements that show a whole month. */
+function calendarGrids() {
+  /** @type {Set<Element>} */
+  const grids = new Set();
+  for (const root of allRoots()) {
+    const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
+    for (let node = walker.nextNode(), seen = 0; node && seen < 24; node = walker.nextNode()) {
+      if (node.nodeValue?.trim() !== "17" || !node.parentElement || !isVisible(node.parentElement)) continue;
+      seen++;
+      const grid = fieldAncestors(node, 7).find((a) => !formState.counts.has(a) && a.querySelectorAll("*").length < 1000 && calendarDays(a).length);
+      if (grid) grids.add(grid);
+    }
+  }
+  return [...grids];
+}
+
+/** @param {FieldRecord} field */
+function calendarGrid(field) {
+  return calendarGrids().find((grid) => !calendarState.before.includes(grid) || containsDeep(field.wrapper, grid));
+}
+
+/**
+ * A calendar with its heading and buttons.
+ * @param {string} id
+ */
+function calendarParts(id) {
+  const grid = calendarGrid(fieldBegin(id));
+  if (!grid) return null;
+  const days = calendarDays(grid);
+  const around = [grid, ...fieldAncestors(grid, 7)].filter((a) => !formState.counts.has(a) && !a.matches("body,html"));
+  /** @param {Element} root */
+  const heading = (root) => {
+    const controls = queryAll("select,input", root).filter(fieldIsNative).filter(isRendered);
+    const chosen = controls.map((c) => (c instanceof HTMLSelectElement ? (c.selectedOptions[0]?.text ?? "") : c.value));
+    return [...chosen, ...fieldPieces(root, (el) => el === grid || days.includes(el)).map((piece) => piece.text)].join(" ");
+  };
+  const title = around.map(heading).find((text) => /\d{4}/.test(text)) ?? "";
+  const root = around.find((a) => /\d{4}/.test(heading(a)) && calendarButtons(a, days).length > 1) ?? around[around.length - 1];
+  return { days, title, root };
+}
+
+/**
+ * The buttons that turn a calendar, with the months that each moves it by.
+ * @param {Element} root
+ * @param {Element[]} days
+ */
+function calendarButtons(root, days) {
+  const top = days[0].getBoundingClientRect().top;
+  const above = queryAll("*", root).filter((el) => {
+    const box = el.getBoundingClientRect();
+    return box.width > 0 && box.width < 120 && box.bottom <= top + 2 && !el.closest("svg,select") && !/\d{4}/.test(el.textContent ?? "");
+  });
+  const named = above.flatMap((el) => {
+    const name = `${fieldNaming(el)} ${el.getAttribute("aria-label") ?? ""} ${el.getAttribute("title") ?? ""} ${el.getAttribute("slot") ?? ""}`.toLowerCase();
+    const sign = /\bprev(ious)?\b/.test(name) ? -1 : /\bnext\b/.test(name) ? 1 : 0;
+    return sign && isRendered(el) ? [{ el, months: sign * (/\b(year|super|double)\b|\bd arrow/.test(name) ? 12 : 1) }] : [];
+  });
+  const outer = named.filter(({ el }) => !named.some((other) => other.el !== el && other.el.matches("button") && (other.el.contains(el) || el.contains(other.el))));
+  if (outer.length > 1) return outer;
+  const arrows = above.filter((el) => el.matches('button,a,[role="button"]') && !fieldHasWords(visibleText(el)));
+  const months = arrows.length === 4 ? [-12, -1, 1, 12] : arrows.length === 2 ? [-1, 1] : [];
+  return months.map((by, i) => ({ el: arrows[i], months: by }));
+}
+
+/**
+ * The texts that say which month a calendar shows, or null without a calendar.
+ * @param {string} id
+ */
+async function calendarView(id) {
+  await formAwaitAnimations();
+  const parts = calendarParts(id);
+  if (!parts) return null;
+  const cell = [parts.days[16], ...fieldAncestors(parts.days[16], 2)];
+  return [parts.title, ...cell.flatMap((el) => ["data-date", "aria-label", "title"].map((name) => el.getAttribute(name) ?? ""))].filter(Boolean);
+}
+
+/**
+ * Turns a calendar some of the way to a month.
+ * @param {string} id
+ * @param {number} months how far away it is
+ * @param {number} year
+ */
+async function calendarTurn(id, months, year) {
+  let parts = calendarParts(id);
+  const years = parts && queryAll("select,input", parts.root).filter(fieldIsNative).find((c) => /^\d{4}$/.test(c.value) && isRendered(c));
+  if (years && Math.abs(months) > 11 && years.value !== String(year) && (!(years instanceof HTMLSelectElement) || [...years.options].some((o) => o.value === String(year)))) {
+    fieldCommit(years, () => (years.value = String(year)));
+    years.dispatchEvent(new KeyboardEvent("keyup", { bubbles: true }));
+    return nextFrame();
+  }
+  let buttons = parts ? calendarButtons(parts.root, parts.days) : [];
+  for (let presses = 0; months && presses < 120; presses++) {
+    if (!buttons.every(({ el }) => el.isConnected)) buttons = (parts = calendarParts(id)) ? calendarButtons(parts.root, parts.days) : [];
+    const fitting = buttons.filter((b) => Math.sign(b.months) === Math.sign(months) && Math.abs(b.months) <= Math.abs(months) && !isDisabled(b.el));
+    const [button] = fitting.sort((a, b) => Math.abs(b.months) - Math.abs(a.months));
+    if (!button) break;
+    widgetPress(button.el);
+    months -= button.months;
+    await new Promise((resolve) => setTimeout(resolve));
+  }
+  return nextFrame();
+}
+
+/**
+ * The ref of a day of the month that is showing, or "" if it cannot be chosen.
+ * @param {string} id
+ * @param {number} day
+ */
+function calendarDay(id, day) {
+  const cell = calendarParts(id)?.days[day - 1];
+  const barred = (/** @type {Element} */ el) => [...el.classList].some((name) => /(^|[-_])(disabled|unavailable|unselectable)$/.test(name));
+  return !cell || isDisabled(cell) || [cell, ...fieldAncestors(cell, 1)].some(barred) ? "" : refOf(cell);
+}
+
+/**
+ * The ref of the button beside a field that opens its calendar, or "".
+ * @param {string} id
+ */
+function calendarOpener(id) {
+  const buttons = queryAll('button,[role="button"],img', fieldBegin(id).wrapper).filter((el) => isVisible(el) && !formIsSubmitButton(el));
+  const opener = buttons.find((el) => el.matches("[aria-haspopup]") || /calend|kalend|date|datum/i.test(`${nameOf(el)} ${fieldNaming(el)}`));
+  return opener && !/clear/i.test(nameOf(opener)) ? refOf(opener) : "";
+}

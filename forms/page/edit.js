@@ -1,0 +1,219 @@
+// Getting a field ready for input, and setting those that take no typing.
+
+const fieldTyping = {
+  /**
+   * The elements that may receive text now.
+   * @type {Element[] | null}
+   */
+  targets: null,
+  /** @type {FieldRecord | null} */
+  field: null,
+};
+
+/**
+ * A page can move the focus between our focusing a field and the text's
+ * arrival. The text must not land in another field, nor Enter send the form.
+ * @param {Event} event
+ */
+function fieldGuard(event) {
+  const { targets } = fieldTyping;
+  if (!targets || !event.isTrusted || performance.now() > formMemory.fillingUntil) return;
+  const active = activeElement();
+  const strayed = targets.every((el) => el.isConnected && !containsDeep(el, active));
+  const enter = event instanceof KeyboardEvent && event.key === "Enter" && active instanceof HTMLInputElement;
+  if (strayed || enter) event.preventDefault();
+}
+
+/**
+ * Begins work on a field.
+ * @param {string} id
+ */
+function fieldBegin(id) {
+  fieldKeyUp();
+  formMemory.fillingUntil = performance.now() + 10_000;
+  for (const type of ["beforeinput", "keypress"]) addEventListener(type, fieldGuard, true);
+  const field = fieldNeeded(id);
+  fieldTyping.targets = [field.wrapper, ...field.members];
+  return (fieldTyping.field = field);
+}
+
+/** Inserted text makes no key events, and older scripts act on keyup alone. */
+function fieldKeyUp() {
+  const { field } = fieldTyping;
+  if (field && /^(text|textarea|number)$/.test(field.kind) && field.el === activeElement()) {
+    field.el.dispatchEvent(new KeyboardEvent("keyup", { key: "Unidentified", bubbles: true, composed: true }));
+  }
+}
+
+/** Takes the focus out of the field, which is when many pages commit or check it. */
+function fieldLeave() {
+  fieldKeyUp();
+  const active = activeElement();
+  if (active instanceof HTMLElement) active.blur();
+  fieldTyping.targets = [];
+}
+
+/**
+ * Focuses an element and selects its text.
+ * @param {HTMLElement} el
+ * @returns {{reason?: string, empty?: boolean}}
+ */
+function fieldSelect(el) {
+  if (isDisabled(el)) return { reason: "disabled" };
+  el.focus({ preventScroll: true });
+  // Some fields are read-only until they get the focus, to keep autofill out.
+  if (el.matches('[readonly],[aria-readonly="true"]') || (fieldKindOf(el) === "richtext" && !el.isContentEditable)) return { reason: "read-only" };
+  if (el.isConnected && !containsDeep(el, activeElement())) return { reason: "unreachable" };
+  if (fieldIsTextControl(el)) {
+    el.select();
+    return { empty: el.value === "" && !el.validity.badInput };
+  }
+  if (el.isContentEditable && !el.matches('[role="spinbutton"]')) getSelection()?.selectAllChildren(el);
+  return { empty: !el.textContent };
+}
+
+/**
+ * Focuses one of a field's members, so that typing replaces what it holds.
+ * @param {string} id
+ * @param {number} member
+ * @param {boolean} patiently to let the page react to the focus first: masks and editors place the caret then
+ */
+async function fieldFocus(id, member, patiently) {
+  const first = fieldSelect(fieldBegin(id).members[member]);
+  if (first.reason === "disabled" || (!patiently && fieldById(id) === fieldTyping.field)) return first;
+  await nextFrame();
+  const second = fieldSelect(fieldBegin(id).members[member]);
+  if (!fieldIsNative(fieldNeeded(id).el)) await nextFrame(); // editors learn of a selection from an event
+  return second;
+}
+
+/**
+ * Changes a native control as its picker would.
+ * @param {HTMLElement} el
+ * @param {() => void} change
+ */
+function fieldCommit(el, change) {
+  el.focus({ preventScroll: true });
+  change();
+  el.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
+  el.dispatchEvent(new Event("change", { bubbles: true }));
+}
+
+/**
+ * Sets a date, colour, range or empty file input, unless it cannot hold the value.
+ * @param {string} id
+ * @param {string} value
+ */
+function fieldSet(id, value) {
+  const el = /** @type {HTMLInputElement} */ (fieldBegin(id).el);
+  if (isDisabled(el)) return { reason: "disabled" };
+  const trial = /** @type {HTMLInputElement} */ (el.cloneNode());
+  trial.value = value;
+  if (el.type === "range" ? Number(trial.value) !== Number(value) : value && !trial.value) return { reason: "unfit" };
+  fieldCommit(el, () => (el.value = value));
+  return {};
+}
+
+/** @param {string} id */
+function fieldAllOptions(id) {
+  return fieldOptions(fieldNeeded(id));
+}
+
+/**
+ * Selects exactly these options of a <select>, if they are still there.
+ * @param {string} id
+ * @param {{text: string, value: string}[]} options
+ */
+function fieldChoose(id, options) {
+  const el = /** @type {HTMLSelectElement} */ (fieldBegin(id).el);
+  if (isDisabled(el)) return { reason: "disabled" };
+  const chosen = options.map(({ text, value }) => [...el.options].find((o) => o.value === value && squash(o.label || o.text) === text && !o.disabled));
+  if (chosen.includes(undefined)) return { reason: "changed" };
+  fieldCommit(el, () => {
+    el.selectedIndex = -1;
+    for (const option of chosen) if (option) option.selected = true;
+  });
+  return {};
+}
+
+/**
+ * Readies a checkbox or radio button to be switched, unless it already is as wanted.
+ * @param {string} id
+ * @param {number} member
+ * @param {boolean} on
+ */
+function fieldToggle(id, member, on) {
+  const field = fieldBegin(id);
+  const el = field.members[member];
+  if (!el) return { reason: "changed" };
+  if ((field.kind === "checkbox" ? fieldValue(field)[0] === "true" : fieldIsChecked(el)) === on) return { done: true };
+  if (isDisabled(el)) return { reason: "disabled" };
+  el.focus({ preventScroll: true });
+  const drawn = el.getBoundingClientRect().width > 2 ? el : (fieldLabelElements(el).find(isVisible) ?? el);
+  return { ref: refOf(fieldIsNative(el) && fieldLabelElements(el).length ? el : drawn), focused: activeElement() === el };
+}
+
+/**
+ * The names of a file input's files. Upload widgets often empty the input and
+ * list the names themselves.
+ * @param {FieldRecord} field
+ */
+function fieldFiles(field) {
+  const held = [.../** @type {FileList} */ (/** @type {HTMLInputElement} */ (field.el).files)].map((file) => file.name);
+  const around = closestOf(field.el, "form") ?? document.body;
+  return held.length ? held : formListedFiles(around, formMemory.files.get(field.id) ?? []);
+}
+
+/**
+ * Those of the file names that the page shows, other than in a complaint.
+ * @param {Element} around
+ * @param {string[]} names
+ */
+function formListedFiles(around, names) {
+  if (!names.length) return [];
+  const pieces = fieldPieces(around, fieldLooksLikeError).filter((piece) => !fieldIsRed(piece.el));
+  const complaint = /\b(not|cannot|can't|too|failed|invalid|unsupported|exceeds|rejected|must)\b/i;
+  return names.filter((name) => pieces.some(({ text }) => text.includes(name) && !complaint.test(text.replace(name, ""))));
+}
+
+/**
+ * @param {string} id
+ * @param {string[]} names
+ */
+function fieldExpectFiles(id, names) {
+  formMemory.files.set(fieldBegin(id).id, names);
+}
+
+/** @param {string[]} names */
+function formShownFiles(names) {
+  return formListedFiles(document.body, names);
+}
+
+/** What the field that was worked on last held, even if the page has removed it since. */
+function fieldLastValue() {
+  return fieldTyping.field ? fieldValue(fieldTyping.field) : [];
+}
+
+/**
+ * Waits for the animations that will end, such as a section fading in.
+ * @returns {Promise<boolean>} whether there were any
+ */
+async function formAwaitAnimations() {
+  const running = allRoots()
+    .flatMap((root) => root.getAnimations())
+    .filter(({ playState, effect }) => {
+      if (playState !== "running" || !(effect instanceof KeyframeEffect) || Number(effect.getComputedTiming().endTime) > 1000) return false;
+      return effect.getKeyframes().some((frame) => Object.keys(frame).some((key) => /opacity|transform|height|scale|visibility|grid/i.test(key)));
+    });
+  if (!running.length) return false;
+  await Promise.race([Promise.allSettled(running.map((animation) => animation.finished)), new Promise((resolve) => setTimeout(resolve, 1000))]);
+  await nextFrame();
+  return true;
+}
+
+/** @param {string} id */
+async function fieldSliderState(id) {
+  await nextFrame();
+  const [now, min, max] = ["now", "min", "max"].map((name) => Number(fieldBegin(id).el.getAttribute(`aria-value${name}`)) || 0);
+  return { now, min, max };
+}

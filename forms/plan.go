@@ -1,0 +1,218 @@
+package forms
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/readback-mcp/readback/forms/internal/value"
+)
+
+// maxCandidates is how many fields or options a result suggests.
+const maxCandidates = 8
+
+// A job is the work for one Entry.
+type job struct {
+	Entry
+	decided bool // its key has been resolved, for better or worse
+	steps   []*step
+	refusal *refusal
+	button  *buttonUpload
+}
+
+// A step gives one field its value.
+type step struct {
+	values []string
+	secret bool
+	// before is the field as it was found, and field as it was last read.
+	before, field Field
+	gone          bool
+	attempts      int
+	triedAt       int  // how many values had been entered at the last attempt
+	rested        bool // the page had settled before that attempt
+	refusal       *refusal
+	verdict       Verdict // the final one
+
+	// What the driver learned, for judging.
+	typed      string         // the spelling that was entered
+	chosen     []value.Option // the options that the values name
+	offered    []value.Option // all that were seen
+	picked     bool           // the value came out of a list or calendar
+	free       bool           // it was typed into a widget that does not offer it
+	date       *value.Date    // the day that was picked in a calendar
+	files      []string       // the names of the files that were given
+	noCalendar bool           // clicking it opened none
+}
+
+// A refusal is a reason not to enter a value at all.
+type refusal struct {
+	verdict    Verdict
+	reason     string
+	candidates []string
+	// passing is set if another field's value could change the answer.
+	passing bool
+}
+
+func (r *refusal) Error() string { return r.reason }
+
+// unfit turns an error about a value into a refusal.
+func unfit(err error) *refusal {
+	if _, ambiguous := errors.AsType[*value.AmbiguousError](err); ambiguous {
+		return &refusal{verdict: Ambiguous, reason: err.Error()}
+	}
+	return &refusal{verdict: Mismatch, reason: err.Error()}
+}
+
+// plan turns an entry into a step for each field that it addresses.
+func plan(c candidate, e Entry) ([]*step, *refusal) {
+	values := slices.Clone(e.Values)
+	// Some callers can only pass strings. In a text field, JSON is just text.
+	var list []string
+	if f := c.fields[0]; len(values) == 1 && !f.typed() && f.Kind != RichText && strings.HasPrefix(values[0], "[") && json.Unmarshal([]byte(values[0]), &list) == nil {
+		values = list
+	}
+	each := [][]string{slices.DeleteFunc(values, func(v string) bool { return v == "" })}
+	var no *refusal
+	switch {
+	case e.Origin != "" && e.Origin != c.fields[0].Origin:
+		no = &refusal{verdict: NotEditable, reason: "the value may not be entered on the field's origin", candidates: []string{c.fields[0].Origin}}
+	case c.option != "":
+		each = [][]string{{c.option}}
+	case c.group && c.fields[0].Kind == Checkbox:
+		each, no = spreadChoices(c.fields, each[0])
+	case c.group:
+		each, no = spreadDate(c.fields, single(each[0]))
+	}
+	if no != nil {
+		return nil, no
+	}
+	var steps []*step
+	for i, values := range each {
+		steps = append(steps, &step{values: values, secret: e.Secret, before: *c.fields[i], field: *c.fields[i]})
+	}
+	return steps, nil
+}
+
+// spreadChoices ticks the boxes that the values name, and unticks the others.
+func spreadChoices(boxes []*Field, values []string) ([][]string, *refusal) {
+	var options []value.Option
+	for _, box := range boxes {
+		options = append(options, value.Option{Text: box.Label, Value: box.traits.Own})
+	}
+	chosen, no := choose(values, options, true)
+	if no != nil {
+		return nil, no
+	}
+	var each [][]string
+	for i := range boxes {
+		each = append(each, []string{strconv.FormatBool(slices.Contains(chosen, i))})
+	}
+	return each, nil
+}
+
+// spreadDate gives each part of a date or time its number.
+func spreadDate(parts []*Field, text string) ([][]string, *refusal) {
+	has := func(part string) bool {
+		return slices.ContainsFunc(parts, func(f *Field) bool { return f.Part == part })
+	}
+	each := make([][]string, len(parts))
+	if text == "" {
+		return each, nil
+	}
+	day, clock, both := value.SplitMoment(text)
+	if !both {
+		day = text
+		clock, both = value.ParseClock(text)
+	}
+	if has("hour") != both {
+		return nil, unfit(errors.New("the value does not have the parts that the field asks for"))
+	}
+	var d value.Date
+	if has("month") {
+		var err error
+		if d, err = value.ParseMonthOrDate(day, has("day")); err != nil {
+			return nil, unfit(err)
+		}
+	}
+	numbers := map[string]int{"day": d.Day, "month": d.Month, "year": d.Year, "hour": clock.Hour, "minute": clock.Minute, "second": clock.Second}
+	if has("period") {
+		numbers["hour"] = (clock.Hour+11)%12 + 1
+	}
+	for i, f := range parts {
+		n := numbers[f.Part]
+		short := f.MaxLength == 2 || strings.EqualFold(f.Placeholder, "yy") || len(f.Options) > 1 && len(f.Options[len(f.Options)-1].Text) == 2
+		switch {
+		case f.Part == "period":
+			each[i] = []string{[]string{"AM", "PM"}[clock.Hour/12]}
+		case f.Part == "year" && short:
+			each[i] = []string{fmt.Sprintf("%02d", n%100)}
+		case f.MaxLength == 2 || len(f.Placeholder) == 2 || !f.traits.Native && f.Kind == Number || f.Part == "minute":
+			each[i] = []string{fmt.Sprintf("%02d", n)}
+		default:
+			each[i] = []string{strconv.Itoa(n)}
+		}
+	}
+	return each, nil
+}
+
+// choose returns the position of the option that each value names. Where
+// several may be chosen, a lone value that is no option is read as a list.
+func choose(values []string, options []value.Option, several bool) ([]int, *refusal) {
+	if len(values) > 1 && !several {
+		return nil, unfit(errors.New("it takes one value"))
+	}
+	if len(values) == 1 && several {
+		if found, _ := value.Choose(values[0], options); len(found) == 0 {
+			values = value.List(values[0])
+		}
+	}
+	var chosen []int
+	for _, want := range values {
+		found, _ := value.Choose(want, options)
+		at, no := soleOption(want, options, found)
+		if no != nil {
+			return nil, no
+		}
+		if !slices.Contains(chosen, at) {
+			chosen = append(chosen, at)
+		}
+	}
+	return chosen, nil
+}
+
+// soleOption returns the one usable option among those found for want.
+func soleOption(want string, options []value.Option, found []int) (int, *refusal) {
+	usable := slices.DeleteFunc(slices.Clone(found), func(i int) bool { return options[i].Disabled })
+	var texts []string
+	switch {
+	case len(usable) == 1:
+		return usable[0], nil
+	case len(usable) > 1:
+		for _, i := range usable[:min(len(usable), maxCandidates)] {
+			text := options[i].Text
+			if options[i].Value != "" && options[i].Value != text {
+				text += " = " + options[i].Value
+			}
+			texts = append(texts, text)
+		}
+		return 0, &refusal{verdict: Ambiguous, reason: "several options fit", candidates: texts}
+	case len(found) > 0:
+		return 0, &refusal{verdict: NoOption, reason: "that option is disabled", passing: true}
+	}
+	valued := slices.ContainsFunc(options, func(o value.Option) bool { return o.Value != "" })
+	for _, o := range options {
+		if !o.Disabled && (o.Value != "" || !valued) {
+			texts = append(texts, o.Text)
+		}
+	}
+	no := &refusal{verdict: NoOption, reason: "it offers", candidates: value.Nearest(want, texts, maxCandidates), passing: true}
+	if len(texts) == 0 {
+		no.reason = "it offers nothing for that"
+	} else if len(texts) > maxCandidates {
+		no.reason = fmt.Sprintf("the nearest of %d are", len(texts))
+	}
+	return 0, no
+}

@@ -1,0 +1,279 @@
+package forms
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/readback-mcp/readback/browser"
+	"github.com/readback-mcp/readback/forms/internal/match"
+	"github.com/readback-mcp/readback/forms/internal/value"
+)
+
+// A candidate is something that a key can name: a field, a group of fields, or
+// one option of a group of radio buttons.
+type candidate struct {
+	form   *Form
+	fields []*Field
+	group  bool
+	option string
+}
+
+func (c candidate) title() string {
+	if c.group {
+		return c.fields[0].Group
+	}
+	return cmp.Or(c.option, c.fields[0].Title())
+}
+
+// A catalog is the candidates of some forms, indexed.
+type catalog struct {
+	candidates []candidate
+	index      *match.Index
+}
+
+func newCatalog(forms ...*Form) *catalog {
+	c := new(catalog)
+	var targets []match.Target
+	for _, form := range forms {
+		groups := map[int]int{}
+		for i := range form.Fields {
+			f := &form.Fields[i]
+			sections := append(slices.Clone(f.traits.Sections), form.caption())
+			c.candidates = append(c.candidates, candidate{form: form, fields: []*Field{f}})
+			targets = append(targets, match.Target{
+				Ref: f.Ref, Label: f.Label, Aliases: f.traits.Aliases, IDs: f.traits.IDs, Autocomplete: f.Autocomplete, Sections: sections,
+			})
+			if at, seen := groups[f.traits.GroupID]; seen {
+				c.candidates[at].fields = append(c.candidates[at].fields, f)
+				// A name that the boxes share is the group's.
+				if first := c.candidates[at].fields[0]; len(f.Names) > 0 && slices.Equal(f.Names, first.Names) {
+					targets[at].IDs, targets[at-1].IDs, targets[len(targets)-1].IDs = f.Names, nil, nil
+				}
+			} else if f.traits.GroupID != 0 {
+				groups[f.traits.GroupID] = len(targets)
+				c.candidates = append(c.candidates, candidate{form: form, fields: []*Field{f}, group: true})
+				targets = append(targets, match.Target{Label: f.Group, Sections: sections[1:]})
+			}
+			for _, option := range f.Options {
+				if f.Kind == Radios {
+					c.candidates = append(c.candidates, candidate{form: form, fields: []*Field{f}, option: option.Text})
+					targets = append(targets, match.Target{Aliases: []string{option.Text}, Sections: append([]string{f.Label}, sections...)})
+				}
+			}
+		}
+	}
+	c.index = match.New(targets)
+	return c
+}
+
+// find returns what an entry's key names best.
+func (c *catalog) find(e Entry) (match.Rank, []candidate) {
+	on, isBool := value.Bool(single(e.Values))
+	fits := func(i int) bool {
+		switch x := c.candidates[i]; {
+		case x.option != "":
+			return on
+		case !x.group && x.fields[0].Kind == Checkbox:
+			return isBool
+		}
+		return true
+	}
+	m := c.index.Find(e.Key, fits)
+	// "Email" with an address is the text field, not the checkbox of that name.
+	fitting := slices.DeleteFunc(slices.Clone(m.Targets), func(i int) bool { return !fits(i) })
+	if len(fitting) == 0 {
+		fitting = slices.DeleteFunc(m.Targets, func(i int) bool { return c.candidates[i].option != "" })
+	}
+	var found []candidate
+	for _, i := range fitting {
+		found = append(found, c.candidates[i])
+	}
+	if len(found) == 0 {
+		return match.None, nil
+	}
+	return m.Rank, found
+}
+
+func single(values []string) string {
+	if len(values) == 0 {
+		return ""
+	}
+	return values[0]
+}
+
+// mainForms returns the forms that the keys fit best. Several are a tie.
+func mainForms(all []Form, jobs []*job) []*Form {
+	if len(all) == 1 {
+		return []*Form{&all[0]}
+	}
+	var best []*Form
+	bestScore := [2]int{1, 0}
+	for i := range all {
+		c := newCatalog(&all[i])
+		var score [2]int
+		for _, j := range jobs {
+			rank, _ := c.find(j.Entry)
+			score[0] += min(int(rank), 1)
+			if rank > match.Partial {
+				score[1]++
+			}
+		}
+		switch slices.Compare(score[:], bestScore[:]) {
+		case 1:
+			best, bestScore = []*Form{&all[i]}, score
+		case 0:
+			best = append(best, &all[i])
+		}
+	}
+	return likeliest(best)
+}
+
+// belongsWith reports whether two forms may be one to a person: card fields
+// have frames of their own, and loose fields are grouped by a guess.
+func belongsWith(a, b *Form) bool {
+	return !b.Search && (a.Frame != b.Frame || !a.Native || !b.Native)
+}
+
+// resolve gives steps to the jobs that have none and whose keys now name
+// something. With wary, partial matches wait, since a choice that is about to
+// be made may reveal the field that they really mean.
+func (f *filler) resolve(wary bool) {
+	open := slices.DeleteFunc(slices.Clone(f.jobs), func(j *job) bool { return j.decided })
+	if len(open) == 0 {
+		return
+	}
+	mains := f.mains(open)
+	var others []*Form
+	for i := range f.all {
+		if form := &f.all[i]; len(mains) == 1 && form != mains[0] && belongsWith(mains[0], form) {
+			others = append(others, form)
+		}
+	}
+	near, far := newCatalog(mains...), newCatalog(others...)
+	var claims []claim
+	for _, j := range open {
+		rank, found := near.find(j.Entry)
+		if farRank, farFound := far.find(j.Entry); rank <= match.Partial && farRank > rank {
+			rank, found = farRank, farFound
+		}
+		if len(found) > 1 {
+			j.refuseTie(found)
+		} else if len(found) == 1 {
+			claims = append(claims, claim{j, rank, found[0]})
+		}
+	}
+	reveals := slices.ContainsFunc(claims, func(c claim) bool { return c.rank > match.Partial && !c.fields[0].typed() })
+	slices.SortStableFunc(claims, func(a, b claim) int { return cmp.Compare(b.rank, a.rank) })
+	for _, c := range claims {
+		if c.rank > match.Partial || !wary || !reveals {
+			f.grant(c)
+		}
+	}
+}
+
+type claim struct {
+	job  *job
+	rank match.Rank
+	candidate
+}
+
+// A place is a field's identity across readings.
+type place struct {
+	frame *browser.Frame
+	id    string
+}
+
+// grant binds a key to its fields, unless a key that names them better has them.
+func (f *filler) grant(c claim) {
+	for _, field := range c.fields {
+		rival := f.claimed[place{field.frame, field.id()}]
+		switch {
+		case rival.job == nil, rival.group && !c.group && field.Part != "":
+			continue
+		case rival.rank > c.rank && c.rank < match.ID:
+			return
+		case slices.Equal(rival.job.Values, c.job.Values) && rival.option == c.option && rival.group == c.group:
+			c.job.decided, c.job.steps, c.job.refusal = true, rival.job.steps, rival.job.refusal
+			return
+		}
+		tie := &refusal{verdict: Ambiguous, reason: "another key names the same field", candidates: []string{c.title()}}
+		c.job.decided, c.job.refusal = true, tie
+		if !slices.ContainsFunc(rival.job.steps, func(s *step) bool { return s.attempts > 0 }) {
+			rival.job.steps, rival.job.refusal = nil, tie
+		}
+		return
+	}
+	for _, field := range c.fields {
+		f.claimed[place{field.frame, field.id()}] = c
+	}
+	if f.main == (place{}) {
+		f.main = place{c.form.Frame, c.form.Key}
+	}
+	c.job.decided = true
+	c.job.steps, c.job.refusal = plan(c.candidate, c.job.Entry)
+}
+
+// mains returns the form that is being filled, choosing it if that is still open.
+func (f *filler) mains(open []*job) []*Form {
+	if form := f.mainForm(); form != nil {
+		return []*Form{form}
+	}
+	if f.main != (place{}) {
+		return nil // it has gone, and the keys were not meant for what came after
+	}
+	mains := mainForms(f.all, open)
+	if len(mains) == 1 {
+		f.main = place{mains[0].Frame, mains[0].Key}
+	}
+	return mains
+}
+
+func (f *filler) mainForm() *Form {
+	for i := range f.all {
+		if form := &f.all[i]; (place{form.Frame, form.Key}) == f.main {
+			return form
+		}
+	}
+	return nil
+}
+
+func (j *job) refuseTie(found []candidate) {
+	j.decided, j.refusal = true, &refusal{verdict: Ambiguous, reason: "use one of these as the key"}
+	for _, c := range found[:min(len(found), maxCandidates)] {
+		title := c.title()
+		if c.form != found[0].form || c.form != found[len(found)-1].form {
+			title = c.form.caption() + " / " + title
+		}
+		j.refusal.candidates = append(j.refusal.candidates, title+" ["+c.fields[0].Ref+"]")
+	}
+}
+
+// unmatched explains a key that names nothing.
+func (f *filler) unmatched(j *job) *refusal {
+	var titles []string
+	for i := range f.all {
+		form := &f.all[i]
+		var hidden []match.Target
+		for _, label := range form.hidden {
+			hidden = append(hidden, match.Target{Label: label})
+		}
+		if match.New(hidden).Find(j.Key, nil).Rank > match.Partial {
+			return &refusal{verdict: Unmatched, reason: "the field of that name is hidden"}
+		}
+		if main := f.mainForm(); main != nil && main != form {
+			if rank, _ := newCatalog(form).find(j.Entry); rank > match.Partial {
+				return &refusal{verdict: Unmatched, reason: "it is in another form; fill that by itself", candidates: []string{form.caption()}}
+			}
+			continue
+		}
+		for _, field := range form.Fields {
+			if f.claimed[place{field.frame, field.id()}].job == nil {
+				titles = append(titles, field.Title())
+			}
+		}
+	}
+	if len(titles) == 0 {
+		return &refusal{verdict: Unmatched, reason: "no visible field has that name"}
+	}
+	return &refusal{verdict: Unmatched, reason: "the nearest fields are", candidates: value.Nearest(j.Key, titles, 3)}
+}
