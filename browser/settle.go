@@ -72,12 +72,6 @@ func (w *Watch) Settle(ctx context.Context, limit time.Duration) (*Changes, erro
 		if busy == "" || !time.Now().Before(deadline) && !excused {
 			break
 		}
-		// A page without scripts cannot wait by itself.
-		if slices.ContainsFunc(reports, func(r pageReport) bool { return r.Busy != "" }) {
-			if err := pause(ctx, 20*time.Millisecond); err != nil {
-				return nil, err
-			}
-		}
 	}
 	return w.report(ctx, reports, busy)
 }

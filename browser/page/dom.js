@@ -175,29 +175,17 @@ function describe(el) {
   return { ref: refOf(el), role: role === "generic" || role === "none" ? el.localName : role, name };
 }
 
-/** Whether callbacks run here. In a sandbox without scripts, ours get no timers or events either. */
-function domScripted() {
-  let heard = false;
-  const probe = document.createTextNode("");
-  probe.addEventListener("probe", () => (heard = true));
-  probe.dispatchEvent(new Event("probe"));
-  return heard;
-}
-
 /**
  * Resolves after the next frame has been drawn. Chrome draws no frames for a
- * hidden page or an off-screen frame, hence the timer.
+ * hidden page or an off-screen frame, hence the time limit.
  * @returns {Promise<void>}
  */
-function nextFrame() {
-  if (!domScripted()) return Promise.resolve();
-  return new Promise((resolve) => {
-    const done = () => {
-      clearTimeout(timer);
-      domSyncRoots();
-      resolve();
-    };
-    const timer = setTimeout(done, window === top ? 100 : 40);
-    requestAnimationFrame(() => setTimeout(done));
+async function nextFrame() {
+  await new Promise((resolve) => {
+    // In a sandbox without scripts setTimeout never fires, even for us; events do.
+    const after = (/** @type {number} */ ms) => AbortSignal.timeout(ms).addEventListener("abort", resolve);
+    after(window === top ? 100 : 40);
+    requestAnimationFrame(() => after(0));
   });
+  domSyncRoots();
 }

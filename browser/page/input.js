@@ -226,7 +226,7 @@ function inputSetTrap(el, surface) {
 
 /** Whether the pointer has arrived in this frame since the trap was set. */
 function inputHovered() {
-  return inputTrap.hovered || !domScripted();
+  return inputTrap.hovered;
 }
 
 /** Removes the trap and says whether it swallowed the click. */

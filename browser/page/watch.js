@@ -141,7 +141,7 @@ async function watchSettle(id, options) {
     // A page that redraws on every frame never comes to rest, and is not waited for.
     else if (state.changes !== changes && ++restless < 8) busy = "the page is still changing";
     else busy = "";
-    if ((!busy && frame >= options.frames) || performance.now() >= deadline || !domScripted()) break;
+    if ((!busy && frame >= options.frames) || performance.now() >= deadline) break;
   }
   const later = Math.max(0, ...watchTimers(state).filter((timer) => timer.delay <= 10000).map((timer) => timer.left));
   const download = state.download;
