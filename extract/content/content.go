@@ -14,7 +14,6 @@ import (
 	"github.com/readback-mcp/readback/extract/content/internal/dom"
 	"github.com/readback-mcp/readback/extract/content/internal/load"
 	"github.com/readback-mcp/readback/extract/content/internal/pick"
-	"github.com/readback-mcp/readback/extract/content/internal/visible"
 )
 
 const (
@@ -24,7 +23,7 @@ const (
 	MaxDepth = dom.MaxDepth
 	// HiddenAttribute lets a renderer mark the elements that it found invisible. Their text is
 	// dropped, unless a control such as a tab reveals it.
-	HiddenAttribute = visible.HiddenAttribute
+	HiddenAttribute = dom.HiddenAttribute
 )
 
 // The errors of Parse.

@@ -161,7 +161,7 @@ func (s *Signals) addVisible(page *block.Page) {
 		for _, b := range blocks {
 			size, offers = size+b.Size, offers || b.Linked+b.Control > b.Size/2
 		}
-		if size < 600 && (offers || box.Node.DataAtom != atom.P && size < 200) {
+		if size >= 12 && size < 600 && (offers || box.Node.DataAtom != atom.P && size < 200) {
 			s.Gate = own(block.Text(blocks, " "), 300)
 		}
 	}

@@ -10,7 +10,7 @@ import (
 )
 
 // articleWeight makes up for the articles set being a tenth of the size of the other.
-const articleWeight = 2
+const articleWeight = 4
 
 func trainCommand() *cobra.Command {
 	return &cobra.Command{

@@ -113,7 +113,7 @@ func texEnd(text string, start, end int) int {
 		}
 		from := end - len(word) + len(d[0])
 		inner, _, closed := strings.Cut(text[from:min(from+maxTeX, len(text))], d[1])
-		price := d[0] == "$" && strings.TrimSpace(inner) != inner
+		price := d[0] == "$" && (strings.TrimSpace(inner) != inner || isWordByte(firstOther(text[from+len(inner):], '$')))
 		stop := from + len(inner) + len(d[1])
 		if !closed || price {
 			return 0

@@ -12,8 +12,8 @@ const (
 	rowShare     = 0.5
 	featureShare = 0.25
 	// Weights are scaled so that these amount to a few pages' worth.
-	ridge     = 2.0
-	minWeight = 0.4
+	ridge     = 5.0
+	minWeight = 1.0
 )
 
 // An Example is a row of features with its label, from 0 to 1.

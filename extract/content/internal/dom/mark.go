@@ -5,11 +5,14 @@ import (
 	"golang.org/x/net/html/atom"
 )
 
+// HiddenAttribute is set by a renderer on elements that it found invisible.
+const HiddenAttribute = "data-readback-hidden"
+
 // A Mark is the kind of an element that extraction itself put into the tree. It is kept in
 // the node's namespace, which a page cannot set.
 type Mark string
 
-// The marks. Each marked element holds one text node.
+// The marks. Code and math hold one text node.
 const (
 	Code        Mark = "code block"   // exact code; its lang attribute names the language
 	InlineMath  Mark = "inline math"  // TeX

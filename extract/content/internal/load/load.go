@@ -28,11 +28,15 @@ type Document struct {
 // Parse parses the source as a browser would.
 func Parse(source, pageURL string) (*Document, error) {
 	source = strings.TrimPrefix(strings.ToValidUTF8(source, "\ufffd"), "\ufeff")
+	if err := checkCost(source); err != nil {
+		return nil, err
+	}
 	root, err := html.Parse(strings.NewReader(source))
 	if err != nil {
 		// Reading from a string, the parser fails on nothing else.
 		return nil, ErrDepth
 	}
+	dom.Elements(root, trimAttributes)
 	d := &Document{Root: root, Head: head.Read(root)}
 	if d.Body = dom.Find(root, len(source)+10, dom.Is(atom.Body)); d.Body == nil {
 		// A frameset has no body.

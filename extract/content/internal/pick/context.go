@@ -6,7 +6,7 @@ import (
 )
 
 // contextWidth is the room that a row keeps for AddContext.
-const contextWidth = 48
+const contextWidth = 56
 
 // AddContext extends each block's row by what a first round of scores says about its
 // surroundings, so that a second round can treat like blocks alike and find the content's edges.
@@ -15,11 +15,17 @@ func (l *Layout) AddContext(rows [][]float32, scores []float32) {
 	mass := sumOf(count, func(i int) float32 { return scores[i] * l.texts[i].words })
 	plain := sumOf(count, func(i int) float32 { return scores[i] })
 	core, inner := l.smallestHolding(mass, 0.9), l.smallestHolding(mass, 0.6)
-	kin := map[uint64][2]float32{}
+	kin := map[uint64][3]float32{}
+	var leading uint64 // the path with the most content
 	for i, b := range l.blocks {
 		k := kin[l.kinKey(b)]
-		kin[l.kinKey(b)] = [2]float32{k[0] + scores[i], k[1] + 1}
+		kin[l.kinKey(b)] = [3]float32{k[0] + scores[i], k[1] + 1, k[2] + mass.between(i, i+1)}
+		if kin[l.kinKey(b)][2] > kin[leading][2] {
+			leading = l.kinKey(b)
+		}
 	}
+	inLeading := func(b *block.Block) bool { return l.kinKey(b) == leading }
+	led := sumOf(count, func(i int) float32 { return flag(inLeading(l.blocks[i])) })
 	sure := func(i int) bool { return scores[i] > 0.7 && l.texts[i].words >= 8 }
 	nextSure, nextHeading := make([]int, count+1), make([]int, count+1)
 	nextSure[count], nextHeading[count] = -1, count
@@ -42,6 +48,8 @@ func (l *Layout) AddContext(rows [][]float32, scores []float32) {
 		row := append(rows[i], scores[i], mass.total(), ratio(mass.total(), l.words.total()), ratio(mass[i], mass.total()),
 			mass[i], mass.between(i+1, count), ratio(k[0], k[1]), topic[i],
 			ratio(mass.between(section, nextHeading[i+1]), l.words.between(section, nextHeading[i+1])), scores[section])
+		row = append(row, ratio(k[2], mass.total()), ratio(kin[leading][2], mass.total()), led[i], led.between(i+1, count),
+			ratio(led.in(l.shape(b.Box).wider), led.total()))
 		for _, box := range []*block.Box{core, inner} {
 			row = append(row, flag(box.First <= i && i < box.End), float32(b.Box.Depth-box.Depth), ratio(mass.in(box), l.words.in(box)))
 		}

@@ -1,8 +1,9 @@
 package pick
 
 import (
-	"slices"
 	"strings"
+
+	"golang.org/x/net/html/atom"
 
 	"github.com/readback-mcp/readback/extract/content/internal/block"
 	"github.com/readback-mcp/readback/extract/content/internal/dom"
@@ -26,7 +27,7 @@ func (l *Layout) Features() [][]float32 {
 	for _, b := range l.blocks {
 		copies[b.Text]++
 	}
-	kin := l.kinship()
+	kin, links := l.kinship(), l.surveyLinks()
 	common := l.commonWithHeadline()
 	rows := make([][]float32, len(l.blocks))
 	width, lastHeading := 0, -1
@@ -50,6 +51,7 @@ func (l *Layout) Features() [][]float32 {
 		if b.Kind == block.Heading {
 			lastHeading = i
 		}
+		row = links.features(row, l, i)
 		row = l.placeFeatures(row, i)
 		row = l.boxFeatures(row, b.Box)
 		rows[i], width = row, len(row)
@@ -67,10 +69,7 @@ func (l *Layout) guessVotes() []float32 {
 }
 
 func (l *Layout) pageFeatures() []float32 {
-	types := strings.ToLower(strings.Join(l.head.Types(), " ") + " " + l.head.Meta("og:type"))
-	declares := func(names ...string) float32 {
-		return flag(slices.ContainsFunc(names, func(name string) bool { return strings.Contains(types, name) }))
-	}
+	declares := func(names ...string) float32 { return flag(l.declares(names...)) }
 	words := l.words.total()
 	row := []float32{
 		words, l.prose.total(), ratio(l.linked.total(), words), ratio(l.voted.total(), words), l.voted.total(),
@@ -108,7 +107,19 @@ func (l *Layout) ownFeatures(row []float32, i int) []float32 {
 		ratio(float32(b.Strong), size), ratio(float32(b.Emphasized), size), ratio(float32(b.Monospace), size), ratio(float32(b.Control), size),
 		float32(b.Kind), float32(b.Level), flag(tag == "p"), flag(tag == "li"), flag(tag == "div"), flag(tag == "td" || tag == "dd" || tag == "dt"),
 		float32(b.Box.Depth-holder.Depth), flag(dom.Attr(holder.Node, "class") == ""), flag(dom.Has(holder.Node, "style")),
-		float32(holder.Elements), float32(holder.Images), float32(l.shape(holder).twins), flag(l.shape(holder).chrome), flag(i == l.headline))
+		float32(holder.Elements), float32(holder.Images), float32(l.shape(holder).twins), flag(l.shape(holder).chrome), flag(i == l.headline),
+		flag(l.isFurniture(b.Box)), flag(l.isAppendage(i)), flag(followsPicture(b.Box)))
+}
+
+// followsPicture reports whether the box comes right after a picture, as a caption does.
+func followsPicture(box *block.Box) bool {
+	for level := 0; level < 3 && box.Parent != nil; level, box = level+1, box.Parent {
+		if before := dom.Previous(box.Node); before != nil {
+			text, small := dom.Label(before)
+			return small && text == "" && (before.Data == "img" || dom.Find(before, 40, dom.Is(atom.Img)) != nil)
+		}
+	}
+	return false
 }
 
 // placeFeatures describe where a block stands and what stands around it.

@@ -20,7 +20,9 @@ type Layout struct {
 	boxes  []boxShape
 	votes  []float32
 	// headline is the index of the page's headline, or -1.
-	headline int
+	headline  int
+	types     string     // declared by the page
+	appendage *block.Box // or nil
 
 	// Sums over the blocks before each index.
 	words, linked, prose, voted, headings, priced sums
@@ -138,6 +140,8 @@ func Measure(page *block.Page, h *head.Head) *Layout {
 	l.priced = sumOf(count, func(i int) float32 { return flag(l.texts[i].price && l.texts[i].words < 10) })
 	l.measureBoxes()
 	l.headline = l.findHeadline()
+	l.types = strings.ToLower(strings.Join(h.Types(), " ") + " " + h.Meta("og:type"))
+	l.appendage = l.findAppendage()
 	return l
 }
 

@@ -37,6 +37,7 @@ func (l *Layout) Choose(scores []float32) Choice {
 	keep := make([]bool, len(l.blocks))
 	if scores != nil {
 		l.keepBest(keep, scores)
+		l.trimArticle(keep, scores)
 	}
 	if scores == nil || l.isPlain() {
 		l.keepWhole(keep)
@@ -55,7 +56,7 @@ func (l *Layout) Choose(scores []float32) Choice {
 		c.Headline = l.blocks[l.headline]
 	}
 	for i, b := range l.blocks {
-		if keep[i] {
+		if keep[i] && (i != l.headline || !l.isArticle() || l.prose.total() < 50) {
 			c.Body = append(c.Body, b)
 		}
 		if keep[i] || i == l.headline && (l.linkShare(i) < 1 || !l.shape(b.Box).chrome) {
@@ -70,7 +71,7 @@ func (l *Layout) keepBest(keep []bool, scores []float32) {
 	order := make([]int, 0, len(scores))
 	var expected, found, taken float32
 	for i, score := range scores {
-		if l.blocks[i].Text != "" {
+		if l.blocks[i].Text != "" && !l.isAppendage(i) {
 			order = append(order, i)
 			expected += score * l.texts[i].words
 		}

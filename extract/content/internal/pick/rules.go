@@ -16,6 +16,9 @@ const maxPlainClasses = 30
 
 // isPlain reports whether the page's markup is simple enough to be taken at its word.
 func (l *Layout) isPlain() bool {
+	if l.isArticle() && l.head.Meta("og:title") != "" && l.prose.total() > 200 {
+		return false
+	}
 	classes := map[string]bool{}
 	for _, box := range l.page.Boxes {
 		for class := range strings.FieldsSeq(dom.Attr(box.Node, "class")) {
@@ -45,6 +48,8 @@ func (l *Layout) declaresFurniture(box *block.Box) bool {
 		return false
 	}
 	switch {
+	case s.own.has(embedName):
+		return false
 	case s.own&setOf(consentName, crumbName, shareName) != 0 && !dom.Is(atom.A, atom.Span, atom.Code, atom.Dt, atom.Dd, atom.Tr, atom.Td)(box.Node):
 		return true
 	case s.own.has(adName) || s.own.has(signupName) && box.Fields > 0:

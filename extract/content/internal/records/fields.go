@@ -107,7 +107,7 @@ func titleOf(blocks []*block.Block) *block.Block {
 		func(b *block.Block) bool {
 			return b.Linked*2 > b.Size && b.Size > 3 && b.Size*8 > blocks[0].Size && !isPrice(b.Text)
 		},
-		func(b *block.Block) bool { return !isPrice(b.Text) },
+		func(b *block.Block) bool { return !isPrice(b.Text) || len(b.Text) > 15 },
 	} {
 		for _, b := range blocks {
 			if b.Text != "" && test(b) {

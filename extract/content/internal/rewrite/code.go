@@ -1,6 +1,7 @@
 package rewrite
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -155,7 +156,7 @@ func codeText(root *html.Node) string {
 				out, ended = append(out, text...), false
 			case n.DataAtom == atom.Br:
 				out, ended = append(out, '\n'), false
-			case isGutter(n) || isCopyButton(n):
+			case isGutter(n) || isCopyButton(n) && (n.DataAtom != atom.Span || dom.Has(n, "role") || dom.Named(n, "button", "btn")):
 			case n.DataAtom != atom.Td && dom.IsBlock(n) || dom.HasClass(n, "line", "code-line", "token-line") && !dom.HasClass(n, "token", "comment"):
 				endLine()
 				start := len(out)
@@ -169,31 +170,26 @@ func codeText(root *html.Node) string {
 			}
 		}
 	}
-	// Beside the <code>, a <pre> may hold a title bar.
-	if code := dom.Children(root); len(code) > 1 {
-		var only []*html.Node
-		for _, c := range code {
-			if c.DataAtom == atom.Code {
-				only = append(only, c)
-			} else if c.DataAtom != atom.Div && c.DataAtom != atom.Button {
-				only = append(only, nil)
-			}
-		}
-		if len(only) == 1 && only[0] != nil && ownTextBlank(root) {
-			root = only[0]
-		}
-	}
-	write(root)
+	write(codeRoot(root))
 	return string(out)
 }
 
-func ownTextBlank(n *html.Node) bool {
-	for c := range n.ChildNodes() {
-		if c.Type == html.TextNode && !isBlank(c) {
-			return false
+// codeRoot returns the one <code> of a <pre> that otherwise holds only a title bar or buttons.
+func codeRoot(pre *html.Node) *html.Node {
+	var code *html.Node
+	for c := range pre.ChildNodes() {
+		inner := c
+		if c.DataAtom == atom.Div && c.FirstChild != nil && c.FirstChild.DataAtom == atom.Code && !dom.Named(c, "line") {
+			inner = c.FirstChild
+		}
+		switch {
+		case inner.DataAtom == atom.Code && code == nil:
+			code = inner
+		case inner.DataAtom == atom.Code, !isBlank(c) && c.DataAtom != atom.Div && c.DataAtom != atom.Button:
+			return pre
 		}
 	}
-	return true
+	return cmp.Or(code, pre)
 }
 
 // dropToolbar removes the copy button and the language badge from the listing's own wrappers.

@@ -15,7 +15,8 @@ import (
 // fallbacks, declarative shadow roots in their hosts, and <noscript> content if the page has
 // little else. It returns the text of the <noscript> and <template> elements that stay unseen.
 func Deferred(body *html.Node) (unseen []string) {
-	var noscripts, parts []*html.Node
+	var noscripts []*html.Node
+	var parts [][2]*html.Node // a slot and the part for it, which always comes later
 	slots := map[string]*html.Node{}
 	size := 0
 	dom.Walk(body, func(n *html.Node) bool {
@@ -40,16 +41,12 @@ func Deferred(body *html.Node) (unseen []string) {
 			}
 			return false
 		case strings.HasPrefix(id, "S:") && dom.Has(n, "hidden") && slots[id[2:]] != nil:
-			parts = append(parts, n)
+			parts = append(parts, [2]*html.Node{slots[id[2:]], n})
 		}
 		return true
 	})
 	for _, part := range parts {
-		key := dom.Attr(part, "id")[2:]
-		if slot := slots[key]; slot != nil {
-			fill(slot, part)
-			delete(slots, key)
-		}
+		fill(part[0], part[1])
 	}
 	for _, n := range noscripts {
 		content := parseNoscript(n)

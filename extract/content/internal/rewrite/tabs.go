@@ -1,6 +1,7 @@
 package rewrite
 
 import (
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -114,16 +115,18 @@ func (t *tabber) label(strip *html.Node) {
 			panel = inOrder[i]
 		}
 		text, small := dom.Label(tab)
-		if text == "" {
-			text = dom.Collapse(dom.Attr(tab, "aria-label"))
-		}
-		if !small || t.panels[panel] || dom.Has(tab, "hidden") {
+		if !small || t.panels[panel] || dom.Has(tab, "hidden") || panel.Namespace != "" || contains(tab, panel) {
 			continue
 		}
 		t.panels[panel] = true
+		label := dom.TabLabel.New("")
 		if text == "" {
-			continue
+			label.FirstChild.Data = dom.Clip(dom.Attr(tab, "aria-label"), 40)
 		}
+		// The tab's own nodes move, so that what is hidden in it stays hidden.
+		dom.MoveChildren(tab, label)
+		label.Attr = slices.DeleteFunc(tab.Attr, func(a html.Attribute) bool { return a.Key != "style" && a.Key != dom.HiddenAttribute })
+		tab.Attr = nil
 		if panel.DataAtom == atom.Pre || panel.DataAtom == atom.Table {
 			wrapper := &html.Node{Type: html.ElementNode}
 			dom.Rename(wrapper, atom.Div)
@@ -131,9 +134,16 @@ func (t *tabber) label(strip *html.Node) {
 			wrapper.AppendChild(panel)
 			panel = wrapper
 		}
-		panel.InsertBefore(dom.TabLabel.New(text), panel.FirstChild)
+		panel.InsertBefore(label, panel.FirstChild)
 		dom.Remove(tab)
 	}
+}
+
+func contains(outer, n *html.Node) bool {
+	for n != nil && n != outer {
+		n = n.Parent
+	}
+	return n != nil
 }
 
 // named returns the panel that the tab names, or that names the tab.

@@ -18,6 +18,11 @@ func collapsed(s *css.Style) bool {
 	return v[css.Display] == "none" || clips && (atMost(v[css.Height], 1) || atMost(v[css.Width], 1))
 }
 
+// slidesOpen reports whether the box's height is animated, as that of an accordion's panel is.
+func slidesOpen(s *css.Style) bool {
+	return strings.Contains(s.Values[css.Motion], "height") && s.Values[css.Position] != "absolute"
+}
+
 // outOfSight reports whether the box is laid out but transparent, clipped away or off the screen.
 func outOfSight(s *css.Style) bool {
 	v := &s.Values

@@ -11,9 +11,6 @@ import (
 	"github.com/readback-mcp/readback/extract/content/internal/dom"
 )
 
-// HiddenAttribute is set by a renderer on elements that it found invisible.
-const HiddenAttribute = "data-readback-hidden"
-
 type pruner struct {
 	sheet      *css.Sheet
 	allKnown   bool            // no outside style sheet
@@ -59,7 +56,7 @@ func (p *pruner) survey(n *html.Node) bool {
 	case atom.Template:
 		return false
 	}
-	p.rendered = p.rendered || dom.Has(n, HiddenAttribute)
+	p.rendered = p.rendered || dom.Has(n, dom.HiddenAttribute)
 	if !dom.Has(n, "hidden") {
 		for _, id := range dom.Controls(n) {
 			p.controlled[id] = true
@@ -141,11 +138,11 @@ func (p *pruner) element(n *html.Node, k ink) {
 		k.paper = ""
 	}
 	inner := k.under(&style, p.allKnown)
-	closed := collapsed(&style) || dom.Has(n, HiddenAttribute) ||
+	closed := collapsed(&style) || dom.Has(n, dom.HiddenAttribute) ||
 		dom.Has(n, "hidden") && style.Values[css.Display] == "" || n.DataAtom == atom.Dialog && !dom.Has(n, "open")
 	if closed || outOfSight(&style) || inner.invisible && !k.invisible || isForScreenReaders(n) {
 		switch {
-		case style.Revealable || p.revealed(n) || p.cloaked[n] && !p.rendered:
+		case style.Revealable || p.revealed(n) || slidesOpen(&style) && dom.Previous(n) != nil || p.cloaked[n] && !p.rendered:
 			inner.invisible = k.invisible
 		case closed || !inner.invisible:
 			p.drop(n)
@@ -189,7 +186,7 @@ func (p *pruner) revealed(n *html.Node) bool {
 	case p.panels[n], dom.Attr(n, "hidden") == "until-found", p.controlled[dom.Attr(n, "id")]:
 		return true
 	case n.Parent.DataAtom == atom.Details && !dom.Has(n.Parent, "open"):
-		return dom.Has(n, HiddenAttribute) && !dom.Has(n, "hidden") && !dom.Has(n, "style")
+		return dom.Has(n, dom.HiddenAttribute) && !dom.Has(n, "hidden") && !dom.Has(n, "style")
 	}
 	before := dom.Previous(n)
 	if before == nil {
@@ -202,7 +199,7 @@ func (p *pruner) revealed(n *html.Node) bool {
 		return true
 	}
 	disclosure := []string{"accordion", "collaps", "faq", "toggle", "spoiler"}
-	return dom.IsBlock(n) && (dom.Named(n, disclosure...) || dom.Named(before, disclosure...))
+	return dom.IsBlock(n) && (dom.Named(n, disclosure...) || dom.Named(before, disclosure...) || dom.Named(n.Parent, "accordion"))
 }
 
 func (p *pruner) drop(n *html.Node) {
