@@ -35,7 +35,7 @@ func (f *filler) report(ctx context.Context) *Report {
 		for i, s := range j.steps {
 			one := f.conclude(ctx, s, r.Navigated)
 			if i == 0 || result.Verdict.OK() && one.Verdict != Filled {
-				one.Key = j.Key
+				one.Key, one.Loose = j.Key, j.loose
 				result = one
 			}
 		}

@@ -65,6 +65,11 @@ func Fill(ctx context.Context, tab *browser.Tab, entries []Entry, options FillOp
 	if f.all, err = Inspect(ctx, tab); err != nil {
 		return nil, err
 	}
+	for _, j := range f.jobs {
+		if err := f.locate(ctx, j); err != nil {
+			return nil, err
+		}
+	}
 	if options.Form != "" {
 		form, err := Pick(f.all, options.Form)
 		if err != nil {

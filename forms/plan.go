@@ -17,7 +17,9 @@ const maxCandidates = 8
 // A job is the work for one Entry.
 type job struct {
 	Entry
-	decided bool // its key has been resolved, for better or worse
+	ref     string // of the field that its key points into, if that is a ref or a selector
+	decided bool   // its key has been resolved, for better or worse
+	loose   bool   // it is only a part of a label
 	steps   []*step
 	refusal *refusal
 	button  *buttonUpload

@@ -53,6 +53,8 @@ type Result struct {
 	// Field is the field as last seen; of a group, the first that is wrong. It
 	// is nil if the key names no single field.
 	Field *Field
+	// Loose is set if the key is only a part of the field's label.
+	Loose bool
 	// Want and Got are empty for a sensitive field.
 	Want, Got []string
 	// Reason explains the verdict. It never holds text from the page.

@@ -2,7 +2,10 @@ package forms
 
 import (
 	"cmp"
+	"context"
+	"errors"
 	"slices"
+	"strings"
 
 	"github.com/readback-mcp/readback/browser"
 	"github.com/readback-mcp/readback/forms/internal/match"
@@ -66,9 +69,9 @@ func newCatalog(forms ...*Form) *catalog {
 	return c
 }
 
-// find returns what an entry's key names best.
-func (c *catalog) find(e Entry) (match.Rank, []candidate) {
-	on, isBool := value.Bool(single(e.Values))
+// find returns what a job's key names best.
+func (c *catalog) find(j *job) (match.Rank, []candidate) {
+	on, isBool := value.Bool(single(j.Values))
 	fits := func(i int) bool {
 		switch x := c.candidates[i]; {
 		case x.option != "":
@@ -78,7 +81,7 @@ func (c *catalog) find(e Entry) (match.Rank, []candidate) {
 		}
 		return true
 	}
-	m := c.index.Find(e.Key, fits)
+	m := c.index.Find(cmp.Or(j.ref, j.Key), fits)
 	// "Email" with an address is the text field, not the checkbox of that name.
 	fitting := slices.DeleteFunc(slices.Clone(m.Targets), func(i int) bool { return !fits(i) })
 	if len(fitting) == 0 {
@@ -112,7 +115,7 @@ func mainForms(all []Form, jobs []*job) []*Form {
 		c := newCatalog(&all[i])
 		var score [2]int
 		for _, j := range jobs {
-			rank, _ := c.find(j.Entry)
+			rank, _ := c.find(j)
 			score[0] += min(int(rank), 1)
 			if rank > match.Partial {
 				score[1]++
@@ -152,8 +155,8 @@ func (f *filler) resolve(wary bool) {
 	near, far := newCatalog(mains...), newCatalog(others...)
 	var claims []claim
 	for _, j := range open {
-		rank, found := near.find(j.Entry)
-		if farRank, farFound := far.find(j.Entry); rank <= match.Partial && farRank > rank {
+		rank, found := near.find(j)
+		if farRank, farFound := far.find(j); rank <= match.Partial && farRank > rank {
 			rank, found = farRank, farFound
 		}
 		if len(found) > 1 {
@@ -209,7 +212,7 @@ func (f *filler) grant(c claim) {
 	if f.main == (place{}) {
 		f.main = place{c.form.Frame, c.form.Key}
 	}
-	c.job.decided = true
+	c.job.decided, c.job.loose = true, c.rank == match.Partial && !c.group
 	c.job.steps, c.job.refusal = plan(c.candidate, c.job.Entry)
 }
 
@@ -261,7 +264,7 @@ func (f *filler) unmatched(j *job) *refusal {
 			return &refusal{verdict: Unmatched, reason: "the field of that name is hidden"}
 		}
 		if main := f.mainForm(); main != nil && main != form {
-			if rank, _ := newCatalog(form).find(j.Entry); rank > match.Partial {
+			if rank, _ := newCatalog(form).find(j); rank > match.Partial {
 				return &refusal{verdict: Unmatched, reason: "it is in another form; fill that by itself", candidates: []string{form.caption()}}
 			}
 			continue
@@ -276,4 +279,29 @@ func (f *filler) unmatched(j *job) *refusal {
 		return &refusal{verdict: Unmatched, reason: "no visible field has that name"}
 	}
 	return &refusal{verdict: Unmatched, reason: "the nearest fields are", candidates: value.Nearest(j.Key, titles, 3)}
+}
+
+// locate finds the field that a ref or selector points into, since that may be
+// any part of a widget, or its label.
+func (f *filler) locate(ctx context.Context, j *job) error {
+	number, isRef := strings.CutPrefix(j.Key, "e")
+	isRef = isRef && number != "" && strings.Trim(number, "0123456789") == ""
+	if !isRef && !strings.HasPrefix(j.Key, "css=") && !strings.HasPrefix(j.Key, "xpath=") {
+		return nil
+	}
+	el, err := f.tab.Resolve(browser.WithPatience(ctx, 0), j.Key)
+	if _, missing := errors.AsType[*browser.NotFoundError](err); missing {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	var found struct{ Ref, Option string }
+	if err := el.Call(ctx, pageScript, "fieldAround", &found); err != nil {
+		return err
+	}
+	if on, _ := value.Bool(single(j.Values)); on && found.Option != "" {
+		j.Values = []string{found.Option}
+	}
+	j.ref = found.Ref
+	return nil
 }

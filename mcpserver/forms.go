@@ -1,9 +1,15 @@
 package mcpserver
 
-import "github.com/readback-mcp/readback/mcpserver/internal/tool"
+import (
+	"github.com/readback-mcp/readback/mcpserver/internal/acting"
+	"github.com/readback-mcp/readback/mcpserver/internal/formtools"
+	"github.com/readback-mcp/readback/mcpserver/internal/tool"
+)
 
 type formsParts struct{}
 
 func (w *wiring) wireForms() []tool.Tool {
-	return nil
+	w.explain(formtools.Explain)
+	env := &formtools.Env{Actor: new(acting.Actor), Secrets: w.secrets, UploadDirs: w.config.UploadDirs}
+	return env.Tools()
 }

@@ -183,3 +183,15 @@ function formFrameOwner(owner) {
   }
   return { visible: isVisible(owner), label: owner.getAttribute("title") ?? "" };
 }
+
+/**
+ * The field of which el is a part, and the option if it is a radio button.
+ * @param {Element} el
+ */
+function fieldAround(el) {
+  const fields = [...formState.fields.values()];
+  const part = el instanceof HTMLLabelElement ? (el.control ?? el) : el;
+  const owner = fields.find((f) => [...f.members, ...f.backing].some((c) => containsDeep(c, part))) ?? fields.find((f) => containsDeep(f.wrapper, part));
+  const radio = owner?.kind === "radios" && owner.members.find((member) => containsDeep(member, part));
+  return { ref: owner ? refOf(owner.el) : "", option: radio ? fieldRadioText(radio) : "" };
+}

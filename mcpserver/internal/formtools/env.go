@@ -1,0 +1,35 @@
+// Package formtools holds the tools that inspect, fill and submit forms.
+package formtools
+
+import (
+	"errors"
+
+	"github.com/readback-mcp/readback/forms"
+	"github.com/readback-mcp/readback/mcpserver/internal/acting"
+	"github.com/readback-mcp/readback/mcpserver/internal/secrets"
+	"github.com/readback-mcp/readback/mcpserver/internal/tool"
+)
+
+// Env is what the form tools need of a session.
+type Env struct {
+	Actor   *acting.Actor
+	Secrets *secrets.Set
+	// UploadDirs are the only folders that files may be uploaded from.
+	UploadDirs []string
+}
+
+// Tools declares the form tools.
+func (e *Env) Tools() []tool.Tool {
+	return []tool.Tool{e.fill(), e.inspect(), e.fillField()}
+}
+
+// Explain words the errors of package forms, and returns nil for others.
+func Explain(err error) error {
+	switch {
+	case errors.Is(err, forms.ErrNoForm):
+		return tool.Errorf("no_form", "Open the page or dialog that has it; snapshot shows what is there", "the page shows no form")
+	case errors.Is(err, forms.ErrTooLarge):
+		return tool.Errorf("bad_argument", "Split it over several calls", "a call fills at most 1,000 fields, with values of up to 1 MiB")
+	}
+	return nil
+}

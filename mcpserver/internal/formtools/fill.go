@@ -1,0 +1,109 @@
+package formtools
+
+import (
+	"context"
+	"encoding/json"
+	"strings"
+
+	"github.com/readback-mcp/readback/browser"
+	"github.com/readback-mcp/readback/forms"
+	"github.com/readback-mcp/readback/mcpserver/internal/acting"
+	"github.com/readback-mcp/readback/mcpserver/internal/tool"
+)
+
+// FillRequest holds the arguments of form_fill.
+type FillRequest struct {
+	Fields  []FieldValue `json:"fields,omitempty"`
+	Values  Values       `json:"values,omitempty" rare:"true" help:"The same as fields, as an object from labels to values."`
+	URL     string       `json:"url,omitempty" desc:"open this first"`
+	Form    string       `json:"form,omitempty" rare:"true" help:"A ref, number, name or button text. By default the labels decide."`
+	Submit  bool         `json:"submit,omitempty" desc:"if all are right"`
+	Expect  []string     `json:"expect,omitempty" help:"Checks on the outcome, as for click."`
+	Confirm bool         `json:"confirm,omitempty" rare:"true" help:"As for form_submit."`
+}
+
+// A FieldValue is one field to fill.
+type FieldValue struct {
+	Label string `json:"label" help:"A label, \"Section / Label\", or a ref."`
+	Value Value  `json:"value" help:"Text, an option, yes or no, a date, a file's path; a JSON list for several. Empty clears the field."`
+}
+
+func (e *Env) fill() tool.Tool {
+	return tool.Define(tool.Spec{
+		Name: "form_fill", Group: tool.Forms, Tab: tool.WritesTab,
+		Description: "Fill any kind of fields by label, read them back, and optionally submit.",
+		Help: "Answers FILLED n/m, then a line for each key that is not plainly right: REFORMATTED (same meaning; counts as filled), MISMATCH, " +
+			"UNMATCHED, AMBIGUOUS, NO OPTION or NOT EDITABLE. Fields that depend on others can go in the same call. Write dates as YYYY-MM-DD. " +
+			"With submit, nothing is sent unless every key is right.",
+		Examples: []string{`{"fields":[{"label":"Name","value":"Ada"},{"label":"Country","value":"Canada"}],"submit":true}`},
+	}, e.runFill)
+}
+
+func (e *Env) runFill(ctx context.Context, call *tool.Call, req FillRequest) (tool.Result, error) {
+	var entries []forms.Entry
+	for _, field := range req.Fields {
+		entries = append(entries, forms.Entry{Key: field.Label, Values: field.Value})
+	}
+	entries = append(entries, req.Values...)
+	if len(entries) == 0 {
+		return nil, tool.Errorf("bad_argument", "Give fields as a list of {label, value}; form_inspect lists the labels", "there is nothing to fill")
+	}
+	for i, entry := range entries {
+		if strings.TrimSpace(entry.Key) == "" {
+			return nil, tool.Errorf("bad_argument", "Give each field a label or a ref", "field %d has an empty label", i+1)
+		}
+		// The call is traced even if it fails before any field is seen.
+		if namesSecret(entry.Key) {
+			e.hide(entry.Values)
+		}
+	}
+	if req.URL != "" {
+		args, _ := json.Marshal(map[string]string{"url": req.URL, "tab": call.TabID()}) // strings always encode
+		if reply := call.Invoke(ctx, "navigate", args); reply.Outcome == tool.OutcomeError || reply.Verdict == tool.Blocked {
+			return reply, nil
+		}
+	}
+	tab, err := call.Tab(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return e.fillTab(ctx, tab, entries, req)
+}
+
+func (e *Env) fillTab(ctx context.Context, tab *browser.Tab, entries []forms.Entry, req FillRequest) (*FillResult, error) {
+	var report *forms.Report
+	fill := func(ctx context.Context) (err error) {
+		report, err = forms.Fill(ctx, tab, entries, forms.FillOptions{Form: req.Form, UploadDirs: e.UploadDirs})
+		return err
+	}
+	var outcome *acting.Outcome
+	var err error
+	if len(req.Expect) > 0 && !req.Submit {
+		outcome, err = e.Actor.Do(ctx, tab, acting.Action{Expect: req.Expect, Confirm: req.Confirm}, fill)
+	} else {
+		err = fill(ctx)
+	}
+	if err != nil {
+		return nil, err
+	}
+	for i, result := range report.Results {
+		if result.Field != nil && result.Field.Sensitive {
+			e.hide(entries[i].Values)
+			e.hide(result.Field.Value)
+		}
+	}
+	r := newFillResult(report, tab.URL())
+	r.Outcome = outcome
+	return r, nil
+}
+
+func (e *Env) hide(values []string) {
+	for _, value := range values {
+		e.Secrets.Add(value)
+	}
+}
+
+func namesSecret(key string) bool {
+	key = strings.ToLower(key)
+	return strings.HasSuffix(key, "password") || strings.HasSuffix(key, "passphrase") || strings.HasSuffix(key, "card number")
+}
