@@ -135,6 +135,7 @@ func compare(typed string, held browser.Value) tool.Verdict {
 	typed = strings.ReplaceAll(typed, "\r\n", "\n")
 	squash := func(text string) string { return strings.Join(strings.Fields(text), " ") }
 	bare := strings.NewReplacer(" ", "", "\u00a0", "", "(", "", ")", "", "-", "", "/", "")
+	negative := strings.HasPrefix(held.Text, "-") || strings.HasSuffix(held.Text, ")")
 	switch {
 	case held.Text == typed, held.Rich && squash(held.Text) == squash(typed):
 		return tool.Filled
@@ -142,7 +143,7 @@ func compare(typed string, held browser.Value) tool.Verdict {
 		return tool.Mismatch // every character of a password counts
 	case held.Text == strings.TrimSpace(typed):
 		return tool.Reformatted
-	case len(typed) >= 4 && !strings.HasPrefix(held.Text, "-") && bare.Replace(held.Text) == strings.ReplaceAll(typed, " ", "") && strings.ContainsAny(typed, "0123456789"):
+	case len(typed) >= 4 && !negative && bare.Replace(held.Text) == strings.ReplaceAll(typed, " ", "") && strings.ContainsAny(typed, "0123456789"):
 		return tool.Reformatted
 	}
 	return tool.Mismatch
