@@ -28,7 +28,7 @@ func TestMainContentKeepsWhatIsTechnical(t *testing.T) {
 	for _, paragraph := range []string{english, chinese} {
 		prose := repeat(4, paragraph)
 		body := prose + `<div><pre>(f 1)</pre></div><p>or:</p><div><pre>(g)</pre></div>` + prose +
-			`<a href="#depths"><h2>Depths</h2></a><div><table><tr><th>Berth<th>m<tr><td>A<td>9</table></div>
+			`<dl><dt class=sig>tide(at)<dd>` + paragraph + `</dl><a href="#depths"><h2>Depths</h2></a><div><table><tr><th>Berth<th>m<tr><td>A<td>9</table></div>
 			<p>Measured at low tide.<sup><a href="#n1">1</a></sup></p>` + prose +
 			`<div role=tablist><button role=tab>JS</button><button role=tab>Python</button></div>
 			<div role=tabpanel><pre>npm i</pre></div><div role=tabpanel hidden><pre>pip install</pre></div>
@@ -36,7 +36,7 @@ func TestMainContentKeepsWhatIsTechnical(t *testing.T) {
 		for name, source := range map[string]string{"templated": templated(body), "hand-written": handWritten(body)} {
 			page := parse(t, source)
 			for _, want := range []string{
-				"# Harbour news\n", "```\n(f 1)\n```\n\nor:\n\n```\n(g)\n```", "## Depths", "| A | 9 |", "tide.[1]", "1. Survey.",
+				"# Harbour news\n", "```\n(f 1)\n```\n\nor:\n\n```\n(g)\n```", "## Depths", "tide(at)", "| A | 9 |", "tide.[1]", "1. Survey.",
 				"**JS**\n\n```\nnpm i\n```\n\n**Python**\n\n```\npip install\n```",
 			} {
 				if !strings.Contains(page.Markdown, want) {

@@ -62,6 +62,8 @@ func TestCode(t *testing.T) {
 		"div lines":      {`<pre><div>a</div><div><br></div><div>b<br></div></pre>`, fenced("", "a\n\nb")},
 		"br lines":       {`<pre><span class=token-line>a<br></span><span class=token-line>b<br></span></pre>`, fenced("", "a\nb")},
 		"newline inside": {"<pre><span class=line><span class=ln>1</span><span>a\n</span></span><span class=line><span class=ln>2</span><span>\n</span></span><span class=line>b</span></pre>", fenced("", "a\n\nb")},
+		"marked line":    {"<pre>a\n<span class=highlight-code-line>b</span>c</pre>", fenced("", "a\nb\nc")},
+		"badge inside":   {`<pre><div class=language-id>ts</div><div><code>a</code></div></pre>`, fenced("ts", "a")},
 		"buttons":        {`<div class=language-sh><button>Copy</button><span>sh</span><pre><button>Copy</button>ls</pre></div>`, fenced("sh", "ls")},
 		"numbers stay":   {`<pre class=line-numbers><code><span class="token number">42</span></code></pre>`, fenced("", "42")},
 		"copy is a word": {`<pre><span class=copy-call>copy</span>(a, b)</pre>`, fenced("", "copy(a, b)")},

@@ -112,5 +112,7 @@ func TestLists(t *testing.T) {
 		equal(t, name, lists[0].Rows[3], []string{"Lamp 4", "https://site.example/p4", "$4.50", "In stock"})
 		equal(t, name, fmt.Sprint(lists[0].Heading, lists[0].Total), "Lamps13")
 	}
+	related := "<p>13 results<h2>Related</h2><div>" + repeat(3, card) + "</div>"
+	equal(t, "another list's total", parse(t, related).Lists[0].Total, 0)
 	equal(t, "prose", parse(t, repeat(9, "<p>Paragraph %d.")).Lists, nil)
 }

@@ -2,7 +2,6 @@ package content
 
 import (
 	"cmp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -81,10 +80,20 @@ func headingAbove(page *block.Page, index int) string {
 // statedTotal reads the total from the short lines around Blocks[first:end].
 func statedTotal(page *block.Page, first, end, seen int, caption string) int {
 	text := caption
-	around := slices.Concat(page.Blocks[max(first-nearby, 0):first], page.Blocks[end:min(end+nearby, len(page.Blocks))])
-	for _, b := range around {
-		if len(b.Text) <= 200 && b.Kind != block.Table && b.Kind != block.Code && strings.ContainsAny(b.Text, "0123456789") {
-			text += "\n" + b.Text
+	// Beyond a heading, a total belongs to something else.
+	for _, from := range [][2]int{{first - 1, -1}, {end, 1}} {
+		i, step := from[0], from[1]
+		for left := nearby; left > 0 && i >= 0 && i < len(page.Blocks); left, i = left-1, i+step {
+			b := page.Blocks[i]
+			if b.Kind == block.Table || b.Kind == block.Heading && step > 0 {
+				break
+			}
+			if len(b.Text) <= 200 && b.Kind != block.Code && strings.ContainsAny(b.Text, "0123456789") {
+				text += "\n" + b.Text
+			}
+			if b.Kind == block.Heading {
+				break
+			}
 		}
 	}
 	if text == "" {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
 	"github.com/readback-mcp/readback/extract/content/internal/block"
@@ -86,35 +87,44 @@ func isTechnical(b *block.Block) bool {
 func (l *Layout) keepTechnical(keep []bool, scores []float32) {
 	kept := sumOf(len(keep), func(i int) float32 { return flag(keep[i]) * l.texts[i].words })
 	core := l.smallestHolding(kept, 0.8)
-	var listings int
+	var listings float32
 	for i, b := range l.blocks {
 		inCore := core.First <= i && i < core.End
 		near := kept.between(i-3, i+4) > 0
 		switch {
 		case !isTechnical(b) || l.shape(b.Box).chrome:
+			listings += flag(keep[i] && b.Monospace > 0) / 3
 		case b.Kind == block.Table:
 			keep[i] = keep[i] || inCore && near && !l.isFurniture(b.Box) && (l.linkShare(i) < 0.5 || scores[i] > 0.15)
 		default:
 			keep[i] = keep[i] || inCore || near || !l.shape(b.Box).inherited.has(commentName) && !l.isFurniture(b.Box)
-			listings += int(flag(inCore))
+			listings += flag(inCore)
 		}
 	}
-	if listings == 0 {
+	if listings < 1 {
 		return
 	}
 	first, last := slices.Index(keep[core.First:], true)+core.First, core.End-1
 	for last > 0 && !keep[last] {
 		last--
 	}
-	discussion := setOf(commentName, forumName, authorName, signatureName, tocName)
+	discussion := setOf(commentName, forumName, authorName, tocName)
 	for i := max(first, 0); i < core.End; i++ {
 		b := l.blocks[i]
 		s := l.shape(b.Box)
-		if s.furniture || s.inherited&^l.shape(core).inherited&discussion != 0 || b.Control == b.Size {
+		if s.furniture || s.inherited&^l.shape(core).inherited&discussion != 0 && dom.Has(l.named(b.Box, discussion), "class") || l.isAppendage(i) || b.Control == b.Size {
 			continue
 		}
-		keep[i] = keep[i] || i < last && (scores[i] > 0.1 || isProseTag(b)) || isProseTag(b) && scores[i] > 0.2
+		keep[i] = keep[i] || i < last && (scores[i] > 0.1 || isProseTag(b)) || isProseTag(b) && (scores[i] > 0.2 || core.Parent != nil && l.shape(b.Box).wider.First <= last)
 	}
+}
+
+// named returns the nearest element around the box that has one of the roles, or the body.
+func (l *Layout) named(box *block.Box, set roleSet) *html.Node {
+	for l.shape(box).own&set == 0 && box.Parent != nil {
+		box = box.Parent
+	}
+	return box.Node
 }
 
 // isProseTag reports whether the block is marked up as running text and not as a piece of interface.
@@ -128,7 +138,7 @@ func isProseTag(b *block.Block) bool {
 }
 
 // keepCompanions adds what belongs to kept blocks: their footnotes, the other items of their
-// lists, their other tabs, the headings and labels above them and the pictures between them.
+// lists, their other tabs, the headings, terms and labels above them and the pictures between them.
 func (l *Layout) keepCompanions(keep []bool) {
 	done := map[string]bool{}
 	for i, b := range l.blocks {
@@ -144,6 +154,9 @@ func (l *Layout) keepCompanions(keep []bool) {
 		blocks := float32(box.End - box.First)
 		simpleList := dom.Is(atom.Ul, atom.Ol)(box.Node) && box.Children == box.End-box.First
 		if simpleList && kept.in(box) >= blocks*0.6 {
+			fill(keep, box.First, box.End)
+		}
+		if box.Node.DataAtom == atom.Dt && kept.between(box.End, box.End+1) > 0 && box.End < box.Parent.End {
 			fill(keep, box.First, box.End)
 		}
 		if panel := box.Parent; dom.TabLabel.On(box.Node) && panel.Parent != nil && panel.End-panel.First <= 12 && kept.in(panel.Parent) > 0 {

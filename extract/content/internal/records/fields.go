@@ -80,7 +80,7 @@ func fieldsOf(item *block.Box, blocks []*block.Block) []field {
 				f.name = "title"
 			case f.name == "title" || f.name == "url":
 				f.name = "subtitle"
-			case isPrice(f.value) && (f.name == "" || strings.Contains(f.name, "price")) && !slices.ContainsFunc(fields, func(g field) bool { return g.name == "price" }):
+			case isPrice(f.value) && !isOtherAmount(f.name) && !slices.ContainsFunc(fields, func(g field) bool { return g.name == "price" }):
 				f.name = "price"
 				if labelled {
 					f.value = value
@@ -178,6 +178,10 @@ func plain(b *block.Block) bool {
 
 func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
+func isOtherAmount(name string) bool {
+	return slices.Contains([]string{"shipping", "delivery", "old", "was", "compare", "original", "discount", "saving", "savings", "tax", "fee", "salary", "revenue"}, name)
+}
+
 func isPrice(text string) bool {
 	if len(text) > 40 || !strings.ContainsAny(text, "0123456789") {
 		return false
@@ -221,7 +225,8 @@ func className(n *html.Node) string {
 	name := ""
 	for word := range dom.Words(class) {
 		switch word {
-		case "text", "wrapper", "container", "content", "inner", "body", "item", "flex", "row", "col", "block", "value", "link", "card", "left", "right", "small", "muted":
+		case "text", "wrapper", "container", "content", "inner", "body", "item", "flex", "row", "col", "block", "value", "link", "card", "left", "right", "small", "muted",
+			"clearfix", "relative", "absolute", "fill", "light", "medium", "large", "bold", "grid", "truncate", "notranslate":
 		default:
 			name = word
 		}

@@ -109,7 +109,7 @@ func canBeItem(n *html.Node) bool {
 }
 
 // totals are counts over the blocks before an index.
-type totals struct{ size, main, linked, links, headings, chrome int }
+type totals struct{ size, main, linked, links, headings, prices, chrome int }
 
 type sums []totals
 
@@ -132,6 +132,9 @@ func sum(page *block.Page, main []*block.Block) sums {
 		if b.Kind == block.Heading {
 			t.headings++
 		}
+		if isPrice(b.Text) {
+			t.prices++
+		}
 		s[i+1] = t
 	}
 	return s
@@ -151,7 +154,7 @@ func (s sums) score(items []*block.Box) float64 {
 		if size == 0 || to.chrome-from.chrome > size/2 {
 			continue
 		}
-		value := math.Sqrt(float64(min(size, 200))) * (1 + float64(to.main-from.main)/float64(size))
+		value := math.Sqrt(float64(min(size, 200))) * (1 + 3*float64(to.main-from.main)/float64(size))
 		switch links := to.links - from.links; {
 		case blocks == 1 && item.Node.DataAtom != atom.Li && item.Elements < 2:
 			continue
@@ -163,6 +166,9 @@ func (s sums) score(items []*block.Box) float64 {
 			value /= 4 // a section that holds items itself
 		case links > 0 || to.headings > from.headings:
 			value *= 1.5
+		}
+		if to.prices > from.prices {
+			value *= 2
 		}
 		score += value
 		lengths[blocks]++

@@ -135,6 +135,12 @@ func isCopyButton(n *html.Node) bool {
 	return n.DataAtom == atom.Button || dom.Attr(n, "role") == "button" || strings.HasPrefix(strings.ToLower(text), "cop")
 }
 
+// isLine recognises the spans that highlighters display as one line each.
+func isLine(n *html.Node) bool {
+	return (dom.HasClass(n, "line") || dom.Named(n, "code-line", "token-line", "highlight-line")) &&
+		!dom.HasClass(n, "token", "comment") && !dom.Named(n, "line-") && n.DataAtom == atom.Span
+}
+
 func codeText(root *html.Node) string {
 	var out []byte
 	endLine := func() {
@@ -157,7 +163,7 @@ func codeText(root *html.Node) string {
 			case n.DataAtom == atom.Br:
 				out, ended = append(out, '\n'), false
 			case isGutter(n) || isCopyButton(n) && (n.DataAtom != atom.Span || dom.Has(n, "role") || dom.Named(n, "button", "btn")):
-			case n.DataAtom != atom.Td && dom.IsBlock(n) || dom.HasClass(n, "line", "code-line", "token-line") && !dom.HasClass(n, "token", "comment"):
+			case n.DataAtom != atom.Td && dom.IsBlock(n) || isLine(n):
 				endLine()
 				start := len(out)
 				ended = false

@@ -9,11 +9,18 @@ import (
 	"github.com/readback-mcp/readback/extract/content/internal/dom"
 )
 
+const wellKnown = " bash cpp csharp css go haskell html java javascript js json jsx kotlin lua perl php python ruby rust scala shell sql swift toml ts tsx typescript xml yaml "
+
 // languageOf returns the language that a listing, its <code> or a near wrapper declares.
 func languageOf(listing *html.Node) string {
 	candidates := []*html.Node{listing}
 	if code := dom.Find(listing, 30, dom.Is(atom.Code)); code != nil {
 		candidates = []*html.Node{code, listing}
+	}
+	if badge := listing.FirstChild; badge != nil && badge.DataAtom == atom.Div && dom.Named(badge, "lang") {
+		if name, _ := dom.Label(badge); isLanguageName(name) {
+			return name
+		}
 	}
 	own := len(candidates)
 	for n := listing.Parent; n != nil && n.DataAtom != atom.Body && len(candidates) < own+3; n = n.Parent {
@@ -32,11 +39,15 @@ func languageOf(listing *html.Node) string {
 		if name == "none" || name == "default" || name == "undefined" {
 			return ""
 		}
-		if name != "" && len(name) <= 30 && strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789+#._-") == "" {
+		if isLanguageName(name) {
 			return name
 		}
 	}
 	return ""
+}
+
+func isLanguageName(name string) bool {
+	return name != "" && len(name) <= 30 && strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789+#._-") == ""
 }
 
 func declaredLanguage(n *html.Node, own bool) string {
@@ -66,8 +77,12 @@ func declaredLanguage(n *html.Node, own bool) string {
 			if i == 1 && len(classes) == 2 {
 				return classes[0]
 			}
-		case "rust":
-			return class
+		}
+	}
+	// Under any other prefix, only a well-known name is believed.
+	for _, class := range classes {
+		if name := class[strings.LastIndexAny(class, "-_")+1:]; strings.Contains(wellKnown, " "+name+" ") {
+			return name
 		}
 	}
 	if name := dom.Attr(n, "lang"); name != "en" && !strings.Contains(name, "-") {
