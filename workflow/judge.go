@@ -16,7 +16,7 @@ func Judge(o Observation) Judgement {
 	t := o.traffic()
 	lookup := len(t.main) > 0 && !slices.ContainsFunc(t.main, (*call).writes)
 	r := o.read(lookup)
-	j := Judgement{Confirmation: r.confirmation}
+	j := Judgement{Confirmation: r.confirmation, Working: r.working}
 	for _, v := range o.Values {
 		j.Total += boolInt(v.Verified)
 	}
@@ -124,7 +124,7 @@ func (o *Observation) judgeSent(j *Judgement, t *traffic, r *reading) {
 	case o.Page.Declined != "" && c.carries == 0:
 		j.rule(NeedsConfirmation, "the page asks first")
 		j.Messages = []Notice{{Text: o.Page.Declined}}
-	case c.writes() && o.nextStep(r, redirected) && !o.Page.SignIn && (c.carries == 0 || len(j.Differences) == 0),
+	case c.writes() && o.nextStep(r, redirected) && !o.Page.SignIn && (c.carries == 0 || !o.differsNow(j.Differences)),
 		o.Page.SignIn && o.Page.NewFields > 0 && !slices.ContainsFunc(o.Values, func(v Value) bool { return v.Secret }) && r.confirmation == "",
 		!c.writes() && o.nextStep(r, false) && onward.In(words.Fold(o.Button)) && len(j.Differences) == 0:
 		j.rule(NextStep, "")
@@ -141,6 +141,14 @@ func (o *Observation) judgeSent(j *Judgement, t *traffic, r *reading) {
 	default:
 		o.conclude(j, t, r)
 	}
+}
+
+// differsNow reports whether a value of this step differs. Those of earlier
+// steps may be sent at the end.
+func (o *Observation) differsNow(differences []Difference) bool {
+	return slices.ContainsFunc(o.Values, func(v Value) bool {
+		return !v.Earlier && slices.ContainsFunc(differences, func(d Difference) bool { return d.Field == v.Label })
+	})
 }
 
 // shows reports whether the page drew the markup that a script fetched.

@@ -42,6 +42,8 @@ type Value struct {
 	// Optional marks a value that an honest request may leave out, such as one
 	// that was not changed.
 	Optional bool
+	// Earlier marks a value of an earlier step that the page has yet to send.
+	Earlier bool
 	// Secret values may travel hashed, and are never repeated in a judgement.
 	Secret bool
 	// After is what the field shows now, and Present whether it still exists.
@@ -121,6 +123,13 @@ type Notice struct {
 	// Field is the label of the field that the text belongs to.
 	Field string `json:"field,omitempty"`
 	Mark  Mark   `json:"-"`
-	// Old is set for a text that the page showed before the submit too.
-	Old bool `json:"-"`
+	// Old is set for a text that the page showed before the submit too, and
+	// Redrawn if it was written again since.
+	Old     bool `json:"-"`
+	Redrawn bool `json:"-"`
+	// Gone is set for a text that came and went.
+	Gone bool `json:"-"`
 }
+
+// Flagged is the text of a notice for a field that is marked invalid without a message.
+const Flagged = "marked invalid"

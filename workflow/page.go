@@ -40,9 +40,10 @@ type reading struct {
 }
 
 func (o *Observation) formState() formState {
-	present, typed, emptied := 0, 0, 0
+	total, present, typed, emptied := 0, 0, 0, 0
 	for i := range o.Values {
 		v := &o.Values[i]
+		total += boolInt(!v.Earlier)
 		if !v.Present {
 			continue
 		}
@@ -56,7 +57,7 @@ func (o *Observation) formState() formState {
 		}
 	}
 	switch {
-	case present*2 < len(o.Values) || present == 0:
+	case present*2 < total || present == 0:
 		return formGone
 	case emptied > 0 && emptied*2 >= typed:
 		return formCleared
@@ -90,14 +91,14 @@ func (o *Observation) read(lookup bool) reading {
 		case n.Mark == MarkInvalid:
 			r.invalid = append(r.invalid, n)
 		case n.Old && n.Mark == MarkError:
-			if n.Field != "" && o.Page.NewDocument && r.form == formKept {
-				r.errors = append(r.errors, n)
+			if n.Redrawn && r.form == formKept {
+				r.complaints = append(r.complaints, n)
 			} else if r.form == formKept {
 				r.invalid = append(r.invalid, n)
 			}
 		case n.Old:
 			// A second save in a row shows the same flash message on a new page.
-			if o.Page.NewDocument && tone == words.Success && (n.Mark == MarkSuccess || n.Mark == MarkLive) && best == 0 {
+			if n.Redrawn && tone == words.Success && !words.Thanks(words.Fold(text)) && (n.Mark == MarkSuccess || n.Mark == MarkLive) && best == 0 {
 				r.confirmation, best = n.Text, 1
 			}
 		case n.Mark == MarkError && n.Field != "" && r.form == formCleared && !o.Page.NewDocument:
@@ -111,7 +112,7 @@ func (o *Observation) read(lookup bool) reading {
 		case tone == words.Complaint && (marked || !lookup), n.Mark == MarkRed && r.form != formGone && !lookup:
 			r.complaints = append(r.complaints, n)
 		case tone == words.Working:
-			r.working = true
+			r.working = r.working || !n.Gone
 		case prominence(n.Mark) > bestNeutral && words.Fold(n.Text) != "":
 			r.neutral, r.announced, bestNeutral = n.Text, n.Mark == MarkLive, prominence(n.Mark)
 		}
@@ -176,7 +177,7 @@ func (o *Observation) nextStep(r *reading, redirected bool) bool {
 		return true
 	case o.Page.NewFields == 0:
 		return false
-	case o.Page.Stepper || onward.In(words.Fold(o.Button)) && (r.confirmation == "" || o.Page.NewRequired > 0):
+	case o.Page.Stepper && r.confirmation == "", slices.ContainsFunc(r.lines, namesStep), onward.In(words.Fold(o.Button)) && (r.confirmation == "" || o.Page.NewRequired > 0):
 		return true
 	case r.confirmation != "":
 		// "We sent you a code", with a box for it.
@@ -184,6 +185,14 @@ func (o *Observation) nextStep(r *reading, redirected bool) bool {
 	}
 	// A new record's own page may well have a box for comments.
 	return r.form != formCleared && (!redirected || !r.echoed || o.Page.NewRequired > 1)
+}
+
+var steps = words.NewList(`step|page|part|schritt|étape|paso|passo|etapa|stap|krok|шаг|steg|步|ステップ|단계`)
+
+// namesStep recognises "Step 2 of 3".
+func namesStep(line string) bool {
+	folded := words.Fold(line)
+	return len(line) < 80 && steps.In(folded) && len(digits(folded)) == 2 && digits(folded)[0] <= digits(folded)[1] && words.ToneOf(line) != words.Success
 }
 
 var codes = words.NewList(`verification code|security code|digit code|one time|enter the code|authentication code|bestätigungscode|code de vérification|código de verifica*|验证码|認証コード|인증번호`)

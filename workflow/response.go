@@ -31,6 +31,8 @@ func (c *call) objection() *objection {
 	switch status := c.Status; {
 	case c.Pending && status == 0:
 		return object(Uncertain, "the server has not answered")
+	case c.Pending && status < 300 && !c.Shown:
+		return object(Uncertain, "the server has not finished its answer")
 	case handedOn && (status >= 400 || status == 0) && status != http.StatusUnauthorized && status != http.StatusForbidden && !failurePaths.In(words.Split(parseURL(c.FinalURL).Path)):
 		return object(Uncertain, "the server redirected to a page that failed to load")
 	case status == 0 && c.Method != socketMethod && (!c.writes() || neverArrived.In(words.Fold(c.Failure))):

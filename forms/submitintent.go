@@ -1,0 +1,135 @@
+package forms
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/readback-mcp/readback/browser"
+	"github.com/readback-mcp/readback/workflow"
+)
+
+// An Intent is what a click or a key is about to do.
+type Intent struct {
+	Control workflow.Control
+	// Attempt is the submit that it makes, or nil if it makes none.
+	Attempt *workflow.Attempt
+	// Certain is set if it is surely a submit. A button near some fields may be
+	// one or not, and only the request that follows tells.
+	Certain bool
+
+	form  *Form // nil for the "Confirm" that follows a form
+	frame *browser.Frame
+}
+
+// gate is asked before every activation.
+func (w *witness) gate(ctx context.Context, activation browser.Activation) error {
+	if activation.Element == nil {
+		return nil
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	intent, err := w.intentOf(ctx, activation)
+	if err != nil || intent == nil {
+		return err
+	}
+	if w.allow != nil {
+		if err := w.allow(intent); err != nil {
+			return err
+		}
+	}
+	if intent.Attempt == nil || w.intent != nil && w.intent.Certain {
+		return nil
+	}
+	w.intent, w.from = intent, intent.frame.URL()
+	w.before, err = w.look(ctx, w.tab, true, nil)
+	return err
+}
+
+func (w *witness) intentOf(ctx context.Context, activation browser.Activation) (*Intent, error) {
+	var found *struct {
+		Control          workflow.Control
+		Form             string
+		Submits, Certain bool
+		Carried          []workflow.Value
+	}
+	frame := activation.Element.Frame
+	if err := call(ctx, frame, &found, "submitIntent", activation.Element, activation.Key); err != nil || found == nil {
+		return nil, err
+	}
+	intent := &Intent{Control: found.Control, Certain: found.Certain || w.insist, frame: frame}
+	if !found.Submits && !w.insist {
+		return intent, nil
+	}
+	if !w.insist {
+		var err error
+		if w.forms, err = Inspect(ctx, w.tab); err != nil {
+			return nil, err
+		}
+	}
+	intent.form = w.chosen
+	if at := slices.IndexFunc(w.forms, func(f Form) bool { return f.Frame == frame && f.Key == found.Form }); at >= 0 && w.chosen == nil {
+		intent.form = &w.forms[at]
+	}
+	attempt := &workflow.Attempt{Page: frame.URL(), Button: found.Control.Name, Action: found.Control.URL}
+	if form := intent.form; form != nil {
+		attempt.Form, attempt.Values = form.Key, valuesOf(form, w.tab.Typed())
+		intent.Control.Card = slices.ContainsFunc(form.Fields, func(f Field) bool { return strings.Contains(f.Autocomplete, "cc-number") && !f.Empty() })
+	}
+	for _, earlier := range found.Carried {
+		if !slices.ContainsFunc(attempt.Values, func(v workflow.Value) bool { return v.Label == earlier.Label }) {
+			earlier.Earlier = true
+			attempt.Values = append(attempt.Values, earlier)
+		}
+	}
+	intent.Attempt = attempt
+	return intent, nil
+}
+
+// valuesOf turns a form's fields, in order, into what a request is checked for.
+// A field counts as verified if Fill read it back or the caller typed its text.
+func valuesOf(form *Form, typed []string) []workflow.Value {
+	values := make([]workflow.Value, len(form.Fields))
+	for i := range form.Fields {
+		f := &form.Fields[i]
+		v := workflow.Value{Label: f.Title(), Kind: valueKind(f), Names: f.Names, Shown: f.Value, Secret: f.Sensitive}
+		v.Verified = f.Filled || len(f.Value) == 1 && v.Kind == workflow.Typed && slices.Contains(typed, f.Value[0])
+		v.Optional = f.Filled && !f.Changed
+		for _, p := range f.Sent {
+			if p.Value != "" {
+				v.Codes = append(v.Codes, p.Value)
+			}
+		}
+		if f.Drifted() {
+			v.Shown, v.Codes = f.Verified, nil
+		}
+		for _, option := range f.Options {
+			switch chosen := slices.Contains(f.Value, option.Text); {
+			case !chosen && !slices.Contains(v.Codes, option.Value):
+				v.Others = append(v.Others, option.Text, option.Value)
+			case len(f.Sent) == 0 && option.Value != "": // a control without a name
+				v.Codes = append(v.Codes, option.Value)
+			}
+		}
+		values[i] = v
+	}
+	return values
+}
+
+func valueKind(f *Field) workflow.ValueKind {
+	switch f.Kind {
+	case Checkbox:
+		return workflow.Ticked
+	case File:
+		return workflow.Attached
+	case Select, Radios, Combobox, Listbox, Chips:
+		return workflow.Chosen
+	}
+	return workflow.Typed
+}
+
+// gone reports whether a call failed only because its document was leaving.
+func gone(err error) bool {
+	return errors.Is(err, browser.ErrNavigated) || errors.Is(err, browser.ErrLoading) || errors.Is(err, browser.ErrTabClosed)
+}

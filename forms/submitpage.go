@@ -1,0 +1,241 @@
+package forms
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/readback-mcp/readback/browser"
+	"github.com/readback-mcp/readback/workflow"
+)
+
+// sight is the answer of submitLook in page/submitlook.js, over the frames that matter.
+type sight struct {
+	Visible       bool
+	Notices, Gone []drawn
+	Buttons       []Button
+	Asks, Stepper bool
+	Busy          int
+
+	addresses []string
+}
+
+type drawn struct {
+	Text    string
+	Mark    workflow.Mark
+	Redrawn bool
+}
+
+// look reads the main frame, the form's frame, and the frames that show one of
+// the given addresses. Other frames are advertisements, for all we know.
+func (w *witness) look(ctx context.Context, tab *browser.Tab, begin bool, addresses []string) (sight, error) {
+	typed := []string{}
+	for _, v := range w.intent.Attempt.Values {
+		if v.Kind == workflow.Typed && len(v.Shown) == 1 && !v.Secret {
+			typed = append(typed, v.Shown[0])
+		}
+	}
+	var all sight
+	for _, frame := range tab.Frames() {
+		if frame != tab.Main() && frame != w.intent.frame && !slices.Contains(addresses, frame.URL()) {
+			continue
+		}
+		var one sight
+		if err := call(ctx, frame, &one, "submitLook", begin, typed); err != nil && (frame == tab.Main() || !gone(err)) {
+			return all, err
+		}
+		if one.Visible {
+			all.addresses = append(all.addresses, frame.URL())
+		}
+		all.Notices, all.Gone, all.Buttons = append(all.Notices, one.Notices...), append(all.Gone, one.Gone...), append(all.Buttons, one.Buttons...)
+		all.Asks, all.Stepper, all.Busy = all.Asks || one.Asks, all.Stepper || one.Stepper, all.Busy+one.Busy
+	}
+	return all, nil
+}
+
+// testify fills in what the page shows now, and returns the addresses of the
+// documents that were read.
+func (w *witness) testify(ctx context.Context, tab *browser.Tab, changes *browser.Changes, requests []browser.Request, o *workflow.Observation, s *Submission) ([]string, error) {
+	after, err := Inspect(ctx, tab)
+	if err != nil {
+		return nil, err
+	}
+	var answers []string
+	for _, r := range requests {
+		if r.Type == "Document" && (r.Method != "GET" || o.Action != "" && strings.HasPrefix(r.URL, o.Action)) {
+			answers = append(answers, r.FinalURL)
+		}
+	}
+	now, err := w.look(ctx, tab, false, answers)
+	if err != nil {
+		return nil, err
+	}
+	page := &o.Page
+	page.URL, page.NewDocument = tab.URL(), changes.NewDocument || tab != w.tab
+	if frame := w.intent.frame; frame != tab.Main() && !page.NewDocument {
+		page.URL, page.NewDocument = frame.URL(), slices.Contains(answers, frame.URL())
+	}
+	if strings.HasPrefix(page.URL, "chrome-error:") || slices.ContainsFunc(changes.Navigations, func(n browser.Navigation) bool { return n.MainFrame && n.Err != nil }) {
+		return nil, nil // Chrome's own error page is no witness
+	}
+	page.Asks, page.Stepper, page.Busy = now.Asks && !w.before.Asks, now.Stepper, now.Busy > w.before.Busy && !page.NewDocument
+	page.Notices = w.notices(&now, page.NewDocument)
+
+	again := w.sameForm(after, page.NewDocument)
+	if again != nil {
+		w.readBack(again, o)
+	}
+	for _, b := range now.Buttons {
+		if !slices.ContainsFunc(w.before.Buttons, func(old Button) bool { return old.Name == b.Name }) && b.Name != "" {
+			s.Buttons, page.Buttons = append(s.Buttons, b), append(page.Buttons, b.Name)
+		}
+	}
+	w.findNext(after, again, page, s)
+	return now.addresses, nil
+}
+
+// notices sets each text against what the page showed before.
+func (w *witness) notices(now *sight, newDocument bool) []workflow.Notice {
+	before := map[string]int{}
+	marks := map[string]workflow.Mark{}
+	for _, d := range w.before.Notices {
+		before[d.Text]++
+		marks[d.Text] = d.Mark
+	}
+	var notices []workflow.Notice
+	for _, d := range now.Notices {
+		before[d.Text]--
+		// A hint that has turned into an error is news.
+		old := before[d.Text] >= 0 && (marks[d.Text] == d.Mark || d.Mark != workflow.MarkError)
+		notices = append(notices, workflow.Notice{Text: d.Text, Mark: d.Mark, Old: old, Redrawn: d.Redrawn || newDocument})
+	}
+	for _, d := range now.Gone {
+		if _, old := marks[d.Text]; !old {
+			notices = append(notices, workflow.Notice{Text: d.Text, Mark: d.Mark, Gone: true})
+		}
+	}
+	return notices
+}
+
+func sameField(a, b *Field) bool {
+	// An error message can find its way into a label.
+	return a.Kind == b.Kind && (a.Label == b.Label || a.Key == b.Key && (strings.Contains(b.Label, a.Label) || strings.Contains(a.Label, b.Label)))
+}
+
+func (f *Form) counterpart(field *Field) *Field {
+	var found *Field
+	for i := range f.Fields {
+		if other := &f.Fields[i]; sameField(field, other) && (found == nil || other.Key == field.Key) {
+			found = other
+		}
+	}
+	return found
+}
+
+// sameForm finds the submitted form again. A sign-in form has much the same
+// fields as the sign-up form before it, so on a new page the button must agree too.
+func (w *witness) sameForm(after []Form, newDocument bool) *Form {
+	was := w.intent.form
+	if was == nil {
+		return nil
+	}
+	var best *Form
+	most := 0
+	for i := range after {
+		form := &after[i]
+		shared := 0
+		for j := range was.Fields {
+			if form.counterpart(&was.Fields[j]) != nil {
+				shared += 2
+			}
+		}
+		sameButton := len(was.Buttons) == 0 || slices.ContainsFunc(form.Buttons, func(b Button) bool { return b.Name == w.intent.Attempt.Button })
+		neighbour := form.Key != was.Key && slices.ContainsFunc(w.forms, func(old Form) bool { return old.Key == form.Key && len(old.Fields) == len(form.Fields) })
+		if shared == 0 || form.Search != was.Search || neighbour || !sameButton && (newDocument || form.Ref != was.Ref) && form.Frame.URL() != w.from {
+			continue
+		}
+		if form.Key == was.Key {
+			shared++
+		}
+		if shared > most {
+			best, most = form, shared
+		}
+	}
+	return best
+}
+
+// readBack notes what each field holds now, and the messages tied to it.
+func (w *witness) readBack(again *Form, o *workflow.Observation) {
+	was := w.intent.form
+	for i := range was.Fields {
+		old := &was.Fields[i]
+		f := again.counterpart(old)
+		if f == nil {
+			continue
+		}
+		o.Values[i].Present, o.Values[i].After = true, f.Value
+		notice := func(text string, mark workflow.Mark, known bool) {
+			o.Page.Notices = append(o.Page.Notices, workflow.Notice{Text: text, Field: old.Title(), Mark: mark, Old: known, Redrawn: o.Page.NewDocument})
+		}
+		for _, text := range f.Errors {
+			notice(text, workflow.MarkError, slices.Contains(old.Errors, text))
+		}
+		if f.Invalid && len(f.Errors) == 0 {
+			notice(workflow.Flagged, workflow.MarkError, old.Invalid)
+		}
+		if f.Validation != "" && old.Validation != "" && len(f.Errors) == 0 {
+			notice(f.Validation, workflow.MarkInvalid, false)
+		}
+	}
+}
+
+// findNext finds the fields that the page has brought up.
+func (w *witness) findNext(after []Form, again *Form, page *workflow.Page, s *Submission) {
+	for i := range after {
+		form := &after[i]
+		if form.Search {
+			continue
+		}
+		var fresh []Field
+		for j := range form.Fields {
+			f := &form.Fields[j]
+			known := slices.ContainsFunc(w.forms, func(old Form) bool {
+				submitted := w.intent.form != nil && old.Key == w.intent.form.Key
+				return (!submitted || form == again) && old.counterpart(f) != nil
+			})
+			if !known && !f.Disabled && !f.ReadOnly {
+				fresh = append(fresh, *f)
+			}
+		}
+		if len(fresh) == 0 {
+			continue
+		}
+		page.SignIn = page.SignIn || form != again && signsIn(form)
+		if len(fresh) > len(s.Next) {
+			s.Next, w.next = fresh, form.Key
+		}
+	}
+	page.NewFields = len(s.Next)
+	for i := range s.Next {
+		if f := &s.Next[i]; f.Required && f.Empty() {
+			page.NewRequired++
+		}
+	}
+	if len(s.Next) == 0 {
+		w.next = ""
+	}
+}
+
+// signsIn reports whether a form asks for an existing password and little else.
+func signsIn(form *Form) bool {
+	passwords, others := 0, 0
+	for i := range form.Fields {
+		switch f := &form.Fields[i]; {
+		case f.Type == "password" && f.Autocomplete != "new-password":
+			passwords++
+		case f.Kind != Checkbox:
+			others++
+		}
+	}
+	return passwords == 1 && others <= 1
+}
