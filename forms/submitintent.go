@@ -18,6 +18,8 @@ type Intent struct {
 	// Certain is set if it is surely a submit. A button near some fields may be
 	// one or not, and only the request that follows tells.
 	Certain bool
+	// Search is set for the submit of a search box.
+	Search bool
 
 	form  *Form // nil for the "Confirm" that follows a form
 	frame *browser.Frame
@@ -75,6 +77,7 @@ func (w *witness) intentOf(ctx context.Context, activation browser.Activation) (
 	attempt := &workflow.Attempt{Page: frame.URL(), Button: found.Control.Name, Action: found.Control.URL}
 	if form := intent.form; form != nil {
 		attempt.Form, attempt.Values = form.Key, valuesOf(form, w.tab.Typed())
+		intent.Search = form.Search && form.Method != "POST"
 		intent.Control.Card = slices.ContainsFunc(form.Fields, func(f Field) bool { return strings.Contains(f.Autocomplete, "cc-number") && !f.Empty() })
 	}
 	for _, earlier := range found.Carried {

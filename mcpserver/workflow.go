@@ -1,12 +1,53 @@
 package mcpserver
 
-import "github.com/readback-mcp/readback/mcpserver/internal/tool"
+import (
+	"path/filepath"
+
+	"github.com/readback-mcp/readback/mcpserver/internal/acting"
+	"github.com/readback-mcp/readback/mcpserver/internal/dispatch"
+	"github.com/readback-mcp/readback/mcpserver/internal/tool"
+	"github.com/readback-mcp/readback/mcpserver/internal/workflowtools"
+)
 
 // WorkflowConfig holds the settings of the workflow tools.
-type WorkflowConfig struct{}
+type WorkflowConfig struct {
+	// RequireConfirmSubmit makes every submit but a search need confirm.
+	RequireConfirmSubmit bool
+	// Trace is the file of the redacted trace, or "off". The default is
+	// trace.jsonl in Config.Home.
+	Trace string
+	// OTLPEndpoint is an OpenTelemetry collector that is sent the trace too, and
+	// OTLPHeaders are "name=value" pairs for it. Nothing is sent by default.
+	OTLPEndpoint string
+	OTLPHeaders  []string
+}
 
-type workflowParts struct{}
+type workflowParts struct {
+	actor *acting.Actor
+}
 
 func (w *wiring) wireWorkflow() []tool.Tool {
-	return nil
+	config := w.config.Workflow
+	trace := &workflowtools.Trace{Path: config.Trace, Session: workflowtools.RandomID(16)}
+	if trace.Path == "off" {
+		trace.Path = ""
+	} else if trace.Path == "" && w.config.Home != "" {
+		trace.Path = filepath.Join(w.config.Home, "trace.jsonl")
+	}
+	if config.OTLPEndpoint != "" {
+		trace.Exporter = &workflowtools.Exporter{Endpoint: config.OTLPEndpoint, Headers: config.OTLPHeaders, Version: w.config.Version}
+		w.onClose(trace.Exporter.Flush)
+	}
+	stats := &workflowtools.Stats{Trace: trace.State}
+	w.observe(func(record dispatch.Record) {
+		_, unknown := w.dispatcher.Find(record.Tool)
+		event := workflowtools.Event(record, unknown == nil)
+		stats.Count(event)
+		trace.Write(event)
+	})
+
+	tasks := new(workflowtools.Tasks)
+	w.workflow.actor = &acting.Actor{ConfirmSubmits: config.RequireConfirmSubmit}
+	w.workflow.actor.Observe(tasks.Note)
+	return []tool.Tool{tasks.Tool(), stats.Tool()}
 }

@@ -25,7 +25,7 @@ type TaskSubmit struct {
 
 // TaskReport is the verdict on a task, with its evidence.
 type TaskReport struct {
-	Verdict Verdict `json:"verdict"`
+	Verdict Verdict `json:"verdict,omitempty"`
 	// Reason is in this package's own words.
 	Reason   string       `json:"reason,omitempty"`
 	Findings []Finding    `json:"findings"`

@@ -17,6 +17,7 @@ const redacted = "[redacted]"
 type Event struct {
 	Version int       `json:"v"`
 	Time    time.Time `json:"time"`
+	Session string    `json:"session,omitempty"`
 	Tool    string    `json:"tool"`
 	// Args keeps what says where the action was aimed, and nothing that was entered.
 	Args     map[string]any `json:"args,omitempty"`

@@ -1,0 +1,108 @@
+// What a click or a key is about to do.
+
+const submitControlSelector = `${formButtonSelector},a[href],[role="link"],[role="menuitem"],[onclick]`;
+
+/** The values of earlier steps that the page holds and has not sent yet. */
+const submitCarried = {
+  /** @type {unknown} */
+  values: null,
+  /** The key of the form that comes next. */
+  form: "",
+  /** @type {Element[]} the buttons that the last step brought up */
+  buttons: [],
+};
+
+/**
+ * Ends a submit, and keeps the values for the next step if it sent nothing.
+ * @param {unknown} values
+ * @param {string} form
+ * @param {string[] | null} buttons
+ */
+function submitFinish(values, form, buttons) {
+  submitEnd();
+  Object.assign(submitCarried, { values, form, buttons: (buttons ?? []).map(elementOf).filter((el) => !!el) });
+}
+
+/** The button that a step without fields is waiting on, such as a dialog's "Confirm". */
+function submitAwaited() {
+  const buttons = submitCarried.form ? [] : submitCarried.buttons.filter((el) => el instanceof HTMLElement);
+  const open = buttons.filter((el) => el.isConnected && isVisible(el) && formIsAction(el));
+  const button = open.find((el) => formNamesSending(formButtonName(el))) ?? (open.length === 1 ? open[0] : null);
+  return button ? refOf(button) : "";
+}
+
+/**
+ * The control that pressing key on el, or clicking it, activates. For Enter in a
+ * field that is the form's default button, if it has one.
+ * @param {Element} el
+ * @param {string} key
+ * @returns {{control: Element | null, field: Element | null}}
+ */
+function submitActivated(el, key) {
+  if (el instanceof HTMLFormElement) return { control: null, field: el };
+  const control = closestOf(el, submitControlSelector);
+  const editing = el.matches('input,textarea,select,[contenteditable],[role="textbox"]') && !el.matches(formButtonSelector);
+  if (!editing) {
+    const label = closestOf(el, "label");
+    if (label instanceof HTMLLabelElement && !control) return { control: label.control?.matches(formButtonSelector) ? label.control : null, field: null };
+    // Anything can be made clickable, and its text says what it does.
+    return { control: control ?? (getComputedStyle(el).cursor === "pointer" ? el : null), field: null };
+  }
+  if (key !== "Enter" || el.getAttribute("aria-expanded") === "true") return { control: null, field: null };
+  const form = el instanceof HTMLInputElement ? el.form : null;
+  const scope = /** @type {Document | ShadowRoot} */ (el.getRootNode());
+  const buttons = form ? [...scope.querySelectorAll("button,input")].filter((button) => formIsSubmitButton(button) && formNativeOwner(button) === form) : [];
+  return { control: buttons[0] ?? null, field: el };
+}
+
+/**
+ * What the markup says about a control, for its risk to be judged.
+ * @param {Element} el
+ */
+function submitControl(el) {
+  const form = el instanceof HTMLFormElement ? el : formIsSubmitButton(el) ? formNativeOwner(el) : null;
+  const attribute = (/** @type {string[]} */ ...names) => names.map((name) => el.getAttribute(name)).find(Boolean) ?? "";
+  const href = el.matches("a") ? attribute("href") : "";
+  const deletes = attribute("hx-delete", "data-hx-delete") || form?.getAttribute("hx-delete");
+  const override = form?.querySelector('input[name="_method" i]')?.getAttribute("value");
+  const method = deletes ? "DELETE" : attribute("data-turbo-method", "data-method") || override || attribute("formmethod") || form?.getAttribute("method") || "";
+  const address = deletes || attribute("formaction") || href || form?.getAttribute("action") || "";
+  const dialog = closestOf(el, 'dialog,[role="dialog"],[role="alertdialog"],[aria-modal="true"]');
+  const asks = dialog && !dialog.querySelector("textarea,select") && dialog.querySelectorAll("input").length < 3;
+  const question = asks ? submitNotices(dialog, "", new Set(queryAll(formButtonSelector, dialog))).map((notice) => notice.text).join(" ") : "";
+  return {
+    name: el === form || !(el instanceof HTMLElement) ? "" : formButtonName(el),
+    link: /^(?!#|javascript:)./i.test(href) && !method && !el.matches("[onclick]"),
+    method: method.toUpperCase(),
+    url: address ? (URL.parse(address, document.baseURI)?.href ?? "") : "",
+    question: question.length < 500 ? question : "",
+  };
+}
+
+/**
+ * @param {Element} el
+ * @param {string} key "" for a click
+ */
+function submitIntent(el, key) {
+  const { control, field } = submitActivated(el, key);
+  if ((!control && !field) || (control && isDisabled(control))) return null;
+  const forms = !field && !control?.matches(formButtonSelector) ? [] : formScan();
+  const form = forms.find((f) => (field ? f.root === field || f.fields.some((own) => containsDeep(own.el, field)) : f.buttons.some((button) => button === control)));
+  const ranked = form ? formDescribeButtons(form).filter((button) => button.submits).map((button) => elementOf(button.ref)) : [];
+  const native = field ? field.matches("form") || (field instanceof HTMLInputElement && !!field.form && (!!control || form?.fields.length === 1)) : !!control && formIsSubmitButton(control);
+  // Without a default button, Enter most likely does what the main button does.
+  const pressed = control ?? (field?.matches("input,form") ? ranked[0] : null) ?? (native && field ? formNativeOwner(field) : null);
+  const described = pressed ? submitControl(pressed) : null;
+  const name = described?.name ?? "";
+  const awaited = !!control && !submitCarried.form && submitCarried.buttons.includes(control) && !formNamesDetour(name);
+  const candidate = !!form && (!!field || (control instanceof HTMLElement && (native || formIsAction(control))));
+  const filled = !!form?.fields.some((own) => own.kind !== "checkbox" && fieldValue(own).length > 0);
+  return {
+    control: described,
+    form: candidate ? form.key : "",
+    submits: candidate || awaited,
+    // Otherwise it counts as a submit only if a request then carries the values.
+    certain: awaited || (candidate && !formNamesDetour(name) && (native || (!field && filled && ranked.includes(control) && formNamesSending(name)))),
+    carried: awaited || (candidate && form.key === submitCarried.form) ? submitCarried.values : null,
+  };
+}

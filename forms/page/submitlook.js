@@ -1,0 +1,189 @@
+// The page as a witness: its text, and how each piece of it is presented.
+
+/** @typedef {{text: string, mark: string, redrawn?: boolean}} SubmitNotice */
+
+const submitMaxNotices = 1500;
+
+/** What has been drawn since the submit, including messages that are gone again. */
+const submitDrawn = {
+  /** @type {MutationObserver | null} */
+  observer: null,
+  /** @type {Map<string, SubmitNotice>} */
+  notices: new Map(),
+};
+
+/**
+ * The words that a developer gave an element. Utility classes that apply only
+ * in some state, like "aria-invalid:ring", say nothing about now.
+ * @param {Element} el
+ */
+function submitNaming(el) {
+  if (!el.hasAttributes()) return "";
+  const classes = [...el.classList].filter((name) => !/[:[]|^ng-|boundary/i.test(name));
+  const variants = ["id", "data-type", "data-variant", "data-status", "data-state", "data-severity", "variant", "status"].map((name) => el.getAttribute(name) ?? "");
+  return fieldWords([...classes, ...variants, el.localName.includes("-") ? el.localName : ""].join(" "));
+}
+
+/**
+ * "red" or "green" for a colour that is clearly one of them, pale tints included.
+ * @param {string} color
+ */
+function submitHue(color) {
+  const [x, y, z, alpha = 1] = (color.match(/-?[\d.]+/g) ?? []).map(Number);
+  if (alpha < 0.05) return "";
+  if (color.startsWith("oklch")) return y < 0.012 ? "" : z < 35 ? "red" : z > 135 && z < 170 ? "green" : "";
+  if (!color.startsWith("rgb")) return "";
+  const redness = x - Math.max(y, z);
+  if (redness >= 10 && Math.abs(y - z) < redness * 0.4) return "red";
+  return y - x >= 10 && y - z >= 8 ? "green" : "";
+}
+
+/**
+ * How el presents its content, given the mark that it inherits.
+ * @param {Element} el
+ * @param {CSSStyleDeclaration} style
+ * @param {string} inherited
+ */
+function submitMark(el, style, inherited) {
+  const naming = submitNaming(el);
+  const announced = el.matches('[role="alert"],[role="status"],[role="alertdialog"],output,[aria-live="polite"],[aria-live="assertive"]');
+  const live = announced || /\b(toast|snackbar|flash|notice|notification|alert|callout)\b/.test(naming);
+  const bad = /\b(errors?|errorlist|errornote|danger|invalid|fail|failed|failure|destructive|negative|critical)\b/.test(naming);
+  const good = /\b(success|successful|confirmation|thanks|thank|positive)\b/.test(naming);
+  const warns = /\b(warning|warn)\b/.test(naming);
+  if (!live && /\b(badge|pill|chip|tag)\b/.test(naming)) return inherited || "data";
+  if (!live && el.matches('a,button,[role="button"]')) return inherited;
+  // A class on something that holds fields, or a whole page, describes its state and is no message.
+  const message = (live || bad || good || warns) && (el.textContent ?? "").length < 1500 && !el.matches("html,body,main,form") && !el.querySelector('input:not([type="hidden"]),select,textarea');
+  if (message && (inherited !== "data" || live)) {
+    const tint = live ? submitHue(style.backgroundColor) || submitHue(style.color) : "";
+    if (good && !bad) return "success";
+    if (bad || (tint === "red" && !warns)) return "error";
+    if (warns) return "red";
+    if (tint === "green") return "success";
+    return inherited === "error" || inherited === "success" ? inherited : "live";
+  }
+  if (inherited && inherited !== "data") return inherited;
+  if (el.matches('h1,h2,[role="heading"]') && !closestOf(el, "nav,aside,footer,td,li")) return "heading";
+  if (el.matches('dialog,[role="dialog"]')) return "";
+  const records = el.matches('table:has(> thead, > tbody > tr > th + th),[role="grid"],[role="table"],[role="feed"],[role="log"]');
+  return records || el.matches('nav,aside,body > header,body > footer,[role="navigation"],[role="banner"],[role="contentinfo"]') ? "data" : inherited;
+}
+
+/**
+ * The visible text below root, a notice for each block and each marked part.
+ * @param {Element} root
+ * @param {string} inherited
+ * @param {Set<Element>} skipped
+ */
+function submitNotices(root, inherited, skipped) {
+  /** @type {SubmitNotice[]} */
+  const notices = [];
+  let text = "";
+  let red = 0;
+  /** @param {string} mark */
+  const flush = (mark) => {
+    const line = squash(text);
+    const reddened = red * 2 > line.length && (mark === "" || mark === "heading" || mark === "live");
+    // Past the limit only marked text is kept: toasts come last in a document.
+    if (/[\p{L}\p{N}✓✔]/u.test(line) && notices.length < submitMaxNotices * (mark && mark !== "data" ? 2 : 1)) {
+      notices.push({ text: line.slice(0, 500).toWellFormed(), mark: reddened ? (mark === "live" ? "error" : "red") : mark });
+    }
+    [text, red] = ["", 0];
+  };
+  /**
+   * @param {Element} el
+   * @param {string} outer
+   */
+  const visit = (el, outer) => {
+    if (skipped.has(el) || /^(script|style|noscript|select|textarea|iframe|svg|template|head)$/.test(el.localName)) return;
+    if (el instanceof HTMLElement && el.isContentEditable) return;
+    const style = getComputedStyle(el);
+    // What is fading in is still transparent.
+    if (visibleConceals(el, style) && (style.display === "none" || !el.getAnimations().length)) return;
+    const label = el.localName === "label" && (!fieldLooksLikeError(el) || !!parentOf(el)?.matches('[class*="with_errors"]'));
+    const mark = label ? "data" : submitMark(el, style, outer);
+    const breaks = mark !== outer || el.localName === "br" || el.localName === "button" || !/^(inline|contents)/.test(style.display);
+    if (breaks) flush(outer);
+    const folded = el instanceof HTMLDetailsElement && !el.open;
+    for (const child of childrenOf(el)) {
+      if (child instanceof Element) {
+        if (!folded || child.localName === "summary") visit(child, mark);
+      } else if (child instanceof Text && style.visibility === "visible" && !folded) {
+        text += child.data;
+        if (child.data.trim() && !el.matches("a,button") && fieldIsRed(el)) red += child.data.trim().length;
+      }
+    }
+    if (breaks) flush(mark);
+  };
+  visit(root, inherited);
+  flush(inherited);
+  return notices;
+}
+
+/**
+ * Keeps the marked messages that a change has drawn.
+ * @param {MutationRecord[]} records
+ */
+function submitNoteDrawn(records) {
+  // A class on the form or the body draws nothing anew; one on a message may show it.
+  const drawn = records.flatMap((r) => (r.type === "childList" ? [...r.addedNodes] : (r.target.textContent ?? "").length < 300 ? [r.target] : []));
+  for (const el of [...new Set(drawn.map((node) => (node instanceof Element ? node : parentOf(node))))].slice(0, 40)) {
+    if (!el?.isConnected || !isRendered(el) || (el.textContent ?? "").length > 20000) continue;
+    const inherited = fieldAncestors(el, 4).reduceRight((mark, a) => submitMark(a, getComputedStyle(a), mark), "");
+    for (const notice of submitNotices(el, inherited, new Set())) {
+      if (/^(live|success|error)$/.test(notice.mark) && submitDrawn.notices.size < 100) submitDrawn.notices.set(notice.text, notice);
+    }
+  }
+}
+
+/**
+ * Reads the page, after a scan of its forms. With begin set, it starts to note
+ * what is drawn from now on.
+ * @param {boolean} begin
+ * @param {string[]} typed the values being submitted, to find a form that holds them back
+ */
+function submitLook(begin, typed) {
+  const root = document.documentElement;
+  if (innerWidth <= 1 || innerHeight <= 1 || !root) return { notices: [] };
+  const fieldErrors = new Set([...formState.fields.values()].filter((field) => field.el.isConnected).flatMap(fieldErrorElements));
+  const notices = submitNotices(root, "", fieldErrors);
+  if (begin) {
+    submitEnd();
+    submitDrawn.observer = new MutationObserver(submitNoteDrawn);
+    for (const scope of allRoots()) {
+      submitDrawn.observer.observe(scope, { subtree: true, childList: true, characterData: true, attributeFilter: ["hidden", "open", "class", "style"] });
+    }
+  }
+  const shown = new Set(notices.map((notice) => notice.text));
+  for (const notice of notices) notice.redrawn = submitDrawn.notices.has(notice.text);
+  const buttons = queryAll(formButtonSelector)
+    .slice(0, 300)
+    .filter((el) => el instanceof HTMLElement)
+    .filter((el) => isVisible(el) && !closestOf(el, "nav,body > header,body > footer"));
+  /** @param {Element} form */
+  const holdsValues = (form) => {
+    const hidden = [...form.querySelectorAll('input[type="hidden"]')].map((input) => input.getAttribute("value"));
+    return typed.filter((value) => hidden.includes(value)).length * 2 > typed.length;
+  };
+  const tied = [...fieldErrors].map((el) => squash(el.textContent));
+  return {
+    visible: true,
+    notices,
+    gone: [...submitDrawn.notices.values()].filter((notice) => !shown.has(notice.text) && !tied.some((text) => text.includes(notice.text))),
+    buttons: buttons.map((el) => ({ ref: refOf(el), name: formButtonName(el), disabled: isDisabled(el) })),
+    asks: buttons.some((el) => {
+      const form = formIsSubmitButton(el) && formNativeOwner(el);
+      return form && holdsValues(form) && !/resend|again|undo/i.test(formButtonName(el));
+    }),
+    stepper: queryAll('[aria-current="step"]').some(isVisible),
+    busy: queryAll('[aria-busy="true"],[role="progressbar"]:not([aria-valuenow]),progress:not([value]),[class*="spinner" i]').filter(isVisible).length,
+  };
+}
+
+/** Stops noting what is drawn. */
+function submitEnd() {
+  submitDrawn.observer?.disconnect();
+  submitDrawn.observer = null;
+  submitDrawn.notices.clear();
+}

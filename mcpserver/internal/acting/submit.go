@@ -1,0 +1,238 @@
+package acting
+
+import (
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/readback-mcp/readback/forms"
+	"github.com/readback-mcp/readback/mcpserver/internal/tool"
+	"github.com/readback-mcp/readback/workflow"
+)
+
+const (
+	messageLength = 160
+	maxListed     = 30 // fields of a next step
+)
+
+// Submit is the verdict on a submit.
+type Submit struct {
+	workflow.Judgement
+	// URL is the page's address, if the submit changed it.
+	URL string `json:"url,omitempty"`
+	// Faults are the fields that kept the form from being sent.
+	Faults []Fault `json:"faults,omitempty"`
+	// Fields and Buttons are those of the next step.
+	Fields  []Field        `json:"fields,omitempty"`
+	Buttons []forms.Button `json:"buttons,omitempty"`
+
+	page string
+}
+
+// Fault is a field that does not hold what was asked for.
+type Fault struct {
+	Field string `json:"field"`
+	// Drifted is set if it held Was when it was read back.
+	Drifted bool     `json:"drifted,omitempty"`
+	Was     []string `json:"was,omitempty"`
+	Now     []string `json:"now,omitempty"`
+	Secret  bool     `json:"secret,omitempty"`
+}
+
+// Field is a field of the next step.
+type Field struct {
+	Label    string     `json:"label"`
+	Kind     forms.Kind `json:"kind"`
+	Required bool       `json:"required,omitempty"`
+	Options  []string   `json:"options,omitempty"`
+	// MoreOptions counts those that are not listed.
+	MoreOptions int `json:"moreOptions,omitempty"`
+}
+
+// Refused is the verdict on a form that is not sent because a key went wrong.
+func Refused() *Submit {
+	return &Submit{Judgement: workflow.Judgement{Verdict: workflow.NotSubmitted, Reason: "not every key is right"}}
+}
+
+func newSubmit(s *forms.Submission) *Submit {
+	const maxOptions = 8
+	result := &Submit{Judgement: s.Judgement}
+	if s.Intent != nil {
+		if result.page = s.Intent.Attempt.Page; s.Changes.URL != result.page && s.Changes.NewDocument || len(s.Changes.Navigations) > 0 && s.Changes.Navigations[0].MainFrame && s.Changes.URL != result.page {
+			result.URL = s.Changes.URL
+		}
+	}
+	for i := range s.Faults {
+		f := &s.Faults[i]
+		fault := Fault{Field: f.Title(), Drifted: !f.Wrong, Secret: f.Sensitive}
+		if !f.Sensitive {
+			fault.Was, fault.Now = f.Verified, f.Value
+		}
+		result.Faults = append(result.Faults, fault)
+	}
+	for i := range s.Next {
+		f := &s.Next[i]
+		field := Field{Label: f.Title(), Kind: f.Kind, Required: f.Required}
+		for _, option := range f.Options {
+			if option.Value != "" && !option.Disabled || f.Kind != forms.Select {
+				field.Options = append(field.Options, option.Text)
+			}
+		}
+		if len(field.Options) > maxOptions {
+			field.Options, field.MoreOptions = field.Options[:maxOptions], f.OptionCount-maxOptions
+		}
+		result.Fields = append(result.Fields, field)
+	}
+	if len(s.Next) == 0 {
+		result.Buttons = s.Buttons[:min(len(s.Buttons), maxOptions)]
+	}
+	return result
+}
+
+// Lookup reports whether the form only asked for something, as a search does.
+func (s *Submit) Lookup() bool { return s != nil && s.Request != nil && s.Request.Method == "GET" }
+
+// Render writes the verdict and its evidence.
+func (s *Submit) Render(text *tool.Text) {
+	text.Verdict(tool.Verdict(s.Verdict), ":")
+	good := s.Verdict == workflow.Accepted || s.Verdict == workflow.NextStep
+	if good && s.Confirmation != "" {
+		text.Add(" %s", tool.Clip(s.Confirmation, messageLength))
+	}
+	if s.Receipt != "" {
+		text.Add(" receipt %s", s.Receipt)
+	}
+	if s.Reason != "" {
+		text.Add(" %s", tool.Own(s.Reason))
+	}
+	s.renderRequest(text, good)
+	if !good && s.Confirmation != "" {
+		text.Add(". The page says %s", tool.Clip(s.Confirmation, messageLength))
+	}
+	if s.URL != "" && !strings.HasPrefix(s.URL, "chrome-error:") && (s.Request == nil || withoutQuery(s.URL) != s.Request.URL) {
+		text.Add(". Now at %s", tool.Clip(s.short(s.URL), 120))
+	}
+	if next := s.advice(); next != "" {
+		text.Add(". %s.", tool.Own(next))
+	}
+	for _, n := range s.Messages {
+		if n.Field != "" {
+			text.Line("- %s: %s", tool.Clip(n.Field, 80), tool.Clip(n.Text, messageLength))
+		} else {
+			text.Line("- %s", tool.Clip(n.Text, 2*messageLength))
+		}
+	}
+	s.renderValues(text)
+	s.renderNext(text)
+}
+
+func (s *Submit) renderRequest(text *tool.Text, good bool) {
+	r := s.Request
+	if r == nil {
+		if s.Verdict == workflow.NextStep {
+			text.Add(" (nothing sent yet)")
+		}
+		return
+	}
+	method := "request" // a script may invent a method
+	if slices.Contains([]string{"GET", "POST", "PUT", "PATCH", "DELETE", "WS"}, r.Method) {
+		method = r.Method
+	}
+	text.Add(" (%s %s", tool.Own(method), tool.Clip(s.short(r.URL), 80))
+	if r.Status != 0 {
+		text.Add(" %d", r.Status)
+	} else if name, _, _ := strings.Cut(r.Failure, " "); name != "" {
+		text.Add(" %s", name)
+	}
+	if s.Total > 0 && (good || s.Verdict == workflow.Uncertain) {
+		text.Add(", %d/%d values seen", s.Seen, s.Total)
+	}
+	text.Add(")")
+}
+
+func (s *Submit) advice() string {
+	switch {
+	case s.Verdict == workflow.Uncertain && len(s.Differences) > 0:
+		return "Check what was saved before repeating"
+	case s.Verdict == workflow.Uncertain, s.Partial:
+		return "It may have happened: check before repeating"
+	case s.Verdict == workflow.NeedsConfirmation:
+		return "To answer yes, repeat the call with confirm: true"
+	case len(s.Faults) > 0:
+		return "Fill it again, then submit"
+	}
+	return ""
+}
+
+func (s *Submit) renderValues(text *tool.Text) {
+	for _, d := range s.Differences {
+		switch {
+		case d.Stage == workflow.Omitted:
+			text.Line("- %s is not in the request", d.Field)
+		case d.Stage == workflow.Returned:
+			text.Line("- %s came back as %s", d.Field, tool.Clip(d.Got, 80))
+		case d.Got == "":
+			text.Line("- %s was sent empty or changed", d.Field)
+		default:
+			text.Line("- %s was sent as %s", d.Field, tool.Clip(d.Got, 80))
+		}
+	}
+	for _, f := range s.Faults {
+		switch {
+		case !f.Drifted:
+			text.Line("- %s did not take its value", f.Field)
+		case f.Secret:
+			text.Line("- %s has changed since it was filled", f.Field)
+		default:
+			text.Line("- %s changed from %s to %s", f.Field, strings.Join(f.Was, ", "), strings.Join(f.Now, ", "))
+		}
+	}
+}
+
+func (s *Submit) renderNext(text *tool.Text) {
+	for i, f := range s.Fields[:min(len(s.Fields), maxListed)] {
+		if i == 0 {
+			text.Line("Fields: %s", tool.Clip(f.Label, 80))
+		} else {
+			text.Add(", %s", tool.Clip(f.Label, 80))
+		}
+		if f.Required {
+			text.Add("*")
+		}
+		switch {
+		case f.MoreOptions > 0:
+			text.Add(" (%s, +%d)", f.Options, f.MoreOptions)
+		case len(f.Options) > 0:
+			text.Add(" (%s)", f.Options)
+		case f.Kind != forms.Text && f.Kind != forms.Textarea:
+			text.Add(" (%s)", tool.Own(f.Kind))
+		}
+	}
+	if more := len(s.Fields) - maxListed; more > 0 {
+		text.Add(" and %d more: see form_inspect", more)
+	}
+	for i, b := range s.Buttons {
+		if i == 0 {
+			text.Line("Buttons:")
+		}
+		text.Add(" %s [%s]", tool.Clip(b.Name, 60), tool.Own(b.Ref))
+	}
+}
+
+// short leaves out the origin that an address shares with the form's page.
+func (s *Submit) short(address string) string {
+	to, err := url.Parse(address)
+	from, _ := url.Parse(s.page)
+	if err != nil || from == nil || to.Host != from.Host {
+		return address
+	}
+	to.Scheme, to.Host, to.User = "", "", nil
+	return to.String()
+}
+
+func withoutQuery(address string) string {
+	if at := strings.IndexAny(address, "?#"); at >= 0 {
+		return address[:at]
+	}
+	return address
+}

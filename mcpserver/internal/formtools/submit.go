@@ -1,0 +1,51 @@
+package formtools
+
+import (
+	"context"
+
+	"github.com/readback-mcp/readback/browser"
+	"github.com/readback-mcp/readback/forms"
+	"github.com/readback-mcp/readback/mcpserver/internal/acting"
+	"github.com/readback-mcp/readback/mcpserver/internal/tool"
+)
+
+// SubmitRequest holds the arguments of form_submit.
+type SubmitRequest struct {
+	Form    string   `json:"form,omitempty" help:"A ref, number, name or button text. The default is the form that was filled last."`
+	Button  string   `json:"button,omitempty" rare:"true" help:"The name or ref of the button to press, if not the form's main one."`
+	Expect  []string `json:"expect,omitempty" desc:"e.g. text:Saved, url:/done"`
+	Confirm bool     `json:"confirm,omitempty" help:"Go ahead after NEEDS CONFIRMATION or DUPLICATE."`
+}
+
+// SubmitResult is the verdict on a submit, and on what was expected of it.
+type SubmitResult = acting.Outcome
+
+// Submit declares form_submit.
+func (e *Env) Submit() tool.Tool {
+	return tool.Define(tool.Spec{
+		Name:        "form_submit",
+		Description: "Submit a form; the verdict comes from request, response and page.",
+		Help: "Sends nothing if a filled value is wrong or has drifted. Answers ACCEPTED, NEXT STEP, NOT ACCEPTED, FAILED, UNCERTAIN, NO EFFECT, " +
+			"NOT SUBMITTED, DUPLICATE or NEEDS CONFIRMATION. After UNCERTAIN, check before repeating. " + acting.ExpectHelp,
+		Group: tool.Forms, Tab: tool.WritesTab,
+		Examples: []string{`{}`, `{"expect":["url: /thanks","no console errors"]}`},
+	}, func(ctx context.Context, call *tool.Call, req SubmitRequest) (*SubmitResult, error) {
+		tab, err := call.Tab(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return e.Actor.Submit(ctx, tab, acting.Action{Expect: req.Expect, Confirm: req.Confirm}, req.Form, req.Button)
+	})
+}
+
+// submitFilled sends the form that was just filled, if every key is right.
+func (e *Env) submitFilled(ctx context.Context, tab *browser.Tab, req FillRequest, report *forms.Report) (*SubmitResult, error) {
+	if !report.OK() {
+		return &SubmitResult{Submit: acting.Refused()}, nil
+	}
+	form := req.Form
+	if report.Form != nil {
+		form = report.Form.Ref
+	}
+	return e.Actor.Submit(ctx, tab, acting.Action{Expect: req.Expect, Confirm: req.Confirm}, form, "")
+}
