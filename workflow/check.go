@@ -139,7 +139,7 @@ func (c *Check) parse(text string) (problem string) {
 	}
 	if rest, ok := strings.CutPrefix(text, "!"); ok {
 		text, c.Not = strings.TrimSpace(rest), true
-	} else if rest, ok := keyword(text, false, "not", "no", "absent", "gone", "text absent", "text gone"); ok {
+	} else if rest, ok := keyword(text, false, "not", "no", "no text", "absent", "gone", "text absent", "text gone"); ok {
 		text, c.Not = rest, true
 	} else if rest, ok := keyword(text, true, "not", "no"); ok && new(Check).subject(rest) {
 		text, c.Not = rest, true // but "No results" is a text

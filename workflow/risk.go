@@ -126,7 +126,7 @@ func questionRisk(question string) Risk {
 	return NoRisk
 }
 
-var irreversible = words.NewList(`cannot be undone|cant be undone|irreversible|deleted|deletion|gelöscht|unwiderruflich`)
+var irreversible = words.NewList(`cannot be undone|cant be undone|irreversible|be deleted|deletion|unwiderruflich`)
 
 func deletesByAddress(address string) bool {
 	parts := strings.Split(parseURL(address).Path, "/")

@@ -55,9 +55,8 @@ func redact(key string, value any) any {
 	switch value := value.(type) {
 	case map[string]any:
 		for name, child := range value {
-			if key == "values" { // its keys are labels, which may well be "name"
-				value[name] = redacted
-			} else {
+			// Elsewhere the keys are the caller's, and may well be "name" or "url".
+			if value[name] = redacted; key == "fields" || key == "args" {
 				value[name] = redact(name, child)
 			}
 		}

@@ -86,7 +86,7 @@ validation errors|validation error|validation messages|server error|invalid fiel
 	badStatus    = words.NewList(`error|errors|err|fail|failed|failure|ko|nok|ng|invalid|rejected|declined|denied|refused|forbidden|unauthorized|unauthenticated|unsuccessful|spam|aborted|conflict|duplicate|exception|expired|not found|not saved|not ok|nack|acceptance missing|rate limited|bad request|problem|blocked`)
 	goodStatus   = words.NewList(`ok|success|succeeded|successful|created|saved|updated|accepted|done|complete|completed|sent|mail sent|received|confirmed|ack|stored|subscribed|paid|true`)
 	openStatus   = words.NewList(`partial|partial success|requires action|requires payment method|ignored|skipped|discarded|dropped|noop`)
-	nothing      = words.NewList(`none|null|nil|false|no|ok|0|undefined|no error|no errors|success`)
+	nothing      = words.NewList(`none|null|nil|false|ok|0|undefined|no error|no errors|success`)
 )
 
 func (r *reader) node(node any, depth int) {
@@ -97,13 +97,16 @@ func (r *reader) node(node any, depth int) {
 	case map[string]any:
 		r.object(node, depth)
 	case []any:
-		// A list at the top is a batch or a socket frame; further in it is data.
+		// A list at the top is a batch or a socket frame, unless it is of records
+		// with a status each; further in it is data.
 		if depth == 0 {
 			for i, item := range node {
 				if text, ok := item.(string); ok && !r.echo(text) && namesError(text) && (i+1 == len(node) || filled(node[i+1])) {
 					r.take(Refuses)
 				}
-				r.node(item, 0)
+				if record, _ := item.(map[string]any); len(node) == 1 || record["id"] == nil || record["status"] == nil {
+					r.node(item, 0)
+				}
 			}
 		}
 	case string:

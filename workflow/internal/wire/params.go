@@ -92,7 +92,7 @@ func (c *collector) value(name, text string, depth int) {
 		c.xml(name, trimmed)
 	case looksLikeQuery(trimmed):
 		c.query(trimmed, depth+1)
-	case name == "" && strings.Contains(trimmed, "="): // a text/plain form
+	case name == "" && strings.Contains(strings.TrimRight(trimmed, "="), "="): // a text/plain form
 		for line := range strings.Lines(trimmed) {
 			if key, value, ok := strings.Cut(strings.TrimRight(line, "\r\n"), "="); ok {
 				c.add(key, value)
