@@ -1,13 +1,12 @@
 package mcpserver
 
 import (
-	"github.com/readback-mcp/readback/mcpserver/internal/acting"
 	"github.com/readback-mcp/readback/mcpserver/internal/browsetools"
 	"github.com/readback-mcp/readback/mcpserver/internal/tool"
 )
 
 func (w *wiring) wireBrowse() []tool.Tool {
 	w.explain(browsetools.Explain)
-	env := &browsetools.Env{Tabs: w.tabs, Actor: new(acting.Actor), Secrets: w.secrets, UploadDirs: w.config.UploadDirs}
+	env := &browsetools.Env{Tabs: w.tabs, Actor: w.workflow.actor, Secrets: w.secrets, UploadDirs: w.config.UploadDirs}
 	return env.Tools()
 }

@@ -233,7 +233,9 @@ func (o *Observation) conclude(j *Judgement, t *traffic, r *reading) {
 	case r.form != formKept && len(o.Values) > 0:
 		accepted = plainData
 	default:
-		accepted = plainData && (r.announced || changed && (c.answer.Stance == wire.Affirms || c.Status > http.StatusOK))
+		// Words that are not known here could be a refusal, unless the server had none to make.
+		wordless := strings.Trim(c.Body, "{}[] \n") == "" && !c.Document
+		accepted = plainData && (r.announced && wordless || changed && (c.answer.Stance == wire.Affirms || c.Status > http.StatusOK))
 	}
 	if j.Confirmation == "" {
 		j.Confirmation = r.neutral

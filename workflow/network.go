@@ -3,6 +3,7 @@ package workflow
 import (
 	"net/http"
 	"net/url"
+	"path"
 	"slices"
 	"strings"
 
@@ -16,6 +17,7 @@ const socketMethod = "WS"
 type call struct {
 	Exchange
 	address *url.URL
+	path    string // the part of the address's path that it does not share with the page's
 	sent    *payload
 	carries int // how many of the form's values it has
 	answer  wire.Answer
@@ -50,7 +52,7 @@ func (c *call) sealed() bool {
 
 // names is the words that say what the request is for.
 func (c *call) names() string {
-	text := c.address.Path
+	text := c.path
 	for _, p := range c.sent.params {
 		switch key := lastKey(p.Name); {
 		case key == "action", key == "operationname", key == "intent", key == "op", key == "method", key == "mode":
@@ -112,7 +114,7 @@ func (o *Observation) traffic() traffic {
 
 // demote sets aside what only resembles the submit, once a better candidate is known.
 func (t *traffic) demote(o *Observation) {
-	suspect := func(c *call) bool { return !c.Document && (o.likelyTelemetry(c) || c.Beacon) }
+	suspect := func(c *call) bool { return !c.Document && (o.likelyTelemetry(c) || c.Beacon || telemetry.In(c.names()) || c.rehearses()) }
 	if slices.ContainsFunc(t.main, func(c *call) bool { return !suspect(c) }) {
 		t.main = slices.DeleteFunc(t.main, suspect)
 	}
@@ -136,19 +138,29 @@ func (t *traffic) demote(o *Observation) {
 // incidental reports whether a request is not the submit, whatever it carries.
 func (o *Observation) incidental(c *call, declared bool) bool {
 	names := c.names()
-	wanted := words.Split(o.Button + " " + parseURL(o.Page.From).Path)
+	host := ""
+	if !o.ownSite(c) || c.address.Host != parseURL(o.Page.From).Host {
+		host = words.Fold(c.address.Hostname())
+	}
+	// An app about drafts or metrics has them in its pages' addresses too.
+	wanted := words.Split(o.Button + " " + path.Dir(parseURL(o.Page.From).Path))
 	switch {
-	case rehearsals.In(names) && !rehearsals.In(wanted) && (!declared || !rehearsals.In(words.Split(c.address.Path))) && !concluding.Ends(names):
+	case c.rehearses() && !rehearsals.In(words.Fold(o.Button)) && !records.In(wanted) && (!declared || !rehearsals.In(words.Split(c.path))):
 		return true
 	case declared && c.carries > 0 && !c.Background:
 		return false
-	case c.Background, telemetry.In(names+" "+words.Fold(c.address.Hostname())) && !telemetry.In(wanted):
+	case c.Background, telemetry.In(names+" "+host) && (!telemetry.In(wanted) || c.sent.reportsEvent() || c.carries == 0):
 		return true
 	}
 	// A beacon, or a post to /events, is the submit only if it has most of the form.
 	return c.Method != socketMethod && c.sent.reportsEvent() && (o.likelyTelemetry(c) && !o.named(c) || maybeTelemetry.Ends(names) || c.Beacon) ||
 		(c.Beacon || o.likelyTelemetry(c)) && c.carries*2 <= o.filled()
 }
+
+// rehearses reports whether the request is named like an autosave or a validation.
+func (c *call) rehearses() bool { return rehearsals.In(c.names()) && !concluding.Ends(c.names()) }
+
+var records = words.NewList(`drafts|checks|availability|suggestions|validations`)
 
 var concluding = words.NewList(`submit|publish|send|confirm|complete|finalize|commit|check in|check out`)
 
@@ -160,7 +172,7 @@ func boolInt(b bool) int {
 }
 
 func (o *Observation) likelyTelemetry(c *call) bool {
-	return c.Method != socketMethod && (maybeTelemetry.Ends(words.Split(c.address.Path)) && (o.filled() > 0 || !o.ownSite(c) || c.Method == http.MethodPost) || c.sent.reportsEvent())
+	return c.Method != socketMethod && (maybeTelemetry.Ends(words.Split(c.path)) && (o.filled() > 0 || !o.ownSite(c) || c.Method == http.MethodPost) || c.sent.reportsEvent())
 }
 
 var eventNames = words.NewList(`submit*|click*|view*|track*|conversion|form|lead|signup|sign up|pageview`)
@@ -217,6 +229,11 @@ func (o *Observation) calls() []*call {
 
 func (o *Observation) newCall(exchange Exchange) *call {
 	c := &call{Exchange: exchange, address: parseURL(exchange.URL)}
+	own, page := strings.Split(c.address.Path, "/"), strings.Split(parseURL(o.Page.From).Path, "/")
+	for len(own) > 0 && len(page) > 0 && own[0] == page[0] {
+		own, page = own[1:], page[1:]
+	}
+	c.path = strings.Join(own, "/")
 	params := slices.Concat(wire.Query(exchange.URL), wire.Params(exchange.ContentType, exchange.Payload))
 	for segment := range strings.SplitSeq(c.address.Path, "/") { // as in /search/tides
 		if slices.ContainsFunc(o.Values, func(v Value) bool { return v.Kind == Typed && slices.Contains(v.Shown, segment) }) && segment != "" {

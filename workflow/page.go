@@ -172,6 +172,7 @@ var another = words.NewList(`another|again|new|more|resend|feedback`)
 
 // nextStep reports whether the page went on to ask for more.
 func (o *Observation) nextStep(r *reading, redirected bool) bool {
+	asksCode := slices.ContainsFunc(r.lines, func(line string) bool { return codes.In(words.Fold(line)) || words.Fold(line) == "code" })
 	switch {
 	case o.awaitsYes(r):
 		return true
@@ -181,10 +182,11 @@ func (o *Observation) nextStep(r *reading, redirected bool) bool {
 		return true
 	case r.confirmation != "":
 		// "We sent you a code", with a box for it.
-		return slices.ContainsFunc(r.lines, func(line string) bool { return codes.In(words.Fold(line)) }) && r.form == formGone
+		return asksCode && r.form == formGone
 	}
-	// A new record's own page may well have a box for comments.
-	return r.form != formCleared && (!redirected || !r.echoed || o.Page.NewRequired > 1)
+	// A record's own page may well have a box for comments, and a dashboard its filters.
+	arrived := r.echoed || len(r.lines) > 3*shortPage || slices.ContainsFunc(o.Values, func(v Value) bool { return v.Secret })
+	return r.form != formCleared && (!redirected || !arrived || o.Page.NewRequired > 1 || asksCode)
 }
 
 var steps = words.NewList(`step|page|part|schritt|étape|paso|passo|etapa|stap|krok|шаг|steg|步|ステップ|단계`)
@@ -195,7 +197,7 @@ func namesStep(line string) bool {
 	return len(line) < 80 && steps.In(folded) && len(digits(folded)) == 2 && digits(folded)[0] <= digits(folded)[1] && words.ToneOf(line) != words.Success
 }
 
-var codes = words.NewList(`verification code|security code|digit code|one time|enter the code|authentication code|bestätigungscode|code de vérification|código de verifica*|验证码|認証コード|인증번호`)
+var codes = words.NewList(`verification code|security code|digit code|one time|two factor|2fa|two step|otp|authenticator|enter the code|authentication code|bestätigungscode|code de vérification|código de verifica*|验证码|認証コード|인증번호`)
 
 // bounced reports whether the submit ended at a sign-in page instead of its goal.
 func (o *Observation) bounced(c *call, r *reading) bool {

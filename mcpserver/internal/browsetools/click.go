@@ -26,7 +26,7 @@ func (e *Env) click() tool.Tool {
 	return tool.Define(tool.Spec{
 		Name: "click", Group: tool.Browse, Tab: tool.WritesTab,
 		Description: "Click an element; replies with what changed.",
-		Help:        "Scrolls to the element and waits up to 5 s until it is enabled, still and uncovered. A failure names what is in the way.",
+		Help:        "Scrolls to the element and waits up to 5 s until it is enabled, still and uncovered. A failure names what is in the way. " + acting.ExpectHelp,
 		Positional:  []string{"target"},
 		Examples:    []string{`{"target":"Add to basket"}`, `{"target":"e12","count":2}`, `{"target":"Attach","files":["cv.pdf"]}`},
 	}, e.runClick)

@@ -29,6 +29,10 @@ func ToneOf(message string) Tone {
 			}
 		}
 	}
+	// "Thanks! You are already subscribed."
+	if tone == Success && Thanks(Fold(message)) && already.In(Fold(message)) {
+		return Complaint
+	}
 	return tone
 }
 
