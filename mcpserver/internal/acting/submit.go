@@ -54,6 +54,11 @@ func Refused() *Submit {
 	return &Submit{Judgement: workflow.Judgement{Verdict: workflow.NotSubmitted, Reason: "not every key is right"}}
 }
 
+// Left is the verdict on a form that went away while it was filled.
+func Left() *Submit {
+	return &Submit{Judgement: workflow.Judgement{Verdict: workflow.Uncertain, Reason: "the form went on by itself while it was filled, so no button was pressed"}}
+}
+
 func newSubmit(s *forms.Submission) *Submit {
 	const maxOptions = 8
 	result := &Submit{Judgement: s.Judgement}

@@ -20,8 +20,7 @@ type SubmitRequest struct {
 // SubmitResult is the verdict on a submit, and on what was expected of it.
 type SubmitResult = acting.Outcome
 
-// Submit declares form_submit.
-func (e *Env) Submit() tool.Tool {
+func (e *Env) submit() tool.Tool {
 	return tool.Define(tool.Spec{
 		Name:        "form_submit",
 		Description: "Submit a form; the verdict comes from request, response and page.",
@@ -42,6 +41,9 @@ func (e *Env) Submit() tool.Tool {
 func (e *Env) submitFilled(ctx context.Context, tab *browser.Tab, req FillRequest, report *forms.Report) (*SubmitResult, error) {
 	if !report.OK() {
 		return &SubmitResult{Submit: acting.Refused()}, nil
+	}
+	if report.Navigated { // whatever form is there now is not the one that was meant
+		return &SubmitResult{Submit: acting.Left()}, nil
 	}
 	form := req.Form
 	if report.Form != nil {
