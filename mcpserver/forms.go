@@ -1,7 +1,6 @@
 package mcpserver
 
 import (
-	"github.com/readback-mcp/readback/mcpserver/internal/acting"
 	"github.com/readback-mcp/readback/mcpserver/internal/formtools"
 	"github.com/readback-mcp/readback/mcpserver/internal/tool"
 )
@@ -10,6 +9,6 @@ type formsParts struct{}
 
 func (w *wiring) wireForms() []tool.Tool {
 	w.explain(formtools.Explain)
-	env := &formtools.Env{Actor: new(acting.Actor), Secrets: w.secrets, UploadDirs: w.config.UploadDirs}
+	env := &formtools.Env{Actor: w.workflow.actor, Secrets: w.secrets, UploadDirs: w.config.UploadDirs}
 	return env.Tools()
 }

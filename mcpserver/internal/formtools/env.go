@@ -20,7 +20,7 @@ type Env struct {
 
 // Tools declares the form tools.
 func (e *Env) Tools() []tool.Tool {
-	return []tool.Tool{e.fill(), e.inspect(), e.fillField()}
+	return []tool.Tool{e.fill(), e.submit(), e.inspect(), e.fillField()}
 }
 
 // Explain words the errors of package forms, and returns nil for others.

@@ -93,8 +93,10 @@ func (e *Env) fillTab(ctx context.Context, tab *browser.Tab, entries []forms.Ent
 		}
 	}
 	r := newFillResult(report, tab.URL())
-	r.Outcome = outcome
-	return r, nil
+	if r.Outcome = outcome; req.Submit {
+		r.Outcome, err = e.submitFilled(ctx, tab, req, report)
+	}
+	return r, err
 }
 
 func (e *Env) hide(values []string) {
