@@ -18,11 +18,8 @@ import (
 	"github.com/readback-mcp/readback/research/netguard"
 )
 
-const (
-	// contentWait is how long a page that has settled without content is given to draw it.
-	contentWait = 8 * time.Second
-	contentPoll = 200 * time.Millisecond
-)
+// contentWait is how long a page that has settled without content is given to draw it.
+const contentWait = 8 * time.Second
 
 // Chrome gives a reader the session's browser: its side tabs and its cookies.
 type Chrome struct{ Tabs *tabs.Set }
@@ -33,10 +30,7 @@ func (c Chrome) Render(ctx context.Context, url string, ready func(*research.Ren
 	if err != nil {
 		return nil, err
 	}
-	page, err := open.Render(ctx, url)
-	if err == nil && !ready(renderingOf(page)) {
-		page, err = awaitContent(ctx, open, url, ready)
-	}
+	page, err := open.RenderUntil(ctx, url, contentWait, func(page *browser.Rendering) bool { return ready(renderingOf(page)) })
 	if errors.Is(err, browser.ErrNotAPage) {
 		return nil, research.ErrNotAPage
 	}
@@ -44,37 +38,6 @@ func (c Chrome) Render(ctx context.Context, url string, ready func(*research.Ren
 		return nil, err
 	}
 	return renderingOf(page), nil
-}
-
-// awaitContent loads url again, in a tab that stays open while content may
-// still come from a timer or a slow request.
-func awaitContent(ctx context.Context, open *browser.Browser, url string, ready func(*research.Rendering) bool) (*browser.Rendering, error) {
-	tab, err := open.NewTab(ctx)
-	if err != nil {
-		return nil, err
-	}
-	defer func() {
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), contentWait)
-		defer cancel()
-		_ = tab.Close(ctx) // fails only when Chrome is gone
-	}()
-	if _, err := tab.Navigate(ctx, url); err != nil {
-		return nil, err
-	}
-	for deadline := time.Now().Add(contentWait); ; {
-		page, err := tab.Render(ctx)
-		if err == nil && ready(renderingOf(page)) {
-			return page, nil
-		}
-		if time.Now().After(deadline) || err != nil && !errors.Is(err, browser.ErrNavigated) && !errors.Is(err, browser.ErrLoading) {
-			return page, err
-		}
-		select {
-		case <-time.After(contentPoll):
-		case <-ctx.Done():
-			return nil, context.Cause(ctx)
-		}
-	}
 }
 
 // Headers returns the cookies that Chrome holds for u, if it is running.

@@ -39,7 +39,14 @@ func TestOpenManyCrawlAndLinks(t *testing.T) {
 
 	has(t, s.Want("READ 4 pages, 2 not read", "crawl", tooltest.Args{"url": base, "prefix": "/research/", "query": "turbines", "mode": "static"}),
 		"bot wall", "["+base+"turbines offset", "!PARTIAL")
-	has(t, s.Call("crawl", tooltest.Args{"url": base, "max_pages": 2}), "READ 2 pages", "\nPARTIAL")
+	var progress string
+	has(t, s.Raw().Call(t.Context(), mcpserver.Request{
+		Tool: "crawl", Args: fmt.Appendf(nil, `{"url":%q,"max_pages":2}`, base),
+		Progress: func(done, total int, _ string) { progress += fmt.Sprintf("%d/%d ", done, total) },
+	}), "READ 2 pages", "\nPARTIAL")
+	if progress != "1/2 2/2 " {
+		t.Errorf("progress: %s", progress)
+	}
 
 	has(t, s.Call("links", tooltest.Args{"url": base, "query": "turbine"}), "1 matching", "Inside the turbines "+base+"turbines")
 	has(t, s.Call("links", tooltest.Args{"url": base, "limit": 2}), "2 shown", "offset 2")
