@@ -43,6 +43,7 @@ function fieldLabelIndex(root) {
  * @param {Element} el
  */
 function fieldOwnLabels(el) {
+  /** @type {Element[]} */
   const hints = fieldReferenced(el, "aria-describedby");
   const skip = (/** @type {Element} */ inner) => inner === el || hints.includes(inner) || fieldLooksLikeError(inner);
   // A button that lists itself among its labels would be named by its value.

@@ -25,6 +25,7 @@ function fieldTokens(field) {
   const { el } = field;
   const face = field.kind === "chips" && field.face === el ? field.wrapper : field.face;
   if (!face || fieldIsTextControl(face) || (face === el && fieldIsPlaceholder(el))) return [];
+  /** @type {Element[]} */
   const about = [...fieldReferenced(el, "aria-describedby"), ...fieldReferenced(el, "aria-controls")];
   const lists = field.kind === "chips" ? "" : ',[role="listbox"]:not([aria-orientation="horizontal"])';
   /** @param {Element} inner */
