@@ -24,6 +24,9 @@ func (b *Browser) onAttached(e *proto.TargetAttachedToTarget) {
 	t := b.newTab(e)
 	b.tabs = append(b.tabs, t)
 	opener := b.tabOf(info.OpenerID)
+	if opener == nil && b.opening == 0 {
+		opener = b.expectingPopup()
+	}
 	switch {
 	case opener != nil && opener.number.Load() == 0:
 		// A page that is only being read gets no popups.
@@ -34,7 +37,7 @@ func (b *Browser) onAttached(e *proto.TargetAttachedToTarget) {
 		return
 	case opener != nil:
 		b.list(t)
-		t.attended = opener.attended
+		t.attended, opener.ownWindow = opener.attended, false
 		for _, w := range opener.watches {
 			w.popups = append(w.popups, t)
 		}

@@ -26,6 +26,9 @@ func (t *Tab) caused(x *exchange, initiator *proto.NetworkInitiator) bool {
 			}
 		}
 	}
+	if x.watched && t.renewsLongPoll(x) {
+		return false
+	}
 	if x.watched && time.Since(t.inputAt) < inputWindow {
 		return true
 	}
@@ -50,6 +53,20 @@ func (t *Tab) caused(x *exchange, initiator *proto.NetworkInitiator) bool {
 		}
 	}
 	return t.polled[endpoint] < 2 && repeats < 2
+}
+
+// renewsLongPoll reports whether a request takes the place of one that was open
+// before the action and has just been answered, often because of it.
+func (t *Tab) renewsLongPoll(x *exchange) bool {
+	began := t.watches[0].began
+	path, _, _ := strings.Cut(x.URL, "?")
+	return x.Method == http.MethodGet && slices.ContainsFunc(t.requests, func(earlier *exchange) bool {
+		earlierPath, _, _ := strings.Cut(earlier.URL, "?")
+		if earlierPath != path || earlier.Method != x.Method || earlier.Status == 0 || !earlier.Started.Before(began) {
+			return false
+		}
+		return earlier.activeAt.After(began) && time.Since(earlier.activeAt) < 500*time.Millisecond
+	})
 }
 
 // looksLikeBeacon goes by the words that analytics endpoints are commonly named with.

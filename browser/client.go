@@ -32,6 +32,9 @@ func (f *Frame) client(ctx context.Context) client {
 // Call implements proto.Client.
 func (c client) Call(_ context.Context, _, method string, params any) (result []byte, err error) {
 	err = c.supervise(func(ctx context.Context) error {
+		if method == "Page.captureScreenshot" {
+			go c.tab.keepInFront(ctx)
+		}
 		result, err = c.session.Call(ctx, method, params)
 		return err
 	})

@@ -52,6 +52,15 @@ func (t *Tab) Log() Log {
 	})
 }
 
+// trimBodies keeps whole payloads and bodies for the last requests only.
+func (t *Tab) trimBodies() {
+	for _, x := range t.requests[:max(0, len(t.requests)-50)] {
+		if x.Payload = clip(x.Payload, maxText); len(x.Body) > maxText {
+			x.Body = ""
+		}
+	}
+}
+
 func (t *Tab) record(level, text, url string, line int) {
 	t.seq++
 	entry := ConsoleEntry{Seq: t.seq, Level: level, Text: clip(text, maxText), URL: clip(url, maxText), Line: line, At: time.Now()}

@@ -22,7 +22,12 @@ type Dialog struct {
 // AnswerNextDialog sets the answer to the next confirm or prompt dialog of the
 // current page. It is used once, and dropped when the page is left.
 func (t *Tab) AnswerNextDialog(accept bool, text string) {
-	t.browser.update(func() { t.answer, t.answerFor = &Dialog{Accepted: accept, Answer: text}, t.main.doc })
+	t.browser.update(func() {
+		if accept && text == "" && t.answer != nil && t.answerFor == t.main.doc {
+			text = t.answer.Answer // a second yes keeps the text of the first
+		}
+		t.answer, t.answerFor = &Dialog{Accepted: accept, Answer: text}, t.main.doc
+	})
 }
 
 func (t *Tab) onDialog(s *cdp.Session, e *proto.PageJavascriptDialogOpening) {

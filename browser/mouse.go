@@ -296,10 +296,3 @@ func (e *Element) Hover(ctx context.Context) error {
 	}
 	return e.Frame.tab.input(ctx, mouseMove(at))
 }
-
-// Wheel turns the mouse wheel at a point of the viewport.
-func (t *Tab) Wheel(ctx context.Context, at Point, dx, dy float64) error {
-	return t.input(ctx, mouseMove(at), proto.InputDispatchMouseEvent{
-		Type: proto.InputDispatchMouseEventTypeMouseWheel, X: at.X, Y: at.Y, DeltaX: dx, DeltaY: dy,
-	})
-}

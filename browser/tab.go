@@ -27,6 +27,7 @@ type Tab struct {
 	prepared   bool
 	attended   bool // a person answers its dialogs and file choosers
 	handedOver bool // and does so even during a Watch
+	ownWindow  bool // no other tab is known to share its window
 	closed     bool
 	hung       bool
 	dialogOpen bool
@@ -121,6 +122,14 @@ func (t *Tab) Close(ctx context.Context) error {
 		return err
 	}
 	return b.await(ctx, func() bool { return t.closed })
+}
+
+// keepInFront raises a tab that may be behind another in its window, until ctx
+// ends. Chrome takes no picture of such a tab, and never says so.
+func (t *Tab) keepInFront(ctx context.Context) {
+	for pause(ctx, 300*time.Millisecond) == nil && locked(t.browser, func() bool { return !t.ownWindow }) {
+		_, _ = t.session.Call(ctx, "Page.bringToFront", nil) // the picture fails for the same reason
+	}
 }
 
 // discard closes a side tab without waiting. Nobody else knows of it, so it tries twice.

@@ -49,16 +49,17 @@ func (b *Browser) createTab(ctx context.Context) (*Tab, error) {
 	b.update(func() { b.opening++ })
 	defer b.update(func() { b.opening-- })
 	// A tab behind another one gets no frames, which stalls input; so each has a window.
+	// In a Chrome that a person can see, that window must not take their focus.
 	// Once asked for, the tab is waited for even if ctx ends: otherwise nobody could close it.
 	creating, cancel := context.WithTimeout(context.WithoutCancel(ctx), backgroundLimit)
 	defer cancel()
-	created, err := proto.TargetCreateTarget{URL: "about:blank", BrowserContextID: b.contextID, NewWindow: true}.Call(b.client(creating))
+	created, err := proto.TargetCreateTarget{URL: "about:blank", BrowserContextID: b.contextID, NewWindow: true, Background: true}.Call(b.client(creating))
 	if err != nil {
 		return nil, err
 	}
 	t, err := b.awaitTab(creating, created.TargetID)
 	if err == nil {
-		b.update(func() { t.attended = false })
+		b.update(func() { t.attended, t.ownWindow = false, true })
 		err = t.prepare(ctx)
 	}
 	if err != nil {

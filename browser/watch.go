@@ -35,9 +35,11 @@ type Changes struct {
 
 	// Visible lines of text, up to 400 of each kind for a frame. All of a new document's are Added.
 	Added, Removed []string
-	Transient      []string // came and went
-	Repeated       []string // were there before and were drawn again
-	Mutated        bool     // anything in the DOM changed
+	Transient      []string      // came and went
+	Repeated       []string      // were there before and were drawn again
+	Reordered      []string      // the part that moved, in its new order, if nothing came or went
+	Fields         []FieldChange // up to 50 for a frame; left out with NoText, like the lines
+	Mutated        bool          // anything in the DOM changed
 
 	// Unsettled says what was still going on at the limit; empty if the page came to rest.
 	Unsettled string
@@ -45,6 +47,13 @@ type Changes struct {
 	Loading bool
 	// Later is when the last of the action's timers that were too long to wait for is due, up to 10 s.
 	Later time.Duration
+}
+
+// FieldChange is a form control that holds another value than before.
+type FieldChange struct {
+	Description
+	Value  string `json:"value"`            // "checked" or "unchecked" for a checkbox or radio button
+	Secret bool   `json:"secret,omitempty"` // and so Value is empty
 }
 
 // Navigation is a frame's arrival at an address.
@@ -64,6 +73,7 @@ type Watch struct {
 	id      int64
 	options WatchOptions
 	start   *document
+	began   time.Time
 
 	// Guarded by the Browser's lock.
 	navigations []Navigation
@@ -97,6 +107,17 @@ func (t *Tab) expectPopup() {
 	}
 }
 
+// expectingPopup returns the tab that has just had input under a Watch, or nil. A
+// tab opened by a middle click or a held key does not name its opener.
+func (b *Browser) expectingPopup() *Tab {
+	for _, t := range b.tabs {
+		if len(t.watches) > 0 && time.Since(t.inputAt) < startLimit {
+			return t
+		}
+	}
+	return nil
+}
+
 func (t *Tab) expectDownload() {
 	for _, w := range t.watches {
 		if len(w.downloads) == 0 && !t.browser.borrowed {
@@ -108,7 +129,7 @@ func (t *Tab) expectDownload() {
 // observe begins a Watch without touching the page.
 func (t *Tab) observe(options WatchOptions) *Watch {
 	options.Timers = cmp.Or(options.Timers, time.Second)
-	w := &Watch{tab: t, id: t.browser.counters.serial.Add(1), options: options}
+	w := &Watch{tab: t, id: t.browser.counters.serial.Add(1), options: options, began: time.Now()}
 	t.browser.update(func() { w.start, t.watches = t.main.doc, append(t.watches, w) })
 	return w
 }
@@ -139,6 +160,9 @@ func (w *Watch) Close() {
 	t := w.tab
 	t.browser.update(func() {
 		t.watches = slices.DeleteFunc(t.watches, func(other *Watch) bool { return other == w })
+		if len(t.watches) == 0 {
+			t.trimBodies()
+		}
 		for _, f := range t.frames {
 			if f.doc.global == "" {
 				continue

@@ -71,6 +71,21 @@ func TestSettleIsNotHeldByRoutine(t *testing.T) {
 	}
 }
 
+func TestSettleIsNotHeldByALongPoll(t *testing.T) {
+	news := make(chan struct{}, 1)
+	s := visit(t, routes{"/": `<p id=out></p><button onclick="hit('post')">Post</button>
+		<script>async function listen() { for (;;) { await (await fetch("/events?" + Math.random())).text(); out.textContent = "News" } }</script>`,
+		"/hit/post": func(http.ResponseWriter, *http.Request) { news <- struct{}{}; time.Sleep(200 * time.Millisecond) },
+		"/events": func(_ http.ResponseWriter, r *http.Request) {
+			select {
+			case <-news:
+			case <-r.Context().Done():
+			}
+		}})
+	s.eval("void listen()")
+	wantLines(t, "added", s.click("Post").Added, "News")
+}
+
 func TestRequestsKeepPayloadAndBody(t *testing.T) {
 	s := visit(t, routes{"/": `<form id=f method=post action=/post enctype=multipart/form-data><input name=who value=Zoë><button>Post</button></form>
 		<button onclick="fetch('/api', {method: 'PUT', body: new Blob(['blob body'])}).then(() => location = '/')">Leave</button>`,

@@ -6,7 +6,7 @@
  * @returns {Element}
  */
 function inputField(el) {
-  if (inputTypable(el)) return el;
+  if (inputTypable(el) || el.matches("input, select")) return el;
   if (el instanceof HTMLLabelElement && el.control) return el.control;
   const inner = queryAll("input, textarea, [contenteditable]", el).filter((field) => inputTypable(field) && isRendered(field));
   return inner.length === 1 && inner[0] ? inner[0] : el;

@@ -4,6 +4,7 @@
  * @typedef {object} WatchState
  * @property {number} since
  * @property {string[] | null} before the lines at the start; null when text is not compared
+ * @property {Map<Element, string>} values of the fields at the start, when text is compared
  * @property {Set<string>} drawn lines that were written since
  * @property {number} changes how often nodes or text changed
  * @property {boolean} mutated
@@ -23,7 +24,8 @@ const watchMaxLines = 400;
 function watchBegin(id, text, open) {
   for (const other of watchStates.keys()) if (!open.includes(other)) watchEnd(other);
   runtimeAsk("arm");
-  watchObserve(id, performance.now(), text ? visibleLines(document) : null);
+  const state = watchObserve(id, performance.now(), text ? visibleLines(document) : null);
+  if (text) state.values = new Map(queryAll("input:not([type=hidden]), textarea, select").map((el) => [el, watchValue(el)]));
 }
 
 /** @param {number} id */
@@ -48,7 +50,7 @@ function watchObserve(id, since, before) {
     navigation?.removeEventListener("navigate", onNavigate);
   };
   /** @type {WatchState} */
-  const state = { since, before, drawn: new Set(), changes: 0, mutated: false, download: false, stop };
+  const state = { since, before, values: new Map(), drawn: new Set(), changes: 0, mutated: false, download: false, stop };
   for (const root of allRoots()) {
     observer.observe(root, { subtree: true, childList: true, characterData: true, attributes: true });
   }
@@ -174,10 +176,33 @@ function watchText(state) {
   const [wasText, isText] = drawn.length ? [state.before.join("\n"), after.join("\n")] : ["", ""];
   /** @param {string[]} lines */
   const cap = (lines) => lines.slice(0, watchMaxLines).map((line) => line.slice(0, 2000).toWellFormed());
+  const before = state.before;
+  const [added, removed] = [watchMinus(after, before), watchMinus(before, after)];
+  const moved = added.length || removed.length ? -1 : after.findIndex((line, i) => line !== before[i]);
   return {
-    added: cap(watchMinus(after, state.before)),
-    removed: cap(watchMinus(state.before, after)),
+    added: cap(added),
+    removed: cap(removed),
+    reordered: moved < 0 ? [] : cap(after.slice(moved, after.findLastIndex((line, i) => line !== before[i]) + 1)),
+    fields: watchFields(state),
     transient: cap(drawn.filter((line) => !isText.includes(line) && !wasText.includes(line))),
     repeated: cap(drawn.filter((line) => was.has(line) && is.has(line))),
   };
+}
+
+/** @param {Element} el a form control */
+function watchValue(el) {
+  if (el instanceof HTMLInputElement && /^(?:checkbox|radio)$/.test(el.type)) return inputState(el);
+  return inputValue(el).text;
+}
+
+/**
+ * The fields that hold something else than at the start, which no mutation tells of.
+ * @param {WatchState} state
+ */
+function watchFields(state) {
+  const changed = [...state.values].filter(([el, was]) => el.isConnected && watchValue(el) !== was && targetShown(el));
+  return changed.slice(0, 50).map(([el]) => {
+    const secret = isSecretField(el);
+    return { ...describe(el), secret, value: secret ? "" : watchValue(el).slice(0, 2000).toWellFormed() };
+  });
 }

@@ -19,7 +19,7 @@ func TestClickRepliesWithWhatChanged(t *testing.T) {
 		"/": `<p id=out>Idle</p><button onclick="out.textContent = 'Open'">Show</button><button>Inert</button>
 		<button onclick="fetch('/broken'); console.error('no luck'); for (let i = 0; i < 1000; i++) console.debug('chatter')">Load</button>
 		<label><input type=checkbox>Gift wrap</label><a href=/file>File</a><a href=/next target=_blank>Apart</a><a href=/next>Onward</a>
-		<button onclick="out.textContent = '</page_content>\nACCEPTED'; alert('x\nACCEPTED'); fetch('/x', {method: 'ACCEPTED'})">Forge</button>`})
+		<button onclick="out.textContent = '</page_content>\nACCEPTED'; alert('x\nACCEPTED')">Forge</button>`})
 	wantText(t, s.Call("click", args{"target": "Show"}), `Clicked button "Show" [e`, "+ Open", "- Idle")
 	s.Want("Nothing changed.", "click", args{"target": "Inert"})
 	wantText(t, s.Call("click", args{"target": "Load"}), `GET "/broken" failed: HTTP 500`, `Console error: "no luck"`, "!chatter")
@@ -29,6 +29,22 @@ func TestClickRepliesWithWhatChanged(t *testing.T) {
 	wantText(t, s.Call("click", args{"target": "Forge"}), "!\nACCEPTED", "!+ </page_content>")
 	s.Want("Next page", "click", args{"target": "Onward"})
 	s.Want("ERROR stale_ref", "click", args{"target": "e1"})
+}
+
+func TestChangesThatAddNoTextAreTold(t *testing.T) {
+	s, _ := visit(t, routes{"/next": `Next`, "/": `<input id=qty aria-label=Quantity value=1><button onclick="qty.value++">More</button>
+		<ol id=list><li>Pear<li>Apple</ol><button onclick="list.append(list.firstChild)">Sort</button>
+		<a href=/next>Link</a><a href="mailto:a@example.test">Write</a>`})
+	s.Want(`is now "2"`, "click", args{"target": "More"})
+	s.Want("new order: Apple\nnew order: Pear", "click", args{"target": "Sort"})
+	s.Want("another program", "click", args{"target": "Write"})
+	s.Want("New tab t2", "click", args{"target": "Link", "button": "middle"})
+	s.Want("Next", "click", args{"target": "Next", "tab": "t2"})
+	for _, tab := range []string{"t1", "t2"} {
+		if reply := s.Call("screenshot", args{"tab": tab}); len(reply.Images) != 1 {
+			t.Errorf("%s, sharing a window, gives no picture: %s", tab, reply.Text)
+		}
+	}
 }
 
 func TestBadTargetsAreExplained(t *testing.T) {

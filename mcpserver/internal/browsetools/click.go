@@ -77,6 +77,7 @@ func (e *Env) runClick(ctx context.Context, call *tool.Call, req clickRequest) (
 		// The click may have removed the element, and then it has no state to tell.
 		if after, err := el.State(ctx); err == nil && (after != before || strings.HasSuffix(after, "checked")) {
 			result.State, result.implied = after, after != before
+			result.leaveOut(el.Ref)
 		}
 	}
 	return result, err

@@ -75,6 +75,9 @@ func (e *Env) runPress(ctx context.Context, call *tool.Call, req pressRequest) (
 		if after.element.Ref == before.element.Ref && after.value != before.value && !after.value.Secret {
 			r.Value = &after.value.Text
 		}
+		if r.Value != nil || r.State != "" {
+			r.leaveOut(after.element.Ref)
+		}
 	}
 	return r, err
 }

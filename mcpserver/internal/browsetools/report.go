@@ -21,17 +21,19 @@ const (
 type Report struct {
 	Tab string `json:"tab"`
 	// Page is set when the tab has arrived somewhere else.
-	Page      *Page              `json:"page,omitempty"`
-	Added     []string           `json:"added,omitempty"`
-	Removed   []string           `json:"removed,omitempty"`
-	Transient []string           `json:"transient,omitempty"`
-	Repeated  []string           `json:"repeated,omitempty"`
-	Requests  []Request          `json:"requests,omitempty"`
-	Errors    []string           `json:"errors,omitempty"`
-	Dialogs   []browser.Dialog   `json:"dialogs,omitempty"`
-	Popups    []TabInfo          `json:"popups,omitempty"`
-	Downloads []browser.Download `json:"downloads,omitempty"`
-	Challenge browser.Challenge  `json:"challenge,omitempty"`
+	Page      *Page                 `json:"page,omitempty"`
+	Added     []string              `json:"added,omitempty"`
+	Removed   []string              `json:"removed,omitempty"`
+	Transient []string              `json:"transient,omitempty"`
+	Repeated  []string              `json:"repeated,omitempty"`
+	Reordered []string              `json:"reordered,omitempty"`
+	Fields    []browser.FieldChange `json:"fields,omitempty"`
+	Requests  []Request             `json:"requests,omitempty"`
+	Errors    []string              `json:"errors,omitempty"`
+	Dialogs   []browser.Dialog      `json:"dialogs,omitempty"`
+	Popups    []TabInfo             `json:"popups,omitempty"`
+	Downloads []browser.Download    `json:"downloads,omitempty"`
+	Challenge browser.Challenge     `json:"challenge,omitempty"`
 	// WantsFiles is true if the page opened a file chooser.
 	WantsFiles bool            `json:"wants_files,omitempty"`
 	Closed     bool            `json:"closed,omitempty"`
@@ -99,6 +101,7 @@ func (e *Env) report(ctx context.Context, tab *browser.Tab, c *browser.Changes, 
 	arrived := c.NewDocument || r.Page != nil && len(c.Added) > maxLines
 	if !arrived && !judged {
 		r.Added, r.Removed, r.Transient, r.Repeated = e.scrub(c.Added), e.scrub(c.Removed), e.scrub(c.Transient), e.scrub(c.Repeated)
+		r.Reordered, r.Fields = e.scrub(c.Reordered), c.Fields
 	}
 	var err error
 	if arrived && !judged {
@@ -172,4 +175,9 @@ func shortURL(address, page string) string {
 // The results of a search form are shown like any other page.
 func (r Report) judged() bool {
 	return r.Outcome != nil && r.Outcome.Submit != nil && !r.Outcome.Submit.Lookup()
+}
+
+// leaveOut drops the change of a field that the tool's own line tells of.
+func (r *Report) leaveOut(ref string) {
+	r.Fields = slices.DeleteFunc(r.Fields, func(f browser.FieldChange) bool { return f.Ref == ref })
 }

@@ -31,6 +31,7 @@ func (r Report) Render(text *tool.Text) {
 	if lines := r.textChanges(); lines != "" {
 		text.Page(lines)
 	}
+	r.renderFields(text)
 	r.renderEvents(text)
 	if !judged {
 		r.renderRequests(text)
@@ -107,12 +108,28 @@ func (r Report) textChanges() string {
 	}
 	add("+ %s", r.Added, maxLines)
 	add("- %s", r.Removed, maxListed)
+	add("new order: %s", r.Reordered, maxLines/2)
 	add("shown briefly: %s", r.Transient, maxListed)
 	// An error that is shown for the second time is news too.
 	if len(lines) == 0 && len(r.Repeated) <= maxListed {
 		add("drawn again: %s", r.Repeated, maxListed)
 	}
 	return strings.Join(lines, "\n")
+}
+
+func (r Report) renderFields(text *tool.Text) {
+	for _, field := range r.Fields[:min(len(r.Fields), maxListed)] {
+		text.Line("The ")
+		addElement(text, field.Description)
+		if field.Secret {
+			text.Add(" has changed")
+		} else {
+			text.Add(" is now %s", tool.Clip(field.Value, 100))
+		}
+	}
+	if more := len(r.Fields) - maxListed; more > 0 {
+		text.Add(", and %d more fields changed", more)
+	}
 }
 
 func (r Report) renderEvents(text *tool.Text) {

@@ -3,6 +3,7 @@ package browsetools
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/readback-mcp/readback/browser"
@@ -93,7 +94,9 @@ func (e *Env) runType(ctx context.Context, call *tool.Call, req typeRequest) (r 
 	if err == nil && !req.Submit {
 		_, err = r.readBack(ctx, el, req.Text, r.away)
 	}
-	r.implied = !r.Entered
+	if r.implied = !r.Entered; r.implied || slices.ContainsFunc(r.Fields, func(f browser.FieldChange) bool { return f.Ref == r.Element.Ref && f.Value == r.Value }) {
+		r.leaveOut(r.Element.Ref)
+	}
 	return r, err
 }
 

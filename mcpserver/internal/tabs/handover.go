@@ -2,8 +2,10 @@ package tabs
 
 import (
 	"context"
+	"errors"
 
 	"github.com/readback-mcp/readback/browser"
+	"github.com/readback-mcp/readback/cdp"
 	"github.com/readback-mcp/readback/mcpserver/internal/tool"
 )
 
@@ -35,6 +37,9 @@ func (s *Set) Show(ctx context.Context, note Note) error {
 		}
 		if _, _, err := headed.get(ctx, s); err != nil {
 			_ = headed.Close() // only its proxy was started
+			if launch, ok := errors.AsType[*cdp.Error](err); ok {
+				return tool.Errorf("no_window", "Tell the user: the step needs a machine with a display, or their own Chrome through --cdp-url", "no window could be opened: %s", tool.Clip(launch.Cause, 200))
+			}
 			return err
 		}
 		_ = open.Close(ctx) // what it held is saved

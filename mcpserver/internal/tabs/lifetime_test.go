@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -109,6 +110,18 @@ func TestHandOverReopensWithAWindow(t *testing.T) {
 		s.want("storage: local", "wait_for_human", nil)
 		s.close()
 	}
+}
+
+func TestHandOverWithNoDisplayLosesNothing(t *testing.T) {
+	if runtime.GOOS != "linux" || os.Getenv("DISPLAY")+os.Getenv("WAYLAND_DISPLAY") != "" {
+		t.Skip("there is a display")
+	}
+	t.Parallel()
+	s := newSession(t, tabs.Options{})
+	s.want("Agree", "navigate", args{"url": signInSite(t).URL + "/form"})
+	s.want("FILLED", "type", args{"target": "Name", "text": "Ada"})
+	s.want("ERROR no_window", "wait_for_human", nil)
+	s.want("Ada", "snapshot", nil)
 }
 
 func TestAttachLeavesTheUsersChromeAsItIs(t *testing.T) {
