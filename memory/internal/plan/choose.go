@@ -1,0 +1,300 @@
+package plan
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// Fold returns the form in which two keys or labels are compared.
+func Fold(text string) string { return strings.Join(Words(text), " ") }
+
+type known struct {
+	Fact
+	meaning
+}
+
+// A candidate of lower rank is better. Two of one rank leave no margin.
+type candidate struct {
+	fact  *known
+	rank  int
+	doubt string
+}
+
+type chooser struct {
+	form     Form
+	facts    []*known
+	byKey    map[string]*known
+	mappings []Mapping
+	asked    []meaning
+}
+
+func newChooser(form Form, facts []Fact, mappings []Mapping) *chooser {
+	c := &chooser{form: form, mappings: mappings, byKey: map[string]*known{}}
+	for _, f := range facts {
+		k := &known{f, meaningOf(nameWords(f.Key))}
+		c.facts, c.byKey[Fold(f.Key)] = append(c.facts, k), k
+	}
+	c.composeName()
+	personal := false
+	for _, f := range form.Fields {
+		m := describe(f, form.Title)
+		c.asked = append(c.asked, m)
+		personal = personal || in(" email tel street-address bday ", m.purpose) || f.Type == "email"
+	}
+	// A bare "Name" is the user's only among other questions about the user.
+	for i, m := range c.asked {
+		if m.purpose == "name" && personal && form.Fields[i].Section == "" {
+			c.asked[i].generic = false
+		}
+	}
+	return c
+}
+
+// composeName offers a full name where only its parts are known.
+func (c *chooser) composeName() {
+	plain := func(purpose string) (found []*known) {
+		for _, k := range c.facts {
+			if k.purpose == purpose && k.qualifiers == 0 && !k.other {
+				found = append(found, k)
+			}
+		}
+		return found
+	}
+	given, family := plain("given-name"), plain("family-name")
+	// East Asian names put the parts in the other order.
+	if len(plain("name")) == 0 && len(given) == 1 && len(family) == 1 && !strings.ContainsFunc(given[0].Value, func(r rune) bool { return r >= 0x2E80 }) {
+		g, f := given[0], family[0]
+		c.facts = append(c.facts, &known{
+			Fact{Key: g.Key + " + " + f.Key, Value: g.Value + " " + f.Value, LearnedOn: cmp.Or(g.LearnedOn, f.LearnedOn)},
+			meaning{purpose: "name"},
+		})
+	}
+}
+
+// Choose returns a choice for each field of the form. The mappings are those
+// of the form's site.
+func Choose(form Form, facts []Fact, mappings []Mapping) []Choice {
+	c := newChooser(form, facts, mappings)
+	choices := make([]Choice, len(form.Fields))
+	for i := range choices {
+		choices[i] = c.choose(i)
+	}
+	c.doubtRepeats(choices)
+	return choices
+}
+
+func (c *chooser) choose(i int) Choice {
+	var suggestion Choice
+	for _, step := range []struct {
+		basis Basis
+		find  func(int) []candidate
+	}{{Playbook, c.byPlaybook}, {Autocomplete, c.byToken}, {SimilarForm, c.bySimilarForm}, {Search, c.bySearch}} {
+		choice := c.settle(i, step.basis, step.find(i))
+		if choice.Sure() {
+			return choice
+		}
+		if suggestion.Fact == "" {
+			suggestion = choice
+		}
+		if step.basis == Playbook && choice.Fact != "" {
+			break // the field is known to want this fact, so no other will do
+		}
+	}
+	suggestion.Other = c.asked[i].other
+	return suggestion
+}
+
+func (c *chooser) settle(i int, basis Basis, candidates []candidate) Choice {
+	asked := c.asked[i]
+	// The user's own facts and someone else's never stand in for each other.
+	candidates = slices.DeleteFunc(candidates, func(k candidate) bool {
+		return k.fact == nil || k.fact.other != asked.other && (asked.other || basis != Playbook)
+	})
+	if len(candidates) == 0 {
+		return Choice{}
+	}
+	compare := func(a, b candidate) int {
+		return cmp.Or(before(a.doubt == "", b.doubt == ""), cmp.Compare(a.rank, b.rank),
+			before(a.fact.LearnedOn == "", b.fact.LearnedOn == ""), before(a.fact.LearnedOn == c.form.Site, b.fact.LearnedOn == c.form.Site))
+	}
+	slices.SortStableFunc(candidates, compare)
+	top := candidates[0]
+	choice := Choice{Fact: top.fact.Key, Value: top.fact.Value, Basis: basis, Doubt: top.doubt, Other: asked.other}
+	switch {
+	case choice.Doubt != "":
+	case asked.other && basis != Playbook:
+		choice.Doubt = "the field is about someone else"
+	case slices.ContainsFunc(candidates, func(k candidate) bool { return compare(top, k) == 0 && k.fact.Value != top.fact.Value }):
+		choice.Doubt = "another fact fits as well"
+	case !fits(c.form.Fields[i], top.fact.Value):
+		choice.Doubt = "the value does not fit the field"
+	case top.fact.LearnedOn != "" && top.fact.LearnedOn != c.form.Site:
+		choice.Doubt = "it was learned on another site"
+	case c.form.Fields[i].Type == "checkbox" && basis != Playbook:
+		choice.Doubt = "only a playbook ticks a box"
+	}
+	return choice
+}
+
+// before orders what has a property ahead of what has not.
+func before(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return -1
+	}
+	return 1
+}
+
+// Covers reports whether a mapping is about field i of the form.
+func Covers(m Mapping, form Form, i int) bool {
+	same := func(f Field) bool { return Fold(f.Label) == Fold(m.Label) && Fold(f.Section) == Fold(m.Section) }
+	if m.Form != form.Key || !same(form.Fields[i]) {
+		return false
+	}
+	twin := slices.ContainsFunc(form.Fields[:i], same) || slices.ContainsFunc(form.Fields[i+1:], same)
+	return !twin && m.Label != "" || m.Name != "" && m.Name == form.Fields[i].Name
+}
+
+// byPlaybook follows the latest lesson.
+func (c *chooser) byPlaybook(i int) []candidate {
+	var latest *Mapping
+	for j, m := range c.mappings {
+		if Covers(m, c.form, i) && (latest == nil || m.Taught.After(latest.Taught)) {
+			latest = &c.mappings[j]
+		}
+	}
+	if latest == nil {
+		return nil
+	}
+	return []candidate{{fact: c.byKey[Fold(latest.Fact)]}}
+}
+
+func (c *chooser) byToken(i int) []candidate {
+	asked, token := c.asked[i], tokenOf(c.form.Fields[i].Autocomplete)
+	if token == "" || asked.purpose != "" && asked.purpose != token {
+		return nil // a person would go by the label
+	}
+	if token == "bday" || token == "organization" || token == "organization-title" {
+		asked.qualifiers &^= qualifiersOf([]string{"birth", "work"})
+	}
+	return c.byPurpose(token, asked.qualifiers)
+}
+
+func (c *chooser) byPurpose(purpose string, qualifiers uint) (found []candidate) {
+	for _, k := range c.facts {
+		if k.purpose != purpose {
+			continue
+		}
+		match := candidate{fact: k, rank: distance(qualifiers, k.qualifiers)}
+		if match.rank < 0 {
+			match.doubt = "the field may ask for another one"
+		}
+		found = append(found, match)
+	}
+	return found
+}
+
+const vague = "the label does not say whose it is"
+
+func (c *chooser) bySimilarForm(i int) (found []candidate) {
+	field, asked := c.form.Fields[i], c.asked[i]
+	for _, m := range c.mappings {
+		fact := c.byKey[Fold(m.Fact)]
+		if fact == nil {
+			continue
+		}
+		old := describe(Field{Label: m.Label, Section: m.Section, Name: m.Name}, "")
+		old.purpose = cmp.Or(old.purpose, fact.purpose)
+		sameName, name := m.Name != "" && Fold(m.Name) == Fold(field.Name), nameWords(m.Name)
+		match := candidate{fact: fact}
+		switch {
+		case overlap(asked.core, old.core) == 1:
+			if asked.generic && !(sameName && m.Form == c.form.Key) {
+				match.doubt = vague
+			}
+		case asked.purpose != "":
+			if match.rank = 10; asked.purpose != old.purpose {
+				continue
+			}
+			if asked.generic {
+				match.doubt = vague
+			}
+		case sameName:
+			// A name such as q3 is handed to whichever question comes third.
+			telling := related(name, slices.Concat(old.core, fact.core)) || old.purpose != "" && lookUp(coreOf(name)) == old.purpose
+			if match.rank = 20; !telling && !related(asked.core, slices.Concat(old.core, fact.core)) || c.namesAnother(asked, fact) {
+				match.doubt = "the field has a new label"
+			}
+		default:
+			continue
+		}
+		far := distance(asked.qualifiers, old.qualifiers|fact.qualifiers&soft)
+		if match.rank += far; far < 0 {
+			match.doubt = "the field may ask for another one"
+		}
+		// What a form taught about "Address" says nothing against a fact that is named "billing address".
+		if far > 0 && slices.ContainsFunc(c.byPurpose(asked.purpose, asked.qualifiers), func(k candidate) bool { return asked.purpose != "" && k.rank == 0 && k.fact != fact }) {
+			continue
+		}
+		found = append(found, match)
+	}
+	return found
+}
+
+func (c *chooser) namesAnother(asked meaning, fact *known) bool {
+	return slices.ContainsFunc(c.facts, func(k *known) bool { return k != fact && overlap(asked.core, k.core) == 1 })
+}
+
+func (c *chooser) bySearch(i int) (found []candidate) {
+	asked := c.asked[i]
+	if asked.purpose != "" {
+		found = c.byPurpose(asked.purpose, asked.qualifiers)
+	}
+	words := asked.core
+	if asked.other {
+		words = slices.Concat(coreOf(Words(c.form.Fields[i].Section)), words)
+	}
+	for _, k := range c.facts {
+		switch share := overlap(words, k.core); {
+		case asked.purpose != "" && k.purpose == asked.purpose && !asked.other:
+		case share == 1 && distance(asked.qualifiers, k.qualifiers) >= 0:
+			found = append(found, candidate{fact: k, rank: 5})
+		case share >= 0.5 && (asked.purpose == "" || k.purpose == ""):
+			found = append(found, candidate{k, 100 - int(50*share), "the names only resemble each other"})
+		}
+	}
+	for j := range found {
+		if asked.generic {
+			found[j].doubt = vague
+		}
+	}
+	return found
+}
+
+// doubtRepeats keeps a guess from putting one value in two places, such as
+// under two people's headings. A confirmation and a second address are exempt.
+func (c *chooser) doubtRepeats(choices []Choice) {
+	before := slices.Clone(choices)
+	personal := func(i int) bool {
+		f := c.form.Fields[i]
+		return anyIn(personalWords, Words(f.Section)) || anyIn(selfWords, Words(f.Label)) || before[i].Basis == Playbook
+	}
+	confirms := func(i int) bool {
+		return anyIn(" confirm confirmation repeat retype again re wiederholen confirmer confirmar ", Words(c.form.Fields[i].Label))
+	}
+	for i, choice := range before {
+		for j, rival := range before {
+			if i == j || !choice.Sure() || !rival.Sure() || choice.Fact != rival.Fact || choice.Basis == Playbook || confirms(i) || confirms(j) ||
+				(c.asked[i].qualifiers^c.asked[j].qualifiers)&(billing|shipping) != 0 {
+				continue
+			}
+			first := i < j && (c.form.Fields[i].Section == "" || personal(i))
+			if wins := personal(i) && !personal(j) || personal(i) == personal(j) && first; !wins {
+				choices[i].Doubt = "the form asks for it twice"
+			}
+		}
+	}
+}
