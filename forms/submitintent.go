@@ -52,7 +52,7 @@ func (w *witness) gate(ctx context.Context, activation browser.Activation) error
 func (w *witness) intentOf(ctx context.Context, activation browser.Activation) (*Intent, error) {
 	var found *struct {
 		Control          workflow.Control
-		Form             string
+		Form, Subject    string
 		Submits, Certain bool
 		Carried          []workflow.Value
 	}
@@ -74,7 +74,7 @@ func (w *witness) intentOf(ctx context.Context, activation browser.Activation) (
 	if at := slices.IndexFunc(w.forms, func(f Form) bool { return f.Frame == frame && f.Key == found.Form }); at >= 0 && w.chosen == nil {
 		intent.form = &w.forms[at]
 	}
-	attempt := &workflow.Attempt{Page: frame.URL(), Button: found.Control.Name, Action: found.Control.URL}
+	attempt := &workflow.Attempt{Page: frame.URL(), Button: found.Control.Name, Action: found.Control.URL, Subject: found.Subject}
 	if form := intent.form; form != nil {
 		attempt.Form, attempt.Values = form.Key, valuesOf(form, w.tab.Typed())
 		intent.Search = form.Search && form.Method != "POST"

@@ -62,7 +62,8 @@ func (w *witness) run(ctx context.Context, options browser.WatchOptions, action 
 		} else if err != nil {
 			break
 		}
-		if !w.intent.Certain && (submission.Request == nil || submission.Seen == 0 && submission.Total > 0 || submission.Total == 0 && submission.Request.Method == "GET") {
+		// A search box that filters the page in place has nothing to send.
+		if !w.insist && w.intent.Search && submission.Request == nil && !changes.Loading || !w.intent.Certain && (submission.Request == nil || submission.Seen == 0 && submission.Total > 0 || submission.Total == 0 && submission.Request.Method == "GET") {
 			w.finish(ctx, nil)
 			return changes, nil, nil
 		}

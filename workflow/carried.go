@@ -112,18 +112,20 @@ func (p *payload) within(text string, taken map[string]bool) bool {
 }
 
 // pieces reports whether text was sent in parts: a name as first and last, a
-// date as day, month and year, tags as a list.
-func (p *payload) pieces(text string) bool {
+// date as day, month and year, tags as a list. Keys for which foreign is true
+// do not count.
+func (p *payload) pieces(text string, foreign func(key string) bool) bool {
+	has := func(piece string) bool {
+		return slices.ContainsFunc(p.byText[piece], func(key string) bool { return foreign == nil || !foreign(key) })
+	}
 	parts := strings.FieldsFunc(tidy(text), func(r rune) bool { return strings.ContainsRune(" ,;/-\n", r) })
 	rest := " " + strings.Join(parts, " ") + " "
 	for sent := range p.byText {
-		if sent != "" && strings.Contains(sent, " ") {
+		if strings.Contains(sent, " ") && has(sent) {
 			rest = strings.ReplaceAll(rest, " "+sent+" ", " ")
 		}
 	}
-	return len(parts) > 1 && !slices.ContainsFunc(strings.Fields(rest), func(part string) bool {
-		return len(p.byText[part]) == 0 && len(p.byText[strings.TrimLeft(part, "0")]) == 0
-	})
+	return len(parts) > 1 && !slices.ContainsFunc(strings.Fields(rest), func(part string) bool { return !has(part) && !has(strings.TrimLeft(part, "0")) })
 }
 
 // finding is what a payload shows of one value.
@@ -194,6 +196,8 @@ func (c *comparison) find(v *Value) (finding, string) {
 			return altered, got
 		}
 		return seen, ""
+	case v.Secret && len(own) == 1 && got != v.Shown[0] && strings.EqualFold(got, v.Shown[0]):
+		return altered, ""
 	case c.all(v.Shown, own), c.all(v.Codes, own):
 		if v.Kind == Chosen && len(own) > len(v.Shown) && len(v.Shown) > 1 && slices.ContainsFunc(own, v.isOther) {
 			return altered, got
@@ -211,13 +215,16 @@ func (c *comparison) find(v *Value) (finding, string) {
 		if len(own) == 1 && len(got) < 20 && digits(v.Shown[0]) != bare(v.Shown[0]) { // too short for a hash
 			return altered, ""
 		}
+		if len(own) == 0 && c.keyed && len(v.Names) > 0 && !slices.ContainsFunc(c.params, func(p wire.Param) bool { return !c.taken[lastKey(p.Name)] && len(p.Value) >= 8 }) {
+			return omitted, "" // and nothing that could be its hash or token went instead
+		}
 		return unknown, ""
 	case v.Kind == Chosen:
 		return c.findChoice(v, own), got
-	case len(own) > 0 && !c.pieces(v.Shown[0]):
-		return altered, got
-	case c.pieces(v.Shown[0]):
+	case (len(own) == 0 || holds(v.Shown[0], own[0])) && c.pieces(v.Shown[0], func(key string) bool { return c.taken[key] && !slices.Contains(v.keys(), key) }):
 		return seen, ""
+	case len(own) > 0:
+		return altered, got
 	}
 	return omitted, ""
 }
@@ -249,7 +256,7 @@ func (c *comparison) findChoice(v *Value, own []string) finding {
 		return unknown
 	case slices.ContainsFunc(v.Others, func(other string) bool { return len(other) > 3 && distinctive(other) && len(c.byText[tidy(other)]) > 0 }):
 		return omitted
-	case len(v.Codes) > 0 && c.keyed && !c.mentions(v):
+	case len(v.Codes) > 0 && (c.keyed || distinctive(v.Codes[0])) && !c.mentions(v):
 		return omitted
 	}
 	return unknown // a widget's option may travel as a code that the page never shows
@@ -265,7 +272,7 @@ func (c *comparison) mentions(v *Value) bool {
 	return false
 }
 
-var consents = words.NewList(`agree*|accept*|terms|consent*|confirm*|i have read|i understand|privacy|robot|show password|same as|agb|datenschutz*|akzeptiere|jaccepte|conditions|acepto|aceito|accetto|akkoord|согласен|同意|동의`)
+var consents = words.NewList(`agree*|accept*|terms|consent*|confirm*|i have read|i understand|privacy|robot|show|remember|same as|different|agb|datenschutz*|akzeptiere|jaccepte|conditions|acepto|aceito|accetto|akkoord|согласен|同意|동의`)
 
 func (c *comparison) findTick(v *Value, own []string) finding {
 	want := v.Shown[0] == "true"
@@ -283,7 +290,7 @@ func (c *comparison) findTick(v *Value, own []string) finding {
 		return altered
 	case slices.ContainsFunc(v.Codes, func(code string) bool { return distinctive(code) && c.within(code, nil) }):
 		return seen
-	case c.keyed && len(v.Names) > 0 && !c.mentions(v) && !consents.In(words.Fold(v.Label)) && !c.spareFlag():
+	case len(v.Names) > 0 && !c.mentions(v) && !consents.In(words.Fold(v.Label)) && !c.spareFlag():
 		return omitted
 	}
 	return unknown
@@ -291,5 +298,5 @@ func (c *comparison) findTick(v *Value, own []string) finding {
 
 // spareFlag reports whether a true stands under a key that no field has.
 func (c *comparison) spareFlag() bool {
-	return slices.ContainsFunc(c.byText["true"], func(key string) bool { return !c.taken[key] })
+	return slices.ContainsFunc(slices.Concat(c.byText["true"], c.byText["on"], c.byText["yes"], c.byText["1"]), func(key string) bool { return !c.taken[key] })
 }

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/readback-mcp/readback/workflow/internal/words"
 )
 
 // GuardWindow is how long a [Guard] remembers a submit.
@@ -21,6 +23,8 @@ type Attempt struct {
 	// Button tells "Save draft" from "Publish".
 	Button string
 	Values []Value
+	// Subject is what the form's hidden fields say it is about, such as a record's id.
+	Subject string
 }
 
 // Guard remembers recent submits, so that one is not made twice by accident. It
@@ -50,7 +54,7 @@ func pageOf(address string) string {
 }
 
 func (a *Attempt) fingerprint() [sha256.Size]byte {
-	text := fmt.Appendf(nil, "%q %q %q %q", pageOf(a.Page), a.Form, a.Action, a.Button)
+	text := fmt.Appendf(nil, "%q %q %q %q %q", pageOf(a.Page), a.Form, a.Action, a.Button, a.Subject)
 	if a.Action == "" { // then only the page's query says which record is edited
 		text = fmt.Appendf(text, "%q", parseURL(a.Page).RawQuery)
 	}
@@ -70,13 +74,14 @@ func (g *Guard) Repeats(a Attempt, now time.Time) (Earlier, bool) {
 }
 
 // Record notes how an attempt ended. Only a write that happened, or may have,
-// stands in the way of another: a refused one can be tried again as it is.
+// stands in the way of another: a refused one can be tried again as it is, and
+// searching or signing in twice does no harm.
 func (g *Guard) Record(a Attempt, j Judgement, now time.Time) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	maps.DeleteFunc(g.recent, func(_ [sha256.Size]byte, entry guarded) bool { return now.Sub(entry.At) >= GuardWindow })
 	lookup := j.Request != nil && j.Request.Method == "GET"
-	if lookup || j.Verdict != Accepted && j.Verdict != Uncertain && !j.Partial {
+	if lookup || signInPaths.Is(words.Fold(a.Button)) || j.Verdict != Accepted && j.Verdict != Uncertain && !j.Partial {
 		return
 	}
 	if g.recent == nil {

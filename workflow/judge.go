@@ -95,6 +95,12 @@ func (o *Observation) judgeSent(j *Judgement, t *traffic, r *reading) {
 	if c.carries == 0 && !o.named(c) {
 		j.Seen = 0
 	}
+	for _, v := range o.Values {
+		// A form without an enctype sends a file's name and not the file.
+		if v.Kind == Attached && v.Verified && !v.empty() && c.Document && len(t.main) == 1 && !strings.Contains(c.ContentType, "multipart") && anySame(v.Shown[0], c.sent.under(&v)) {
+			j.Seen, j.Differences = max(0, j.Seen-1), append(j.Differences, Difference{Field: v.Label, Stage: Omitted})
+		}
+	}
 	against := t.objection(o)
 	switch {
 	case against != nil && against.call.answer.Markup && against.call.Status < 300 && against.call.answer.Stance > wire.Affirms && o.shows(r, against.call):
@@ -116,7 +122,7 @@ func (o *Observation) judgeSent(j *Judgement, t *traffic, r *reading) {
 	case len(r.errors) > 0:
 		j.rule(NotAccepted, "")
 		j.Messages = r.errors
-	case len(r.complaints) > 0 && r.confirmation == "" && r.form == formKept && c.answer.Stance != wire.Affirms && o.Page.NewFields == 0:
+	case len(r.complaints) > 0 && r.confirmation == "" && (r.form == formKept || r.form == formCleared && c.answer.Markup && !r.echoed) && c.answer.Stance != wire.Affirms && o.Page.NewFields == 0:
 		j.rule(NotAccepted, "")
 		j.Messages = r.complaints
 	case o.Page.URL != o.Page.From && c.writes() && reportsFailure(o.Page.URL, o.Page.From):
@@ -205,7 +211,7 @@ func (o *Observation) labelOf(name string) string {
 func (o *Observation) conclude(j *Judgement, t *traffic, r *reading) {
 	c := t.decisive()
 	if c.writes() {
-		if j.Differences = slices.Concat(t.cutShort(o.Values), o.reverted(r)); len(j.Differences) > 0 {
+		if j.Differences = slices.Concat(t.returned(o.Values), o.reverted(r)); len(j.Differences) > 0 {
 			j.rule(Uncertain, "the values were sent, but others came back")
 			return
 		}
@@ -224,18 +230,21 @@ func (o *Observation) conclude(j *Judgement, t *traffic, r *reading) {
 	case r.working, len(r.complaints) > 0 && !plainData && !moved:
 	case !c.writes():
 		accepted = changed || moved
-	case onPage, o.Page.URL != o.Page.From && successAddress(o.Page.URL) && !successAddress(o.Page.From):
+	case onPage, o.Page.URL != o.Page.From && o.successAddress():
 		accepted = true
 	case r.echoed:
 		accepted = len(r.complaints) == 0 || plainData || len(c.Redirects) > 0
-	case moved && r.form != formKept:
-		accepted = len(c.Redirects) > 0 || !c.Document || plainData
+	case moved && r.form == formGone:
+		// A redirect alone is how servers drop a post, too. But signing in, or a bare
+		// button, has nothing to show, and a number in the address is a new record's.
+		expected := len(o.Values) == 0 || digits(o.beyond(o.Page.URL)) != "" || slices.ContainsFunc(o.Values, func(v Value) bool { return v.Secret })
+		accepted = plainData || expected && len(r.complaints) == 0 && (len(c.Redirects) > 0 || !c.Document)
 	case r.form != formKept && len(o.Values) > 0:
 		accepted = plainData
 	default:
 		// Words that are not known here could be a refusal, unless the server had none to make.
 		wordless := strings.Trim(c.Body, "{}[] \n") == "" && !c.Document
-		accepted = plainData && (r.announced && wordless || changed && (c.answer.Stance == wire.Affirms || c.Status > http.StatusOK))
+		accepted = plainData && changed && (wordless || c.answer.Stance == wire.Affirms || c.Status > http.StatusOK)
 	}
 	if j.Confirmation == "" {
 		j.Confirmation = r.neutral
@@ -244,9 +253,12 @@ func (o *Observation) conclude(j *Judgement, t *traffic, r *reading) {
 	case accepted:
 		j.rule(Accepted, "")
 		j.Receipt = receipt
-		if c.carries == 0 && c.sealed() && j.Total > 0 {
+		switch {
+		case t.doubled():
+			j.Reason = "but the page sent it twice"
+		case c.carries == 0 && c.sealed() && j.Total > 0:
 			j.Reason = "the payload is not readable"
-		} else if c.Status == http.StatusAccepted {
+		case c.Status == http.StatusAccepted:
 			j.Reason = "queued by the server"
 		}
 		for _, other := range t.others { // the second half of a save may yet fail
@@ -266,9 +278,9 @@ func (o *Observation) conclude(j *Judgement, t *traffic, r *reading) {
 	}
 }
 
-func successAddress(address string) bool {
-	parsed := parseURL(address)
-	return successPaths.In(words.Split(parsed.Path + " " + parsed.RawQuery + " " + parsed.Fragment))
+func (o *Observation) successAddress() bool {
+	from, to := parseURL(o.Page.From), parseURL(o.Page.URL)
+	return successPaths.In(words.Split(o.beyond(o.Page.URL) + " " + strings.TrimPrefix(to.RawQuery, from.RawQuery) + " " + strings.TrimPrefix(to.Fragment, from.Fragment)))
 }
 
 // tidyMessages drops repeats, such as a summary's copy of a field's message,

@@ -11,7 +11,10 @@ import (
 	"github.com/readback-mcp/readback/workflow/internal/words"
 )
 
-const socketMethod = "WS"
+const (
+	socketMethod = "WS"
+	trackerNames = `track|tracking|tracker|log|logging|stats|stat|identify|hit|tr|ga`
+)
 
 // call is an exchange, with what it carried and what its answer said.
 type call struct {
@@ -67,8 +70,10 @@ func (c *call) names() string {
 var (
 	tokenKeys = words.NewList(`token|csrf*|xsrf*|nonce|viewstate*|eventvalidation|signature|captcha|recaptcha|session|key`)
 	telemetry = words.NewList(`analytics|telemetry|collect|beacon|pixel|metrics|rum|gtm|gtag|sentry|envelope|pageview|vitals|heartbeat|ping|keepalive|impression*|matomo|piwik|mixpanel|amplitude|hotjar|doubleclick|posthog|clarity|csp report`)
-	// These also name real things: a calendar's events, a parcel to track.
-	maybeTelemetry = words.NewList(`track|tracking|tracker|event|events|log|logs|logging|stats|stat|capture|batch|identify|poll|presence|activity|report|errors|hit|t|e|tr`)
+	// These also name real things, such as a parcel to track or a calendar's
+	// events; the first are taken for analytics unless the page is about them.
+	trackers       = words.NewList(trackerNames)
+	maybeTelemetry = words.NewList(trackerNames + `|event|events|logs|batch|poll|presence|activity|report|errors|audit|insights|monitor*|ev|t|e|i`)
 	rehearsals     = words.NewList(`autosave*|auto save|draft|drafts|validate*|validation|check|availability|available|exists|preview|suggest*|autocomplete|typeahead|lookup|dry run|strength`)
 )
 
@@ -114,19 +119,21 @@ func (o *Observation) traffic() traffic {
 
 // demote sets aside what only resembles the submit, once a better candidate is known.
 func (t *traffic) demote(o *Observation) {
-	suspect := func(c *call) bool { return !c.Document && (o.likelyTelemetry(c) || c.Beacon || telemetry.In(c.names()) || c.rehearses()) }
+	suspect := func(c *call) bool {
+		return !c.Document && (o.likelyTelemetry(c) || c.Beacon || telemetry.In(c.names()) || c.rehearses())
+	}
 	if slices.ContainsFunc(t.main, func(c *call) bool { return !suspect(c) }) {
 		t.main = slices.DeleteFunc(t.main, suspect)
 	}
 	// A third party that is told a part of what the site itself is told is a bystander.
-	most := 0
+	most, home := 0, parseURL(o.Page.From).Host
 	for _, c := range t.main {
-		if o.ownSite(c) {
+		if c.address.Host == home {
 			most = max(most, c.carries)
 		}
 	}
 	t.main = slices.DeleteFunc(t.main, func(c *call) bool {
-		return !o.ownSite(c) && !c.Document && most >= o.filled() && most > 0
+		return c.address.Host != home && !c.Document && most >= o.filled() && most > 0
 	})
 	if len(t.main) == 0 {
 		t.others = slices.DeleteFunc(t.others, o.likelyTelemetry)
@@ -139,7 +146,7 @@ func (t *traffic) demote(o *Observation) {
 func (o *Observation) incidental(c *call, declared bool) bool {
 	names := c.names()
 	host := ""
-	if !o.ownSite(c) || c.address.Host != parseURL(o.Page.From).Host {
+	if c.address.Host != parseURL(o.Page.From).Host {
 		host = words.Fold(c.address.Hostname())
 	}
 	// An app about drafts or metrics has them in its pages' addresses too.
@@ -149,7 +156,8 @@ func (o *Observation) incidental(c *call, declared bool) bool {
 		return true
 	case declared && c.carries > 0 && !c.Background:
 		return false
-	case c.Background, telemetry.In(names+" "+host) && (!telemetry.In(wanted) || c.sent.reportsEvent() || c.carries == 0):
+	case c.Background, trackers.Ends(words.Split(c.path)) && !trackers.In(wanted) && c.Method == http.MethodPost,
+		telemetry.In(names+" "+host) && (!telemetry.In(wanted) || c.sent.reportsEvent() || c.carries == 0):
 		return true
 	}
 	// A beacon, or a post to /events, is the submit only if it has most of the form.
@@ -172,7 +180,8 @@ func boolInt(b bool) int {
 }
 
 func (o *Observation) likelyTelemetry(c *call) bool {
-	return c.Method != socketMethod && (maybeTelemetry.Ends(words.Split(c.path)) && (o.filled() > 0 || !o.ownSite(c) || c.Method == http.MethodPost) || c.sent.reportsEvent())
+	return c.Method != socketMethod && (maybeTelemetry.Ends(words.Split(c.path)) && (o.filled() > 0 || !o.ownSite(c) || c.Method == http.MethodPost) || c.sent.reportsEvent() ||
+		c.carries == 0 && len(c.sent.byKey["event"])+len(c.sent.byKey["eventname"])+len(c.sent.byKey["metric"]) > 0)
 }
 
 var eventNames = words.NewList(`submit*|click*|view*|track*|conversion|form|lead|signup|sign up|pageview`)
@@ -209,6 +218,16 @@ func (o *Observation) ownSite(c *call) bool {
 	return site(c.address.Hostname()) == site(parseURL(o.Page.From).Hostname())
 }
 
+// beyond returns the part of an address's path that it does not share with the
+// form's page. What they share names the app, not the request.
+func (o *Observation) beyond(address string) string {
+	own, page := strings.Split(parseURL(address).Path, "/"), strings.Split(parseURL(o.Page.From).Path, "/")
+	for len(own) > 0 && len(page) > 0 && own[0] == page[0] {
+		own, page = own[1:], page[1:]
+	}
+	return strings.Join(own, "/")
+}
+
 func parseURL(address string) *url.URL {
 	parsed, err := url.Parse(address)
 	if err != nil {
@@ -229,11 +248,7 @@ func (o *Observation) calls() []*call {
 
 func (o *Observation) newCall(exchange Exchange) *call {
 	c := &call{Exchange: exchange, address: parseURL(exchange.URL)}
-	own, page := strings.Split(c.address.Path, "/"), strings.Split(parseURL(o.Page.From).Path, "/")
-	for len(own) > 0 && len(page) > 0 && own[0] == page[0] {
-		own, page = own[1:], page[1:]
-	}
-	c.path = strings.Join(own, "/")
+	c.path = o.beyond(exchange.URL)
 	params := slices.Concat(wire.Query(exchange.URL), wire.Params(exchange.ContentType, exchange.Payload))
 	for segment := range strings.SplitSeq(c.address.Path, "/") { // as in /search/tides
 		if slices.ContainsFunc(o.Values, func(v Value) bool { return v.Kind == Typed && slices.Contains(v.Shown, segment) }) && segment != "" {

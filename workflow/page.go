@@ -12,8 +12,9 @@ const (
 	maxMessages = 12
 	// shortPage is the most new lines of a page that is all about the outcome.
 	// On a longer one, unmarked text is content and its words mean nothing.
-	shortPage = 12
-	maxNotice = 400 // bytes; anything longer is prose
+	shortPage  = 12
+	smallPrint = 160 // bytes; an unmarked text this long may only explain what could go wrong
+	maxNotice  = 400 // bytes; anything longer is prose
 )
 
 // formState is what became of the submitted form.
@@ -33,7 +34,6 @@ type reading struct {
 	errors, complaints, invalid []Notice
 	confirmation                string
 	neutral                     string // the most prominent other new text
-	announced                   bool   // neutral stands in a live region
 	echoed                      bool   // new text repeats a typed value
 	working                     bool
 	lines                       []string
@@ -103,6 +103,8 @@ func (o *Observation) read(lookup bool) reading {
 			}
 		case n.Mark == MarkError && n.Field != "" && r.form == formCleared && !o.Page.NewDocument:
 			r.complaints = append(r.complaints, n) // a form that was reset finds itself empty
+		case tone == words.Failure && n.Mark == Unmarked && len(n.Text) > smallPrint:
+			r.complaints = append(r.complaints, n)
 		case n.Mark == MarkError && (tone != words.Success || n.Field != ""), tone == words.Failure && (marked || !lookup):
 			r.errors = append(r.errors, n)
 		case tone == words.Success, n.Mark == MarkSuccess && tone == words.Neutral:
@@ -114,7 +116,7 @@ func (o *Observation) read(lookup bool) reading {
 		case tone == words.Working:
 			r.working = r.working || !n.Gone
 		case prominence(n.Mark) > bestNeutral && words.Fold(n.Text) != "":
-			r.neutral, r.announced, bestNeutral = n.Text, n.Mark == MarkLive, prominence(n.Mark)
+			r.neutral, bestNeutral = n.Text, prominence(n.Mark)
 		}
 	}
 	return r
@@ -199,15 +201,21 @@ func namesStep(line string) bool {
 
 var codes = words.NewList(`verification code|security code|digit code|one time|two factor|2fa|two step|otp|authenticator|enter the code|authentication code|bestätigungscode|code de vérification|código de verifica*|验证码|認証コード|인증번호`)
 
+// signsIn reports whether the submitted form is itself a step of signing in.
+func (o *Observation) signsIn(c *call) bool {
+	named := func(address string) bool { return signInPaths.Ends(words.Split(parseURL(address).Path)) }
+	return o.filled() <= 1 && (signInPaths.Starts(words.Fold(o.Button)) || onward.In(words.Fold(o.Button)) && (named(o.Page.From) || named(c.URL)))
+}
+
 // bounced reports whether the submit ended at a sign-in page instead of its goal.
 func (o *Observation) bounced(c *call, r *reading) bool {
-	signIn := func(address string) bool { return signInPaths.In(words.Split(parseURL(address).Path)) }
+	signIn := func(address string) bool { return signInPaths.In(words.Split(o.beyond(address))) }
 	hasPassword := slices.ContainsFunc(o.Values, func(v Value) bool { return v.Secret })
 	redirected := len(c.Redirects) > 0 && signIn(c.FinalURL) && !signIn(c.URL)
-	if signIn(o.Page.From) || signIn(c.URL) {
+	if o.signsIn(c) {
 		return false
 	}
-	if !c.Shown && (redirected || c.answer.SignIn && c.answer.Stance == wire.Silent && !hasPassword && r.form != formGone) && !o.Page.SignIn {
+	if !c.Shown && (redirected || c.answer.SignIn && c.answer.Stance <= wire.Affirms && !hasPassword && r.form != formGone) && !o.Page.SignIn {
 		return true
 	}
 	if !o.Page.SignIn && (!signIn(o.Page.URL) || r.form != formGone) {
@@ -222,7 +230,7 @@ func (o *Observation) bounced(c *call, r *reading) bool {
 		path := parseURL(p.Value).Path
 		return path != "" && (path == c.address.Path || path == parseURL(o.Page.From).Path)
 	})
-	return returns || !hasPassword && !onward.In(words.Fold(o.Button)) || signIn(o.Page.URL) && !hasPassword || len(r.complaints) > 0
+	return returns || len(r.complaints) > 0 || !hasPassword && (o.filled() > 1 || signIn(o.Page.URL) || !onward.In(words.Fold(o.Button)))
 }
 
 // reverted finds typed values that the form, shown again, has otherwise.

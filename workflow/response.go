@@ -91,6 +91,11 @@ func (t *traffic) objection(o *Observation) *objection {
 		if found == nil || retried(c, t.main[i+1:]) {
 			continue
 		}
+		if slices.ContainsFunc(t.main[:i], func(first *call) bool {
+			return first.writes() && first.objection() == nil && retried(first, t.main[i:i+1])
+		}) && !c.Pending {
+			found = &objection{Uncertain, "the page sent it twice, and the second did not go through", c}
+		}
 		if worst == nil || slices.Index(rank, found.verdict) > slices.Index(rank, worst.verdict) {
 			worst = found
 		}
@@ -109,7 +114,7 @@ func (t *traffic) objection(o *Observation) *objection {
 			return found
 		case t.follows(c):
 			return &objection{found.verdict, "the values were sent, but the request that completes them did not go through", c}
-		case o.ownSite(c) && !o.likelyTelemetry(c) && !c.Pending && t.after(c, o):
+		case c.address.Host == t.decisive().address.Host && !o.likelyTelemetry(c) && !c.Pending && t.after(c, o):
 			return &objection{Uncertain, "the values were sent, but another write to the site failed", c}
 		}
 	}
@@ -129,6 +134,15 @@ func (t *traffic) objection(o *Observation) *objection {
 func (t *traffic) partial(against *objection) bool {
 	return against.verdict != Uncertain && against.call.writes() && slices.ContainsFunc(t.main, func(c *call) bool {
 		return c.writes() && c.carries > 0 && c.objection() == nil && c.endpoint() != against.call.endpoint()
+	})
+}
+
+// doubled reports whether the page made the same successful write twice.
+func (t *traffic) doubled() bool {
+	return slices.ContainsFunc(t.main, func(a *call) bool {
+		return a.writes() && a.objection() == nil && slices.ContainsFunc(t.main, func(b *call) bool {
+			return a != b && a.endpoint() == b.endpoint() && a.Payload == b.Payload && a.carries > 0
+		})
 	})
 }
 
@@ -185,20 +199,30 @@ func (t *traffic) follows(c *call) bool {
 	})
 }
 
-// cutShort finds typed values that the server's own copy shows truncated.
-func (t *traffic) cutShort(values []Value) []Difference {
+// answerKeys are those under which a response speaks for itself.
+var answerKeys = words.NewList(`message|msg|status|title|description|text|code|type|id|url|date|time|result|data|reason`)
+
+// returned finds typed values that the server's own copy shows otherwise.
+func (t *traffic) returned(values []Value) []Difference {
 	var differences []Difference
 	c := t.decisive()
 	if c.answer.Markup || !c.writes() {
 		return nil
 	}
 	record := newPayload(wire.Params("", c.Body))
+	isCopy := slices.ContainsFunc(values, func(v Value) bool { return v.Kind == Typed && !v.empty() && anySame(v.Shown[0], record.under(&v)) })
 	for i := range values {
 		v := &values[i]
 		if !v.Verified || v.Kind != Typed || v.Secret || v.empty() {
 			continue
 		}
-		if copies := record.under(v); len(copies) == 1 && copies[0] != "" && truncated(v.Shown[0], copies[0]) && !record.pieces(v.Shown[0]) {
+		copies := record.under(v)
+		if len(copies) != 1 || copies[0] == "" || same(v.Shown[0], copies[0]) || inCents(v.Shown[0], copies[0]) || record.pieces(v.Shown[0], nil) {
+			continue
+		}
+		// A server may mask a value, or make a slug of it.
+		recast := strings.Contains(copies[0], "*") || holds(copies[0], v.Shown[0]) || slices.ContainsFunc(v.keys(), answerKeys.Is)
+		if truncated(v.Shown[0], copies[0]) || isCopy && !recast {
 			differences = append(differences, Difference{Field: v.Label, Stage: Returned, Got: copies[0]})
 		}
 	}

@@ -80,6 +80,17 @@ function submitControl(el) {
 }
 
 /**
+ * The hidden values that tell one record's form from another's. Tokens change
+ * with every page, and would make each repeat look new.
+ * @param {FormRecord} form
+ */
+function submitSubject({ root, fields }) {
+  const hidden = [...root.querySelectorAll('input[type="hidden"]')].map((input) => [fieldWords(input.getAttribute("name") ?? ""), input.getAttribute("value")]);
+  const lasting = hidden.filter(([name]) => !/token|nonce|csrf|xsrf|state|validation|time|build|request|idempot|session|submission|captcha|uuid|sig/.test(name ?? ""));
+  return JSON.stringify(fields.length ? lasting.filter(([name]) => /\b(ids?|pk|sku|slug|item|product)\b/.test(name ?? "")) : lasting).slice(0, 5000);
+}
+
+/**
  * @param {Element} el
  * @param {string} key "" for a click
  */
@@ -100,6 +111,7 @@ function submitIntent(el, key) {
   return {
     control: described,
     form: candidate ? form.key : "",
+    subject: candidate ? submitSubject(form) : "",
     submits: candidate || awaited,
     // Otherwise it counts as a submit only if a request then carries the values.
     certain: awaited || (candidate && !formNamesDetour(name) && (native || (!field && filled && ranked.includes(control) && formNamesSending(name)))),

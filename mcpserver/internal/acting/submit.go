@@ -94,8 +94,14 @@ func newSubmit(s *forms.Submission) *Submit {
 	return result
 }
 
-// Lookup reports whether the form only asked for something, as a search does.
-func (s *Submit) Lookup() bool { return s != nil && s.Request != nil && s.Request.Method == "GET" }
+// Lookup reports whether the form only asked for something, as a search or a
+// calculator does, so that what the page now shows matters more than the verdict.
+func (s *Submit) Lookup() bool {
+	if s == nil || s.Request == nil {
+		return s != nil && s.Verdict == workflow.NoEffect
+	}
+	return s.Request.Method == "GET"
+}
 
 // Render writes the verdict and its evidence.
 func (s *Submit) Render(text *tool.Text) {

@@ -81,6 +81,7 @@ validation errors|validation error|validation messages|server error|invalid fiel
 	successFlags = words.NewList(`ok|success|successful|succeeded|is success|is successful|is ok|saved|is saved|sent|accepted|stored|persisted|submitted|is valid|valid|erfolg|exito|sucesso|succes`)
 	statusKeys   = words.NewList(`status|result|state|outcome|type|kind|event|code|status code|http status|result code|response code|ret|typename|response|level|severity|d|payment status`)
 	messageKeys  = words.NewList(`message|messages|msg|detail|details|reason|description|text|title|info|notice|default message`)
+	leftOut      = words.NewList(`rejected|rejected fields|ignored|ignored fields|dropped|dropped fields|discarded|unsaved|truncated|dry run|duplicate`)
 	countKeys    = words.NewList(`affected|affected rows|rows affected|matched count|row count|updated|inserted`)
 	asideKeys    = words.NewList(`translations|i18n|locale|locales|lang|strings|labels|config|settings|schema|rules|meta|links|debug|extensions|warnings|history|previous|last|stats|analytics|ziggy`)
 	badStatus    = words.NewList(`error|errors|err|fail|failed|failure|ko|nok|ng|invalid|rejected|declined|denied|refused|forbidden|unauthorized|unauthenticated|unsuccessful|spam|aborted|conflict|duplicate|exception|expired|not found|not saved|not ok|nack|acceptance missing|rate limited|bad request|problem|blocked`)
@@ -135,12 +136,15 @@ func (r *reader) object(object map[string]any, depth int) {
 			own.take(Refuses)
 		case successFlags.Is(name) && isFlag(value):
 			own.flag(name, value, depth)
+		case leftOut.Is(name) && filled(value) && depth <= 1:
+			own.take(Doubts)
+			own.gather("", value, 0)
 		case countKeys.Is(name) && scalar(value) == "0" && !anyCount(object):
 			own.take(Doubts)
 		case statusKeys.Is(name) && scalar(value) != "":
 			own.status(name, value, object, depth)
 			own.node(value, depth+1)
-		case name == "id" || strings.HasSuffix(name, " id") || name == "reference":
+		case name == "id" || strings.HasSuffix(name, " id") || name == "reference" || name == "ref" || name == "receipt" || name == "confirmation":
 			if filled(value) && object["jsonrpc"] == nil && !strings.HasPrefix(name, "request") && !strings.HasPrefix(name, "trace") {
 				own.take(Affirms)
 			}

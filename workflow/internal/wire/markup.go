@@ -92,23 +92,24 @@ func (r *reader) markup(body string) {
 	}
 	r.Markup = true
 	var texts []string
-	var flagged, unseen, hasControls bool
+	var flagged, heading, unseen, hasControls bool
 	for tokens := html.NewTokenizer(strings.NewReader(body)); tokens.Next() != html.ErrorToken; {
 		switch token := tokens.Token(); token.Type {
 		case html.StartTagToken, html.SelfClosingTagToken:
 			unseen = token.Data == "script" || token.Data == "style" || hasAttribute(token, "hidden", "") || hasAttribute(token, "style", "none") || hasAttribute(token, "style", "hidden")
+			heading = token.Data == "h1" || token.Data == "title"
 			flagged = flagged || slices.ContainsFunc(token.Attr, func(a html.Attribute) bool { return a.Key == "class" && errorClasses.In(words.Split(a.Val)) })
 			hasControls = hasControls || token.Data == "input" || token.Data == "textarea"
 			r.SignIn = r.SignIn || token.Data == "input" && hasAttribute(token, "type", "password")
 		case html.EndTagToken:
-			flagged, unseen = false, false
+			flagged, heading, unseen = false, false, false
 		case html.TextToken:
 			text := strings.Join(strings.Fields(token.Data), " ")
 			if text == "" || unseen || r.echo(text) {
 				continue
 			}
 			texts = append(texts, text)
-			if flagged && words.ToneOf(text) != words.Success {
+			if flagged && words.ToneOf(text) != words.Success || heading && words.ToneOf(text) == words.Failure {
 				r.take(Refuses)
 				r.say("", text)
 			}

@@ -2,6 +2,7 @@
 package wire
 
 import (
+	"compress/gzip"
 	"encoding/base64"
 	"encoding/json"
 	"encoding/xml"
@@ -18,18 +19,23 @@ import (
 )
 
 const (
-	maxDepth  = 12     // of nesting, and of encodings inside encodings
-	maxParams = 20_000 // further ones are not read
+	maxDepth    = 12 // of nesting, and of encodings inside encodings
+	maxUnpacked = 1 << 20
+	maxParams   = 20_000 // further ones are not read
 )
 
 // Param is one value of a payload, with the path of keys that leads to it.
 type Param struct{ Name, Value string }
 
 // Params lists the values in a body: URL-encoded, multipart, JSON (also framed,
-// line by line or inside a string), XML, base64 or plain text. A value that is
+// line by line or inside a string), XML, base64 or plain text, gzipped or not. A value that is
 // itself encoded is listed both ways, and a file stands as its name.
 func Params(contentType, body string) []Param {
 	var c collector
+	if packed, err := gzip.NewReader(strings.NewReader(body)); err == nil {
+		plain, _ := io.ReadAll(io.LimitReader(packed, maxUnpacked)) // a body that was cut short still gives what it has
+		body = string(plain)
+	}
 	if !c.multipart(contentType, body) && body != "" {
 		if strings.Contains(contentType, "urlencoded") && !strings.HasPrefix(body, "{") {
 			c.query(body, 0)

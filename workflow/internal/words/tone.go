@@ -78,7 +78,7 @@ jeśli|jeżeli|если|якщо|om du|hvis|jos|pokud|eğer|jika|nếu|إذا|א
 var conditionalAnywhere = NewList(`場合|경우`)
 
 var harmless = NewList(`no error|no errors|0 errors|0 failed|without error|without errors|no problem|no problems|cant wait|cannot wait|do not reply|dont forget
-do not hesitate|dont hesitate|not be shared|cannot be undone|cant be undone|sorry to see you go|sorry to hear|sorry for the|report an error|report a problem
+do not hesitate|dont hesitate|not be shared|cannot be undone|cant be undone|sorry to see you go|sorry to hear|sorry for the|report an error|reporting the error|reporting this error|reporting an error|report a problem
 error report|no further action is required|no action is required|no action required|required fields|indicates required|keine fehler|ohne fehler|aucune erreur
 sans erreur|sin errores|sem erros|nessun errore|geen fouten|без ошибок|signed out successfully|logged out successfully|successfully logged out|successfully signed out`)
 
@@ -117,7 +117,7 @@ dziękuj*|děkuj*|ďakuj*|спасибо|благодар*|добро пожал
 
 var success = NewList(`success*|succeeded|saved|sent|submitted|received|created|updated|added|changed|deleted|removed|registered|subscribed|unsubscribed|confirmed|completed|is complete|registration complete
 order complete|application complete|payment complete|done|booked|reserved|placed|posted|published|recorded|accepted|approved|scheduled|uploaded|applied|stored|logged|filed|paid|enrolled|renewed|cancelled|canceled|queued|invited|delivered
-signed in|signed up|all set|youre in|you are in|on the list|on its way|on the way|be in touch|get back to you|check your email|check your inbox|got it|we got your|weve got your|we have your|see you|good to go|is ready|is live|now active
+signed in|signed up|all set|youre in|you are in|on the list|on its way|on the way|be in touch|get back to you|check your email|check your inbox|got it|we got your|weve got your|we have your|see you|good to go|noted|you are subscribed|youre going|hear from us|well call|we will call|we will contact|well contact|we will reply|well reply|was opened|was raised|was issued|is ready|is live|now active
 erfolgreich*|gespeichert|gesendet|versendet|verschickt|abgeschickt|übermittelt|erhalten|eingegangen|erstellt|angelegt|aktualisiert|hinzugefügt|bestätigt|gebucht|geändert|gelöscht|abgeschlossen|angemeldet|übernommen
 succès|réussi*|enregistré*|envoyé*|reçu|reçue|créé|créée|mis à jour|mise à jour|mises à jour|ajouté*|confirmé|confirmée|supprimé*|pris en compte|prise en compte|transmis*|sauvegardé*
 éxito|exitos*|correctamente|guardad*|enviad*|recibid*|cread*|actualizad*|registrad*|confirmad*|añadid*|completad*|eliminad*|realizad*|listo|sucesso|salvo|salva|salvos|salvas|recebid*|criad*|atualizad*|cadastrad*|concluíd*
