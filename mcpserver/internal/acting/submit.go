@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/readback-mcp/readback/browser"
 	"github.com/readback-mcp/readback/forms"
 	"github.com/readback-mcp/readback/mcpserver/internal/tool"
 	"github.com/readback-mcp/readback/workflow"
@@ -63,7 +64,8 @@ func newSubmit(s *forms.Submission) *Submit {
 	const maxOptions = 8
 	result := &Submit{Judgement: s.Judgement}
 	if s.Intent != nil {
-		if result.page = s.Intent.Attempt.Page; s.Changes.URL != result.page && s.Changes.NewDocument || len(s.Changes.Navigations) > 0 && s.Changes.Navigations[0].MainFrame && s.Changes.URL != result.page {
+		result.page = s.Intent.Attempt.Page
+		if s.Changes.URL != result.page && slices.ContainsFunc(s.Changes.Navigations, func(n browser.Navigation) bool { return n.MainFrame }) {
 			result.URL = s.Changes.URL
 		}
 	}
@@ -149,7 +151,11 @@ func (s *Submit) renderRequest(text *tool.Text, good bool) {
 	if slices.Contains([]string{"GET", "POST", "PUT", "PATCH", "DELETE", "WS"}, r.Method) {
 		method = r.Method
 	}
-	text.Add(" (%s %s", tool.Own(method), tool.Clip(s.short(r.URL), 80))
+	opening, closing := "(", ")"
+	if s.Reason == "" && s.Receipt == "" && (!good || s.Confirmation == "") {
+		opening, closing = "", ""
+	}
+	text.Add(" %s%s %s", tool.Own(opening), tool.Own(method), tool.Clip(s.short(r.URL), 80))
 	if r.Status != 0 {
 		text.Add(" %d", r.Status)
 	} else if name, _, _ := strings.Cut(r.Failure, " "); name != "" {
@@ -158,7 +164,7 @@ func (s *Submit) renderRequest(text *tool.Text, good bool) {
 	if s.Total > 0 && (good || s.Verdict == workflow.Uncertain) {
 		text.Add(", %d/%d values seen", s.Seen, s.Total)
 	}
-	text.Add(")")
+	text.Add("%s", tool.Own(closing))
 }
 
 func (s *Submit) advice() string {
