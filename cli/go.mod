@@ -58,6 +58,7 @@ require (
 	github.com/mschoch/smat v0.2.0 // indirect
 	github.com/nlnwa/gowarc/v3 v3.1.0 // indirect
 	github.com/nlnwa/whatwg-url v0.6.2 // indirect
+	github.com/readback-mcp/readback/a2a v0.0.0
 	github.com/readback-mcp/readback/browser v0.0.0 // indirect
 	github.com/readback-mcp/readback/extract v0.0.0 // indirect
 	github.com/readback-mcp/readback/memory v0.0.0
@@ -92,3 +93,5 @@ replace (
 )
 
 replace github.com/readback-mcp/readback/memory => ../memory
+
+replace github.com/readback-mcp/readback/a2a => ../a2a

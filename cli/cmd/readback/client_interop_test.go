@@ -74,3 +74,15 @@ func TestInteropTypeScriptClient(t *testing.T) {
 		}
 	}
 }
+
+func TestInteropA2AClient(t *testing.T) {
+	site := testkit.Sites(t)
+	run(t, testkit.NPM(t, "a2a-client"), "node", "form.mjs", listen(t, "a2a", "--listen", "127.0.0.1:0"), site.URL)
+	var received []string
+	for _, write := range site.Writes() {
+		received = append(received, write.Form.Encode())
+	}
+	if got := strings.Join(received, " "); got != "email=grace%40example.com&username=ada email=grace%40example.com&username=grace" {
+		t.Errorf("the site received %s", got)
+	}
+}

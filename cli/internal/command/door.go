@@ -12,7 +12,7 @@ import (
 
 // serveDoor puts a service on addr under the rules that hold for callers over
 // the network, and says where it is.
-func (a *app) serveDoor(cmd *cobra.Command, addr, path string, build func(*mcpserver.Host, *door.Door) door.Service) error {
+func (a *app) serveDoor(cmd *cobra.Command, addr, path string, build func(*mcpserver.Host) door.Service) error {
 	settings := &a.config.Server
 	if settings.ProfileDir != "" || settings.CDPURL != "" {
 		return errors.New("--profile-dir and --cdp-url would give every caller the same cookies. Leave them out, or serve on stdio")
@@ -27,7 +27,7 @@ func (a *app) serveDoor(cmd *cobra.Command, addr, path string, build func(*mcpse
 		settings.Network.BlockLoopback = true
 	}
 	return a.withHost(func(host *mcpserver.Host) error {
-		service := build(host, d)
+		service := build(host)
 		fmt.Fprintf(cmd.ErrOrStderr(), "Listening on %s%s\n", d.URL(), path)
 		return d.Serve(cmd.Context(), service)
 	})

@@ -73,6 +73,7 @@ func newRoot() *cobra.Command {
 	root.AddGroup(&cobra.Group{ID: mainGroup, Title: "Commands:"})
 	for _, cmd := range []*cobra.Command{
 		newServe(app),
+		newA2A(app),
 		newStart(app),
 		newSetup(app),
 		newClose(app),

@@ -19,7 +19,7 @@ func newServe(app *app) *cobra.Command {
 	addr := cmd.Flags().String("http", "", "serve Streamable HTTP at /mcp on this address, instead of stdio")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		if *addr != "" {
-			return app.serveDoor(cmd, *addr, "/mcp", func(host *mcpserver.Host, _ *door.Door) door.Service {
+			return app.serveDoor(cmd, *addr, "/mcp", func(host *mcpserver.Host) door.Service {
 				return host.NewHTTPHandler(mcpserver.HTTPOptions{MaxSessions: app.config.MaxSessions, Idle: app.config.Idle})
 			})
 		}

@@ -25,8 +25,8 @@ const (
 type sharing int
 
 const (
-	// mustMatch is for settings that could allow the command more than it asked for.
-	mustMatch sharing = iota
+	// By default they must match, as the setting could allow more than was asked for.
+	_ sharing = iota
 	// mayOmit is for settings that only restrict, or that are no matter of policy.
 	mayOmit
 	// notShared is for settings that concern the command alone.

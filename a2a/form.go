@@ -1,0 +1,124 @@
+package a2a
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+
+	protocol "github.com/a2aproject/a2a-go/v2/a2a"
+)
+
+const answerHelp = `Answer with {"fields":[{"label":…,"value":…}]}, with {"confirm":true} to submit, or with {"confirm":false} to stop.`
+
+// formTask is a form that is being filled, over several messages.
+type formTask struct {
+	url, form string
+	submit    bool
+	// keys are the verdicts on this step's fields so far, the latest for each.
+	keys []filledKey
+	// warned is set while the caller has been shown why Readback held the submit back.
+	warned bool
+}
+
+type filledKey struct {
+	Key     string   `json:"key"`
+	Ref     string   `json:"ref,omitempty"`
+	Verdict string   `json:"verdict"`
+	Holds   []string `json:"holds,omitempty"`
+}
+
+// formState is the data of a question, and of the final artifact.
+type formState struct {
+	// Needs is "fields" or "confirmation" while the task waits.
+	Needs   string      `json:"needs,omitempty"`
+	URL     string      `json:"url"`
+	Fields  []filledKey `json:"fields,omitempty"`
+	Missing []string    `json:"missing,omitempty"`
+	Reply
+}
+
+func (f *formTask) start(ctx context.Context, s step, o order) ending {
+	f.url, f.form, f.submit = o.URL, o.Form, o.Submit == nil || *o.Submit
+	s.report("Opening the form.")
+	reply := s.call(ctx, "navigate", map[string]any{"url": o.URL})
+	if reply.Verdict == "ERROR" || reply.Verdict == "BLOCKED" || reply.Verdict == "CHALLENGE" {
+		return f.finish(protocol.TaskStateFailed, reply)
+	}
+	if !o.fills() {
+		return f.ask("fields", nil, reply)
+	}
+	return f.fill(ctx, s, o)
+}
+
+// resume takes the caller's answer. New values are always shown before they
+// are sent, so a confirmation that comes with them does not count.
+func (f *formTask) resume(ctx context.Context, s step, o order) ending {
+	switch {
+	case o.Confirm != nil && !*o.Confirm:
+		return ending{state: protocol.TaskStateCanceled, text: "Stopped. This step was not submitted."}
+	case o.fills():
+		return f.fill(ctx, s, o)
+	case o.Confirm != nil && f.submit:
+		return f.send(ctx, s)
+	}
+	return ending{state: protocol.TaskStateInputRequired, text: "Nothing was done. " + answerHelp}
+}
+
+func (f *formTask) fill(ctx context.Context, s step, o order) ending {
+	s.report("Filling the form.")
+	f.warned = false
+	reply := s.call(ctx, "form_fill", map[string]any{"fields": o.Fields, "values": o.Values, "form": f.form})
+	var result struct {
+		Filled, Total int
+		Keys          []filledKey
+		Missing       []string
+		MovedTo       string
+	}
+	if json.Unmarshal(reply.Result, &result) != nil || result.MovedTo != "" {
+		return f.finish(protocol.TaskStateFailed, reply)
+	}
+	for _, key := range result.Keys {
+		f.keys = append(slices.DeleteFunc(f.keys, func(old filledKey) bool {
+			return old.Key == key.Key || old.Ref != "" && old.Ref == key.Ref
+		}), key)
+	}
+	switch {
+	case result.Filled < result.Total || len(result.Missing) > 0:
+		return f.ask("fields", result.Missing, reply)
+	case f.submit:
+		return f.ask("confirmation", nil, reply)
+	case slices.ContainsFunc(f.keys, func(k filledKey) bool { return k.Ref != "" && k.Verdict != "FILLED" && k.Verdict != "REFORMATTED" }):
+		return f.ask("fields", nil, reply) // no submit will catch a field that an earlier message got wrong
+	}
+	return f.finish(protocol.TaskStateCompleted, reply)
+}
+
+func (f *formTask) send(ctx context.Context, s step) ending {
+	s.report("Submitting the form.")
+	reply := s.call(ctx, "form_submit", map[string]any{"form": f.form, "confirm": f.warned})
+	f.warned = false
+	switch reply.Verdict {
+	case "ACCEPTED":
+		return f.finish(protocol.TaskStateCompleted, reply)
+	case "NEEDS CONFIRMATION", "DUPLICATE":
+		f.warned = true
+		return f.ask("confirmation", nil, reply)
+	case "NEXT STEP":
+		f.keys, f.form = nil, ""
+		return f.ask("fields", nil, reply)
+	case "NOT ACCEPTED", "NOT SUBMITTED":
+		return f.ask("fields", nil, reply)
+	}
+	return f.finish(protocol.TaskStateFailed, reply)
+}
+
+func (f *formTask) ask(needs string, missing []string, reply Reply) ending {
+	return ending{
+		state: protocol.TaskStateInputRequired, text: reply.Text + "\nThe task needs " + needs + ". " + answerHelp,
+		data: formState{Needs: needs, URL: f.url, Fields: f.keys, Missing: missing, Reply: reply},
+	}
+}
+
+func (f *formTask) finish(state protocol.TaskState, reply Reply) ending {
+	return ending{state: state, text: reply.Text, name: "form", data: formState{URL: f.url, Fields: f.keys, Reply: reply}}
+}
