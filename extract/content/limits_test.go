@@ -131,34 +131,57 @@ func FuzzParse(f *testing.F) {
 	f.Add(templated(english))
 	f.Add(`<p>a<sup>b</sup><math><mfrac><mi>x</mi></mfrac></math><svg><text>t</text></svg><template id="B:0"></template><div hidden id="S:0">b`)
 	f.Add(`<div role=tablist><a role=tab href=#a>A</a></div><table id=a role=tabpanel><tr style="text-decoration:line-through"><th>x</table>`)
-	f.Fuzz(func(t *testing.T, source string) {
-		page, err := content.Parse(source, pageURL)
-		if err != nil {
-			if !errors.Is(err, content.ErrTooDeep) && !errors.Is(err, content.ErrTooLarge) {
-				t.Fatal(err)
+	f.Fuzz(checkInvariants)
+}
+
+func TestTagSoup(t *testing.T) {
+	var pieces []any
+	for piece := range strings.SplitSeq(`a|Some words, and more. |1| |$5|<p>|</p>|<div>|</div>|<span class=line>|</span>|<b>|</b>|<s>|<sup>|</sup>|<sub>|
+		<a href=#a>|<a href=/b>|</a>|<h1>|</h1>|<h2 id=a>|<ul>|<ol reversed>|<li>|<dt>|<dd>|<pre>|</pre>|<code>|</code>|<br>|<img alt=x src=y>|
+		<table>|<tr>|<td>|<th colspan=2>|<td rowspan=3>|<td class=gutter>|<caption>|<thead>|</table>|<div role=table>|<div role=row>|<blockquote>|
+		<math>|<mfrac>|<mi>|</math>|<math display=block alttext=x>|<svg>|<text>|</svg>|<div role=tablist>|<b role=tab aria-controls=a>|<i role=tab>|
+		<div role=tabpanel id=a hidden>|<pre id=a>|<details>|<summary>|<button>|</button>|<input type=checkbox disabled>|<nav>|<main>|<aside>|
+		<div style="text-decoration:line-through">|<template id="B:0">|</template>|<div hidden id="S:0">|<!--/$-->|<noscript>|<frameset>|
+		<body id=a role=table>|<html id=a role=tablist>|<body role=tab>|<div class=comments>|<meta property=og:type content=article>`, "|") {
+		pieces = append(pieces, piece)
+	}
+	parameters := gopter.DefaultTestParametersWithSeed(1)
+	parameters.MinSuccessfulTests = 500
+	properties := gopter.NewProperties(parameters)
+	properties.Property("any markup keeps the invariants", prop.ForAllNoShrink(func(parts []string) bool {
+		checkInvariants(t, strings.Join(parts, ""))
+		return !t.Failed()
+	}, gen.SliceOf(gen.OneConstOf(pieces...))))
+	properties.TestingRun(t)
+}
+
+func checkInvariants(t *testing.T, source string) {
+	page, err := content.Parse(source, pageURL)
+	if err != nil {
+		if !errors.Is(err, content.ErrTooDeep) && !errors.Is(err, content.ErrTooLarge) {
+			t.Fatal(err)
+		}
+		return
+	}
+	if !utf8.ValidString(page.Title + page.Whole + page.Visible) {
+		t.Error("invalid UTF-8")
+	}
+	if page.Visible != "" && page.Text == "" {
+		t.Error("a page with text has no content")
+	}
+	for part := range strings.SplitSeq(page.Text, "\n\n") {
+		if !strings.Contains(page.Visible, part) {
+			t.Errorf("%q is in the content but cannot be quoted", part)
+		}
+	}
+	for _, table := range page.Tables {
+		for _, row := range table.Rows {
+			if len(row) != len(table.Rows[0]) || table.Headers != nil && len(row) != len(table.Headers) {
+				t.Errorf("ragged table %q", table.Rows)
 			}
-			return
 		}
-		if !utf8.ValidString(page.Title + page.Whole + page.Visible) {
-			t.Error("invalid UTF-8")
-		}
-		if page.Visible != "" && page.Text == "" {
-			t.Error("a page with text has no content")
-		}
-		for part := range strings.SplitSeq(page.Text, "\n\n") {
-			if !strings.Contains(page.Visible, part) {
-				t.Errorf("%q is in the content but cannot be quoted", part)
-			}
-		}
-		for _, table := range page.Tables {
-			for _, row := range table.Rows {
-				if len(row) != len(table.Rows[0]) || table.Headers != nil && len(row) != len(table.Headers) {
-					t.Errorf("ragged table %q", table.Rows)
-				}
-			}
-		}
-		if again, _ := content.Parse(source, pageURL); !reflect.DeepEqual(page, again) {
-			t.Error("a second parse differs")
-		}
-	})
+	}
+	if again, _ := content.Parse(source, pageURL); !reflect.DeepEqual(page, again) {
+		t.Error("a second parse differs")
+	}
 }

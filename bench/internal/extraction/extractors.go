@@ -9,7 +9,7 @@ import (
 	"time"
 
 	readeck "codeberg.org/readeck/go-readability/v2"
-	shiori "github.com/go-shiori/go-readability" //nolint:staticcheck // deprecated, and measured as a baseline
+	shiori "github.com/go-shiori/go-readability"
 	"github.com/markusmobius/go-trafilatura"
 	"golang.org/x/net/html"
 

@@ -38,7 +38,8 @@ type rule struct {
 
 type compound struct {
 	cascadia.Sel
-	child bool // joined to the previous compound by ">"
+	class string // one that it requires, if any: most elements fail this cheaper test
+	child bool   // joined to the previous compound by ">"
 }
 
 // A Style holds the values that apply to one element, without inheritance.
@@ -124,7 +125,11 @@ func (r *rule) compile() {
 		}
 		specificity := sel.Specificity()
 		r.weight += int64(specificity[0]<<16 + specificity[1]<<8 + specificity[2])
-		compounds, child = append(compounds, compound{sel, child}), false
+		c := compound{Sel: sel, child: child}
+		if class, ok := strings.CutPrefix(keyOf(part), "."); ok && !strings.Contains(part, `\`) {
+			c.class = class
+		}
+		compounds, child = append(compounds, c), false
 	}
 	r.compounds = compounds
 }
@@ -136,7 +141,7 @@ func (s *Sheet) matches(r *rule, n *html.Node) bool {
 		if s.steps--; n == nil {
 			return false
 		}
-		if r.compounds[i].Match(n) {
+		if c := &r.compounds[i]; (c.class == "" || dom.HasClass(n, c.class)) && c.Match(n) {
 			exact = r.compounds[i].child
 			i--
 		} else if exact {

@@ -47,7 +47,23 @@ func HasToken(n *html.Node, key string, tokens ...string) bool {
 }
 
 // HasClass reports whether the element has one of the classes.
-func HasClass(n *html.Node, names ...string) bool { return HasToken(n, "class", names...) }
+func HasClass(n *html.Node, names ...string) bool {
+	classes := Attr(n, "class")
+	for _, name := range names {
+		for from := 0; from+len(name) <= len(classes); {
+			i := strings.Index(classes[from:], name)
+			if i < 0 {
+				break
+			}
+			start, end := from+i, from+i+len(name)
+			if (start == 0 || classes[start-1] <= ' ') && (end == len(classes) || classes[end] <= ' ') {
+				return true
+			}
+			from = start + 1
+		}
+	}
+	return false
+}
 
 // Named reports whether the element's class or id contains one of the lower-case parts.
 func Named(n *html.Node, parts ...string) bool {

@@ -53,8 +53,17 @@ func Predict(forest *boost.Forest, rows [][]float32) []float32 {
 	return scores
 }
 
+// hopeless is the first score below which a block, usually a menu's entry, is spared the second round.
+const hopeless = 0.005
+
 func (m Model) score(l *Layout) []float32 {
 	rows := l.Features()
-	l.AddContext(rows, Predict(m.First, rows))
-	return Predict(m.Second, rows)
+	scores := Predict(m.First, rows)
+	l.AddContext(rows, scores)
+	for i, row := range rows {
+		if scores[i] > hopeless {
+			scores[i] = m.Second.Predict(row)
+		}
+	}
+	return scores
 }

@@ -44,19 +44,18 @@ func (l *Layout) Choose(scores []float32) Choice {
 	} else {
 		l.keepTechnical(keep, scores)
 	}
-	if !slices.Contains(keep, true) {
-		for i := range keep {
-			keep[i] = true
-		}
+	if !l.keepsText(keep) {
+		fill(keep, 0, len(keep))
 	}
 	l.keepCompanions(keep)
 
+	kept := sumOf(len(keep), func(i int) float32 { return flag(keep[i]) * l.texts[i].words }).total()
 	var c Choice
 	if l.headline >= 0 {
 		c.Headline = l.blocks[l.headline]
 	}
 	for i, b := range l.blocks {
-		if keep[i] && (i != l.headline || !l.isArticle() || l.prose.total() < 50) {
+		if keep[i] && (i != l.headline || !l.isArticle() || kept < 50+l.texts[i].words) {
 			c.Body = append(c.Body, b)
 		}
 		if keep[i] || i == l.headline && (l.linkShare(i) < 1 || !l.shape(b.Box).chrome) {
@@ -64,6 +63,15 @@ func (l *Layout) Choose(scores []float32) Choice {
 		}
 	}
 	return c
+}
+
+func (l *Layout) keepsText(keep []bool) bool {
+	for i, b := range l.blocks {
+		if keep[i] && b.Text != "" {
+			return true
+		}
+	}
+	return false
 }
 
 // keepBest keeps blocks in order of score for as long as the expected F1 of their words grows.

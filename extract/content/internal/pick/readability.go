@@ -3,11 +3,14 @@ package pick
 import (
 	"net/url"
 	"strconv"
+	"strings"
 
 	readability "codeberg.org/readeck/go-readability/v2"
 	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
 
 	"github.com/readback-mcp/readback/extract/content/internal/block"
+	"github.com/readback-mcp/readback/extract/content/internal/dom"
 )
 
 // Readability's work grows with the product of size and depth, so it is asked only about pages
@@ -38,6 +41,8 @@ func readabilityVotes(page *block.Page) []float32 {
 	root.AppendChild(lightCopy(body, owners))
 	parser := readability.NewParser()
 	parser.DisableJSONLD, parser.KeepClasses = true, true
+	// Its retries with laxer rules triple the time on pages that are no article, and tell the model little.
+	parser.CharThresholds = 1
 	votes := make([]float32, len(page.Blocks))
 	article, err := parser.ParseAndMutate(doc, &url.URL{})
 	if err != nil || article.Node == nil {
@@ -60,7 +65,7 @@ func work(n *html.Node, depth int) int {
 	return sum
 }
 
-// lightCopy copies the tree with only the attributes that Readability scores by.
+// lightCopy copies the tree without empty elements, and with only the attributes that Readability scores by.
 func lightCopy(n *html.Node, owners map[*html.Node]int) *html.Node {
 	c := &html.Node{Type: n.Type, DataAtom: n.DataAtom, Data: n.Data}
 	if i, ok := owners[n]; ok {
@@ -68,7 +73,9 @@ func lightCopy(n *html.Node, owners map[*html.Node]int) *html.Node {
 	}
 	for _, a := range n.Attr {
 		switch a.Key {
-		case "class", "id", "role", "rel", "itemprop", "aria-hidden", "aria-modal":
+		case "class":
+			c.Attr = append(c.Attr, html.Attribute{Key: a.Key, Val: dom.Clip(a.Val, 80)})
+		case "id", "role", "rel", "itemprop", "aria-hidden", "aria-modal":
 			c.Attr = append(c.Attr, a)
 		case "href":
 			if a.Val != "" && a.Val[0] == '#' {
@@ -80,7 +87,14 @@ func lightCopy(n *html.Node, owners map[*html.Node]int) *html.Node {
 		return c
 	}
 	for child := range n.ChildNodes() {
-		c.AppendChild(lightCopy(child, owners))
+		if child.Type == html.TextNode {
+			if _, owned := owners[child]; !owned && strings.TrimSpace(child.Data) == "" {
+				continue
+			}
+		}
+		if copied := lightCopy(child, owners); copied.FirstChild != nil || child.Type == html.TextNode || dom.Is(atom.Img, atom.Br, atom.Input)(child) {
+			c.AppendChild(copied)
+		}
 	}
 	return c
 }
