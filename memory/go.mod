@@ -3,8 +3,10 @@ module github.com/readback-mcp/readback/memory
 go 1.26.0
 
 require (
+	github.com/gofrs/flock v0.13.2
 	github.com/readback-mcp/readback/extract v0.0.0-00010101000000-000000000000
 	github.com/zalando/go-keyring v0.2.9
+	golang.org/x/net v0.61.0
 	golang.org/x/sync v0.25.0
 	golang.org/x/text v0.45.0
 	google.golang.org/grpc v1.78.0
@@ -31,7 +33,6 @@ require (
 	github.com/ncruces/go-strftime v1.1.0 // indirect
 	github.com/remyoudompheng/bigfft v0.0.0-20230129092748-24d4a6f8daec // indirect
 	go.etcd.io/bbolt v1.4.0 // indirect
-	golang.org/x/net v0.61.0 // indirect
 	google.golang.org/genproto/googleapis/rpc v0.0.0-20260209200024-4cfbd4190f57 // indirect
 	google.golang.org/protobuf v1.36.11 // indirect
 	modernc.org/libc v1.80.1 // indirect
