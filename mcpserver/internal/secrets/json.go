@@ -1,32 +1,73 @@
 package secrets
 
-import "encoding/json"
+import (
+	"bytes"
+	"encoding/json"
+	"strings"
+)
 
-// ScrubJSON masks every secret in the strings of a JSON text, keys included.
-func (s *Set) ScrubJSON(raw json.RawMessage) json.RawMessage {
-	if len(s.Values()) == 0 {
+// ScrubJSON masks every secret in the strings and numbers of a JSON text, keys included.
+func (s *Set) ScrubJSON(raw json.RawMessage) json.RawMessage { return s.rewrite(raw, s.Scrub) }
+
+// ScrubArguments is ScrubJSON for a call's arguments, where a short or common
+// secret is masked too: as a whole value, or in quotes inside a script or nested JSON.
+func (s *Set) ScrubArguments(raw json.RawMessage) json.RawMessage {
+	s.mu.RLock()
+	var pairs []string
+	for _, value := range s.weak {
+		pairs = append(pairs, `"`+value+`"`, `"`+Mask+`"`, `'`+value+`'`, `'`+Mask+`'`)
+	}
+	s.mu.RUnlock()
+	quoted := strings.NewReplacer(pairs...)
+	return s.rewrite(raw, func(text string) string {
+		if s.isWeakValue(text) {
+			return Mask
+		}
+		return s.Scrub(quoted.Replace(text))
+	})
+}
+
+func (s *Set) rewrite(raw json.RawMessage, scrub func(string) string) json.RawMessage {
+	if s.Empty() {
 		return raw
 	}
 	out := make(json.RawMessage, 0, len(raw))
-	for i := 0; i < len(raw); i++ {
-		if raw[i] != '"' {
-			out = append(out, raw[i])
-			continue
+	for i := 0; i < len(raw); {
+		end := tokenEnd(raw, i)
+		token := raw[i:end]
+		text, after := string(token), bytes.TrimLeft(raw[end:], " \t\r\n")
+		if token[0] == '"' && json.Unmarshal(token, &text) != nil {
+			return json.RawMessage("null") // what cannot be read cannot be vouched for
 		}
-		end := i + 1
-		for end < len(raw) && raw[end] != '"' {
+		clean := text
+		if bytes.HasPrefix(after, []byte(":")) {
+			clean = s.Scrub(text) // a key "password" is not the password "password"
+		} else if len(token) > 1 {
+			clean = scrub(text)
+		}
+		if clean != text {
+			token, _ = json.Marshal(clean) // a string always encodes
+		}
+		out, i = append(out, token...), end
+	}
+	return out
+}
+
+// tokenEnd returns the end of the string, the number or the single byte at start.
+func tokenEnd(raw []byte, start int) int {
+	end := start + 1
+	switch {
+	case raw[start] == '"':
+		for ; end < len(raw) && raw[end] != '"'; end++ {
 			if raw[end] == '\\' {
 				end++
 			}
+		}
+		return min(end+1, len(raw))
+	case raw[start] == '-' || isDigit(raw[start]):
+		for end < len(raw) && strings.IndexByte("0123456789+-.eE", raw[end]) >= 0 {
 			end++
 		}
-		var text string
-		if end >= len(raw) || json.Unmarshal(raw[i:end+1], &text) != nil {
-			return json.RawMessage("null") // what cannot be read cannot be vouched for
-		}
-		quoted, _ := json.Marshal(s.Scrub(text)) // a string always encodes
-		out = append(out, quoted...)
-		i = end
 	}
-	return out
+	return end
 }
