@@ -56,6 +56,8 @@ var disabledFeatures = []string{
 	"HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable",
 	// Input is dropped while the previous page's picture is held.
 	"PaintHolding",
+	// Setting up a new frame and compositor for each page of a site costs time.
+	"RenderDocument",
 	// A page restored from this cache loads without the events that say so.
 	"BackForwardCache",
 }

@@ -111,6 +111,9 @@ func (e *Env) report(ctx context.Context, tab *browser.Tab, c *browser.Changes, 
 	if err == nil && (c.NewDocument || len(c.Navigations) > 0 || len(c.Added) > 0) {
 		r.Challenge, err = tab.Challenge(ctx)
 	}
+	if judged {
+		return r, nil // whatever became of the page, the verdict must reach the caller
+	}
 	if errors.Is(err, browser.ErrNavigated) {
 		r.Unsettled, err = "the page is moving on", nil
 	}

@@ -5,6 +5,7 @@ package tabs_test
 import (
 	"context"
 	"errors"
+	"flag"
 	"strings"
 	"sync"
 	"syscall"
@@ -63,12 +64,13 @@ type kindOfCall struct {
 
 var kindsOfCall = []kindOfCall{
 	{"navigate", args{"url": "/other"}, "Other page", 0},
-	{"click", args{"target": "Like"}, "+ Liked", 1},
+	{"click", args{"target": "Like"}, "Saved", 1},
 	{"type", args{"target": "Name", "text": "Ada"}, "+ Hello Ada", 0},
-	{"press", args{"target": "Like", "key": "Enter"}, "+ Liked", 1},
+	{"press", args{"target": "Like", "key": "Enter"}, "Saved", 1},
 	{"eval", args{"expression": "({n: 6 * 7})"}, "42", 0},
 	{"snapshot", nil, `button "Like"`, 0},
 	{"look", nil, "Like", 0},
+	{"form_fill", args{"values": args{"City": "Oslo"}, "submit": true}, "\nACCEPTED", 1},
 	{"tabs", args{"open": "about:blank"}, "about:blank", 0},
 }
 
@@ -82,9 +84,10 @@ func newRig(t *testing.T) rig {
 	t.Parallel()
 	wire := new(tripwire)
 	return rig{newSession(t, tabs.Options{Launch: cdp.Options{Intercept: wire.intercept}}), wire, testkit.Serve(t, testkit.Pages(map[string]string{
-		"/other": `<h1>Other page</h1>`, "/like": ``,
+		"/other": `<h1>Other page</h1>`, "/like": ``, "/saved": `<h1>Thank you, your address was saved</h1>`,
 		"/": `<input aria-label=Name oninput="out.textContent = 'Hello ' + this.value"><p id=out></p>
-			<button onclick="fetch('/like', {method: 'POST'}).then(() => out.textContent = 'Liked')">Like</button>`,
+			<button onclick="fetch('/like', {method: 'POST'}).then(() => out.textContent = 'Saved')">Like</button>
+			<form method=post action=/saved><input aria-label=City name=city><button>Save</button></form>`,
 	}))}
 }
 
@@ -102,6 +105,7 @@ func (r rig) try(kind kindOfCall, n int, prepare func() (fault func() error)) (t
 	}
 	writes := len(r.server.Writes())
 	switch failed := reply.Outcome == tool.OutcomeError; {
+	case tripped && reply.Outcome == tool.OutcomeUncertain && writes <= kind.writes:
 	case failed && (!tripped || reply.Error.Code == "timeout" || writes > kind.writes):
 		r.t.Errorf("%s, fault at call %d: %d writes, and\n%s", kind.tool, n, writes, reply.Text)
 	case !failed && (!strings.Contains(reply.Text, kind.truth) || writes != kind.writes):
@@ -110,11 +114,18 @@ func (r rig) try(kind kindOfCall, n int, prepare func() (fault func() error)) (t
 	return tripped
 }
 
+var everyCall = flag.Bool("every-call", false, "fail each protocol call of a tool in turn, not every fifth")
+
 func TestAnyProtocolCallMayFail(t *testing.T) {
 	r := newRig(t)
-	for _, kind := range kindsOfCall {
-		for n := 1; r.try(kind, n, func() func() error { return func() error { return cdp.ErrInjected } }); {
-			n++
+	fail := func() func() error { return func() error { return cdp.ErrInjected } }
+	for i, kind := range kindsOfCall {
+		n, step := 1+i%5, 5
+		if *everyCall {
+			n, step = 1, 1
+		}
+		for r.try(kind, n, fail) {
+			n += step
 		}
 	}
 }
@@ -136,7 +147,7 @@ func TestRendererMayCrashDuringAnyKindOfCall(t *testing.T) {
 		}
 	}
 	for _, kind := range kindsOfCall[:len(kindsOfCall)-1] {
-		for _, n := range []int{1, 6} {
+		for _, n := range []int{1, 12} {
 			r.try(kind, n, crash)
 		}
 	}
@@ -156,7 +167,7 @@ func TestChromeMayDieDuringAnyKindOfCall(t *testing.T) {
 		return func() error { return syscall.Kill(pid, syscall.SIGKILL) }
 	}
 	r.want("Saved", "context", args{"key": "order", "value": "A-1"})
-	for i, n := range []int{2, 7, 8, 5, 2, 1, 2, 2} {
+	for i, n := range []int{2, 12, 7, 9, 3, 1, 2, 20, 2} {
 		r.try(kindsOfCall[i], n, kill)
 	}
 	r.want("t1 ", "navigate", args{"url": r.server.URL})

@@ -20,6 +20,7 @@ import (
 	"github.com/readback-mcp/readback/mcpserver/internal/acting"
 	"github.com/readback-mcp/readback/mcpserver/internal/browsetools"
 	"github.com/readback-mcp/readback/mcpserver/internal/dispatch"
+	"github.com/readback-mcp/readback/mcpserver/internal/formtools"
 	"github.com/readback-mcp/readback/mcpserver/internal/originals"
 	"github.com/readback-mcp/readback/mcpserver/internal/secrets"
 	"github.com/readback-mcp/readback/mcpserver/internal/tabs"
@@ -72,7 +73,7 @@ func leftovers(temp string) string {
 
 type args = map[string]any
 
-// session is the browse and view tools on a Chrome that the test may break.
+// session is the browse, form and view tools on a Chrome that the test may break.
 type session struct {
 	t          *testing.T
 	chrome     *tabs.Chrome
@@ -85,11 +86,15 @@ func newSession(t *testing.T, options tabs.Options) *session {
 	if options.Guard, err = netguard.New(netguard.Policy{Proxy: "direct"}); err != nil {
 		t.Fatal(err)
 	}
-	chrome := tabs.NewChrome(options)
+	chrome, actor := tabs.NewChrome(options), new(acting.Actor)
 	set, known, kept := tabs.NewSet(chrome), new(secrets.Set), new(originals.Store)
 	s := &session{t: t, chrome: chrome, dispatcher: &dispatch.Dispatcher{
 		Tabs: set, Secrets: known, Originals: kept, Log: slog.New(slog.DiscardHandler), Explainers: []func(error) error{browsetools.Explain},
-		Tools: slices.Concat((&browsetools.Env{Tabs: set, Actor: new(acting.Actor), Secrets: known}).Tools(), viewtools.Tools(kept, known)),
+		Tools: slices.Concat(
+			(&browsetools.Env{Tabs: set, Actor: actor, Secrets: known}).Tools(),
+			(&formtools.Env{Actor: actor, Secrets: known}).Tools(),
+			viewtools.Tools(kept, known),
+		),
 	}}
 	t.Cleanup(s.close)
 	return s
