@@ -98,7 +98,7 @@ func valuesOf(form *Form, typed []string) []workflow.Value {
 		f := &form.Fields[i]
 		v := workflow.Value{Label: f.Title(), Kind: valueKind(f), Names: f.Names, Shown: f.Value, Secret: f.Sensitive}
 		v.Verified = f.Filled || len(f.Value) == 1 && v.Kind == workflow.Typed && slices.Contains(typed, f.Value[0])
-		v.Optional = f.Filled && !f.Changed
+		v.Optional = f.Filled && !f.Changed || !f.Filled && form.Touched
 		for _, p := range f.Sent {
 			if p.Value != "" {
 				v.Codes = append(v.Codes, p.Value)

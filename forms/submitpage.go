@@ -203,7 +203,7 @@ func (w *witness) findNext(after []Form, again *Form, page *workflow.Page, s *Su
 				submitted := w.intent.form != nil && old.Key == w.intent.form.Key
 				return (!submitted || form == again) && old.counterpart(f) != nil
 			})
-			if !known && !f.Disabled && !f.ReadOnly {
+			if !known && !f.Disabled && !f.ReadOnly && (f.Kind != File || f.Label != "") {
 				fresh = append(fresh, *f)
 			}
 		}

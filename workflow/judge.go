@@ -206,6 +206,9 @@ func (o *Observation) labelOf(name string) string {
 	return ""
 }
 
+// greetings open a home page as well as a confirmation.
+var greetings = words.NewList(`welcome to|welcome back|willkommen bei|willkommen auf|willkommen zurück|bienvenue sur|bienvenue chez|bienvenido a|bienvenidos a|добро пожаловать`)
+
 // conclude decides a submit against which nothing speaks: the page must still
 // speak for it.
 func (o *Observation) conclude(j *Judgement, t *traffic, r *reading) {
@@ -225,7 +228,7 @@ func (o *Observation) conclude(j *Judgement, t *traffic, r *reading) {
 	changed := len(r.lines) > 0
 	var accepted bool
 	switch {
-	case r.confirmation != "", o.Page.Downloaded:
+	case r.confirmation != "" && (len(c.Redirects) == 0 || !greetings.Starts(words.Fold(r.confirmation))), o.Page.Downloaded:
 		accepted = true
 	case r.working, len(r.complaints) > 0 && !plainData && !moved:
 	case !c.writes():

@@ -66,10 +66,12 @@ function submitControl(el) {
   const deletes = attribute("hx-delete", "data-hx-delete") || form?.getAttribute("hx-delete");
   const override = form?.querySelector('input[name="_method" i]')?.getAttribute("value");
   const method = deletes ? "DELETE" : attribute("data-turbo-method", "data-method") || override || attribute("formmethod") || form?.getAttribute("method") || "";
-  const address = deletes || attribute("formaction") || href || form?.getAttribute("action") || "";
+  const address = deletes || attribute("formaction") || href || form?.getAttribute("action") || (form && method ? location.href : "");
   const dialog = closestOf(el, 'dialog,[role="dialog"],[role="alertdialog"],[aria-modal="true"]');
-  const asks = dialog && !dialog.querySelector("textarea,select") && dialog.querySelectorAll("input").length < 3;
-  const question = asks ? submitNotices(dialog, "", new Set(queryAll(formButtonSelector, dialog))).map((notice) => notice.text).join(" ") : "";
+  const asks = dialog && [...dialog.querySelectorAll("input,textarea,select")].filter(isRendered).length < 3;
+  // A form of nothing but buttons answers the question in the page's heading.
+  const heading = !dialog && form && !form.querySelector('input:not([type="hidden"],[type="submit"]),select,textarea') ? squash(queryAll("h1").at(-1)?.textContent) : "";
+  const question = asks ? submitNotices(dialog, "", new Set(queryAll(formButtonSelector, dialog))).map((notice) => notice.text).join(" ") : heading;
   return {
     name: el === form || !(el instanceof HTMLElement) ? "" : formButtonName(el),
     link: /^(?!#|javascript:)./i.test(href) && !method && !el.matches("[onclick]"),

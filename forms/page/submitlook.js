@@ -54,7 +54,7 @@ function submitMark(el, style, inherited) {
   if (!live && /\b(badge|pill|chip|tag)\b/.test(naming)) return inherited || "data";
   if (!live && el.matches('a,button,[role="button"]')) return inherited;
   // A class on something that holds fields, or a whole page, describes its state and is no message.
-  const message = (live || bad || good || warns) && (el.textContent ?? "").length < 1500 && !el.matches("html,body,main,form") && !el.querySelector('input:not([type="hidden"]),select,textarea');
+  const message = (live || bad || good || warns) && (el.textContent ?? "").length < 1500 && !el.matches("html,body,main,form") && ![...el.querySelectorAll("input,select,textarea")].some(isRendered);
   if (message && (inherited !== "data" || live)) {
     const tint = live ? submitHue(style.backgroundColor) || submitHue(style.color) : "";
     if (good && !bad) return "success";
