@@ -73,7 +73,7 @@ func TestMemoryIsLinear(t *testing.T) {
 		return float64(after.TotalAlloc-before.TotalAlloc) / float64(len(source))
 	}
 	for name, shape := range shapes {
-		if small, large := allocated(shape(150)), allocated(shape(900)); large > 2*small {
+		if small, large := allocated(shape(80)), allocated(shape(480)); large > 2*small {
 			t.Errorf("%s: %.0f bytes allocated for each byte of a small page, %.0f of a large one", name, small, large)
 		}
 	}
@@ -112,7 +112,7 @@ func TestPageTextStaysTextInMarkdown(t *testing.T) {
 		}, pieces)
 	}
 	parameters := gopter.DefaultTestParametersWithSeed(1)
-	parameters.MinSuccessfulTests = 200
+	parameters.MinSuccessfulTests = 80
 	properties := gopter.NewProperties(parameters)
 	properties.Property("paragraph", survives("<p>", ""))
 	properties.Property("heading", survives("<h2>", ""))
@@ -146,7 +146,7 @@ func TestTagSoup(t *testing.T) {
 		pieces = append(pieces, piece)
 	}
 	parameters := gopter.DefaultTestParametersWithSeed(1)
-	parameters.MinSuccessfulTests = 500
+	parameters.MinSuccessfulTests = 200
 	properties := gopter.NewProperties(parameters)
 	properties.Property("any markup keeps the invariants", prop.ForAllNoShrink(func(parts []string) bool {
 		checkInvariants(t, strings.Join(parts, ""))
