@@ -56,3 +56,31 @@ func (d *driver) addChip(ctx context.Context, text string) error {
 	}
 	return d.reread(ctx)
 }
+
+// create adds the text that has been typed into a combobox as a new value, if
+// the widget offers to ("Create "Rust"") or is one for chips and offers nothing.
+func (d *driver) create(ctx context.Context, want string, view listView, alone bool) (bool, error) {
+	holds := func() (bool, error) {
+		err := d.reread(ctx)
+		return err == nil && !d.field.traits.Typed && slices.ContainsFunc(d.field.Value, func(held string) bool { return value.SameText(held, want) }), err
+	}
+	offer := slices.IndexFunc(view.Options, func(o value.Option) bool { return o.OffersToAdd(want) })
+	if offer >= 0 {
+		if _, err := d.take(ctx, want, view, []int{offer}); err != nil {
+			return false, err
+		}
+		if created, err := holds(); created || err != nil {
+			return created, err
+		}
+		if slices.Equal(d.field.Value, []string{want}) && len(view.Options) > 1 {
+			return true, nil
+		}
+	}
+	if offer < 0 && (len(view.Options) > 0 || alone && !d.field.traits.Chips) || len(view.Options) > 1 {
+		return false, nil
+	}
+	if err := d.addChip(ctx, want); err != nil {
+		return false, err
+	}
+	return holds()
+}

@@ -154,6 +154,11 @@ func (d *driver) pick(ctx context.Context, want string, alone bool) (value.Optio
 			if found, _ := d.among(want, view); len(found) > 0 {
 				return d.take(ctx, want, view, found)
 			}
+			if query == want {
+				if created, err := d.create(ctx, want, view, alone); created || err != nil {
+					return value.Option{Text: want}, err
+				}
+			}
 			strict = strict || query == want && (view.Expanded || len(view.Options) > 0)
 		}
 		// Whether the text counts shows when the field is left and read back.
@@ -277,7 +282,10 @@ func (d *driver) close(ctx context.Context) error {
 	if err := d.press(ctx, "Escape"); err != nil {
 		return err
 	}
-	return d.wait(ctx)
+	if err := d.wait(ctx); err != nil {
+		return err
+	}
+	return d.ask(ctx, nil, "widgetToggleShut")
 }
 
 // removeOthers takes out the values that the widget held before and that were not asked for.

@@ -56,7 +56,7 @@ func (f *filler) conclude(ctx context.Context, s *step, movedOn bool) Result {
 		r.Got = nil
 		r.Verdict, r.Reason = f.judgeGone(ctx, s, movedOn)
 	case r.Verdict.OK() && (s.refusal == nil || s.refusal.verdict == NotEditable && !field.traits.Typed || field.Kind == Text && s.refusal.verdict == NotEditable):
-		if s.free && len(s.offered) > 0 {
+		if s.free && (len(s.offered) > 0 || !field.traits.Named) {
 			r.Reason = "typed as free text; it is not one of the suggestions"
 		}
 	case s.refusal != nil:

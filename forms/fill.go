@@ -17,6 +17,9 @@ const (
 	maxValueSize = 1 << 20
 	// maxRounds bounds the chain of fields that each wait for the one before.
 	maxRounds = 12
+	// slowRounds is how many more times a busy page is waited for when a field,
+	// or its option, has yet to appear.
+	slowRounds = 2
 	// longestTimer is the longest timer of the page's that read-back waits for.
 	longestTimer = 2 * time.Second
 	// readBackTime is kept free before the deadline, so that every key gets a verdict.
@@ -62,13 +65,16 @@ func Fill(ctx context.Context, tab *browser.Tab, entries []Entry, options FillOp
 		f.jobs = append(f.jobs, &job{Entry: e})
 	}
 	var err error
-	if f.all, err = Inspect(ctx, tab); err != nil {
+	if f.all, err = awaitForms(ctx, tab); err != nil {
 		return nil, err
 	}
 	for _, j := range f.jobs {
 		if err := f.locate(ctx, j); err != nil {
 			return nil, err
 		}
+	}
+	if len(f.all) == 0 && len(options.UploadDirs) == 0 {
+		return nil, ErrNoForm
 	}
 	if options.Form != "" {
 		form, err := Pick(f.all, options.Form)
@@ -101,7 +107,7 @@ func (f *filler) rounds(ctx context.Context) error {
 		work, cancel = context.WithDeadline(ctx, deadline.Add(-min(readBackTime, time.Until(deadline)/3)))
 		defer cancel()
 	}
-	for round, waited := 0, false; round < maxRounds && work.Err() == nil; round++ {
+	for round, waited, slow := 0, false, 0; round < maxRounds && work.Err() == nil; round++ {
 		f.resolve(round == 0)
 		before := f.inputs
 		for _, s := range f.due() {
@@ -120,7 +126,10 @@ func (f *filler) rounds(ctx context.Context) error {
 			waited = false
 		case open && round == 0:
 			continue
-		case !open || waited || !f.animated(work):
+		case f.changes.Unsettled != "" && !f.changes.Loading && slow < slowRounds && (open || f.waiting()):
+			slow++
+			f.entered++ // what is still on its way may change any answer
+		case !open || waited || !f.reveal(work):
 			return nil
 		default:
 			waited = true
@@ -212,72 +221,4 @@ func replaced(err error) bool {
 	script, thrown := errors.AsType[*browser.ScriptError](err)
 	return stale || errors.Is(err, errChanged) || errors.Is(err, browser.ErrNavigated) || errors.Is(err, browser.ErrLoading) ||
 		thrown && strings.Contains(script.Message, "readback: the field has gone")
-}
-
-// animated waits for what may be a field fading in, and reports whether there was any.
-func (f *filler) animated(ctx context.Context) bool {
-	var some bool
-	return f.focus != nil && call(ctx, f.focus, &some, "formAwaitAnimations") == nil && some
-}
-
-// readBack leaves the last field, lets the page settle and reads every field.
-func (f *filler) readBack(ctx context.Context) (err error) {
-	if f.focus != nil {
-		if err := call(ctx, f.focus, nil, "fieldLeave"); err != nil && !replaced(err) {
-			return err
-		}
-	}
-	for tries := 0; ; tries++ {
-		if f.changes, err = f.watch.Settle(ctx, 0); err != nil {
-			return err
-		}
-		f.settled, f.all = f.inputs, nil
-		if f.changes.Closed || f.changes.Loading {
-			break
-		}
-		if f.all, err = Inspect(ctx, f.tab); err == nil {
-			break
-		} else if !replaced(err) || tries == 2 {
-			return err
-		}
-	}
-	f.relocate()
-	return nil
-}
-
-// relocate finds each step's field in the last reading: by its identity or,
-// where a re-mount has changed that, as the only field that looks the same.
-func (f *filler) relocate() {
-	type look struct {
-		origin, title, group string
-		kind                 Kind
-	}
-	byPlace, byRef, byLook := map[place]*Field{}, map[string]*Field{}, map[look][]*Field{}
-	for _, form := range f.all {
-		for i := range form.Fields {
-			field := &form.Fields[i]
-			l := look{field.Origin, field.Title(), field.Group, field.Kind}
-			byPlace[place{field.frame, field.id()}], byRef[field.Ref], byLook[l] = field, field, append(byLook[l], field)
-		}
-	}
-	remounted := f.mainForm() == nil
-	for _, s := range f.steps() {
-		was := place{s.field.frame, s.field.id()}
-		now := byPlace[was]
-		if same := byRef[s.field.Ref]; now == nil && same != nil && same.Kind == s.field.Kind && !s.field.typed() {
-			now = same // a widget may relabel itself when it has a value
-		}
-		alike := byLook[look{s.field.Origin, s.field.Title(), s.field.Group, s.field.Kind}]
-		if now == nil && len(alike) == 1 && (alike[0].formKey == s.field.formKey || remounted && !alike[0].Filled && !f.changes.NewDocument) {
-			now = alike[0]
-		}
-		if s.gone = now == nil || now.Origin != s.field.Origin; s.gone {
-			continue
-		}
-		if f.main == (place{s.field.frame, s.field.formKey}) {
-			f.main = place{now.frame, now.formKey}
-		}
-		s.field = *now
-		f.claimed[place{now.frame, now.id()}] = f.claimed[was]
-	}
 }

@@ -148,8 +148,13 @@ func (s *step) uncommitted() bool {
 	now, was := s.field.traits.Carried, s.before.traits.Carried
 	_, dateErr := value.ParseDate(single(s.values))
 	widget := s.picked || s.free || s.field.Kind == Chips || s.field.Kind == Combobox || s.field.traits.Picker && dateErr == nil
-	if len(now) == 0 || !widget {
+	if len(now) == 0 {
 		return false
+	}
+	if got := single(s.field.Value); !widget && (s.field.Kind != Radios || s.field.traits.Native) {
+		// An input without a name sends only its copy, which may have been cut.
+		return s.field.Kind == Text && !s.field.traits.Named && len(now) == 1 && now[0] != "" && !slices.Equal(now, was) &&
+			strings.HasPrefix(got, now[0]) && value.Compare(got, now[0], s.field.format()) == value.Different
 	}
 	if strings.Join(now, "") == "" || slices.Equal(now, was) && !slices.Equal(s.field.Value, s.before.Value) {
 		return true

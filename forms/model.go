@@ -201,5 +201,6 @@ type traits struct {
 	Picker   bool     // it seems to open a calendar or a list
 	Own      string   // the value attribute of a checkbox
 	Prompt   string   // the text of the chosen option of a <select>, if its value is empty
+	Chips    bool     // its markup speaks of chips or tags
 	Boxes    []int    // the lengths of a Split field's boxes
 }

@@ -256,11 +256,7 @@ func (f *filler) unmatched(j *job) *refusal {
 	var titles []string
 	for i := range f.all {
 		form := &f.all[i]
-		var hidden []match.Target
-		for _, label := range form.hidden {
-			hidden = append(hidden, match.Target{Label: label})
-		}
-		if match.New(hidden).Find(j.Key, nil).Rank > match.Partial {
+		if form.findHidden(j.Key).Rank > match.Partial {
 			return &refusal{verdict: Unmatched, reason: "the field of that name is hidden"}
 		}
 		if main := f.mainForm(); main != nil && main != form {

@@ -36,7 +36,7 @@ func (s *step) spellings() []spelling {
 	keyable := len(text) <= maxKeyed && !strings.ContainsFunc(text, unicode.IsControl)
 	all := []spelling{{texts[0], false}, {texts[0], keyable}}
 	if s.field.Type != "password" {
-		for _, other := range append(texts[1:], value.Respellings(texts[0], format)...) {
+		for _, other := range append(texts[1:], value.Respellings(texts[0], single(s.field.Value), format)...) {
 			all = append(all, spelling{other, keyable})
 		}
 	}

@@ -81,7 +81,7 @@ function calendarButtons(root, days) {
   const named = above.flatMap((el) => {
     const name = `${fieldNaming(el)} ${el.getAttribute("aria-label") ?? ""} ${el.getAttribute("title") ?? ""} ${el.getAttribute("slot") ?? ""}`.toLowerCase();
     const sign = /\bprev(ious)?\b/.test(name) ? -1 : /\bnext\b/.test(name) ? 1 : 0;
-    return sign && isRendered(el) ? [{ el, months: sign * (/\b(year|super|double)\b|\bd arrow/.test(name) ? 12 : 1) }] : [];
+    return sign && isRendered(el) && !el.querySelector("button") ? [{ el, months: sign * (/\b(year|super|double)\b|\bd arrow/.test(name) ? 12 : 1) }] : [];
   });
   const outer = named.filter(({ el }) => !named.some((other) => other.el !== el && other.el.matches("button") && (other.el.contains(el) || el.contains(other.el))));
   if (outer.length > 1) return outer;

@@ -19,7 +19,7 @@ function fieldJoinRadios(fields) {
   const joined = fields.filter((field) => {
     if (field.kind !== "radios") return true;
     const { el } = field;
-    const name = el instanceof HTMLInputElement ? el.name : "";
+    const name = el.getAttribute("name") ?? "";
     const around = closestOf(el, '[role="radiogroup"]') ?? (name ? null : closestOf(el, 'fieldset,[role="group"]'));
     const shared = () => fieldAncestors(el, 4).find((a) => queryAll('[role="radio"],[type="radio"]', a).length > 1);
     const scope = around ?? (name ? (closestOf(el, "form") ?? document) : shared());
@@ -159,7 +159,9 @@ function fieldGroupParts(fields) {
   const parts = fields.map(fieldPartOf);
   for (let start = 0, end = 1; start < fields.length; start = end++) {
     if (!parts[start]) continue;
-    while (parts[end] && !parts.slice(start, end).includes(parts[end]) && fields[end].sections[0] === fields[start].sections[0]) end++;
+    const [first, section] = [closestOf(fields[start].el, 'fieldset,[role="group"]'), fields[start].sections[0]];
+    const joins = (/** @type {FieldRecord} */ next) => next.sections[0] === section && closestOf(next.el, 'fieldset,[role="group"]') === first;
+    while (parts[end] && !parts.slice(start, end).includes(parts[end]) && joins(fields[end])) end++;
     const run = fields.slice(start, end);
     const has = parts.slice(start, end);
     if (run.length < 2 || !(has.includes("month") || has.includes("hour"))) continue;

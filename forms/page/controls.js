@@ -21,9 +21,16 @@ function fieldKindOf(el) {
   if (role === "combobox") return "combobox";
   if (el instanceof HTMLTextAreaElement) return "textarea";
   if (role === "listbox") return popup || el.hasAttribute("aria-expanded") ? "combobox" : "listbox";
-  if (popup === "listbox" || (popup && el instanceof HTMLButtonElement && el.labels.length)) return "combobox";
+  // The arrow beside a combobox's input has a popup too, but is no stop for Tab.
+  const opens = popup === "listbox" || (popup && el instanceof HTMLButtonElement && el.labels.length);
+  if (opens && el.getAttribute("tabindex") !== "-1" && !el.parentElement?.querySelector(':scope > input[role="combobox"]')) return "combobox";
+  // A form-associated custom element can have a role that scripts cannot read.
+  if (!role && el.localName.includes("-") && el.matches(":enabled,:disabled") && !queryAll("input,[role]", el).length) {
+    return /radio$/.test(el.localName) ? "radios" : /(checkbox|switch)$/.test(el.localName) ? "checkbox" : "";
+  }
   const aria = { checkbox: "checkbox", switch: "checkbox", radio: "radios", slider: "slider", spinbutton: "number" }[role];
   if (aria) return aria;
+  if (el.hasAttribute("aria-pressed") && el.parentElement?.matches('[role="group"]:is([aria-label],[aria-labelledby]):has(> [aria-pressed] ~ [aria-pressed])')) return "radios";
   const editable = el instanceof HTMLElement && el.hasAttribute("contenteditable") && el.isContentEditable;
   return editable || role === "textbox" || (el === document.body && document.designMode === "on") ? "richtext" : "";
 }
@@ -60,6 +67,7 @@ function fieldIsOffered(el, kind) {
   if (isVisible(el) && box.width > 2 && box.height > 2) return true;
   const around = fieldAncestors(el, 3).find((a) => a.getClientRects().length && a.getBoundingClientRect().height > 2);
   const framed = !!around && isVisible(around) && fieldAncestors(el, 1).every((a) => isRendered(a) || a.localName === "slot");
+  const root = el.getRootNode();
   switch (kind) {
     case "file":
       return framed || fieldLabelElements(el).some(isVisible);
@@ -68,10 +76,14 @@ function fieldIsOffered(el, kind) {
       return fieldLabelElements(el).some(isVisible) || (framed && !skipped && fieldLiesOver(el, around));
     case "combobox":
     case "slider":
-      return framed && isRendered(el);
+      return isRendered(el) && (framed || fieldAncestors(el, 4).some((a) => !a.matches("form,body") && isVisible(a) && fieldLiesOver(el, a)));
     case "select":
       return framed && !skipped && box.width > 20 && box.height > 10 && fieldLiesOver(el, around);
     default:
+      // A component may keep its input transparent until it has the focus.
+      if (root instanceof ShadowRoot && !skipped && box.width > 20 && box.height > 10 && isVisible(root.host) && fieldLiesOver(el, root.host)) {
+        return root.querySelectorAll("input,textarea").length === 1;
+      }
       if (!framed || skipped || !isRendered(el)) return false;
       return el.getAttribute("autocomplete") === "one-time-code" || (fieldNamedForChips(el) && fieldLiesOver(el, around));
   }
@@ -140,9 +152,14 @@ function fieldFace(el, counts) {
   for (const parent of fieldAncestors(el, 6)) {
     const style = getComputedStyle(face);
     const bordered = parseFloat(style.borderBottomWidth) > 0 && style.borderBottomColor !== "rgba(0, 0, 0, 0)";
-    if (bordered || style.boxShadow !== "none") break;
+    if ((bordered || style.boxShadow !== "none") && isVisible(face)) break;
     if ((counts.get(parent) ?? 0) > 1 || parent.matches("form,body,label,td,fieldset") || parent.querySelector("label")) break;
     face = parent;
   }
   return face;
+}
+
+/** @param {Element} el */
+function fieldIsBareList(el) {
+  return el instanceof HTMLSelectElement && [...el.options].some((o) => o.value) && ![...el.options].some((o) => o.label || o.text);
 }

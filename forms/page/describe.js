@@ -91,6 +91,7 @@ function fieldDescribe(field) {
       prompt: el instanceof HTMLSelectElement && !el.value ? squash(el.selectedOptions[0]?.label) : "",
       own: kind === "checkbox" ? (el.getAttribute("value") ?? "") : "",
       typed: !!input?.value && !field.backing.some((c) => c instanceof HTMLSelectElement) && !input.readOnly,
+      chips: kind === "combobox" && fieldNamedForChips(el),
       named: !!input?.name,
       picker: kind === "text" && fieldOpensPicker(field),
       boxes: kind === "split" ? field.members.map((box) => Math.max(Number(box.getAttribute("maxlength")), 1)) : [],
@@ -140,7 +141,7 @@ function fieldOptions(field) {
   if (field.kind !== "radios") return [];
   return field.members.map((radio) => ({
     text: fieldRadioText(radio),
-    title: fieldPieces(fieldLabelElements(radio)[0] ?? radio, () => false)[0]?.text ?? "",
+    title: widgetDescribe(fieldLabelElements(radio)[0] ?? radio).title,
     value: radio.getAttribute("value") ?? radio.getAttribute("data-value") ?? "",
     disabled: isDisabled(radio),
   }));

@@ -147,8 +147,12 @@ function fieldToggle(id, member, on) {
   const el = field.members[member];
   if (!el) return { reason: "changed" };
   if ((field.kind === "checkbox" ? fieldValue(field)[0] === "true" : fieldIsChecked(el)) === on) return { done: true };
+  if (field.kind === "checkbox" && fieldCarriedState(field) === !on && fieldIsChecked(el) === on) return { done: true };
   if (isDisabled(el)) return { reason: "disabled" };
   el.focus({ preventScroll: true });
+  // An input that also states its state in ARIA is run by a script, which may cancel the key's own click.
+  const parent = parentOf(el);
+  if (fieldIsNative(el) && el.hasAttribute("aria-checked") && el.offsetWidth <= 2 && parent && formState.counts.get(parent) === 1) return { ref: refOf(parent) };
   const drawn = el.getBoundingClientRect().width > 2 ? el : (fieldLabelElements(el).find(isVisible) ?? el);
   return { ref: refOf(fieldIsNative(el) && fieldLabelElements(el).length ? el : drawn), focused: activeElement() === el };
 }
@@ -203,6 +207,8 @@ async function formAwaitAnimations() {
     .flatMap((root) => root.getAnimations())
     .filter(({ playState, effect }) => {
       if (playState !== "running" || !(effect instanceof KeyframeEffect) || Number(effect.getComputedTiming().endTime) > 1000) return false;
+      // Ripples, arrows and floating labels hold nothing to wait for.
+      if (effect.pseudoElement || !effect.target?.querySelector(":not(path,svg,g)") || effect.target.matches("label")) return false;
       return effect.getKeyframes().some((frame) => Object.keys(frame).some((key) => /opacity|transform|height|scale|visibility|grid/i.test(key)));
     });
   if (!running.length) return false;

@@ -159,3 +159,15 @@ function formChooserButtons() {
   const uploading = /upload|attach|file|browse|choose|select|add|photo|image|picture|document|datei|hochladen|anh[aä]ng|fichier|joindre|archivo|adjunt|subir|carica|alleg|ファイル|上传/i;
   return buttons.map((button) => ({ button, name: formButtonName(button) })).filter(({ name }) => uploading.test(name)).map(({ button, name }) => ({ ref: refOf(button), name }));
 }
+
+/**
+ * Opens the <details> around one of a form's hidden controls.
+ * @param {string} key
+ * @param {number} index
+ */
+function formUnfold(key, index) {
+  const control = formScan().find((form) => form.key === key)?.hidden[index];
+  const folded = control ? fieldAncestors(control).filter((a) => a instanceof HTMLDetailsElement && !a.open) : [];
+  for (const details of folded) details.setAttribute("open", "");
+  return folded.length > 0;
+}

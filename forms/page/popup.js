@@ -45,14 +45,26 @@ function widgetPopup(field) {
   if (field.kind === "listbox") return field.el;
   const owners = [field.el, fieldInput(field)].filter((el) => !!el);
   for (const list of owners.flatMap((el) => [...fieldReferenced(el, "aria-controls"), ...fieldReferenced(el, "aria-owns")])) {
-    if (isVisible(list)) return list;
+    if (widgetShows(list)) return list;
     // A virtual list may keep its roles on an invisible copy beside the real one.
     const parent = parentOf(list);
     if (isRendered(list) && list.childElementCount && parent && isVisible(parent) && !formState.counts.has(parent)) return parent;
   }
   const fresh = queryAll(widgetListSelector).filter((list) => !widgetState.before.has(list) && !formState.counts.has(list) && isVisible(list));
   const near = fresh.filter((list) => !fieldLooksLikeError(list) && (containsDeep(field.wrapper, list) || [list, ...fieldAncestors(list, 3)].some(fieldFloats) || parentOf(list) === parentOf(field.wrapper)));
-  return fresh.find((list) => list.matches('[role="listbox"],[role="menu"],[role="tree"]')) ?? near.findLast((list) => list.matches("ul,ol")) ?? near[0] ?? null;
+  const own = widgetExpanded(field) ? queryAll('[role="listbox"]', field.wrapper).filter((list) => !containsDeep(list, field.el)).findLast(isVisible) : null;
+  return fresh.find((list) => list.matches('[role="listbox"],[role="menu"],[role="tree"]')) ?? near.findLast((list) => list.matches("ul,ol")) ?? near[0] ?? own ?? null;
+}
+
+/**
+ * Whether a list can be seen. One without a box of its own goes by its content.
+ * @param {Element} list
+ */
+function widgetShows(list) {
+  let shows = isVisible(list);
+  if (shows || getComputedStyle(list).display !== "contents") return shows;
+  walkElements(list, (el) => !(shows ||= isVisible(el)));
+  return shows;
 }
 
 /**
@@ -63,13 +75,13 @@ function widgetItems(list) {
   /** @type {Element[]} */
   const all = [];
   walkElements(list, (el) => {
-    if (el.matches('svg,[role="listbox"]') && el !== list && (el.localName === "svg" || !isVisible(el))) return false;
+    if (el.localName === "svg" || (el !== list && el.matches('[role="listbox"]') && !widgetShows(el))) return false;
     if (el !== list) all.push(el);
     return el === list || el.getAttribute("role") !== "option";
   });
   for (const selector of ['[role="option"],[role^="menuitem"],[role="treeitem"]', "[aria-selected]", "li:not(:has(li))"]) {
-    const items = all.filter((el) => el.matches(selector) && isRendered(el));
-    if (items.length) return items;
+    const items = all.filter((el) => el.matches(selector));
+    if (items.length) return items.filter(isRendered);
   }
   const rows = (/** @type {Element} */ el) => [...el.children].filter((child) => child.textContent?.trim() && isRendered(child));
   const widest = [list, ...all].reduce((best, el) => (rows(el).length > rows(best).length ? el : best));
@@ -88,10 +100,10 @@ function widgetDescribe(item) {
   // A description is set apart in a block or in another style; a highlighted match is not a title.
   const [first, second] = lines.map((piece) => getComputedStyle(piece.el));
   const apart = second && (first.fontSize !== second.fontSize || (first.color !== second.color && first.fontWeight === second.fontWeight && text.includes(`${lines[0].text} `)));
-  const stacked = second && lines[1].el.getBoundingClientRect().top >= lines[0].el.getBoundingClientRect().bottom - 2;
+  const rows = item.childElementCount ? visibleLines(item).filter(fieldHasWords) : [];
   return {
     text,
-    title: apart || stacked ? lines[0].text : "",
+    title: rows.length > 1 ? rows[0] : apart ? lines[0].text : "",
     value: item.getAttribute("data-value") ?? item.getAttribute("value") ?? "",
     disabled: item.matches('[aria-disabled="true"],[data-disabled=""],[disabled],.disabled,[class*="option-disabled"]'),
   };
@@ -254,6 +266,16 @@ function widgetPress(el) {
  */
 async function widgetViewSoon(id) {
   await nextFrame();
-  const view = widgetView(id);
-  return view.options.length || !(await formAwaitAnimations()) ? view : widgetView(id);
+  // Options that are sliding in would be clicked where they no longer are.
+  await formAwaitAnimations();
+  return widgetView(id);
+}
+
+/**
+ * Closes a list that only its own button closes.
+ * @param {string} id
+ */
+function widgetToggleShut(id) {
+  const field = fieldNeeded(id);
+  if (widgetExpanded(field) && !fieldInput(field) && !formIsSubmitButton(field.el)) widgetPress(field.el);
 }

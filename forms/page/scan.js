@@ -80,13 +80,14 @@ function formCollect() {
       if (standIn) standIns.add(standIn);
       return false;
     }
-    if (kind === "listbox" && (popups.has(el) || fieldFloats(el) || !el.querySelector('[role="option"],slot'))) return true;
+    const opened = found.fields.at(-1)?.el.getAttribute("aria-expanded") === "true";
+    if (kind === "listbox" && (opened || popups.has(el) || fieldFloats(el) || !el.querySelector('[role="option"],slot'))) return true;
     // A box around a native control may claim its role.
     if (!fieldIsNative(el) && kind === "richtext" && !el.isContentEditable && el.querySelector("input,textarea")) return true;
     const field = fieldRecord(el, kind);
     for (const popup of [...fieldReferenced(el, "aria-controls"), ...fieldReferenced(el, "aria-owns")]) popups.add(popup);
     if (!fieldIsNative(el) && kind !== "richtext") {
-      field.backing = queryAll("input,select", el).filter(fieldIsNative).filter((c) => !fieldIsTextControl(c) || c.getAttribute("aria-hidden") === "true");
+      field.backing = queryAll("input,select", el).filter(fieldIsNative).filter((c) => (fieldIsTextControl(c) ? c.getAttribute("aria-hidden") === "true" : !fieldIsBareList(c)));
     }
     found.fields.push(field);
     found.order.set(el, found.order.size);
@@ -222,7 +223,8 @@ function fieldCarriedBy(field, control) {
   if (control.type === "hidden") return !fieldIsNative(field.el) || /combobox|text/.test(field.kind);
   const parent = parentOf(control);
   if (parent && !isRendered(parent) && parent.localName !== "slot") return false;
-  if (control instanceof HTMLSelectElement) return field.kind === "combobox" || field.kind === "listbox";
+  // A list of bare values is there for the browser's autofill, and is not kept in step.
+  if (control instanceof HTMLSelectElement) return /combobox|listbox/.test(field.kind) && !fieldIsBareList(control);
   if (control.type === "checkbox" || control.type === "radio") return !fieldIsNative(field.el) && /checkbox|radios/.test(field.kind);
   return field.kind === "combobox" || !fieldIsNative(field.el) || (field.kind === "text" && !field.el.hasAttribute("name"));
 }

@@ -14,7 +14,12 @@ function fieldInput(field) {
 
 /** @param {Element} el */
 function fieldIsChecked(el) {
-  return el instanceof HTMLInputElement ? el.checked : el.getAttribute("aria-checked") === "true";
+  if (el instanceof HTMLInputElement) return el.checked;
+  if (el.hasAttribute("aria-pressed")) return el.getAttribute("aria-pressed") === "true";
+  if (el.hasAttribute("role")) return el.getAttribute("aria-checked") === "true";
+  const form = closestOf(el, "form");
+  const name = el.getAttribute("name");
+  return form instanceof HTMLFormElement && name ? new FormData(form).getAll(name).includes(el.getAttribute("value") ?? "on") : el.hasAttribute("checked");
 }
 
 /**
@@ -27,11 +32,11 @@ function fieldTokens(field) {
   if (!face || fieldIsTextControl(face) || (face === el && fieldIsPlaceholder(el))) return [];
   /** @type {Element[]} */
   const about = [...fieldReferenced(el, "aria-describedby"), ...fieldReferenced(el, "aria-controls")];
-  const lists = field.kind === "chips" ? "" : ',[role="listbox"]:not([aria-orientation="horizontal"])';
   /** @param {Element} inner */
   const skip = (inner) =>
     inner === el ||
-    inner.matches(`label,legend,small,[aria-hidden="true"],[role="status"],[role="log"],[role="alert"],[aria-live]:not([aria-live="off"])${lists}`) ||
+    inner.matches('label,legend,small,[aria-hidden="true"],[role="status"],[role="log"],[role="alert"],[aria-live]:not([aria-live="off"])') ||
+    (inner.matches('[role="listbox"],[role="menu"]') && (fieldFloats(inner) || widgetExpanded(field) !== false)) ||
     (about.includes(inner) && !containsDeep(inner, el) && !inner.matches("ul")) ||
     fieldIsPlaceholder(inner) ||
     fieldLooksLikeError(inner);
@@ -85,7 +90,7 @@ function fieldValue(field) {
   const carrier = field.backing.find((c) => /^(checkbox|radio)$/.test(c.type));
   switch (field.kind) {
     case "checkbox":
-      return [String(fieldIsChecked(carrier ?? el))];
+      return [String(fieldCarriedState(field) ?? fieldIsChecked(carrier ?? el))];
     case "radios":
       return field.members.filter(fieldIsChecked).map(fieldRadioText);
     case "listbox":
@@ -105,6 +110,16 @@ function fieldValue(field) {
   return [(field.part === "period" ? squash(el.textContent ?? "") : el.getAttribute("aria-valuenow")) ?? ""].filter(Boolean);
 }
 
+/**
+ * The state of a scripted switch according to its hidden input, if that says.
+ * @param {FieldRecord} field
+ */
+function fieldCarriedState(field) {
+  const carried = fieldCarried(field);
+  if (carried.length !== 1) return null;
+  return /^(true|1|on|yes)$/i.test(carried[0]) || (/^(false|0|off|no|)$/i.test(carried[0]) ? false : null);
+}
+
 /** @param {HTMLElement} el */
 function fieldEditorText(el) {
   const prompts = [...el.querySelectorAll('[contenteditable="false"]')].filter((p) => /placeholder/.test(p.getAttributeNames().join() + fieldNaming(p)));
@@ -114,9 +129,16 @@ function fieldEditorText(el) {
 /** @param {FieldRecord} field */
 function fieldWidgetValue(field) {
   const select = field.backing.find((c) => c instanceof HTMLSelectElement);
-  if (select) return fieldSelected(select);
   const input = fieldInput(field);
   const tokens = fieldTokens(field).map((token) => token.text);
+  if (select) {
+    // A <select> falls on its first option by itself, which then counts only if the widget shows it.
+    const held = fieldSelected(select);
+    const fallen = !select.multiple && select.selectedIndex === 0 && !select.options[0].defaultSelected;
+    return fallen && ![input?.value ?? "", ...tokens].some((text) => text && (text.includes(held[0]) || held[0]?.includes(text))) ? [] : held;
+  }
+  // With nothing behind it, what a button shows is its prompt.
+  if (!input && field.kind === "combobox" && field.backing.length && !fieldCarried(field).join("")) return [];
   // Text left in a chips input is sent only if the input has a name.
   const counts = input?.value && (field.kind === "chips" ? input.name && !tokens.length : !tokens.length || isVisible(input));
   return counts ? [input.value] : tokens;

@@ -77,8 +77,8 @@ func Compare(want, got string, f Format) Likeness {
 			return equivalentIf(a == b)
 		}
 	}
-	// Sites also use type=tel for amounts, to get a keypad.
-	if same, decided := compareNumbers(want, got, f.Locale); decided && (same || !f.Phone || len(digits(want)) < 7) {
+	// This comes first because sites also use type=tel for amounts, to get a keypad.
+	if same, decided := compareNumbers(want, got, f.Locale); decided && (same || f.Prefix == "") {
 		return equivalentIf(same)
 	}
 	if f.Phone || strings.HasPrefix(want, "+") || strings.HasPrefix(got, "+") {
@@ -112,9 +112,7 @@ func sameUnderMask(want, got string) bool {
 	}
 	a, b := strings.FieldsFunc(want, isSeparator), strings.FieldsFunc(got, isSeparator)
 	switch {
-	case len(a) == 1:
-		return true
-	case slices.EqualFunc(a, b, strings.EqualFold):
+	case len(a) == 1, slices.EqualFunc(a, b, strings.EqualFold):
 		return len(digits(want)) >= 4 || strings.ContainsFunc(want, unicode.IsLetter)
 	case strings.Contains(want, ".") && strings.Contains(got, "."):
 		return false // the groups of a version or an address mean something

@@ -84,6 +84,8 @@ func readDate(text, order string) (readings []Date, short bool) {
 	case month > 0 && n == 2:
 		orders = []string{"dy"}
 	case month > 0:
+	case n == 2 && order != "my" && (strings.ContainsAny(text, ".,") || !recent(numbers[0]) && !recent(numbers[1])):
+		// An amount or a code.
 	case n == 2 && yearFirst:
 		orders = []string{"ym"}
 	case n == 2 && (len(numbers[1]) == 4 || order == "my"):
@@ -117,6 +119,8 @@ func readDate(text, order string) (readings []Date, short bool) {
 	}
 	return readings, short
 }
+
+func recent(year string) bool { return len(year) == 4 && year >= "1800" && year < "2200" }
 
 // compareDates decides only if want is a date with one reading.
 func compareDates(want, got string, f Format) (same, decided bool) {

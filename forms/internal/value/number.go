@@ -115,11 +115,15 @@ func Number(text string, l Locale) (string, error) {
 }
 
 // Respellings returns other ways to type a number or code, for a field that
-// mangled the first.
-func Respellings(text string, f Format) []string {
+// mangled the first into held.
+func Respellings(text, held string, f Format) []string {
 	var all []string
 	if a, ok := readAmount(text, '.'); ok && !f.Phone {
-		all = append(all, a.String(), strings.Replace(a.String(), ".", ",", 1))
+		all = append(all, a.String())
+		// In a field that does take the point, a comma would multiply the amount.
+		if f.Locale.mark() == ',' || digits(held) == digits(text) {
+			all = append(all, strings.Replace(a.String(), ".", ",", 1))
+		}
 	} else if bare := Bare(text); Compare(text, bare, f) != Different {
 		all = append(all, bare)
 	}

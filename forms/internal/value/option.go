@@ -136,3 +136,16 @@ func (o Option) ShownAs(text string) bool {
 	return text != "" && (SameText(o.Text, text) || SameText(o.Title, text) || o.Value == text ||
 		undecorated(o.Text) == undecorated(text) || withoutFigures(o.Text) == undecorated(text))
 }
+
+// OffersToAdd reports whether the option is an offer to add text as a new
+// value: it quotes the text and does not say that nothing was found.
+func (o Option) OffersToAdd(text string) bool {
+	folded := strings.NewReplacer("'", `"`, "„", `"`, "« ", `"`, " »", `"`, "「", `"`, "」", `"`).Replace(words.Fold(o.Text))
+	rest := strings.Replace(folded, `"`+words.Fold(text)+`"`, "", 1)
+	if o.Disabled || rest == folded {
+		return folded == "add "+words.Fold(text)+"..." && !o.Disabled
+	}
+	return !slices.ContainsFunc(words.Split(rest), func(w string) bool {
+		return words.Among(w, "no not nothing search results kein keine nichts aucun ningun sin nenhum nessun geen")
+	})
+}

@@ -1,0 +1,120 @@
+package forms
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/readback-mcp/readback/browser"
+	"github.com/readback-mcp/readback/forms/internal/match"
+)
+
+// arrivalLimit is how long a page without any field is given to draw one.
+const arrivalLimit = 3 * time.Second
+
+func awaitForms(ctx context.Context, tab *browser.Tab) ([]Form, error) {
+	for start := time.Now(); ; {
+		all, err := Inspect(ctx, tab)
+		if err != nil || slices.ContainsFunc(all, func(f Form) bool { return len(f.Fields) > 0 }) || time.Since(start) > arrivalLimit {
+			return all, err
+		}
+		select {
+		case <-ctx.Done():
+			return nil, context.Cause(ctx)
+		case <-time.After(100 * time.Millisecond):
+		}
+	}
+}
+
+// waiting reports whether a field was refused for a reason that may pass.
+func (f *filler) waiting() bool {
+	return slices.ContainsFunc(f.steps(), func(s *step) bool { return s.refusal != nil && s.refusal.passing })
+}
+
+// reveal opens the <details> in which an unmatched key's field is folded away,
+// and waits for what may be a field fading in. It reports whether either happened.
+func (f *filler) reveal(ctx context.Context) (some bool) {
+	for _, form := range f.all {
+		for _, j := range f.jobs {
+			if j.decided {
+				continue
+			}
+			var opened bool
+			if m := form.findHidden(j.Key); len(m.Targets) == 1 && m.Rank > match.Partial {
+				some = call(ctx, form.Frame, &opened, "formUnfold", form.Key, m.Targets[0]) == nil && opened || some
+			}
+		}
+	}
+	var animated bool
+	return f.focus != nil && call(ctx, f.focus, &animated, "formAwaitAnimations") == nil && animated || some
+}
+
+func (f *Form) findHidden(key string) match.Match {
+	var hidden []match.Target
+	for _, label := range f.hidden {
+		hidden = append(hidden, match.Target{Label: label})
+	}
+	return match.New(hidden).Find(key, nil)
+}
+
+// readBack leaves the last field, lets the page settle and reads every field.
+func (f *filler) readBack(ctx context.Context) (err error) {
+	if f.focus != nil {
+		if err := call(ctx, f.focus, nil, "fieldLeave"); err != nil && !replaced(err) {
+			return err
+		}
+	}
+	for tries := 0; ; tries++ {
+		if f.changes, err = f.watch.Settle(ctx, 0); err != nil {
+			return err
+		}
+		f.settled, f.all = f.inputs, nil
+		if f.changes.Closed || f.changes.Loading {
+			break
+		}
+		if f.all, err = Inspect(ctx, f.tab); err == nil {
+			break
+		} else if !replaced(err) || tries == 2 {
+			return err
+		}
+	}
+	f.relocate()
+	return nil
+}
+
+// relocate finds each step's field in the last reading: by its identity or,
+// where a re-mount has changed that, as the only field that looks the same.
+func (f *filler) relocate() {
+	type look struct {
+		origin, title, group string
+		kind                 Kind
+	}
+	byPlace, byRef, byLook := map[place]*Field{}, map[string]*Field{}, map[look][]*Field{}
+	for _, form := range f.all {
+		for i := range form.Fields {
+			field := &form.Fields[i]
+			l := look{field.Origin, field.Title(), field.Group, field.Kind}
+			byPlace[place{field.frame, field.id()}], byRef[field.Ref], byLook[l] = field, field, append(byLook[l], field)
+		}
+	}
+	remounted := f.mainForm() == nil
+	for _, s := range f.steps() {
+		was := place{s.field.frame, s.field.id()}
+		now := byPlace[was]
+		if same := byRef[s.field.Ref]; now == nil && same != nil && same.Kind == s.field.Kind && !s.field.typed() {
+			now = same // a widget may relabel itself when it has a value
+		}
+		alike := byLook[look{s.field.Origin, s.field.Title(), s.field.Group, s.field.Kind}]
+		if now == nil && len(alike) == 1 && (alike[0].formKey == s.field.formKey || remounted && !alike[0].Filled && !f.changes.NewDocument) {
+			now = alike[0]
+		}
+		if s.gone = now == nil || now.Origin != s.field.Origin; s.gone {
+			continue
+		}
+		if f.main == (place{s.field.frame, s.field.formKey}) {
+			f.main = place{now.frame, now.formKey}
+		}
+		s.field = *now
+		f.claimed[place{now.frame, now.id()}] = f.claimed[was]
+	}
+}
