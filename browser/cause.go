@@ -26,33 +26,41 @@ func (t *Tab) caused(x *exchange, initiator *proto.NetworkInitiator) bool {
 			}
 		}
 	}
-	if x.watched && t.renewsLongPoll(x) {
-		return false
-	}
-	if x.watched && time.Since(t.inputAt) < inputWindow {
-		return true
-	}
 	// A poll that goes through promises leaves no such trace, but it repeats itself.
-	endpoint := strings.Map(func(r rune) rune {
-		if r >= '0' && r <= '9' {
-			return -1
-		}
-		return r
-	}, x.Method+" "+clip(x.URL, 200)+" "+clip(x.Payload, 200))
 	if len(t.polled) > maxObserved {
 		clear(t.polled)
 	}
-	if !x.watched {
-		t.polled[endpoint]++
-		return false
+	endpoint := withoutStamps(x.Method + " " + clip(x.URL, 200) + " " + clip(x.Payload, 200))
+	habit := t.polled[endpoint]
+	if habit.count <= pollRepeats && !habit.inputAt.Equal(t.inputAt) {
+		habit = poll{inputAt: t.inputAt}
 	}
-	repeats := 0
-	for _, earlier := range t.watches[len(t.watches)-1].requests {
-		if earlier.URL == x.URL && earlier.Payload == x.Payload && !earlier.Pending {
-			repeats++
+	habit.count++
+	t.polled[endpoint] = habit
+	return x.watched && !t.renewsLongPoll(x) && (habit.count <= pollRepeats || time.Since(t.inputAt) < inputWindow)
+}
+
+// poll counts the same request since an input. Once that is more than
+// pollRepeats, the request stays known as a poll for as long as the document lasts.
+type poll struct {
+	count   int
+	inputAt time.Time
+}
+
+const pollRepeats = 2
+
+// withoutStamps drops the long numbers by which polls get past caches.
+func withoutStamps(text string) string {
+	var out strings.Builder
+	for text != "" {
+		rest := strings.TrimLeft(text, "0123456789")
+		if digits := len(text) - len(rest); digits < 8 {
+			rest = text[max(digits, 1):]
+			out.WriteString(text[:max(digits, 1)])
 		}
+		text = rest
 	}
-	return t.polled[endpoint] < 2 && repeats < 2
+	return out.String()
 }
 
 // renewsLongPoll reports whether a request takes the place of one that was open

@@ -42,7 +42,7 @@ type history struct {
 	console  []ConsoleEntry
 	requests []*exchange
 	open     map[proto.NetworkRequestID]*exchange
-	polled   map[string]int // how often each endpoint was asked with no input before it
+	polled   map[string]poll
 }
 
 // Log returns the tab's log.

@@ -51,7 +51,7 @@ func (b *Browser) newTab(e *proto.TargetAttachedToTarget) *Tab {
 	t := &Tab{
 		browser: b, target: e.TargetInfo.TargetID, preparing: make(chan struct{}, 1), attended: b.options.DefaultContext, openedAt: time.Now(),
 		marks: map[string]bool{}, sockets: map[proto.NetworkRequestID]string{},
-		history: history{open: map[proto.NetworkRequestID]*exchange{}, polled: map[string]int{}},
+		history: history{open: map[proto.NetworkRequestID]*exchange{}, polled: map[string]poll{}},
 	}
 	t.life, t.die = context.WithCancelCause(context.Background())
 	t.session = t.listen(e.SessionID, b.root)

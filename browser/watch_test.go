@@ -166,6 +166,39 @@ func TestPopupsArriveAsTabs(t *testing.T) {
 	}
 }
 
+func TestLongDownloadIsToldWhenItEnds(t *testing.T) {
+	finish := make(chan struct{})
+	s := visit(t, routes{"/": `<a href=/file>Export</a>`, "/file": func(w http.ResponseWriter, r *http.Request) {
+		content("application/zip", strings.Repeat("x", 4096), "Content-Disposition", "attachment; filename=all.zip")(w, r)
+		_ = http.NewResponseController(w).Flush()
+		select {
+		case <-finish:
+		case <-r.Context().Done():
+		}
+	}})
+	w, err := s.tab.Watch(s.ctx, browser.WatchOptions{})
+	s.must(err)
+	s.must(s.find("Export").Click(s.ctx, browser.ClickOptions{}))
+	testkit.Eventually(t, "a download in progress", func() bool {
+		changes, err := w.Settle(s.ctx, 100*time.Millisecond)
+		return err == nil && len(changes.Downloads) == 1 && changes.Downloads[0].Path == "" && changes.Unsettled != ""
+	})
+	w.Close()
+	close(finish)
+	testkit.Eventually(t, "word of its end", func() bool {
+		ended := s.tab.TakeUnseen().Downloads
+		return len(ended) == 1 && ended[0].Size == 4096 && filepath.Base(ended[0].Path) == "all.zip"
+	})
+}
+
+func TestLogIsBoundedAndKeepsErrors(t *testing.T) {
+	s := visit(t, routes{"/": `<button onclick="console.error('early'); for (let i = 0; i < 1000; i++) console.debug(i)">Chat</button>`})
+	s.click("Chat")
+	if log := s.tab.Log(); len(log.Console) != 500 || log.Dropped != 501 || log.Console[0].Text != "early" || log.Console[499].Text != "999" {
+		t.Errorf("%d entries, %d dropped, the first %+v", len(log.Console), log.Dropped, log.Console[0])
+	}
+}
+
 func TestDownloadsStayInTheirFolder(t *testing.T) {
 	s := visit(t, routes{"/": `<a href=/file>Attachment</a> <a href=/file target=_blank>Apart</a>
 		<button onclick="Object.assign(document.createElement('a'), {href: window.URL.createObjectURL(new Blob(['a,b'])), download: 'blob.csv'}).click()">Blob</button>`,
