@@ -106,7 +106,7 @@ func (r rig) try(kind kindOfCall, n int, prepare func() (fault func() error)) (t
 	writes := len(r.server.Writes())
 	switch failed := reply.Outcome == tool.OutcomeError; {
 	case tripped && reply.Outcome == tool.OutcomeUncertain && writes <= kind.writes:
-	case failed && (!tripped || reply.Error.Code == "timeout" || writes > kind.writes):
+	case failed && (!tripped || reply.Error.Code == "timeout" || strings.Contains(reply.Text, "a bug in") || writes > kind.writes):
 		r.t.Errorf("%s, fault at call %d: %d writes, and\n%s", kind.tool, n, writes, reply.Text)
 	case !failed && (!strings.Contains(reply.Text, kind.truth) || writes != kind.writes):
 		r.t.Errorf("%s, fault at call %d: %d writes, and not the truth:\n%s", kind.tool, n, writes, reply.Text)

@@ -89,7 +89,7 @@ func newSession(t *testing.T, options tabs.Options) *session {
 	chrome, actor := tabs.NewChrome(options), new(acting.Actor)
 	set, known, kept := tabs.NewSet(chrome), new(secrets.Set), new(originals.Store)
 	s := &session{t: t, chrome: chrome, dispatcher: &dispatch.Dispatcher{
-		Tabs: set, Secrets: known, Originals: kept, Log: slog.New(slog.DiscardHandler), Explainers: []func(error) error{browsetools.Explain},
+		Tabs: set, Secrets: known, Originals: kept, Log: slog.New(slog.NewTextHandler(t.Output(), nil)), Explainers: []func(error) error{browsetools.Explain},
 		Tools: slices.Concat(
 			(&browsetools.Env{Tabs: set, Actor: actor, Secrets: known}).Tools(),
 			(&formtools.Env{Actor: actor, Secrets: known}).Tools(),
