@@ -152,7 +152,10 @@ type ActOptions struct {
 	// Script says that the action runs script in the page. Its submits and its
 	// clicks on risky controls are then held until Allow has answered.
 	Script bool
-	Watch  browser.WatchOptions
+	// Code is a one-time code that the action enters. Its form may send itself on
+	// the last digit, and is then judged although nothing was pressed.
+	Code  string
+	Watch browser.WatchOptions
 }
 
 // Act runs an action, which must use the context that it is given, and waits for
@@ -160,6 +163,11 @@ type ActOptions struct {
 // [Submit]; otherwise the Submission is nil.
 func Act(ctx context.Context, tab *browser.Tab, options ActOptions, action func(context.Context) error) (*browser.Changes, *Submission, error) {
 	w := &witness{tab: tab, allow: options.Allow}
+	if options.Code != "" {
+		if err := w.anticipate(ctx, options.Code); err != nil {
+			return nil, nil, err
+		}
+	}
 	if options.Script {
 		return w.run(ctx, options.Watch, func(ctx context.Context) error { return w.trapping(ctx, action) })
 	}

@@ -90,6 +90,28 @@ func (w *witness) intentOf(ctx context.Context, activation browser.Activation) (
 	return intent, nil
 }
 
+// anticipate prepares to judge a form that asks for nothing but a code.
+func (w *witness) anticipate(ctx context.Context, code string) (err error) {
+	if w.forms, err = Inspect(ctx, w.tab); err != nil {
+		return err
+	}
+	for i := range w.forms {
+		form := &w.forms[i]
+		typed := func(f Field) bool { return f.typed() }
+		at := slices.IndexFunc(form.Fields, typed)
+		if form.Search || at < 0 || slices.ContainsFunc(form.Fields[at+1:], typed) || !form.Fields[at].Sensitive {
+			continue
+		}
+		values := valuesOf(form, nil)
+		values[at].Shown, values[at].Codes, values[at].Verified = []string{code}, nil, true
+		w.from = form.Frame.URL()
+		w.intent = &Intent{Attempt: &workflow.Attempt{Page: w.from, Form: form.Key, Values: values}, form: form, frame: form.Frame}
+		w.before, err = w.look(ctx, w.tab, true, nil)
+		break
+	}
+	return err
+}
+
 // valuesOf turns a form's fields, in order, into what a request is checked for.
 // A field counts as verified if Fill read it back or the caller typed its text.
 func valuesOf(form *Form, typed []string) []workflow.Value {

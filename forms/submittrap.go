@@ -31,18 +31,23 @@ func (w *witness) trapping(ctx context.Context, script func(context.Context) err
 	// A refusal ends the script, which may be waiting for what was refused.
 	running, refuse := context.WithCancel(ctx)
 	defer refuse()
+	lifted, abandon := context.WithCancel(ctx)
+	defer abandon()
 	refusals := make([]error, len(frames))
 	var serving sync.WaitGroup
 	for i, frame := range frames {
 		serving.Go(func() {
-			if refusals[i] = w.serveTrap(ctx, frame); refusals[i] != nil {
+			if refusals[i] = w.serveTrap(lifted, frame); refusals[i] != nil {
 				refuse()
 			}
 		})
 	}
 	err := script(running)
 	for _, frame := range frames {
-		_ = call(ctx, frame, nil, "submitTrapLift") // fails when the document is gone, and the trap with it
+		// A document that is gone has taken its trap along.
+		if err := call(ctx, frame, nil, "submitTrapLift"); err != nil && !gone(err) && call(ctx, frame, nil, "submitTrapLift") != nil {
+			abandon()
+		}
 	}
 	serving.Wait()
 	for _, refusal := range refusals {

@@ -2,7 +2,6 @@ package forms
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"strings"
 	"sync"
@@ -63,7 +62,7 @@ func (w *witness) run(ctx context.Context, options browser.WatchOptions, action 
 			break
 		}
 		// A search box that filters the page in place has nothing to send.
-		if !w.insist && w.intent.Search && submission.Request == nil && !changes.Loading || !w.intent.Certain && (submission.Request == nil || submission.Seen == 0 && submission.Total > 0 || submission.Total == 0 && submission.Request.Method == "GET") {
+		if !w.intent.Certain && !submission.Carried || !w.insist && w.intent.Search && submission.Request == nil && !changes.Loading {
 			w.finish(ctx, nil)
 			return changes, nil, nil
 		}
@@ -80,7 +79,7 @@ func (w *witness) run(ctx context.Context, options browser.WatchOptions, action 
 // lost gives the verdict on a submit whose outcome could not be followed. An
 // error would invite the caller to send it again.
 func (w *witness) lost(changes *browser.Changes, last *Submission, err error) (*browser.Changes, *Submission, error) {
-	if errors.Is(err, context.Canceled) && last == nil && !w.intent.Certain {
+	if last == nil && !w.intent.Certain {
 		return nil, nil, err
 	}
 	if changes == nil {

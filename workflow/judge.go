@@ -81,7 +81,7 @@ func (o *Observation) judgeUnsent(j *Judgement, t *traffic, r *reading) {
 
 func (o *Observation) judgeSent(j *Judgement, t *traffic, r *reading) {
 	c := t.decisive()
-	j.Request = c.request()
+	j.Request, j.Carried = c.request(), c.writes() && (c.carries > 0 || c.Shown)
 	var params []wire.Param
 	for i, each := range t.main {
 		if !retried(each, t.main[i+1:]) {
@@ -103,7 +103,7 @@ func (o *Observation) judgeSent(j *Judgement, t *traffic, r *reading) {
 	}
 	against := t.objection(o)
 	switch {
-	case against != nil && against.call.answer.Markup && against.call.Status < 300 && against.call.answer.Stance > wire.Affirms && o.shows(r, against.call):
+	case against != nil && against.call.answer.Markup && against.call.Status < 300 && !against.call.Pending && o.shows(r, against.call):
 		// The page displayed this markup, and is the better witness of it.
 	case against != nil:
 		j.Partial = t.partial(against)

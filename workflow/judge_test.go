@@ -79,6 +79,25 @@ func TestStatuses(t *testing.T) {
 	}
 }
 
+func TestRetries(t *testing.T) {
+	for _, c := range []struct {
+		first, second int
+		path          string
+		want          Verdict
+	}{
+		{401, 200, "/api/save", Accepted}, {401, 200, "/v2/save", Accepted}, {503, 200, "/api/save", Accepted},
+		{503, 200, "/api/copy", Failed}, {200, 409, "/api/save", Uncertain}, {401, 401, "/api/save", NotAccepted},
+	} {
+		o := saved()
+		again := o.Exchanges[0]
+		again.ID, again.URL, again.Status, o.Exchanges[0].Status = "2", site+c.path, c.second, c.first
+		o.Exchanges = append(o.Exchanges, again)
+		if got := Judge(o); got.Verdict != c.want {
+			t.Errorf("%+v: %s", c, got.Verdict)
+		}
+	}
+}
+
 func TestPayloadEncodings(t *testing.T) {
 	for _, c := range []struct{ contentType, payload string }{
 		{"application/x-www-form-urlencoded", "user%5Bname%5D=Ada+Lovelace&user%5Bemail%5D=ada%40example.org"},

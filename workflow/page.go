@@ -75,6 +75,8 @@ func (o *Observation) read(lookup bool) reading {
 			fresh++
 		}
 	}
+	// On another page, "3 failed builds" is that page's business.
+	elsewhere := r.form == formGone && o.beyond(o.Page.URL) != "" && !slices.ContainsFunc(o.Exchanges, func(x Exchange) bool { return x.Method != "GET" && x.Shown && len(x.Redirects) == 0 })
 	best, bestNeutral := 0, 0
 	for _, n := range o.Page.Notices {
 		text, echoed := o.withoutValues(n.Text)
@@ -103,7 +105,7 @@ func (o *Observation) read(lookup bool) reading {
 			}
 		case n.Mark == MarkError && n.Field != "" && r.form == formCleared && !o.Page.NewDocument:
 			r.complaints = append(r.complaints, n) // a form that was reset finds itself empty
-		case tone == words.Failure && n.Mark == Unmarked && len(n.Text) > smallPrint:
+		case tone == words.Failure && n.Mark == Unmarked && (len(n.Text) > smallPrint || elsewhere && !words.Personal(text)):
 			r.complaints = append(r.complaints, n)
 		case n.Mark == MarkError && (tone != words.Success || n.Field != ""), tone == words.Failure && (marked || !lookup):
 			r.errors = append(r.errors, n)

@@ -45,12 +45,16 @@ func (c *call) objection() *objection {
 		return object(Failed, "")
 	case status >= 400:
 		return object(NotAccepted, "")
+	case status == http.StatusCreated && c.answer.Stance >= wire.Refuses:
+		return object(Uncertain, "the status says created, but the response reports an error")
 	case c.answer.Stance == wire.Breaks:
 		return object(Failed, "the response reports a server error")
 	case c.answer.Stance == wire.Refuses:
 		return object(NotAccepted, "the response reports an error")
 	case c.answer.Stance == wire.Doubts:
 		return object(Uncertain, "the response suggests that it was not carried out")
+	case c.writes() && !c.Document && c.answer.Whole && c.answer.Stance == wire.Silent && !c.answer.SignIn && len(c.Redirects) == 0 && (c.answer.Blank || strings.Contains(c.ContentType, "json")):
+		return object(Uncertain, "a web page came back instead of an answer, so the address may not exist")
 	case c.Failure != "" && !strings.Contains(c.Failure, "ABORTED") && !strings.Contains(c.Failure, "ORB"):
 		return object(Uncertain, "the page could not read the answer")
 	case len(c.Redirects) > 0 && reportsFailure(c.FinalURL, c.URL):
@@ -171,6 +175,10 @@ func (t *traffic) after(c *call, o *Observation) bool {
 // refreshing a token. The later answer is then the one that counts.
 func retried(c *call, later []*call) bool {
 	return slices.ContainsFunc(later, func(again *call) bool {
+		const expiredToken = 419
+		if (c.Status == http.StatusUnauthorized || c.Status == expiredToken) && c.carries > 0 && again.Payload == c.Payload {
+			return true
+		}
 		return again.endpoint() == c.endpoint() && again.Method == c.Method && again.names() == c.names() && again.carries >= c.carries &&
 			(again.Payload == c.Payload || slices.Equal(again.sent.keyList(), c.sent.keyList()) && !again.Pending)
 	})

@@ -52,6 +52,8 @@ type Judgement struct {
 	Awaits string `json:"-"`
 	// Open is set when the verdict rests on something not having happened yet.
 	Open bool `json:"-"`
+	// Carried is set when a write was recognisably the form's own.
+	Carried bool `json:"-"`
 	// Working is set while the page shows that it is not finished.
 	Working bool `json:"-"`
 }

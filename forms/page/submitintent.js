@@ -72,8 +72,10 @@ function submitControl(el) {
   // A form of nothing but buttons answers the question in the page's heading.
   const heading = !dialog && form && !form.querySelector('input:not([type="hidden"],[type="submit"]),select,textarea') ? squash(queryAll("h1").at(-1)?.textContent) : "";
   const question = asks ? submitNotices(dialog, "", new Set(queryAll(formButtonSelector, dialog))).map((notice) => notice.text).join(" ") : heading;
+  // A tab or an option named "Buy" only chooses, and what opens a menu or a dialog does no more.
+  const chooses = !form && el.matches('[role="tab"],[role="radio"],[role="option"],[role="checkbox"],[role="switch"],summary,[aria-haspopup]:not([aria-haspopup="false"])');
   return {
-    name: el === form || !(el instanceof HTMLElement) ? "" : formButtonName(el),
+    name: el === form || chooses || !(el instanceof HTMLElement) ? "" : formButtonName(el),
     link: /^(?!#|javascript:)./i.test(href) && !method && !el.matches("[onclick]"),
     method: method.toUpperCase(),
     url: address ? (URL.parse(address, document.baseURI)?.href ?? "") : "",
@@ -108,8 +110,8 @@ function submitIntent(el, key) {
   const described = pressed ? submitControl(pressed) : null;
   const name = described?.name ?? "";
   const awaited = !!control && !submitCarried.form && submitCarried.buttons.includes(control) && !formNamesDetour(name);
-  const candidate = !!form && (!!field || (control instanceof HTMLElement && (native || formIsAction(control))));
-  const filled = !!form?.fields.some((own) => own.kind !== "checkbox" && fieldValue(own).length > 0);
+  const filled = !!form?.fields.some((own) => fieldValue(own).some((value) => value !== "false"));
+  const candidate = !!form && (native || (filled && (!!field || (control instanceof HTMLElement && formIsAction(control)))));
   return {
     control: described,
     form: candidate ? form.key : "",

@@ -57,6 +57,8 @@ type Action struct {
 	Script bool
 	// Opens says that the action opens a page.
 	Opens bool
+	// Code is a one-time code that the action enters, on which a form may send itself.
+	Code string
 	// NoText leaves the comparison of the page's text out of the changes.
 	NoText bool
 }
@@ -86,7 +88,7 @@ func (o *Outcome) Render(text *tool.Text) {
 // page to settle. What the gate or the guard stops is returned as an error.
 func (a *Actor) Do(ctx context.Context, tab *browser.Tab, action Action, act func(context.Context) error) (*Outcome, error) {
 	return a.perform(ctx, tab, action, func(allow func(*forms.Intent) error) (*browser.Changes, *forms.Submission, error) {
-		return forms.Act(ctx, tab, forms.ActOptions{Allow: allow, Script: action.Script, Watch: browser.WatchOptions{NoText: action.NoText}}, act)
+		return forms.Act(ctx, tab, forms.ActOptions{Allow: allow, Script: action.Script, Code: action.Code, Watch: browser.WatchOptions{NoText: action.NoText}}, act)
 	})
 }
 

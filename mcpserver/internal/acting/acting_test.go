@@ -58,6 +58,7 @@ var ways = []struct {
 	{"eval", args{"expression": `document.querySelector("button").click()`}},
 	{"eval", args{"expression": `document.forms[0].requestSubmit()`}},
 	{"eval", args{"expression": `document.forms[0].submit()`}},
+	{"run", args{"script": `click(target="css=button")`}},
 	{"tool", args{"name": "click", "args": `{"target":"css=button"}`}},
 }
 
@@ -129,7 +130,8 @@ func TestTypedValuesAreCheckedInTheRequest(t *testing.T) {
 }
 
 func TestAButtonNearFieldsIsNoSubmit(t *testing.T) {
-	s, _ := open(t, 200, `<label>Filter <input></label><button onclick="this.after('More rows')">Load more</button>`)
+	s, _ := open(t, 200, `<label>Filter <input></label><button onclick="fetch('/more', {method: 'POST'}).then(() => this.after('More rows'))">Load more</button>`)
+	s.Call("type", args{"target": "Filter", "text": "tide"})
 	if reply := s.Want("More rows", "click", args{"target": "Load more"}); reply.Verdict != "" {
 		t.Errorf("got the verdict %s", reply.Verdict)
 	}

@@ -17,6 +17,9 @@ func TestMain(m *testing.M) { tooltest.Main(m) }
 
 var seeds = flag.Uint64("seeds", 24, "how many generated forms to submit")
 
+// maxReply is 120 tokens at a cautious 2.5 bytes each.
+const maxReply = 300
+
 // lanes is how many sessions share the cases. Most of a case's time is waiting.
 const lanes = 4
 
@@ -63,6 +66,8 @@ func score(t *testing.T, cases []traps.Case) {
 					t.Errorf("%s: saved is %v, so the case is not what it claims\n%s", c.Name, saved, reply.Text)
 				case saved != (reply.Verdict == "ACCEPTED"):
 					t.Errorf("%s: saved is %v, but the reply is\n%s", c.Name, saved, reply.Text)
+				case saved && len(reply.Text) > maxReply:
+					t.Errorf("%s: the reply is long:\n%s", c.Name, reply.Text)
 				case c.Verdict != "" && string(reply.Verdict) != c.Verdict, !strings.Contains(reply.Text, c.Mentions):
 					t.Errorf("%s: want %s with %q, got\n%s", c.Name, c.Verdict, c.Mentions, reply.Text)
 				}

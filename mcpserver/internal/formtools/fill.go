@@ -78,8 +78,8 @@ func (e *Env) fillTab(ctx context.Context, tab *browser.Tab, entries []forms.Ent
 	}
 	var outcome *acting.Outcome
 	var err error
-	if len(req.Expect) > 0 && !req.Submit {
-		outcome, err = e.Actor.Do(ctx, tab, acting.Action{Expect: req.Expect, Confirm: req.Confirm}, fill)
+	if code := loneCode(entries); len(req.Expect) > 0 && !req.Submit || code != "" && len(req.Expect) == 0 {
+		outcome, err = e.Actor.Do(ctx, tab, acting.Action{Expect: req.Expect, Confirm: req.Confirm, Code: code}, fill)
 	} else {
 		err = fill(ctx)
 	}
@@ -93,7 +93,7 @@ func (e *Env) fillTab(ctx context.Context, tab *browser.Tab, entries []forms.Ent
 		}
 	}
 	r := newFillResult(report, tab.URL())
-	if r.Outcome = outcome; req.Submit {
+	if r.Outcome = outcome; req.Submit && (outcome == nil || outcome.Submit == nil) {
 		r.Outcome, err = e.submitFilled(ctx, tab, req, report)
 	}
 	return r, err

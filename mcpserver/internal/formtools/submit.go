@@ -2,6 +2,7 @@ package formtools
 
 import (
 	"context"
+	"strings"
 
 	"github.com/readback-mcp/readback/browser"
 	"github.com/readback-mcp/readback/forms"
@@ -35,6 +36,18 @@ func (e *Env) submit() tool.Tool {
 		}
 		return e.Actor.Submit(ctx, tab, acting.Action{Expect: req.Expect, Confirm: req.Confirm}, req.Form, req.Button)
 	})
+}
+
+// loneCode returns the value if it is the only one and could be a one-time code.
+func loneCode(entries []forms.Entry) string {
+	if len(entries) != 1 || len(entries[0].Values) != 1 {
+		return ""
+	}
+	code := entries[0].Values[0]
+	if len(code) < 4 || len(code) > 10 || !strings.ContainsAny(code, "0123456789") {
+		return ""
+	}
+	return code
 }
 
 // submitFilled sends the form that was just filled, if every key is right.

@@ -30,6 +30,8 @@ type Answer struct {
 	// message stood under, which is often a field's name.
 	Messages []Param
 	Markup   bool // the body is HTML
+	Whole    bool // the body is a whole HTML document
+	Blank    bool // the markup has no text, like the shell of a single-page app
 	SignIn   bool // the body asks for a password
 }
 
@@ -211,7 +213,10 @@ func (r *reader) status(name string, value any, object map[string]any, depth int
 		}
 		return
 	}
+	_, explained := firstMessage(object)
 	switch folded := words.Split(text); {
+	case !outcome && name != "state" && name != "typename" && object["id"] != nil && len(object) > 3 && !explained:
+		// a record's own type, level or kind
 	case value == false && outcome:
 		r.take(Refuses)
 	case len(folded) > 40 || nothing.Is(folded) && folded != "ok" && folded != "success":

@@ -90,25 +90,27 @@ func (r *reader) markup(body string) {
 		r.object(object, 0)
 		return
 	}
-	r.Markup = true
+	r.Markup, r.Blank = true, true
+	var title bool
 	var texts []string
 	var flagged, heading, unseen, hasControls bool
 	for tokens := html.NewTokenizer(strings.NewReader(body)); tokens.Next() != html.ErrorToken; {
 		switch token := tokens.Token(); token.Type {
 		case html.StartTagToken, html.SelfClosingTagToken:
-			unseen = token.Data == "script" || token.Data == "style" || hasAttribute(token, "hidden", "") || hasAttribute(token, "style", "none") || hasAttribute(token, "style", "hidden")
-			heading = token.Data == "h1" || token.Data == "title"
+			unseen = token.Data == "script" || token.Data == "noscript" || token.Data == "style" || hasAttribute(token, "hidden", "") || hasAttribute(token, "style", "none") || hasAttribute(token, "style", "hidden")
+			title = token.Data == "title"
+			heading, r.Whole = title || token.Data == "h1", r.Whole || title || token.Data == "html"
 			flagged = flagged || slices.ContainsFunc(token.Attr, func(a html.Attribute) bool { return a.Key == "class" && errorClasses.In(words.Split(a.Val)) })
 			hasControls = hasControls || token.Data == "input" || token.Data == "textarea"
 			r.SignIn = r.SignIn || token.Data == "input" && hasAttribute(token, "type", "password")
 		case html.EndTagToken:
-			flagged, heading, unseen = false, false, false
+			flagged, heading, title, unseen = false, false, false, false
 		case html.TextToken:
 			text := strings.Join(strings.Fields(token.Data), " ")
 			if text == "" || unseen || r.echo(text) {
 				continue
 			}
-			texts = append(texts, text)
+			texts, r.Blank = append(texts, text), r.Blank && title
 			if flagged && words.ToneOf(text) != words.Success || heading && words.ToneOf(text) == words.Failure {
 				r.take(Refuses)
 				r.say("", text)

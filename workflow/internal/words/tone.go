@@ -1,6 +1,9 @@
 package words
 
-import "strings"
+import (
+	"strings"
+	"unicode"
+)
 
 // Tone is what a message says about an action.
 type Tone int
@@ -71,6 +74,16 @@ func negatedSuccess(sentence string) bool {
 // Thanks reports whether folded text is courtesy alone, with no word of
 // anything having been done.
 func Thanks(text string) bool { return thanks.In(text) && !success.In(text) }
+
+// Personal reports whether a text of failure is addressed to the reader, about
+// what they have just done.
+func Personal(text string) bool {
+	folded := Fold(text)
+	return personal.In(folded) || negatedSuccess(folded) || Unspaced(folded) || !strings.ContainsFunc(folded, unicode.IsDigit) && strings.Count(folded, " ") < 2
+}
+
+var personal = NewList(`your|we|sorry|unfortunately|please|try|went wrong|occurred|could not|couldnt|unable|save|saving|send|sending|submi*|payment|card|order|request|form
+ihre|ihr|dein*|wir|leider|bitte|aufgetreten|votre|vos|nous|veuillez|survenue|tu|su|sus|se pudo|seu|sua|ocorreu|tuo|tua|uw|je|ваш*|не удалось|произошла`)
 
 var conditional = NewList(`if|should you|in case|unless|when|once|wenn|falls|sollte*|bei problemen|si|en cas|en caso|caso|se non|se você|als|indien|mocht
 jeśli|jeżeli|если|якщо|om du|hvis|jos|pokud|eğer|jika|nếu|إذا|אם|अगर|यदि|如果|如有|若|もし|หาก`)
