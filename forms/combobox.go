@@ -19,7 +19,10 @@ const (
 
 // A listView is the answer of widgetView in page/popup.js.
 type listView struct {
-	Options                                    []value.Option
+	Options []value.Option
+	// Multiple is set if the list says that it takes several. Selected are those.
+	Multiple                                   bool
+	Selected                                   []string
 	Open, Expanded, Busy, Searchable, Calendar bool
 }
 
@@ -38,27 +41,36 @@ func (d *driver) combobox(ctx context.Context) error {
 			}
 		}
 	}
-	d.chosen, d.offered, d.free = nil, nil, false
+	d.chosen, d.offered, d.summary, d.free, d.listed = nil, nil, nil, false, false
 	err := d.pickAll(ctx, values)
-	if no, ok := errors.AsType[*refusal](err); ok && no.verdict == NoOption && d.field.Multiple && len(values) == 1 && len(value.List(values[0])) > 1 {
+	if no, ok := errors.AsType[*refusal](err); ok && no.verdict == NoOption && (d.field.Multiple || d.several) && len(values) == 1 && len(value.List(values[0])) > 1 {
 		err = d.pickAll(ctx, value.List(values[0]))
+	}
+	if err == nil && d.several {
+		err = d.noteSummary(ctx)
+	}
+	// Some widgets fold their chips away when they are left.
+	if err == nil && len(d.chosen) > 1 {
+		err = d.reread(ctx)
+		d.listed = d.judgeChoice().OK()
 	}
 	if _, refused := errors.AsType[*refusal](err); err != nil && !refused {
 		return err
 	}
-	if closing := d.close(ctx); closing != nil || err != nil {
+	if closing := d.close(ctx); closing != nil || err != nil || d.summary != nil {
 		return errors.Join(closing, err)
 	}
 	return d.removeOthers(ctx)
 }
 
 func (d *driver) pickAll(ctx context.Context, values []string) error {
+	doubted := len(values) == 1 && !d.field.Multiple && len(d.field.traits.Carried) > 0 && (d.attempts > 0 || d.field.Wrong)
 	for _, want := range values {
 		if err := d.reread(ctx); err != nil {
 			return err
 		}
 		// Picking a chosen option again would take it out.
-		if at := slices.IndexFunc(d.field.Value, func(held string) bool { return value.SameText(held, want) }); at >= 0 && !d.field.traits.Typed {
+		if at := slices.IndexFunc(d.field.Value, func(held string) bool { return value.SameText(held, want) }); at >= 0 && !d.field.traits.Typed && !doubted {
 			d.chosen = append(d.chosen, value.Option{Text: d.field.Value[at]})
 			continue
 		}
@@ -184,6 +196,7 @@ func (d *driver) pick(ctx context.Context, want string, alone bool) (value.Optio
 
 // among looks for want in a view, and notes what is on offer.
 func (d *driver) among(want string, view listView) (found []int, exact bool) {
+	d.several = d.several || view.Multiple
 	seen := make(map[value.Option]bool, len(view.Options))
 	for _, option := range d.offered[max(0, len(d.offered)-2000):] {
 		seen[option] = true
@@ -248,15 +261,21 @@ func (d *driver) take(ctx context.Context, want string, view listView, found []i
 		return value.Option{}, no
 	}
 	option := view.Options[at]
+	if d.picked = true; !d.removing && slices.Contains(view.Selected, option.Text) {
+		return option, nil
+	}
+	return option, d.clickOption(ctx, at, option.Text)
+}
+
+func (d *driver) clickOption(ctx context.Context, at int, text string) error {
 	var ref string
-	if err := call(ctx, d.frame, &ref, "widgetOption", at, option.Text); err != nil {
-		return option, err
+	if err := call(ctx, d.frame, &ref, "widgetOption", at, text); err != nil {
+		return err
 	}
-	d.picked = true
 	if err := d.click(ctx, ref, nil); err != nil {
-		return option, err
+		return err
 	}
-	return option, d.wait(ctx)
+	return d.wait(ctx)
 }
 
 // takeSuggestion picks want if typing it into a plain text field opened a list.
@@ -286,41 +305,4 @@ func (d *driver) close(ctx context.Context) error {
 		return err
 	}
 	return d.ask(ctx, nil, "widgetToggleShut")
-}
-
-// removeOthers takes out the values that the widget held before and that were not asked for.
-func (d *driver) removeOthers(ctx context.Context) error {
-	if err := d.reread(ctx); err != nil {
-		return err
-	}
-	held := d.field.Value
-	if len(d.values) == 0 && d.field.traits.Typed {
-		_, err := d.search(ctx, "")
-		return errors.Join(err, d.close(ctx))
-	}
-	if len(held) == 1 && len(d.before.Value) > 0 && d.field.Kind == Combobox && !d.field.traits.Typed && len(d.values) > 0 {
-		held = value.List(held[0]) // "Red, Blue" on the face of a button
-		if len(held) <= len(d.chosen) || !slices.ContainsFunc(d.offered, func(o value.Option) bool { return o.Text == held[0] }) {
-			return nil
-		}
-	}
-	if len(held) <= len(d.chosen) {
-		return nil
-	}
-	for _, text := range held {
-		if slices.ContainsFunc(d.chosen, func(o value.Option) bool { return o.ShownAs(text) }) {
-			continue
-		}
-		var ref string
-		err := d.ask(ctx, &ref, "widgetRemover", text)
-		if err == nil && ref != "" {
-			err = errors.Join(d.click(ctx, ref, nil), d.wait(ctx))
-		} else if err == nil && d.field.Kind != Chips && (len(held) > 1 || d.field.Kind == Listbox) {
-			_, err = d.pick(ctx, text, false)
-		}
-		if _, refused := errors.AsType[*refusal](err); err != nil && !refused {
-			return err
-		}
-	}
-	return d.close(ctx)
 }

@@ -149,11 +149,12 @@ func (f *filler) remember(ctx context.Context, report *Report) {
 		return
 	}
 	type note struct {
-		ID       string   `json:"id"`
-		Verified []string `json:"verified"`
-		Wrong    bool     `json:"wrong"`
-		Changed  bool     `json:"changed"`
-		Secret   bool     `json:"secret"`
+		ID          string   `json:"id"`
+		Verified    []string `json:"verified"`
+		Wrong       bool     `json:"wrong"`
+		Changed     bool     `json:"changed"`
+		Uncommitted bool     `json:"uncommitted"`
+		Secret      bool     `json:"secret"`
 	}
 	notes, byPlace := map[*browser.Frame][]note{}, map[place]note{}
 	for _, frame := range f.frames {
@@ -164,7 +165,7 @@ func (f *filler) remember(ctx context.Context, report *Report) {
 		if s.gone || s.verdict == NotEditable && (s.field.Disabled || s.field.ReadOnly) {
 			continue
 		}
-		n := note{s.field.id(), s.field.Value, !s.verdict.OK(), !slices.Equal(s.field.Value, s.before.Value), s.secret}
+		n := note{s.field.id(), s.field.Value, !s.verdict.OK(), !slices.Equal(s.field.Value, s.before.Value), s.uncommitted(), s.secret}
 		notes[s.field.frame], byPlace[place{s.field.frame, n.ID}] = append(notes[s.field.frame], n), n
 	}
 	// This runs even if the caller has given up, or the guard would block their typing.

@@ -16,10 +16,12 @@ var errChanged = errors.New("the field changed meanwhile")
 type driver struct {
 	*filler
 	*step
-	frame   *browser.Frame
-	id      string
-	touched bool           // the field was given input
-	pause   *browser.Watch // for the waits within a widget
+	frame    *browser.Frame
+	id       string
+	touched  bool           // the field was given input
+	several  bool           // its list has said that it takes several values
+	removing bool           // options are being picked to take them out
+	pause    *browser.Watch // for the waits within a widget
 }
 
 func (d *driver) drive(ctx context.Context) error {

@@ -105,7 +105,13 @@ func (s *step) judgeChoice() Verdict {
 	if f.Kind == Select || f.Kind == Radios && f.traits.Native {
 		return filledIf(holdsOptions(f, chosen))
 	}
+	if s.summary != nil && slices.Equal(s.summary, f.Value) {
+		return Filled
+	}
 	shown := f.Value
+	if s.listed && value.Counts(shown, len(chosen)) && !slices.ContainsFunc(shown[:len(shown)-1], func(text string) bool { return !s.asked(text) }) {
+		return Filled
+	}
 	if len(chosen) == 1 && len(shown) > 1 {
 		shown = []string{strings.Join(shown, " ")} // a title and its description
 	} else if len(chosen) > 1 && len(shown) == 1 {
@@ -120,6 +126,11 @@ func (s *step) judgeChoice() Verdict {
 		shown = slices.Delete(shown, at, at+1)
 	}
 	return filledIf(len(shown) == 0)
+}
+
+// asked reports whether text shows one of the chosen options.
+func (s *step) asked(text string) bool {
+	return slices.ContainsFunc(s.chosen, func(o value.Option) bool { return o.ShownAs(text) })
 }
 
 // holdsOptions compares a native choice by text and, since two options may have
@@ -150,6 +161,9 @@ func (s *step) uncommitted() bool {
 	widget := s.picked || s.free || s.field.Kind == Chips || s.field.Kind == Combobox || s.field.traits.Picker && dateErr == nil
 	if len(now) == 0 {
 		return false
+	}
+	if s.before.traits.Uncommitted && slices.Equal(now, was) && slices.Equal(s.field.Value, s.before.Verified) {
+		return true
 	}
 	if got := single(s.field.Value); !widget && (s.field.Kind != Radios || s.field.traits.Native) {
 		// An input without a name sends only its copy, which may have been cut.

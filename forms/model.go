@@ -187,20 +187,21 @@ func (f *Field) format() value.Format {
 
 // traits is what matching and the drivers need to know beyond the public model.
 type traits struct {
-	Aliases  []string // other things a person might call it
-	IDs      []string // what a programmer called it
-	Sections []string // innermost first
-	GroupID  int      // the same for the fields of one Group; 0 outside any
-	Hints    []string // text that may state a format
-	Locale   value.Locale
-	Prefix   string   // a calling code that is shown beside the input
-	Carried  []string // the values of the hidden controls behind a widget
-	Native   bool     // it is an <input>, <select> or <textarea>
-	Typed    bool     // its Value is text in an input, which a widget may not have taken up
-	Named    bool     // that input has a name, so its text is what a form sends
-	Picker   bool     // it seems to open a calendar or a list
-	Own      string   // the value attribute of a checkbox
-	Prompt   string   // the text of the chosen option of a <select>, if its value is empty
-	Chips    bool     // its markup speaks of chips or tags
-	Boxes    []int    // the lengths of a Split field's boxes
+	Aliases     []string // other things a person might call it
+	IDs         []string // what a programmer called it
+	Sections    []string // innermost first
+	GroupID     int      // the same for the fields of one Group; 0 outside any
+	Hints       []string // text that may state a format
+	Locale      value.Locale
+	Prefix      string   // a calling code that is shown beside the input
+	Carried     []string // the values of the hidden controls behind a widget
+	Native      bool     // it is an <input>, <select> or <textarea>
+	Typed       bool     // its Value is text in an input, which a widget may not have taken up
+	Named       bool     // that input has a name, so its text is what a form sends
+	Picker      bool     // it seems to open a calendar or a list
+	Own         string   // the value attribute of a checkbox
+	Prompt      string   // the text of the chosen option of a <select>, if its value is empty
+	Chips       bool     // its markup speaks of chips or tags
+	Uncommitted bool     // the last Fill found that Carried had not followed Value
+	Boxes       []int    // the lengths of a Split field's boxes
 }

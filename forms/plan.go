@@ -41,6 +41,8 @@ type step struct {
 	// What the driver learned, for judging.
 	typed      string         // the spelling that was entered
 	chosen     []value.Option // the options that the values name
+	summary    []string       // what the widget shows in place of them, if it sums them up
+	listed     bool           // it showed them all before it was left
 	offered    []value.Option // all that were seen
 	picked     bool           // the value came out of a list or calendar
 	free       bool           // it was typed into a widget that does not offer it

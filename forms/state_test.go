@@ -118,6 +118,18 @@ func TestDriftAndDeliberateEdits(t *testing.T) {
 	}
 }
 
+func TestFillingAgainDoesNotTrustWhatIsShown(t *testing.T) {
+	t.Parallel()
+	tab, server := openForm(t, dropdown("Choose", "c.textContent = o.firstChild.textContent; v.value = 1"))
+	for range 2 {
+		mustFill(t, tab, "Plan=Pro", "MISMATCH", forms.FillOptions{})
+	}
+	mustFill(t, tab, "Plan=Pro Plus", "", forms.FillOptions{})
+	if got := received(t, tab, server).Get("v"); got != "1" {
+		t.Errorf("the server received %q", got)
+	}
+}
+
 func TestErrorsBelongToTheirField(t *testing.T) {
 	t.Parallel()
 	tab, _ := openForm(t, `<div class=has-error><label>A <b style="color:red">*</b><input></label><small>A hint</small><p class=error>Bad A</p></div>

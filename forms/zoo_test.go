@@ -168,7 +168,22 @@ var zoo = map[string]string{
 		Size=Large -> size=l
 		Volume=42 -> volume=42
 		Code=4815 -> code=4815`,
-	"primevue": `Country=Guinea -> country=Guinea
+	"dialogs": `Name=Ada -> name=Ada
+		Framework=Niger -> country=Niger
+		Absent=Guin -/> absent=Guin
+		Day=2026-03-04 -> day=2026-03-04
+		Residence=India -> residence=India
+		Note=last -> note=last`,
+	"mui-dialog": `Country=Guinea -> country=Guinea
+		Absent=Guin -/> absent=Guin
+		Colours=Red, Green -> colours=Red|Green
+		Strict=Atlantis -/> strict=Atlantis
+		Visited=Niger|India|Guinea -> visited=Niger|India|Guinea
+		Born=1990-12-01 -> born=1990-12-01
+		Billing=Yearly -> billing=y
+		Note=last -> note=last`,
+	"primevue": `Visited=Niger|India|Guinea|Germany -> visited=Niger|India|Guinea|Germany
+		Country=Guinea -> country=Guinea
 		Origin=Niger -> origin=Niger
 		Colours=Red|Green -> colours=Red|Green
 		Birthplace=India -> birth=India

@@ -68,7 +68,8 @@ function fieldIsOffered(el, kind) {
   const around = fieldAncestors(el, 3).find((a) => a.getClientRects().length && a.getBoundingClientRect().height > 2);
   const framed = !!around && isVisible(around) && fieldAncestors(el, 1).every((a) => isRendered(a) || a.localName === "slot");
   const root = el.getRootNode();
-  switch (kind) {
+  // The segments of a date stay transparent under a floating label.
+  switch (kind === "number" && !fieldIsNative(el) ? "slider" : kind) {
     case "file":
       return framed || fieldLabelElements(el).some(isVisible);
     case "checkbox":

@@ -92,6 +92,7 @@ function fieldDescribe(field) {
       own: kind === "checkbox" ? (el.getAttribute("value") ?? "") : "",
       typed: !!input?.value && !field.backing.some((c) => c instanceof HTMLSelectElement) && !input.readOnly,
       chips: kind === "combobox" && fieldNamedForChips(el),
+      uncommitted: !!memory?.uncommitted,
       named: !!input?.name,
       picker: kind === "text" && fieldOpensPicker(field),
       boxes: kind === "split" ? field.members.map((box) => Math.max(Number(box.getAttribute("maxlength")), 1)) : [],

@@ -2,7 +2,7 @@
 // re-mount and dies with the document.
 
 const formMemory = {
-  /** @type {Map<string, {verified: string[], wrong: boolean, changed: boolean}>} */
+  /** @type {Map<string, {verified: string[], wrong: boolean, changed: boolean, uncommitted: boolean}>} */
   fields: new Map(),
   /** @type {Set<string>} */
   secret: new Set(),
@@ -20,14 +20,14 @@ const formMemory = {
 /**
  * Records what a fill read back, and ends it.
  * @param {string} formKey
- * @param {{id: string, verified: string[] | null, wrong: boolean, changed: boolean, secret: boolean}[] | null} fields
+ * @param {{id: string, verified: string[] | null, wrong: boolean, changed: boolean, uncommitted: boolean, secret: boolean}[] | null} fields
  */
 function formRemember(formKey, fields) {
   formMemory.touched = formKey || formMemory.touched;
   formMemory.fillingUntil = 0;
   fieldTyping.field = fieldTyping.targets = null;
-  for (const { id, verified, wrong, changed, secret } of fields ?? []) {
-    formMemory.fields.set(id, { verified: verified ?? [], wrong, changed: changed || !!formMemory.fields.get(id)?.changed });
+  for (const { id, verified, wrong, changed, uncommitted, secret } of fields ?? []) {
+    formMemory.fields.set(id, { verified: verified ?? [], wrong, uncommitted, changed: changed || !!formMemory.fields.get(id)?.changed });
     if (secret) formMemory.secret.add(id);
   }
   for (const type of ["input", "pointerdown"]) addEventListener(type, formNoteEdit, true);

@@ -10,6 +10,11 @@ const widgetState = {
   before: new Set(),
   /** @type {Element[]} */
   items: [],
+  /**
+   * What lay over the page's corner then, such as a dialog's backdrop.
+   * @type {Element | null}
+   */
+  corner: null,
 };
 
 /**
@@ -20,6 +25,7 @@ const widgetState = {
 function widgetBegin(id) {
   const field = fieldBegin(id);
   widgetState.before = new Set(queryAll(widgetListSelector).filter(isVisible));
+  widgetState.corner = elementAt(1, 1);
   calendarState.before = calendarGrids();
   const input = fieldInput(field);
   const face = field.face && isVisible(field.face) ? field.face : field.el;
@@ -130,11 +136,18 @@ function widgetView(id) {
   const list = widgetPopup(field);
   widgetState.items = list ? widgetItems(list) : [];
   const options = widgetState.items.map(widgetDescribe);
+  if (options.length === 1 && /^(no (options?|results?|match|data|items?|choices)|nothing|keine? |aucun|sin resultados|暂?无)/i.test(options[0].text)) options[0].disabled = true;
   const around = [list, field.wrapper].filter((el) => !!el);
   const spinning = around.some((el) => el.matches('[aria-busy="true"]') || queryAll('[aria-busy="true"],[role="progressbar"]:not([aria-hidden="true"])', el).some(isVisible));
   const notice = list && options.length <= 1 ? squash(list.textContent) : "";
+  const multiple = !!list && (list.matches('[aria-multiselectable="true"]') || !!list.querySelector('[aria-multiselectable="true"]'));
+  // Some lists use aria-selected for the option that is merely highlighted.
+  const marked = widgetState.items.some((item) => item.hasAttribute("aria-checked")) ? "aria-checked" : "aria-selected";
+  const trusted = multiple && !field.backing.some((c) => c instanceof HTMLSelectElement);
   return {
     options,
+    multiple,
+    selected: options.filter((_, i) => trusted && widgetState.items[i].getAttribute(marked) === "true").map((option) => option.text),
     open: !!list,
     expanded: widgetExpanded(field) === true,
     busy: spinning || /^(loading|searching|lädt|laden|chargement|cargando|buscando|加载中|読み込み中)/i.test(notice),
@@ -242,8 +255,7 @@ async function widgetClose(id) {
   const { el, wrapper } = fieldNeeded(id);
   const corner = elementAt(1, 1);
   const backdrop = corner && !containsDeep(corner, el) && corner.clientWidth >= innerWidth - 20 && corner.clientHeight >= innerHeight - 20;
-  const dialog = closestOf(el, 'dialog,[role="dialog"]');
-  widgetPress(backdrop && (!dialog || dialog.compareDocumentPosition(corner) === Node.DOCUMENT_POSITION_FOLLOWING) ? corner : (closestOf(el, "form") ?? parentOf(wrapper) ?? document.body));
+  widgetPress(backdrop && corner !== widgetState.corner ? corner : (closestOf(el, "form") ?? parentOf(wrapper) ?? document.body));
   if (!(await open())) return false;
   if (active instanceof HTMLElement) active.focus({ preventScroll: true });
   return true;

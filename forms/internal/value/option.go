@@ -149,3 +149,14 @@ func (o Option) OffersToAdd(text string) bool {
 		return words.Among(w, "no not nothing search results kein keine nichts aucun ningun sin nenhum nessun geen")
 	})
 }
+
+// Counts reports whether a widget's summary, such as ["4 selected"] or ["Red",
+// "+3"], comes to n values.
+func Counts(shown []string, n int) bool {
+	if len(shown) == 0 {
+		return false
+	}
+	all := words.Split(shown[len(shown)-1])
+	at := slices.IndexFunc(all, func(w string) bool { return w == digits(w) })
+	return at >= 0 && all[at] == strconv.Itoa(n-len(shown)+1)
+}

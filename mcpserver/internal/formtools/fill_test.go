@@ -1,6 +1,7 @@
 package formtools_test
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 
@@ -76,7 +77,6 @@ func TestEveryVerdictIsExplained(t *testing.T) {
 			t.Errorf("the password shows in %s", text)
 		}
 	}
-	t.Log(reply.Text, "\n", view.Text)
 }
 
 func TestBadCalls(t *testing.T) {
@@ -89,5 +89,6 @@ func TestBadCalls(t *testing.T) {
 	s.Want("ERROR bad_url", "form_fill", tooltest.Args{"url": "nonsense", "fields": one})
 	s.Want("ERROR no_form", "form_fill", tooltest.Args{"url": site.URL + "/none", "fields": one})
 	s.Want(`"Order"`, "form_fill", tooltest.Args{"url": site.URL, "form": "Checkout", "fields": one})
-	s.Want("ERROR stale_ref", "fill_field", tooltest.Args{"target": "e99999", "value": "1"})
+	ref := regexp.MustCompile(`"Code" \[(e\d+)`).FindStringSubmatch(s.Call("form_inspect", tooltest.Args{}).Text)[1]
+	s.Want("ERROR stale_ref", "form_fill", tooltest.Args{"url": site.URL, "fields": labelled(ref, "1")})
 }

@@ -1,0 +1,85 @@
+package forms
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/readback-mcp/readback/forms/internal/value"
+)
+
+// removeOthers takes out the values that the widget held before and that were not asked for.
+func (d *driver) removeOthers(ctx context.Context) error {
+	if err := d.reread(ctx); err != nil {
+		return err
+	}
+	held := d.field.Value
+	if len(d.values) == 0 && d.field.traits.Typed {
+		_, err := d.search(ctx, "")
+		return errors.Join(err, d.close(ctx))
+	}
+	if len(held) == 1 && len(d.before.Value) > 0 && d.field.Kind == Combobox && !d.field.traits.Typed && len(d.values) > 0 {
+		held = value.List(held[0]) // "Red, Blue" on the face of a button
+		if len(held) <= len(d.chosen) || !slices.ContainsFunc(d.offered, func(o value.Option) bool { return o.Text == held[0] }) {
+			return nil
+		}
+	}
+	if len(held) <= len(d.chosen) || d.listed {
+		return nil
+	}
+	d.removing = true
+	for _, text := range held {
+		if d.asked(text) {
+			continue
+		}
+		var ref string
+		err := d.ask(ctx, &ref, "widgetRemover", text)
+		if err == nil && ref != "" {
+			err = errors.Join(d.click(ctx, ref, nil), d.wait(ctx))
+		} else if err == nil && d.field.Kind != Chips && (len(held) > 1 || d.field.Kind == Listbox) {
+			_, err = d.pick(ctx, text, false)
+		}
+		if _, refused := errors.AsType[*refusal](err); err != nil && !refused {
+			return err
+		}
+	}
+	return d.close(ctx)
+}
+
+// noteSummary deals with a widget that shows "4 selected" or "Red +3" in place
+// of its values. Its list is made to agree with what was asked for, and the
+// summary that it shows then stands for that.
+func (d *driver) noteSummary(ctx context.Context) error {
+	if err := d.reread(ctx); err != nil {
+		return err
+	}
+	sums := func(text string) bool {
+		return strings.ContainsAny(text, "123456789") && !slices.ContainsFunc(d.offered, func(o value.Option) bool { return strings.Contains(text, o.Text) })
+	}
+	if d.field.traits.Typed || !slices.ContainsFunc(d.field.Value, sums) {
+		return nil
+	}
+	view, _, err := d.open(ctx)
+	if err == nil && view.Searchable {
+		view, err = d.search(ctx, "")
+	}
+	for _, text := range view.Selected {
+		if at := slices.IndexFunc(view.Options, func(o value.Option) bool { return o.Text == text }); err == nil && at >= 0 && !d.asked(text) {
+			if err = d.clickOption(ctx, at, text); err == nil {
+				view, _, err = d.open(ctx)
+			}
+		}
+	}
+	if err != nil || len(view.Selected) != len(d.chosen) || slices.ContainsFunc(view.Selected, func(text string) bool { return !d.asked(text) }) {
+		return err
+	}
+	if err := d.reread(ctx); err != nil {
+		return err
+	}
+	// The count must agree too, since a long list draws only some of its options.
+	if value.Counts(d.field.Value, len(d.chosen)) {
+		d.summary = d.field.Value
+	}
+	return nil
+}
