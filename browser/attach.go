@@ -37,6 +37,7 @@ func (b *Browser) onAttached(e *proto.TargetAttachedToTarget) {
 		return
 	case opener != nil:
 		b.list(t)
+		opener.adoptPopup(t, opener.frame(info.OpenerFrameID))
 		t.attended, opener.ownWindow = opener.attended, false
 		for _, w := range opener.watches {
 			w.popups = append(w.popups, t)

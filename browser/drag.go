@@ -46,6 +46,9 @@ func (t *Tab) Drag(ctx context.Context, from, to Place) error {
 // we intercept and play ourselves.
 func (t *Tab) drag(ctx context.Context, from Point, destination func() Point) error {
 	b := t.browser
+	if err := t.unlessExposed(ctx, SecretEdit); err != nil {
+		return err
+	}
 	// A drag that ends where it began is a click.
 	if err := pass(ctx, "", func() (*Element, error) { return t.elementAt(ctx, from) }); err != nil {
 		return err

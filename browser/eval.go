@@ -30,8 +30,11 @@ const toJSON = `async function () {
 
 // Eval runs JavaScript in the page's own world, as the console would, and
 // returns the last value as JSON; nil for undefined. Top-level await works, and
-// a function is called.
+// a function is called. See [WithSecrets] and [WithSecretOrigin] for when it is refused.
 func (t *Tab) Eval(ctx context.Context, expression string) (json.RawMessage, error) {
+	if err := t.admitEval(ctx); err != nil {
+		return nil, err
+	}
 	group := "eval " + strconv.FormatInt(t.browser.counters.serial.Add(1), 10)
 	t.browser.update(func() { t.main.doc.evaluated, t.inputAt = true, time.Now() })
 	defer background(func(ctx context.Context) {

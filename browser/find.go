@@ -95,6 +95,9 @@ func (r *Findings) byWords(ctx context.Context, f *Frame, words string, limit in
 			return err
 		}
 	}
+	if err := f.veil(ctx, query{}); err != nil {
+		return err
+	}
 	var list struct {
 		Parts []snapshotPart
 		Total int

@@ -205,6 +205,7 @@ func (t *Tab) onNavigated(s *cdp.Session, e *proto.PageFrameNavigated) {
 	}
 	f.session, f.url = s, cmp.Or(e.Frame.UnreachableURL, e.Frame.URL+e.Frame.URLFragment)
 	t.replaceDocument(f)
+	t.forgetMarks(f, e.Type == proto.PageNavigationTypeBackForwardCacheRestore)
 	t.stalls++
 	navigation := Navigation{URL: f.url, Method: "GET", MainFrame: f == t.main}
 	f.loaded, f.failure, f.errorPage = nil, nil, e.Frame.UnreachableURL != ""

@@ -64,15 +64,26 @@ func (e *Element) Value(ctx context.Context) (v Value, err error) {
 
 // InsertText enters text at the focus in one step, with input events but no key events.
 func (t *Tab) InsertText(ctx context.Context, text string) error {
+	if origin, secret := ctx.Value(originKey{}).(string); secret {
+		return t.insertSecret(ctx, origin, text)
+	}
 	t.noteTyped(text)
 	return t.input(ctx, proto.InputInsertText{Text: text})
 }
 
 // TypeKeys enters text at the focus key by key. A line break is the Enter key.
 func (t *Tab) TypeKeys(ctx context.Context, text string) error {
-	t.noteTyped(text)
+	origin, secret := ctx.Value(originKey{}).(string)
+	if !secret {
+		t.noteTyped(text)
+	}
 	// Each key is waited for: a page may move the focus or rewrite the field between two.
 	for _, r := range strings.ReplaceAll(text, "\r\n", "\n") {
+		if secret {
+			if _, err := t.secretField(ctx, origin); err != nil {
+				return err
+			}
+		}
 		if err := t.pressKeys(ctx, []key{characterKey(r)}); err != nil {
 			return err
 		}

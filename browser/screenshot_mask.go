@@ -27,13 +27,23 @@ func (m *masking) finish(ctx context.Context) ([]region, error) {
 
 func (m *masking) measure(ctx context.Context, f *Frame, shooting bool) error {
 	var text string
-	if len(m.secrets) > 0 {
+	known := secrecyOf(ctx).all
+	if len(m.secrets) > 0 || some(known) {
 		if err := f.Call(ctx, nil, "maskText", &text); err != nil {
 			return err
 		}
 	}
+	spans := secretSpans(text, m.secrets)
+	if some(known) {
+		at, units := 0, 0
+		for _, span := range known.Find(text) {
+			start := units + utf16Length(text[at:span[0]])
+			at, units = span[1], start+utf16Length(text[span[0]:span[1]])
+			spans = append(spans, [2]int{start, units})
+		}
+	}
 	var boxes []region
-	if err := f.Call(ctx, nil, "maskBoxes", &boxes, secretSpans(text, m.secrets), shooting); err != nil {
+	if err := f.Call(ctx, nil, "maskBoxes", &boxes, spans, shooting); err != nil {
 		return err
 	}
 	if len(boxes) > 0 {

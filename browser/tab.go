@@ -24,32 +24,36 @@ type Tab struct {
 	openedAt  time.Time
 
 	// Guarded by the Browser's lock.
-	prepared   bool
-	attended   bool // a person answers its dialogs and file choosers
-	handedOver bool // and does so even during a Watch
-	ownWindow  bool // no other tab is known to share its window
-	closed     bool
-	hung       bool
-	dialogOpen bool
-	stalls     int // counts the ends of waits that explain why a page did not answer
-	attaching  int // frames in other processes that are being set up
-	frames     []*Frame
-	watches    []*Watch
-	marks      map[string]bool
-	answer     *Dialog
-	answerFor  *document
-	unseen     Unseen
-	chooser    *fileChooser
-	dragged    *proto.InputDragData
-	inputAt    time.Time
-	typed      []string
-	sockets    map[proto.NetworkRequestID]string
+	prepared           bool
+	attended           bool // a person answers its dialogs and file choosers
+	handedOver         bool // and does so even during a Watch
+	ownWindow          bool // no other tab is known to share its window
+	closed             bool
+	hung               bool
+	dialogOpen         bool
+	stalls             int // counts the ends of waits that explain why a page did not answer
+	attaching          int // frames in other processes that are being set up
+	frames             []*Frame
+	watches            []*Watch
+	marks              map[string]bool
+	answer             *Dialog
+	answerFor          *document
+	unseen             Unseen
+	chooser            *fileChooser
+	dragged            *proto.InputDragData
+	inputAt            time.Time
+	typed              []string
+	family             *family
+	inherited          string          // the origin of its first, empty document
+	hadSecret, hadEval map[string]bool // every origin that it marked in a family
+	sockets            map[proto.NetworkRequestID]string
 	history
 }
 
 func (b *Browser) newTab(e *proto.TargetAttachedToTarget) *Tab {
 	t := &Tab{
 		browser: b, target: e.TargetInfo.TargetID, preparing: make(chan struct{}, 1), attended: b.options.DefaultContext, openedAt: time.Now(),
+		family: newFamily(), hadSecret: map[string]bool{}, hadEval: map[string]bool{},
 		marks: map[string]bool{}, sockets: map[proto.NetworkRequestID]string{},
 		history: history{open: map[proto.NetworkRequestID]*exchange{}, polled: map[string]poll{}},
 	}

@@ -131,7 +131,9 @@ func (t *Tab) match(ctx context.Context, q query, limit int) (matchSet, error) {
 		Matches     []Description
 	}
 	frames, answers, err := askFrames(ctx, t, func(ctx context.Context, f *Frame) (a answer, err error) {
-		err = f.Call(ctx, nil, "targetMatches", &a, q, limit)
+		if err = f.veil(ctx, q); err == nil {
+			err = f.Call(ctx, nil, "targetMatches", &a, q, limit)
+		}
 		return a, err
 	})
 	if err != nil {
@@ -239,7 +241,9 @@ func askFrames[T any](ctx context.Context, t *Tab, ask func(context.Context, *Fr
 // Shows reports whether a text is visible in any frame, whatever its case and spacing.
 func (t *Tab) Shows(ctx context.Context, text string) (bool, error) {
 	_, answers, err := askFrames(ctx, t, func(ctx context.Context, f *Frame) (shown bool, err error) {
-		err = f.Call(ctx, nil, "targetTextShown", &shown, text)
+		if err = f.veil(ctx, query{}); err == nil {
+			err = f.Call(ctx, nil, "targetTextShown", &shown, text)
+		}
 		return shown, err
 	})
 	return slices.Contains(answers, true), err

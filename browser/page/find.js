@@ -89,7 +89,7 @@ function findByWords(words) {
     }
     if (matched) return null;
     const named = owner === el || role === "img" || el.hasAttribute("aria-label");
-    if (squash(text).toLowerCase().includes(wanted) || (named && nameOf(el).toLowerCase().includes(wanted))) {
+    if (secretVeiled(text).includes(wanted) || (named && secretVeiled(nameOf(el)).includes(wanted))) {
       const field = /** @type {HTMLLabelElement | null} */ (el.closest("label"))?.control;
       if (findIsShown(el)) found.add(owner ?? field ?? el);
       return null;

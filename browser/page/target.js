@@ -10,7 +10,7 @@ const targetRank = { field: 0, widget: 1, text: 2, fieldStart: 3, widgetStart: 4
  * @param {string} text
  */
 function targetFold(text) {
-  const plain = squash(text.normalize("NFKC").replace(/[\u00ad\u200b\u200e\u200f]/g, ""))
+  const plain = squash((secretVeil.length ? secretVeiled(text) : text).normalize("NFKC").replace(/[\u00ad\u200b\u200e\u200f]/g, ""))
     .toLowerCase()
     .replace(/[‘’]/g, "'")
     .replace(/[“”]/g, '"');

@@ -1,0 +1,25 @@
+package browser
+
+import "context"
+
+// Storage is the keys and values of an origin's web storage, as one tab sees it.
+type Storage struct{ Local, Session [][2]string }
+
+// Storage returns the web storage of the frame's document.
+func (f *Frame) Storage(ctx context.Context) (s Storage, err error) {
+	if err = f.Call(ctx, nil, "storageRead", &s.Local, "localStorage"); err == nil {
+		err = f.Call(ctx, nil, "storageRead", &s.Session, "sessionStorage")
+	}
+	return s, err
+}
+
+// SetStorage adds to an origin's web storage, with no request to its server. It
+// leaves the tab on an empty page.
+func (t *Tab) SetStorage(ctx context.Context, origin string, s Storage) error {
+	return t.standIn(ctx, []string{origin}, func(_ string, f *Frame) error {
+		if err := f.Call(ctx, nil, "storageWrite", nil, "localStorage", append(webStorage{}, s.Local...)); err != nil {
+			return err
+		}
+		return f.Call(ctx, nil, "storageWrite", nil, "sessionStorage", append(webStorage{}, s.Session...))
+	})
+}
