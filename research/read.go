@@ -162,6 +162,12 @@ func judge(u *url.URL, got *reading) (Wall, error) {
 }
 
 func (r *Reader) record(got *reading, wall Wall) *Document {
+	if r.options.Scrub != nil {
+		got.parsed = got.scrubbed(r.options.Scrub)
+		if shown := r.options.Scrub(got.url); shown != got.url {
+			got.aliases = append(got.aliases, shown) // the only address that the caller can cite it by
+		}
+	}
 	header := got.header.Clone()
 	header.Del("Set-Cookie")
 	page := ledger.Page{

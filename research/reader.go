@@ -36,6 +36,8 @@ type Options struct {
 	Renderer Renderer
 	// Credentials, if set, lets a static read see pages behind a login.
 	Credentials Credentials
+	// Scrub, if set, masks secrets in a page's text before it is recorded or returned.
+	Scrub func(string) string
 	// SavedLogins says that the Renderer's profile may hold logins before
 	// Credentials can supply them, so a login or a paywall is tried there too.
 	SavedLogins bool
