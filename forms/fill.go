@@ -153,6 +153,8 @@ func (f *filler) due() []*step {
 		switch {
 		case s.gone || s.attempts >= s.maxAttempts():
 			return true
+		case s.secret && s.attempts > 0 && s.field.Type != "password" && s.field.Empty() && f.wrote():
+			return true // a code that sent itself was refused; more tries could lock the account
 		case s.refusal != nil:
 			return !s.refusal.passing || s.triedAt == f.entered && s.rested
 		}
@@ -162,6 +164,11 @@ func (f *filler) due() []*step {
 		return cmp.Compare(position[place{a.field.frame, a.field.id()}], position[place{b.field.frame, b.field.id()}])
 	})
 	return due
+}
+
+// wrote reports whether the input so far made the page send something.
+func (f *filler) wrote() bool {
+	return slices.ContainsFunc(f.changes.Requests, func(r browser.Request) bool { return r.Caused && !r.Beacon && r.Method != "GET" })
 }
 
 // steps returns every step once; two keys may share one.
@@ -182,6 +189,9 @@ func (f *filler) steps() []*step {
 func (f *filler) attempt(ctx context.Context, s *step) error {
 	d := &driver{filler: f, step: s, frame: s.field.frame, id: s.field.id()}
 	s.refusal, s.rested = nil, f.settled == f.inputs
+	if s.secret && s.origin != "" {
+		ctx = browser.WithSecretOrigin(ctx, s.origin)
+	}
 	err := ctx.Err()
 	if err == nil {
 		err = d.drive(ctx)

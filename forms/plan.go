@@ -29,6 +29,7 @@ type job struct {
 type step struct {
 	values []string
 	secret bool
+	origin string // the only one that the values may go to
 	// before is the field as it was found, and field as it was last read.
 	before, field Field
 	gone          bool
@@ -83,6 +84,8 @@ func plan(c candidate, e Entry) ([]*step, *refusal) {
 	switch {
 	case e.Origin != "" && e.Origin != c.fields[0].Origin:
 		no = &refusal{verdict: NotEditable, reason: "the value may not be entered on the field's origin", candidates: []string{c.fields[0].Origin}}
+	case e.Secret && e.Origin != "" && !c.fields[0].typed() && c.fields[0].Kind != RichText:
+		no = &refusal{verdict: NotEditable, reason: "a secret goes only into a text field"}
 	case c.option != "":
 		each = [][]string{{c.option}}
 	case c.group && c.fields[0].Kind == Checkbox:
@@ -95,7 +98,7 @@ func plan(c candidate, e Entry) ([]*step, *refusal) {
 	}
 	var steps []*step
 	for i, values := range each {
-		steps = append(steps, &step{values: values, secret: e.Secret, before: *c.fields[i], field: *c.fields[i]})
+		steps = append(steps, &step{values: values, secret: e.Secret, origin: e.Origin, before: *c.fields[i], field: *c.fields[i]})
 	}
 	return steps, nil
 }

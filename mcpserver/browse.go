@@ -8,5 +8,6 @@ import (
 func (w *wiring) wireBrowse() []tool.Tool {
 	w.explain(browsetools.Explain)
 	env := &browsetools.Env{Tabs: w.tabs, Actor: w.workflow.actor, Secrets: w.secrets, UploadDirs: w.config.UploadDirs}
+	env.Vault = w.login.Expand
 	return env.Tools()
 }

@@ -3,6 +3,7 @@ package mcpserver
 import (
 	"time"
 
+	"github.com/readback-mcp/readback/mcpserver/internal/logintools"
 	"github.com/readback-mcp/readback/mcpserver/internal/researchtools"
 	"github.com/readback-mcp/readback/mcpserver/internal/tool"
 	"github.com/readback-mcp/readback/research"
@@ -34,7 +35,8 @@ func (w *wiring) wireResearch() []tool.Tool {
 	w.onClose(func() { _ = sources.Close() }) // it only frees memory
 	w.reportTyping(sources)
 	reader := research.New(research.Options{
-		Transport: w.guard.Transport(), Ledger: sources, Renderer: chrome, Credentials: chrome,
+		Transport: w.guard.Transport(), Ledger: sources, Renderer: chrome,
+		Credentials: logintools.Signer{Env: w.login, Browser: chrome}, Scrub: w.secrets.Scrub,
 		SavedLogins: w.config.ProfileDir != "" || w.config.CDPURL != "",
 		Version:     w.config.Version, CacheDir: w.config.CacheDir,
 		MaxPages: config.PageBudget, Spacing: config.Spacing, IgnoreRobots: config.IgnoreRobots,

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/readback-mcp/readback/mcpserver/internal/dispatch"
+	"github.com/readback-mcp/readback/mcpserver/internal/logintools"
 	"github.com/readback-mcp/readback/mcpserver/internal/metatools"
 	"github.com/readback-mcp/readback/mcpserver/internal/originals"
 	"github.com/readback-mcp/readback/mcpserver/internal/secrets"
@@ -26,6 +27,7 @@ type wiring struct {
 
 	// What each group offers to those wired after it.
 	workflow workflowParts
+	login    *logintools.Env
 	research researchParts
 	forms    formsParts
 	view     viewParts
@@ -46,6 +48,7 @@ func wire(h *Host) *wiring {
 
 	tools := slices.Concat(
 		w.wireWorkflow(),
+		w.wireLogin(),
 		w.wireResearch(),
 		w.wireForms(),
 		w.wireView(),

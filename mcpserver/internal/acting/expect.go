@@ -80,6 +80,7 @@ func expect(ctx context.Context, tab *browser.Tab, action Action) (*expecting, e
 		return e, nil
 	}
 	facts, err := forms.Facts(ctx, tab, checks)
+	facts = Veiled(ctx, facts)
 	for i, c := range checks {
 		e.already[i] = !c.OfEvents() && c.Test(facts).Holds
 	}
@@ -138,7 +139,7 @@ func Test(ctx context.Context, tab *browser.Tab, checks []workflow.Check, deed D
 					if !c.Not { // a toast that has gone did appear, and is absent now
 						seen.Lines = slices.Concat(facts.Lines, passing)
 					}
-					findings[i] = c.Test(seen)
+					findings[i] = c.Test(Veiled(ctx, seen))
 					waiting = waiting || !findings[i].Holds && !c.OfEvents()
 				}
 			}

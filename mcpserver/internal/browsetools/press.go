@@ -60,6 +60,9 @@ func (e *Env) runPress(ctx context.Context, call *tool.Call, req pressRequest) (
 	}
 	r.Report, err = e.act(ctx, tab, acting.Action{Expect: req.Expect, Confirm: req.Confirm}, func(ctx context.Context) error {
 		for range max(req.Times, 1) {
+			if err := tab.CheckKey(ctx, req.Key); err != nil {
+				return err
+			}
 			if err := tab.Press(ctx, req.Key); err != nil {
 				return err
 			}

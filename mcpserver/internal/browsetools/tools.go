@@ -6,6 +6,7 @@ import (
 	"context"
 
 	"github.com/readback-mcp/readback/browser"
+	"github.com/readback-mcp/readback/forms"
 	"github.com/readback-mcp/readback/mcpserver/internal/acting"
 	"github.com/readback-mcp/readback/mcpserver/internal/secrets"
 	"github.com/readback-mcp/readback/mcpserver/internal/tabs"
@@ -14,6 +15,9 @@ import (
 
 // Env is the part of a session that these tools use.
 type Env struct {
+	// Vault replaces each {{secret:NAME}} in an entry, and binds the entry to its origin.
+	Vault func(context.Context, *forms.Entry) error
+
 	Tabs       *tabs.Set
 	Actor      *acting.Actor
 	Secrets    *secrets.Set

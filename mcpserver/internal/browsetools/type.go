@@ -7,13 +7,14 @@ import (
 	"strings"
 
 	"github.com/readback-mcp/readback/browser"
+	"github.com/readback-mcp/readback/forms"
 	"github.com/readback-mcp/readback/mcpserver/internal/acting"
 	"github.com/readback-mcp/readback/mcpserver/internal/tool"
 )
 
 type typeRequest struct {
 	Target  string   `json:"target"`
-	Text    string   `json:"text" help:"Replaces what the field holds; empty clears it."`
+	Text    string   `json:"text" help:"Replaces what the field holds; empty clears it. {{secret:NAME}} is a password from the vault."`
 	Submit  bool     `json:"submit,omitempty" desc:"then press Enter"`
 	Keys    bool     `json:"keys,omitempty" rare:"true" help:"Type key by key, for pages that listen to key events."`
 	Expect  []string `json:"expect,omitempty" rare:"true" help:"As for click."`
@@ -60,7 +61,19 @@ func (e *Env) runType(ctx context.Context, call *tool.Call, req typeRequest) (r 
 	if err != nil {
 		return r, err
 	}
-	if r.Secret = before.Secret; r.Secret {
+	entry := forms.Entry{Values: []string{req.Text}}
+	if err := e.Vault(ctx, &entry); err != nil {
+		return r, err
+	}
+	if req.Text = entry.Values[0]; entry.Origin != "" {
+		if err := el.Frame.CheckOrigin(ctx, entry.Origin); err != nil {
+			return r, err
+		}
+	}
+	if entry.Secret {
+		ctx = browser.WithSecretOrigin(ctx, entry.Origin)
+	}
+	if r.Secret = before.Secret || entry.Secret; r.Secret {
 		e.Secrets.Add(req.Text)
 	}
 	r.Report, err = e.act(ctx, tab, acting.Action{Expect: req.Expect, Confirm: req.Confirm}, func(ctx context.Context) error {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/readback-mcp/readback/browser"
+	"github.com/readback-mcp/readback/mcpserver/internal/secrets"
 	"github.com/readback-mcp/readback/mcpserver/internal/tool"
 )
 
@@ -62,7 +63,7 @@ func (e *Env) runWait(ctx context.Context, call *tool.Call, req waitRequest) (r 
 func seconds(s float64) time.Duration { return time.Duration(s * float64(time.Second)) }
 
 func (req waitRequest) holds(ctx context.Context, tab *browser.Tab) (bool, error) {
-	if req.URL != "" && strings.Contains(tab.URL(), req.URL) == req.Gone {
+	if req.URL != "" && strings.Contains(secrets.Veil(ctx, tab.URL()), req.URL) == req.Gone {
 		return false, nil
 	}
 	if req.Text != "" {

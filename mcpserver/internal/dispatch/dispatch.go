@@ -65,7 +65,7 @@ type Record struct {
 // Call runs a tool. It always returns a reply, and in time.
 func (d *Dispatcher) Call(ctx context.Context, request Request) tool.Reply {
 	start := time.Now()
-	ctx, cancel := context.WithTimeout(ctx, callLimit)
+	ctx, cancel := context.WithTimeout(d.Secrets.Context(ctx), callLimit)
 	defer cancel()
 
 	run := newRun(d, request)
@@ -75,7 +75,7 @@ func (d *Dispatcher) Call(ctx context.Context, request Request) tool.Reply {
 	}
 	reply := d.finish(ctx, run, result, err)
 
-	record := Record{Tool: reply.Tool, Args: d.Secrets.ScrubJSON(request.Args), Reply: reply, Start: start, Duration: time.Since(start)}
+	record := Record{Tool: reply.Tool, Args: d.Secrets.ScrubArguments(request.Args), Reply: reply, Start: start, Duration: time.Since(start)}
 	d.Log.Debug("call", "tool", reply.Tool, "outcome", reply.Outcome, "verdict", reply.Verdict, "took", record.Duration)
 	for _, observe := range d.Observers {
 		observe(record)

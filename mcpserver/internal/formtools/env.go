@@ -2,6 +2,7 @@
 package formtools
 
 import (
+	"context"
 	"errors"
 
 	"github.com/readback-mcp/readback/forms"
@@ -12,6 +13,9 @@ import (
 
 // Env is what the form tools need of a session.
 type Env struct {
+	// Vault replaces each {{secret:NAME}} in an entry, and binds the entry to its origin.
+	Vault func(context.Context, *forms.Entry) error
+
 	Actor   *acting.Actor
 	Secrets *secrets.Set
 	// UploadDirs are the only folders that files may be uploaded from.

@@ -3,6 +3,7 @@ package formtools
 import (
 	"context"
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"github.com/readback-mcp/readback/browser"
@@ -25,7 +26,7 @@ type FillRequest struct {
 // A FieldValue is one field to fill.
 type FieldValue struct {
 	Label string `json:"label" help:"A label, \"Section / Label\", or a ref."`
-	Value Value  `json:"value" help:"Text, an option, yes or no, a date, a file's path; a JSON list for several. Empty clears the field."`
+	Value Value  `json:"value" help:"Text, an option, yes or no, a date, a file's path, {{secret:NAME}}; a JSON list for several. Empty clears the field."`
 }
 
 func (e *Env) fill() tool.Tool {
@@ -71,6 +72,12 @@ func (e *Env) runFill(ctx context.Context, call *tool.Call, req FillRequest) (to
 }
 
 func (e *Env) fillTab(ctx context.Context, tab *browser.Tab, entries []forms.Entry, req FillRequest) (*FillResult, error) {
+	entries = slices.Clone(entries)
+	for i := range entries {
+		if err := e.Vault(ctx, &entries[i]); err != nil {
+			return nil, err
+		}
+	}
 	var report *forms.Report
 	fill := func(ctx context.Context) (err error) {
 		report, err = forms.Fill(ctx, tab, entries, forms.FillOptions{Form: req.Form, UploadDirs: e.UploadDirs})
@@ -88,8 +95,8 @@ func (e *Env) fillTab(ctx context.Context, tab *browser.Tab, entries []forms.Ent
 	}
 	for i, result := range report.Results {
 		if result.Field != nil && result.Field.Sensitive {
-			e.hide(entries[i].Values)
-			e.hide(result.Field.Value)
+			e.hide(entries[i].Values, result.Field.Names...)
+			e.hide(result.Field.Value, result.Field.Names...)
 		}
 	}
 	r := newFillResult(report, tab.URL())
@@ -99,9 +106,11 @@ func (e *Env) fillTab(ctx context.Context, tab *browser.Tab, entries []forms.Ent
 	return r, err
 }
 
-func (e *Env) hide(values []string) {
+func (e *Env) hide(values []string, fields ...string) {
 	for _, value := range values {
-		e.Secrets.Add(value)
+		if !strings.HasPrefix(value, "{{") || !strings.HasSuffix(value, "}}") { // a placeholder is no secret
+			e.Secrets.Add(value, fields...)
+		}
 	}
 }
 

@@ -19,7 +19,8 @@ type Args = map[string]any
 var (
 	shared *mcpserver.Host
 	// cacheDir is common to all hosts of a test binary, since filling it is slow.
-	cacheDir string
+	cacheDir   string
+	sharedHome string
 )
 
 // Main runs a package's tests around the host that they share.
@@ -36,7 +37,7 @@ func runTests(m *testing.M) error {
 		return err
 	}
 	defer os.RemoveAll(home)
-	cacheDir = filepath.Join(home, "cache")
+	sharedHome, cacheDir = home, filepath.Join(home, "cache")
 	if shared, err = mcpserver.New(config(home)); err != nil {
 		return err
 	}
@@ -50,6 +51,9 @@ func config(home string) mcpserver.Config {
 		Network: netguard.Policy{Proxy: "direct"},
 	}
 }
+
+// Shared returns the settings of the shared host.
+func Shared() mcpserver.Config { return config(sharedHome) }
 
 // Session is a session that ends with its test.
 type Session struct {

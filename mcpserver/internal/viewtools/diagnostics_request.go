@@ -56,8 +56,8 @@ func describeRequest(ctx context.Context, tab *browser.Tab, number int, store *o
 	}
 	detail := &requestDetail{
 		Request: number, Method: request.Method, URL: mask(request.URL), Status: request.Status,
-		Milliseconds: request.Duration.Milliseconds(), Payload: mask(request.Payload),
-		RequestHeaders: maskHeaders(request.RequestHeader), Headers: maskHeaders(request.Header),
+		Milliseconds: request.Duration.Milliseconds(), Payload: mask(known.ScrubRequest(request.Payload)),
+		RequestHeaders: maskHeaders(request.RequestHeader, known), Headers: maskHeaders(request.Header, known),
 	}
 	if request.FinalURL != request.URL {
 		detail.FinalURL = mask(request.FinalURL)
@@ -83,7 +83,7 @@ func describeRequest(ctx context.Context, tab *browser.Tab, number int, store *o
 	return detail, nil
 }
 
-func maskHeaders(header http.Header) map[string]string {
+func maskHeaders(header http.Header, known *secrets.Set) map[string]string {
 	masked := map[string]string{}
 	for name, values := range header {
 		name = strings.ToLower(name)
@@ -91,7 +91,7 @@ func maskHeaders(header http.Header) map[string]string {
 		if strings.HasPrefix(name, "sec-ch-") || strings.HasPrefix(name, "sec-fetch-") || strings.HasPrefix(name, ":") || name == "user-agent" {
 			continue
 		}
-		masked[name] = maskHeader(name, values)
+		masked[name] = known.Scrub(maskHeader(name, values))
 	}
 	return masked
 }

@@ -122,6 +122,7 @@ func (t *Tasks) start(ctx context.Context, call *tool.Call, req TaskRequest) (*T
 	if err != nil {
 		return nil, err
 	}
+	facts = acting.Veiled(ctx, facts)
 	findings := make([]workflow.Finding, len(checks))
 	for i, c := range checks {
 		findings[i] = c.Test(facts)

@@ -1,0 +1,122 @@
+package logintools
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/readback-mcp/readback/forms"
+)
+
+// A step is a form of a sign-in, and the fields of it that a credential can fill.
+type step struct {
+	form                 *forms.Form
+	user, password, code *forms.Field
+}
+
+// asks names the most that the step wants.
+func (s *step) asks() string {
+	switch {
+	case s.password != nil:
+		return "password"
+	case s.code != nil:
+		return "code"
+	}
+	return "username"
+}
+
+// findStep returns the form that is likeliest to be a step of a sign-in, or nil.
+// A form of the credential's origin wins over one that is like it.
+func findStep(all []forms.Form, page *sight, origin string) (best *step) {
+	top := 0
+	for i := range all {
+		s, score := stepOf(&all[i], page)
+		if score > 0 && all[i].Origin == origin {
+			score += 10
+		}
+		if score > top {
+			best, top = s, score
+		}
+	}
+	return best
+}
+
+// stepOf scores a form; 0 means that it is for something else.
+func stepOf(form *forms.Form, page *sight) (*step, int) {
+	s := &step{form: form}
+	var texts, passwords []*forms.Field
+	for i := range form.Fields {
+		switch f := &form.Fields[i]; {
+		case f.Disabled || f.ReadOnly && !f.Empty() || f.Type == "search":
+		case f.Kind != forms.Text && f.Kind != forms.Number && f.Kind != forms.Split:
+		case s.code == nil && isCode(f):
+			s.code = f
+		case f.Type == "password" || strings.Contains(f.Autocomplete, "current-password"):
+			passwords = append(passwords, f)
+		case len(passwords) == 0:
+			texts = append(texts, f)
+		}
+	}
+	var button string
+	if i := slices.IndexFunc(form.Buttons, func(b forms.Button) bool { return b.Submits }); i >= 0 {
+		button = form.Buttons[i].Name
+	}
+	bonus := 0
+	if signInWords.in(button) {
+		bonus = 2
+	} else if otherPurpose.in(button) {
+		return nil, 0
+	}
+	switch {
+	case len(passwords) == 1:
+		if s.password, s.user = passwords[0], userField(texts); strings.Contains(s.password.Autocomplete, "new-password") || len(texts) > 2 {
+			return s, 4 + bonus
+		}
+		return s, 6 + bonus
+	case len(passwords) > 1 || len(texts) > 1 || form.Search:
+		return nil, 0
+	case s.code != nil && len(texts) == 0:
+		return s, 3
+	case len(texts) == 0:
+		return nil, 0
+	case s.code == nil && !page.signOut && mayBeCode(texts[0]):
+		s.code = texts[0]
+		return s, 2
+	}
+	s.user = texts[0]
+	signingIn := bonus > 0 || signInWords.in(form.Name+" "+page.headings) || authPath.in(page.path())
+	if s.code == nil && (strings.Contains(s.user.Autocomplete, "username") || signingIn && (s.user.Type == "email" || userWords.in(captions(s.user)))) {
+		return s, 1 + bonus
+	}
+	return nil, 0
+}
+
+func captions(f *forms.Field) string {
+	return strings.Join(append([]string{f.Label, f.Placeholder}, f.Names...), " ")
+}
+
+func isCode(f *forms.Field) bool {
+	return !notACode.in(captions(f)) && (strings.Contains(f.Autocomplete, "one-time-code") || otpWords.in(captions(f)) ||
+		f.Kind == forms.Split && (f.Sensitive || codeWords.in(captions(f))))
+}
+
+// mayBeCode is for a field that is alone in its form.
+func mayBeCode(f *forms.Field) bool {
+	text := captions(f)
+	return !notACode.in(text) && (f.Kind == forms.Split || codeWords.in(text) || f.MaxLength >= 6 && f.MaxLength <= 8 && !userWords.in(text))
+}
+
+// userField picks among the text fields before a password, of which the last is the usual one.
+func userField(texts []*forms.Field) *forms.Field {
+	for _, fits := range []func(*forms.Field) bool{
+		func(f *forms.Field) bool { return strings.Contains(f.Autocomplete, "username") },
+		func(f *forms.Field) bool { return f.Type == "email" || userWords.in(captions(f)) },
+		func(*forms.Field) bool { return true },
+	} {
+		for _, f := range slices.Backward(texts) {
+			if fits(f) {
+				return f
+			}
+		}
+	}
+	return nil
+}
