@@ -25,6 +25,9 @@ type Intent struct {
 	frame *browser.Frame
 }
 
+// Form returns the form that it submits, as read just before, or nil.
+func (i *Intent) Form() *Form { return i.form }
+
 // gate is asked before every activation.
 func (w *witness) gate(ctx context.Context, activation browser.Activation) error {
 	if activation.Element == nil {

@@ -9,7 +9,7 @@ type formsParts struct{}
 
 func (w *wiring) wireForms() []tool.Tool {
 	w.explain(formtools.Explain)
-	env := &formtools.Env{Actor: w.workflow.actor, Secrets: w.secrets, UploadDirs: w.config.UploadDirs}
+	env := &formtools.Env{Actor: w.workflow.actor, Secrets: w.secrets, UploadDirs: w.config.UploadDirs, Memory: w.memory}
 	env.Vault = w.login.Expand
 	return env.Tools()
 }

@@ -8,10 +8,12 @@ package mcpserver
 
 import (
 	"cmp"
+	"errors"
 	"log/slog"
 
 	"github.com/readback-mcp/readback/cdp"
 	"github.com/readback-mcp/readback/mcpserver/internal/tabs"
+	"github.com/readback-mcp/readback/memory"
 	"github.com/readback-mcp/readback/memory/seal"
 	"github.com/readback-mcp/readback/research/netguard"
 )
@@ -44,6 +46,7 @@ type Config struct {
 	Research ResearchConfig
 	Workflow WorkflowConfig
 	Key      KeyConfig
+	Memory   MemoryConfig
 
 	// Log receives a line for each call at debug level, and any bug.
 	Log *slog.Logger
@@ -55,6 +58,7 @@ type Host struct {
 	guard  *netguard.Guard
 	chrome *tabs.Chrome
 	keys   *seal.Keeper
+	memory *memory.Memory // nil if it is off
 }
 
 // New checks the settings and returns a host. It starts nothing.
@@ -69,7 +73,12 @@ func New(config Config) (*Host, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Host{config: config, guard: guard, keys: config.Keeper(), chrome: tabs.NewChrome(tabs.Options{
+	keys := config.Keeper()
+	remembered, err := config.openMemory(keys)
+	if err != nil {
+		return nil, err
+	}
+	return &Host{config: config, guard: guard, keys: keys, memory: remembered, chrome: tabs.NewChrome(tabs.Options{
 		Launch: cdp.Options{Path: config.ChromePath, Headed: config.Headed, ProfileDir: config.ProfileDir},
 		CDPURL: config.CDPURL, DownloadDir: config.DownloadDir, Guard: guard,
 	})}, nil
@@ -77,5 +86,9 @@ func New(config Config) (*Host, error) {
 
 // Close ends Chrome. Close the sessions first.
 func (h *Host) Close() error {
-	return h.chrome.Close()
+	err := h.chrome.Close()
+	if h.memory != nil {
+		err = errors.Join(err, h.memory.Close())
+	}
+	return err
 }

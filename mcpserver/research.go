@@ -46,7 +46,7 @@ func (w *wiring) wireResearch() []tool.Tool {
 		w.secrets.Add(config.BraveKey)
 	}
 	return researchtools.Tools(&researchtools.Env{
-		Reader: reader, Ledger: sources, Home: w.config.Home, Scrub: w.secrets.Scrub,
+		Reader: reader, Ledger: sources, Restore: w.memory.Restore, Home: w.config.Home, Scrub: w.secrets.Scrub,
 		Browsing: func() bool {
 			return w.tabs.Running() != nil || w.config.CDPURL != ""
 		},

@@ -5,6 +5,7 @@ import (
 
 	"github.com/readback-mcp/readback/mcpserver/internal/dispatch"
 	"github.com/readback-mcp/readback/mcpserver/internal/logintools"
+	"github.com/readback-mcp/readback/mcpserver/internal/memorytools"
 	"github.com/readback-mcp/readback/mcpserver/internal/metatools"
 	"github.com/readback-mcp/readback/mcpserver/internal/originals"
 	"github.com/readback-mcp/readback/mcpserver/internal/secrets"
@@ -24,6 +25,7 @@ type wiring struct {
 	originals *originals.Store
 	secrets   *secrets.Set
 	keys      *seal.Keeper
+	memory    *memorytools.Env
 
 	// What each group offers to those wired after it.
 	workflow workflowParts
@@ -38,7 +40,7 @@ type wiring struct {
 
 func wire(h *Host) *wiring {
 	w := &wiring{
-		config: h.config, guard: h.guard, keys: h.keys,
+		config: h.config, guard: h.guard, keys: h.keys, memory: &memorytools.Env{Memory: h.memory},
 		tabs: tabs.NewSet(h.chrome), originals: new(originals.Store), secrets: new(secrets.Set),
 	}
 	w.dispatcher = &dispatch.Dispatcher{Tabs: w.tabs, Secrets: w.secrets, Originals: w.originals, Log: h.config.Log}
@@ -50,6 +52,7 @@ func wire(h *Host) *wiring {
 		w.wireWorkflow(),
 		w.wireLogin(),
 		w.wireResearch(),
+		w.wireMemory(),
 		w.wireForms(),
 		w.wireView(),
 		w.wireBrowse(),

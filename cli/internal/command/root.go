@@ -81,6 +81,7 @@ func newRoot() *cobra.Command {
 		newDoctor(app),
 		newConvert(app),
 		newConfig(app),
+		newMemory(app),
 		newCredential(app),
 		newVerify(),
 		newFixtures(),

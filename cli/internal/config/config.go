@@ -42,6 +42,7 @@ func New(flags *pflag.FlagSet) *Config {
 		researchSettings(c),
 		workflowSettings(c),
 		keySettings(c),
+		memorySettings(c),
 	) {
 		c.settings = append(c.settings, &s)
 		s.defaults = s.get()

@@ -60,6 +60,7 @@ func Examine(ctx context.Context, c *config.Config, loadErr error, report func(F
 			report(Finding{Broken, "uploads", dir + " is not a folder. Create it, or change --upload-dir."})
 		}
 	}
+	report(checkMemory(ctx, c.Server))
 	browser := Browser(c)
 	report(browser)
 	tryTools(ctx, c.Server, browser.Status == Works, report)

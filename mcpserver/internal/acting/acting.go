@@ -39,6 +39,9 @@ type Deed struct {
 	Judgement *workflow.Judgement
 	Requests  []workflow.Request
 	Errors    []string
+	// Tab and Page say where it was submitted, and Sent is the form as it was then.
+	Tab, Page string
+	Sent      *forms.Form
 }
 
 // Observe shows every later action to observer.
@@ -135,7 +138,7 @@ func (a *Actor) perform(ctx context.Context, tab *browser.Tab, action Action, do
 		outcome.Submit, deed.Judgement = newSubmit(submission), &submission.Judgement
 		if intent := submission.Intent; intent != nil {
 			a.guard.Record(*intent.Attempt, submission.Judgement, time.Now())
-			deed.Form = intent.Attempt.Form
+			deed.Form, deed.Tab, deed.Page, deed.Sent = intent.Attempt.Form, tab.ID(), intent.Attempt.Page, intent.Form()
 		}
 	}
 	a.tell(deed)

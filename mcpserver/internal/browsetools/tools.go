@@ -22,6 +22,8 @@ type Env struct {
 	Actor      *acting.Actor
 	Secrets    *secrets.Set
 	UploadDirs []string
+	// Facts replaces each {{fact:KEY}} in a text.
+	Facts func(ctx context.Context, text string) (string, error)
 }
 
 // Tools returns the tools, bound to one session.

@@ -69,6 +69,8 @@ func (e *Env) runType(ctx context.Context, call *tool.Call, req typeRequest) (r 
 		if err := el.Frame.CheckOrigin(ctx, entry.Origin); err != nil {
 			return r, err
 		}
+	} else if req.Text, err = e.Facts(ctx, req.Text); err != nil {
+		return r, err
 	}
 	if entry.Secret {
 		ctx = browser.WithSecretOrigin(ctx, entry.Origin)

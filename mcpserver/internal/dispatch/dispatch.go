@@ -39,6 +39,8 @@ type Dispatcher struct {
 	// Explainers turn a library's errors into tool errors. Each returns nil for
 	// an error that it does not know.
 	Explainers []func(error) error
+	// After runs when a tool has succeeded, while its tab is still locked, and may add notes.
+	After []func(context.Context, *tool.Call, tool.Spec)
 	// Observers see every finished call.
 	Observers []func(Record)
 }

@@ -57,6 +57,11 @@ func (r *run) await(ctx context.Context) (tool.Result, error) {
 			done <- out
 		}()
 		out.result, out.err = r.tool.Run(ctx, r.call, r.request.Args)
+		if _, relayed := out.result.(tool.Reply); out.err == nil && !relayed {
+			for _, after := range r.dispatcher.After {
+				after(ctx, r.call, r.tool.Spec)
+			}
+		}
 	}()
 
 	select {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/readback-mcp/readback/forms"
 	"github.com/readback-mcp/readback/mcpserver/internal/acting"
+	"github.com/readback-mcp/readback/mcpserver/internal/memorytools"
 	"github.com/readback-mcp/readback/mcpserver/internal/secrets"
 	"github.com/readback-mcp/readback/mcpserver/internal/tool"
 )
@@ -18,6 +19,7 @@ type Env struct {
 
 	Actor   *acting.Actor
 	Secrets *secrets.Set
+	Memory  *memorytools.Env
 	// UploadDirs are the only folders that files may be uploaded from.
 	UploadDirs []string
 }

@@ -9,7 +9,9 @@ import (
 	"github.com/readback-mcp/readback/browser"
 	"github.com/readback-mcp/readback/forms"
 	"github.com/readback-mcp/readback/mcpserver/internal/acting"
+	"github.com/readback-mcp/readback/mcpserver/internal/memorytools"
 	"github.com/readback-mcp/readback/mcpserver/internal/tool"
+	"github.com/readback-mcp/readback/workflow"
 )
 
 // FillRequest holds the arguments of form_fill.
@@ -20,6 +22,7 @@ type FillRequest struct {
 	Form    string       `json:"form,omitempty" rare:"true" help:"A ref, number, name or button text. By default the labels decide."`
 	Submit  bool         `json:"submit,omitempty" desc:"if all are right"`
 	Expect  []string     `json:"expect,omitempty" help:"Checks on the outcome, as for click."`
+	Auto    string       `json:"auto,omitempty" enum:"required,all" desc:"from memory" help:"Also fill the empty fields, the required ones or all, from saved facts."`
 	Confirm bool         `json:"confirm,omitempty" rare:"true" help:"As for form_submit."`
 }
 
@@ -34,7 +37,7 @@ func (e *Env) fill() tool.Tool {
 		Name: "form_fill", Group: tool.Forms, Tab: tool.WritesTab,
 		Description: "Fill any kind of fields by label, read them back, and optionally submit.",
 		Help: "Answers FILLED n/m, then a line for each key that is not plainly right: REFORMATTED (same meaning; counts as filled), MISMATCH, " +
-			"UNMATCHED, AMBIGUOUS, NO OPTION or NOT EDITABLE. Fields that depend on others can go in the same call. Write dates as YYYY-MM-DD. " +
+			"UNMATCHED, AMBIGUOUS, NO OPTION or NOT EDITABLE. Fields that depend on others can go in the same call. Write dates as YYYY-MM-DD. A value may hold {{fact:KEY}}. " +
 			"With submit, nothing is sent unless every key is right.",
 		Examples: []string{`{"fields":[{"label":"Name","value":"Ada"},{"label":"Country","value":"Canada"}],"submit":true}`},
 	}, e.runFill)
@@ -46,7 +49,7 @@ func (e *Env) runFill(ctx context.Context, call *tool.Call, req FillRequest) (to
 		entries = append(entries, forms.Entry{Key: field.Label, Values: field.Value})
 	}
 	entries = append(entries, req.Values...)
-	if len(entries) == 0 {
+	if len(entries) == 0 && req.Auto == "" {
 		return nil, tool.Errorf("bad_argument", "Give fields as a list of {label, value}; form_inspect lists the labels", "there is nothing to fill")
 	}
 	for i, entry := range entries {
@@ -79,8 +82,11 @@ func (e *Env) fillTab(ctx context.Context, tab *browser.Tab, entries []forms.Ent
 		}
 	}
 	var report *forms.Report
+	var assistance *memorytools.Assistance
 	fill := func(ctx context.Context) (err error) {
-		report, err = forms.Fill(ctx, tab, entries, forms.FillOptions{Form: req.Form, UploadDirs: e.UploadDirs})
+		report, assistance, err = e.Memory.Fill(ctx, tab, memorytools.Request{
+			Entries: entries, Options: forms.FillOptions{Form: req.Form, UploadDirs: e.UploadDirs}, Auto: req.Auto, Opened: req.URL != "",
+		})
 		return err
 	}
 	var outcome *acting.Outcome
@@ -93,14 +99,19 @@ func (e *Env) fillTab(ctx context.Context, tab *browser.Tab, entries []forms.Ent
 	if err != nil {
 		return nil, err
 	}
-	for i, result := range report.Results {
+	for i, result := range report.Results[:len(entries)] {
 		if result.Field != nil && result.Field.Sensitive {
 			e.hide(entries[i].Values, result.Field.Names...)
 			e.hide(result.Field.Value, result.Field.Names...)
 		}
 	}
 	r := newFillResult(report, tab.URL())
-	if r.Outcome = outcome; req.Submit && (outcome == nil || outcome.Submit == nil) {
+	r.Memory = assistance
+	switch r.Outcome = outcome; {
+	case !req.Submit || outcome != nil && outcome.Submit != nil:
+	case req.Auto != "" && (r.Total == 0 && !report.Form.Touched || assistance.Failed()):
+		r.Outcome = &SubmitResult{Submit: &acting.Submit{Judgement: workflow.Judgement{Verdict: workflow.NotSubmitted, Reason: "memory filled nothing"}}}
+	default:
 		r.Outcome, err = e.submitFilled(ctx, tab, req, report)
 	}
 	return r, err

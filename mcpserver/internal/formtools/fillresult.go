@@ -5,6 +5,7 @@ import (
 
 	"github.com/readback-mcp/readback/forms"
 	"github.com/readback-mcp/readback/mcpserver/internal/acting"
+	"github.com/readback-mcp/readback/mcpserver/internal/memorytools"
 	"github.com/readback-mcp/readback/mcpserver/internal/tool"
 )
 
@@ -16,9 +17,10 @@ type FillResult struct {
 	// Missing are the labels of required fields that are still empty.
 	Missing []string `json:"missing,omitempty"`
 	// MovedTo is the tab's address, if the form went away by itself.
-	MovedTo   string          `json:"movedTo,omitempty"`
-	Unsettled bool            `json:"unsettled,omitempty"`
-	Outcome   *acting.Outcome `json:"outcome,omitempty"`
+	MovedTo   string                  `json:"movedTo,omitempty"`
+	Unsettled bool                    `json:"unsettled,omitempty"`
+	Memory    *memorytools.Assistance `json:"memory,omitempty"`
+	Outcome   *acting.Outcome         `json:"outcome,omitempty"`
 }
 
 // A KeyResult is the verdict on one key.
@@ -77,6 +79,7 @@ func (r *FillResult) Render(text *tool.Text) {
 	for _, key := range r.Keys {
 		key.render(text)
 	}
+	r.Memory.Render(text)
 	if len(r.Missing) > 0 {
 		text.Line("Still empty and required: %s", r.Missing)
 	}

@@ -43,7 +43,7 @@ func citeTool(env *Env) tool.Tool {
 		Group: tool.Research, ReadOnly: true, Local: true,
 		Positional: []string{"url", "quote"},
 		Examples:   []string{`{"url":"https://example.com/","quote":"for use in documentation examples"}`},
-	}, func(ctx context.Context, _ *tool.Call, request citeRequest) (citeResult, error) {
+	}, func(ctx context.Context, call *tool.Call, request citeRequest) (citeResult, error) {
 		quotes := request.Quotes
 		if request.Quote != "" {
 			quotes = slices.Insert(quotes, 0, request.Quote)
@@ -56,6 +56,7 @@ func citeTool(env *Env) tool.Tool {
 		case len(quotes) > maxQuotes:
 			return citeResult{}, tool.Errorf("bad_argument", "Split them over several calls", "%d quotes are over the limit of %d", len(quotes), maxQuotes)
 		}
+		env.Restore(ctx, call, request.URL)
 		result := citeResult{URL: request.URL}
 		for _, quote := range quotes {
 			if err := ctx.Err(); err != nil {

@@ -2,6 +2,8 @@
 package researchtools
 
 import (
+	"context"
+
 	"github.com/readback-mcp/readback/mcpserver/internal/tool"
 	"github.com/readback-mcp/readback/research"
 	"github.com/readback-mcp/readback/research/ledger"
@@ -13,6 +15,8 @@ type Env struct {
 	Reader *research.Reader
 	Ledger *ledger.Ledger
 	Search *search.Client
+	// Restore puts a stored copy of a page into the ledger, if memory has one.
+	Restore func(ctx context.Context, call *tool.Call, url string)
 	// Browsing reports whether the session has a browser, without starting one.
 	Browsing func() bool
 	// Home is the folder for state, such as exported bundles.
