@@ -4,18 +4,13 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/readback-mcp/readback/forms/internal/value"
 )
 
-const (
-	// loadingLimit is how long a list that says it is loading is waited for.
-	loadingLimit = 8 * time.Second
-	// scrollingLimit is how long a list is scrolled through for one option.
-	scrollingLimit = 20 * time.Second
-)
+// loadingLimit is how long a list that says it is loading is waited for.
+const loadingLimit = 8 * time.Second
 
 // A listView is the answer of widgetView in page/popup.js.
 type listView struct {
@@ -124,20 +119,6 @@ func (d *driver) look(ctx context.Context) (view listView, err error) {
 	}
 }
 
-// queries returns what to type to find an option. The first is not the whole
-// text, so that only a widget which took the option up can end up showing it.
-func queries(want string) []string {
-	all := []string{want}
-	runes := []rune(want)
-	if len(runes) > 3 {
-		all = []string{strings.TrimSpace(string(runes[:len(runes)-1])), want}
-	}
-	if word := []rune(strings.Trim(strings.Fields(want + " .")[0], ",:")); len(runes) > 4 {
-		all = append(all, string(word[:min(len(word), 3)]))
-	}
-	return slices.Compact(all)
-}
-
 // pick clicks the option that want names. alone allows free text and calendars.
 func (d *driver) pick(ctx context.Context, want string, alone bool) (value.Option, error) {
 	view, original, err := d.open(ctx)
@@ -192,66 +173,6 @@ func (d *driver) pick(ctx context.Context, want string, alone bool) (value.Optio
 		}
 	}
 	return option, err
-}
-
-// among looks for want in a view, and notes what is on offer.
-func (d *driver) among(want string, view listView) (found []int, exact bool) {
-	d.several = d.several || view.Multiple
-	seen := make(map[value.Option]bool, len(view.Options))
-	for _, option := range d.offered[max(0, len(d.offered)-2000):] {
-		seen[option] = true
-	}
-	for _, option := range view.Options {
-		if !seen[option] {
-			d.offered = append(d.offered, option)
-		}
-	}
-	return value.Choose(want, view.Options)
-}
-
-func (d *driver) search(ctx context.Context, query string) (listView, error) {
-	r, err := d.ready(ctx, "widgetFocusSearch")
-	if err != nil {
-		return listView{}, err
-	}
-	// The last character is a real key, for widgets that search on key events.
-	runes := []rune(strings.Join(strings.Fields(query), " "))
-	cut := max(len(runes)-1, 0)
-	if err := d.replace(ctx, r, string(runes[:cut]), false); err != nil {
-		return listView{}, err
-	}
-	if err := d.tab.TypeKeys(ctx, string(runes[cut:])); err != nil {
-		return listView{}, err
-	}
-	return d.look(ctx)
-}
-
-// browse scrolls through a list that draws or loads only some of its options.
-func (d *driver) browse(ctx context.Context, want string, view listView) (value.Option, error) {
-	rewind, rested := true, false
-	for start := time.Now(); time.Since(start) < scrollingLimit; rewind = false {
-		if found, _ := d.among(want, view); len(found) > 0 {
-			return d.take(ctx, want, view, found)
-		}
-		var moved bool
-		err := call(ctx, d.frame, &moved, "widgetScroll", rewind)
-		switch {
-		case err != nil:
-		case moved || rewind:
-			view, rested = listView{}, false
-			err = d.ask(ctx, &view, "widgetView")
-		case rested:
-			_, no := soleOption(want, d.offered, nil)
-			return value.Option{}, no
-		default:
-			view, err = d.look(ctx)
-			rested = true
-		}
-		if err != nil {
-			return value.Option{}, err
-		}
-	}
-	return value.Option{}, &refusal{verdict: NoOption, reason: "it was not found in 20 s of scrolling"}
 }
 
 // take clicks the one option that was found.

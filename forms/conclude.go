@@ -126,15 +126,16 @@ func carries(changes *browser.Changes, text string) bool {
 
 // missing lists the required fields that are empty and that no key addressed.
 func (f *filler) missing(form *Form) []Field {
-	answered := map[int]bool{}
+	// Of checkboxes that share a name, one is enough.
+	answered := map[string]bool{}
 	for _, field := range form.Fields {
-		if field.Kind == Checkbox && field.Group != "" && !field.Empty() && field.Validation == "" {
-			answered[field.traits.GroupID] = true
+		if field.Kind == Checkbox && len(field.Names) > 0 && !field.Empty() {
+			answered[field.Names[0]] = true
 		}
 	}
 	var all []Field
 	for _, field := range form.Fields {
-		excused := answered[field.traits.GroupID] && field.Validation == ""
+		excused := answered[single(field.Names)] && field.Validation == ""
 		if field.Required && field.Empty() && !field.Disabled && !excused && f.claimed[place{field.frame, field.id()}].job == nil {
 			all = append(all, field)
 		}

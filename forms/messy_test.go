@@ -20,6 +20,9 @@ func TestMessyWidgets(t *testing.T) {
 		{"a select that snaps back", `<label>Size <select name=s onchange="setTimeout(() => this.selectedIndex=0, 100)"><option>S<option>L</select></label>`, "Size=L", "MISMATCH", "s=S"},
 		{"a styled select", `<div style="position:relative;width:99px"><span>Small</span><select aria-label=Size name=s style="opacity:0;position:absolute;inset:0"><option>Small<option>Large</select></div>`,
 			"Size=Large", "", "s=Large"},
+		{"months whose values count from 0", `<label>Start <select name=m><option value=0>January<option value=1>February<option value=2>March<option value=3>April</select></label>`, "Start=3", "", "m=2"},
+		{"a legend over one box", `<fieldset><legend>Consent</legend><label><input type=checkbox name=c>I have read it</label></fieldset>`, "Consent=yes", "", "c=on"},
+		{"short fields side by side", `<label>Child 1 <input name=a maxlength=2 size=2></label><label>Child 2 <input name=b maxlength=2 size=2></label>`, "Child 1=4; Child 2=11", "", "a=4&b=11"},
 		{"a datalist", `<label>Browser <input name=b list=l></label><datalist id=l><option>Firefox</datalist>`, "Browser=Lynx", "", "b=Lynx"},
 		{"ARIA radios", `<div role=radiogroup aria-label=Speed onclick="for (const r of children) r.ariaChecked = r == event.target; v.value = event.target.textContent">
 			<div role=radio aria-checked=false>Slow</div><div role=radio aria-checked=false>Fast</div></div><input type=hidden name=v id=v>`, "Speed=Fast", "", "v=Fast"},

@@ -83,6 +83,7 @@ function fieldContinues(run, box) {
   const called = (el) => (fieldOwnLabels(el)[0] ?? el.getAttribute("placeholder") ?? "").replace(/[^\p{L}]|\b(first|second|third|fourth|fifth|sixth|last)\b/giu, "");
   if (fieldPartOf(fieldRecord(box, "text"))) return false;
   if (single && /digit|char|code|pin|otp|ziffer|chiffre|d[ií]gito/i.test(called(box))) return true;
+  if (fieldLabelElements(box).some((label) => isVisible(label) && !containsDeep(label, last) && /\p{L}/u.test(fieldText(label)))) return false;
   return called(box) ? called(box) === called(last) : !/\p{L}/u.test(between.toString());
 }
 

@@ -93,6 +93,8 @@ function fieldName(field) {
     names.push(prompt ?? "", ...heading.map((h) => fieldText(h)), kind === "radios" && field.members.length === 1 ? fieldRadioText(el) : "");
     names.push(autocomplete || fieldWords(el.getAttribute("name") || el.id));
   }
+  const legend = closestOf(el, "fieldset");
+  if (legend && formState.counts.get(legend) === 1) names.push(fieldSectionName(legend));
   const all = names.filter(fieldHasWords);
   field.starred = /^\s*[*＊]|[*＊][\s:]*$|\(required\)/i.test(all[0] ?? "");
   [field.label = "", ...field.aliases] = [...new Set(all.map(fieldClean))];

@@ -226,6 +226,8 @@ function fieldCarriedBy(field, control) {
   // A list of bare values is there for the browser's autofill, and is not kept in step.
   if (control instanceof HTMLSelectElement) return /combobox|listbox/.test(field.kind) && !fieldIsBareList(control);
   if (control.type === "checkbox" || control.type === "radio") return !fieldIsNative(field.el) && /checkbox|radios/.test(field.kind);
+  // Without a name, it is there only to show the browser's validation message.
+  if (/checkbox|radios/.test(field.kind) && !control.name) return false;
   return field.kind === "combobox" || !fieldIsNative(field.el) || (field.kind === "text" && !field.el.hasAttribute("name"));
 }
 

@@ -29,6 +29,11 @@ func Choose(want string, options []Option) (found []int, exact bool) {
 	tests := []func(Option) bool{
 		func(o Option) bool { return words.Squash(o.Text) == text },
 		func(o Option) bool { return strings.EqualFold(words.Squash(o.Text), text) },
+		// 3 is "03" or March, even where values count from 0.
+		func(o Option) bool {
+			n, err := strconv.Atoi(text)
+			return err == nil && (sameMeaning(text, o.Text) || n > 0 && Month(o.Text) == n && listsMonths(options))
+		},
 		func(o Option) bool { return o.Value == want },
 		func(o Option) bool { return words.Fold(o.Text) == folded },
 		func(o Option) bool { return o.Value != "" && words.Fold(o.Value) == folded },
@@ -54,6 +59,10 @@ func Choose(want string, options []Option) (found []int, exact bool) {
 		}
 	}
 	return nil, false
+}
+
+func listsMonths(options []Option) bool {
+	return len(slices.DeleteFunc(slices.Clone(options), func(o Option) bool { return Month(o.Text) == 0 })) >= max(len(options)-1, 3)
 }
 
 // undecorated drops flags, other pictures and a final full stop.

@@ -1,0 +1,101 @@
+package forms
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/readback-mcp/readback/forms/internal/match"
+	"github.com/readback-mcp/readback/forms/internal/value"
+)
+
+// A candidate is something that a key can name: a field, a group of fields, or
+// one option of a group of radio buttons.
+type candidate struct {
+	form   *Form
+	fields []*Field
+	group  bool
+	option string
+}
+
+func (c candidate) title() string {
+	if c.group {
+		return c.fields[0].Group
+	}
+	return cmp.Or(c.option, c.fields[0].Title())
+}
+
+// A catalog is the candidates of some forms, indexed.
+type catalog struct {
+	candidates []candidate
+	index      *match.Index
+}
+
+func newCatalog(forms ...*Form) *catalog {
+	c := new(catalog)
+	var targets []match.Target
+	for _, form := range forms {
+		groups := map[int]int{}
+		for i := range form.Fields {
+			f := &form.Fields[i]
+			sections := append(slices.Clone(f.traits.Sections), form.caption())
+			c.candidates = append(c.candidates, candidate{form: form, fields: []*Field{f}})
+			targets = append(targets, match.Target{
+				Ref: f.Ref, Label: f.Label, Aliases: f.traits.Aliases, IDs: f.traits.IDs, Autocomplete: f.Autocomplete, Sections: sections,
+			})
+			if at, seen := groups[f.traits.GroupID]; seen {
+				c.candidates[at].fields = append(c.candidates[at].fields, f)
+				// A name that the boxes share is the group's.
+				if first := c.candidates[at].fields[0]; len(f.Names) > 0 && slices.Equal(f.Names, first.Names) {
+					targets[at].IDs, targets[at-1].IDs, targets[len(targets)-1].IDs = f.Names, nil, nil
+				}
+			} else if f.traits.GroupID != 0 {
+				groups[f.traits.GroupID] = len(targets)
+				c.candidates = append(c.candidates, candidate{form: form, fields: []*Field{f}, group: true})
+				targets = append(targets, match.Target{Label: f.Group, Sections: sections[1:]})
+			}
+			for _, option := range f.Options {
+				if f.Kind == Radios {
+					c.candidates = append(c.candidates, candidate{form: form, fields: []*Field{f}, option: option.Text})
+					targets = append(targets, match.Target{Aliases: []string{option.Text}, Sections: append([]string{f.Label}, sections...)})
+				}
+			}
+		}
+	}
+	c.index = match.New(targets)
+	return c
+}
+
+// find returns what a job's key names best.
+func (c *catalog) find(j *job) (match.Rank, []candidate) {
+	on, isBool := value.Bool(single(j.Values))
+	fits := func(i int) bool {
+		switch x := c.candidates[i]; {
+		case x.option != "":
+			return on
+		case !x.group && x.fields[0].Kind == Checkbox:
+			return isBool
+		}
+		return true
+	}
+	m := c.index.Find(cmp.Or(j.ref, j.Key), fits)
+	// "Email" with an address is the text field, not the checkbox of that name.
+	fitting := slices.DeleteFunc(slices.Clone(m.Targets), func(i int) bool { return !fits(i) })
+	if len(fitting) == 0 {
+		fitting = slices.DeleteFunc(m.Targets, func(i int) bool { return c.candidates[i].option != "" })
+	}
+	var found []candidate
+	for _, i := range fitting {
+		found = append(found, c.candidates[i])
+	}
+	if len(found) == 0 {
+		return match.None, nil
+	}
+	return m.Rank, found
+}
+
+func single(values []string) string {
+	if len(values) == 0 {
+		return ""
+	}
+	return values[0]
+}
