@@ -139,8 +139,17 @@ func (f *Frame) clickHandlers(ctx context.Context) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
+	// Asked through the isolated world's handle, the debugger now and then crashes the page.
+	node, err := proto.DOMDescribeNode{ObjectID: object}.Call(f.client(ctx))
+	if err != nil {
+		return nil, err
+	}
+	own, err := proto.DOMResolveNode{BackendNodeID: node.Node.BackendNodeID}.Call(f.client(ctx))
+	if err != nil {
+		return nil, err
+	}
 	all := -1
-	listeners, err := proto.DOMDebuggerGetEventListeners{ObjectID: object, Depth: &all, Pierce: true}.Call(f.client(ctx))
+	listeners, err := proto.DOMDebuggerGetEventListeners{ObjectID: own.Object.ObjectID, Depth: &all, Pierce: true}.Call(f.client(ctx))
 	if err != nil {
 		return nil, err
 	}
