@@ -2,7 +2,10 @@
 package main
 
 import (
+	"context"
 	"os"
+	"os/signal"
+	"syscall"
 
 	"github.com/spf13/cobra"
 )
@@ -14,12 +17,20 @@ func main() {
 		SilenceUsage: true,
 	}
 	root.AddCommand(
+		packsCommand(),
+		serveCommand(),
+		scoreCommand(),
+		compareCommand(),
+		soakCommand(),
 		extractionCommand(),
 		passagesCommand(),
 		quotesCommand(),
 		trainCommand(),
 	)
-	if root.Execute() != nil {
+	// The first signal lets a command end what it started; a second one ends it at once.
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop)
+	if root.ExecuteContext(ctx) != nil {
 		os.Exit(1)
 	}
 }

@@ -1,0 +1,61 @@
+package compare
+
+import (
+	"os"
+	"os/exec"
+	"regexp"
+	"runtime"
+	"strings"
+)
+
+// agentBrowser is driven by its batch tool. It does not wait by itself, so a
+// batch either pauses for 200 ms or waits for what it is told will come.
+func agentBrowser(name string, pauses bool) contestant {
+	type command = []string
+	batch := func(commands ...command) []call {
+		return one("agent_browser_batch", args{"commands": commands, "bail": true})
+	}
+	wait := func(condition ...string) command {
+		if pauses {
+			return command{"wait", "200"}
+		}
+		return append(command{"wait"}, condition...)
+	}
+	date := regexp.MustCompile(`^\d{4}-\d\d-\d\d$`)
+	return contestant{
+		name: name,
+		server: func(s stage) (*exec.Cmd, error) {
+			path, err := s.installed("agent-browser/bin/agent-browser-linux-" + strings.Replace(runtime.GOARCH, "amd64", "x64", 1))
+			if err == nil {
+				err = os.Chmod(path, 0o755) // the package leaves this to its install script
+			}
+			return s.isolate(exec.Command(path, "mcp", "--tools", "core,debug"),
+				"AGENT_BROWSER_NO_VERSION_CHECK=1", "AGENT_BROWSER_EXECUTABLE_PATH="+s.chrome, "AGENT_BROWSER_SOCKET_DIR="+s.home), err
+		},
+		visit: func(url string) []call { return one("agent_browser_open", args{"url": url}) },
+		open:  func(url string) []call { return batch(command{"open", url}, command{"snapshot", "-i"}) },
+		read:  func(url string) []call { return one("agent_browser_read", args{"url": url}) },
+		submit: func(s step) []call {
+			var commands []command
+			for _, f := range s.fields {
+				switch {
+				case date.MatchString(f.value): // its fill leaves a date field empty
+					commands = append(commands, command{"eval", "document.querySelector(" + js(f.selector()) + ").value = " + js(f.value)})
+				case f.kind == text:
+					commands = append(commands, command{"fill", f.selector(), f.value})
+				case f.kind == lateChoice:
+					commands = append(commands, wait(f.selector()+":enabled"), command{"select", f.selector(), f.wire})
+				case f.kind == choice:
+					commands = append(commands, command{"select", f.selector(), f.wire})
+				default:
+					commands = append(commands, command{"check", f.selector()})
+				}
+			}
+			return batch(append(commands, command{"click", "button"}, wait("--text", s.outcome), command{"snapshot", "-c"})...)
+		},
+		row:       one("agent_browser_get_text", args{"selector": "table"}),
+		rowScript: one("agent_browser_eval", args{"script": findRow}),
+		snapshot:  one("agent_browser_snapshot", args{"interactive": false, "compact": true}),
+		close:     one("agent_browser_close", args{}),
+	}
+}
