@@ -80,7 +80,7 @@ func (t *Tab) TypeKeys(ctx context.Context, text string) error {
 	// Each key is waited for: a page may move the focus or rewrite the field between two.
 	for _, r := range strings.ReplaceAll(text, "\r\n", "\n") {
 		if secret {
-			if _, err := t.secretField(ctx, origin); err != nil {
+			if _, err := t.secretField(ctx, origin, text); err != nil {
 				return err
 			}
 		}

@@ -54,6 +54,8 @@ const (
 	SecretOrigin SecretRule = iota
 	// SecretAfterEval: the caller's script may still be running in the page.
 	SecretAfterEval
+	// SecretTooLong: the field would cut the secret, and the page's echo of a part would not be recognised.
+	SecretTooLong
 	// SecretEval: script could read a secret that the page was given.
 	SecretEval
 	// SecretSelector: the selector could test a part of a secret.
@@ -71,7 +73,8 @@ type SecretError struct {
 
 func (e *SecretError) Error() string {
 	return [...]string{
-		"the secret is for another origin", "a secret is not entered where eval has run", "eval could read a secret on this page",
+		"the secret is for another origin", "a secret is not entered where eval has run", "it takes fewer characters than the secret has",
+		"eval could read a secret on this page",
 		"the selector could test a secret on this page", "this could copy or cut up a secret",
 	}[e.Rule]
 }
@@ -86,17 +89,22 @@ func (f *Frame) CheckOrigin(ctx context.Context, origin string) error {
 }
 
 // secretField returns the focused field, if a secret of origin may go into it.
-func (t *Tab) secretField(ctx context.Context, origin string) (*Element, error) {
+func (t *Tab) secretField(ctx context.Context, origin, text string) (*Element, error) {
 	el, err := t.Focused(ctx)
-	var got string
+	var field struct {
+		Origin    string
+		MaxLength int
+	}
 	if el != nil {
-		err = el.Call(ctx, nil, "secretClaim", &got, origin)
+		err = el.Call(ctx, nil, "secretClaim", &field, origin)
 	}
-	if err != nil {
+	switch {
+	case err != nil:
 		return nil, err
-	}
-	if got != origin {
-		return nil, &SecretError{Rule: SecretOrigin, Want: origin, Got: got}
+	case field.Origin != origin:
+		return nil, &SecretError{Rule: SecretOrigin, Want: origin, Got: field.Origin}
+	case field.MaxLength > 1 && utf16Length(text) > field.MaxLength: // a box for one character passes the rest on
+		return nil, &SecretError{Rule: SecretTooLong}
 	}
 	return el, locked(t.browser, func() error {
 		if t.family.evaluated[origin] {
@@ -110,7 +118,7 @@ func (t *Tab) secretField(ctx context.Context, origin string) (*Element, error) 
 // insertSecret types inside the page, in one step with a check of the focus.
 // The protocol's input goes to whichever frame has the focus when it arrives.
 func (t *Tab) insertSecret(ctx context.Context, origin, text string) error {
-	el, err := t.secretField(ctx, origin)
+	el, err := t.secretField(ctx, origin, text)
 	if err != nil {
 		return err
 	}

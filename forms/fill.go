@@ -207,6 +207,8 @@ func (f *filler) attempt(ctx context.Context, s *step) error {
 	s.triedAt = f.entered
 	if no, ok := errors.AsType[*refusal](err); ok {
 		s.refusal = no
+	} else if secret, ok := errors.AsType[*browser.SecretError](err); ok && secret.Rule == browser.SecretTooLong {
+		s.refusal = unfit(secret)
 	} else if blocked, ok := errors.AsType[*browser.NotActionableError](err); ok {
 		s.refusal = &refusal{verdict: NotEditable, reason: "it is " + blocked.Reason, passing: true}
 		if blocked.Obstacle != nil {

@@ -9,5 +9,6 @@ import (
 func (w *wiring) wireLogin() []tool.Tool {
 	w.explain(logintools.Explain)
 	w.login = &logintools.Env{Vault: vault.New(w.config.Home, w.keys), Secrets: w.secrets, Actor: w.workflow.actor}
+	w.secrets.Load = w.login.Load
 	return []tool.Tool{w.login.Tool()}
 }

@@ -21,14 +21,14 @@ function secretOrigin() {
 }
 
 /**
- * This document's origin, if the element takes text. A field of the wanted origin is secret from now on.
+ * This document's origin and the field's room, if the element takes text. A field of the wanted origin is secret from now on.
  * @param {Element} el
  * @param {string} origin
  */
 function secretClaim(el, origin) {
-  if (!inputTypable(el) && !(el instanceof HTMLElement && el.isContentEditable)) return "";
+  if (!inputTypable(el) && !(el instanceof HTMLElement && el.isContentEditable)) return {};
   if (self.origin === origin) namePasswords.add(el);
-  return self.origin;
+  return { origin: self.origin, maxLength: "maxLength" in el ? el.maxLength : -1 };
 }
 
 /**

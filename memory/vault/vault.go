@@ -72,6 +72,15 @@ func (v *Vault) List(ctx context.Context) ([]Credential, error) {
 	return all, nil
 }
 
+// Changed returns when the vault was last written, without opening it; zero if it never was.
+func (v *Vault) Changed() time.Time {
+	info, err := os.Stat(v.path())
+	if err != nil || v.dir == "" {
+		return time.Time{}
+	}
+	return info.ModTime()
+}
+
 // Get returns the named credential, or ErrNotFound.
 func (v *Vault) Get(ctx context.Context, name string) (Credential, error) {
 	all, err := v.List(ctx)

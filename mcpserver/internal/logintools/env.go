@@ -4,9 +4,11 @@ package logintools
 
 import (
 	"context"
+	"encoding/base32"
 	"errors"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/readback-mcp/readback/browser"
 	"github.com/readback-mcp/readback/mcpserver/internal/acting"
@@ -26,6 +28,33 @@ type Env struct {
 
 	mu     sync.Mutex
 	active map[string]signedIn // by origin
+
+	loading sync.Mutex
+	loaded  time.Time // when the vault that Load read was written
+}
+
+// Load makes all that the vault holds secret, whether or not this session uses
+// it: a page may show what an earlier one typed. It reads the vault only when that has changed.
+func (e *Env) Load(ctx context.Context) {
+	e.loading.Lock()
+	defer e.loading.Unlock()
+	changed := e.Vault.Changed()
+	if changed.Equal(e.loaded) {
+		return
+	}
+	all, _ := e.Vault.List(ctx) // a vault that does not open is reported by the first call that needs it
+	for _, c := range all {
+		e.Secrets.Add(c.Password)
+		if c.TOTP != nil {
+			e.Secrets.Add(base32.StdEncoding.WithPadding(base32.NoPadding).EncodeToString(c.TOTP.Key))
+		}
+		if c.Session != nil {
+			e.hide(c.Session)
+		}
+	}
+	if ctx.Err() == nil {
+		e.loaded = changed
+	}
 }
 
 // signedIn is a sign-in of this session, kept for static reads.
@@ -71,6 +100,8 @@ func Explain(err error) error {
 		return tool.Refusal(tool.Blocked, "Close the page's popups and navigate to it again first", "a secret is not typed into a page where eval has run")
 	case browser.SecretEval:
 		return tool.Refusal(tool.Blocked, "Use snapshot or read, or navigate to a fresh page first", "eval is off on a page that was given a vault secret")
+	case browser.SecretTooLong:
+		return tool.Refusal(tool.Mismatch, "Check that it is the right field", "the field takes fewer characters than the secret has, so nothing was typed")
 	case browser.SecretSelector:
 		return tool.Refusal(tool.Blocked, "Use a ref, a name or plain CSS", "xpath and partial attribute matches are off on a page that holds a vault secret")
 	default:

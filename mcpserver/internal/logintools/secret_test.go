@@ -15,7 +15,7 @@ func TestASecretGoesToItsOriginAlone(t *testing.T) {
 	t.Parallel()
 	other := serve(t, routes{"/login": form("/session", userField+passwordField) + reporter, "/frame": `<input aria-label="Inner">` + reporter})
 	site := serve(t, routes{
-		"/framing":  `<input aria-label="Outer"><select aria-label="Size"><option>S</select><iframe src="` + other.CrossSiteURL() + `/frame"></iframe>` + reporter,
+		"/framing":  `<input aria-label="Outer"><input aria-label="Short" maxlength="6"><select aria-label="Size"><option>S</select><iframe src="` + other.CrossSiteURL() + `/frame"></iframe>` + reporter,
 		"/slippery": `<input aria-label="Outer" onkeyup="frames[0].focus()"><iframe src="` + other.CrossSiteURL() + `/frame"></iframe>`,
 	})
 	s := tooltest.New(t)
@@ -27,6 +27,8 @@ func TestASecretGoesToItsOriginAlone(t *testing.T) {
 	s.Call("navigate", args{"url": site.URL + "/framing"})
 	s.Want("BLOCKED", "type", args{"target": "Inner", "text": site.secret(), "keys": true})
 	s.Want("NOT EDITABLE", "fill_field", args{"target": "Size", "value": site.secret()})
+	s.Want("MISMATCH", "type", args{"target": "Short", "text": "four" + site.secret(), "keys": true})
+	site.wantWrites(t, 0)
 	s.Want("ERROR bad_argument", "type", args{"target": "Outer", "text": site.secret() + other.secret()})
 	s.Want("ERROR no_credential", "type", args{"target": "Outer", "text": "{{secret:nobody}}"})
 	s.Want("FILLED", "type", args{"target": "Outer", "text": "key " + site.secret()})

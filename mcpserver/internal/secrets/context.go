@@ -10,6 +10,9 @@ type contextKey struct{}
 
 // Context makes the work under ctx keep the set's secrets, in the browser too.
 func (s *Set) Context(ctx context.Context) context.Context {
+	if s.Load != nil {
+		s.Load(ctx)
+	}
 	return browser.WithSecrets(context.WithValue(ctx, contextKey{}, s), s, s.Guarded())
 }
 

@@ -2,6 +2,7 @@
 package secrets
 
 import (
+	"context"
 	"slices"
 	"strings"
 	"sync"
@@ -13,6 +14,9 @@ const Mask = "[secret]"
 // Set is one session's secrets. The zero value is ready, and safe for
 // concurrent use.
 type Set struct {
+	// Load, if set before the first use, runs ahead of each call to add secrets that are kept elsewhere.
+	Load func(context.Context)
+
 	mu      sync.RWMutex
 	values  []string // masked wherever they stand
 	index   index
@@ -103,7 +107,14 @@ func (s *Set) ScrubRequest(text string) string { return masked(text, s.find(text
 func (s *Set) find(text string, request bool) [][2]int {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
-	spans := s.index.find(text)
+	var spans [][2]int
+	if s.guarded != nil {
+		// A caller can make secrets of its own, such as the words before a guarded one
+		// and a guess at its first letter. Whether those match must not depend on it.
+		spans = s.guarded.find(text, request)
+		text = blanked(text, spans)
+	}
+	spans = append(spans, s.index.find(text)...)
 	for _, value := range s.values {
 		// Decoding can join a secret's last characters with what follows it.
 		for _, span := range occurrences(text, value) {
@@ -116,6 +127,17 @@ func (s *Set) find(text string, request bool) [][2]int {
 		spans = append(spans, s.findWeak(text, value, request)...)
 	}
 	return merged(spans)
+}
+
+func blanked(text string, spans [][2]int) string {
+	if len(spans) == 0 {
+		return text
+	}
+	out := []byte(text)
+	for _, span := range spans {
+		copy(out[span[0]:], strings.Repeat("\x7f", span[1]-span[0]))
+	}
+	return string(out)
 }
 
 func occurrences(text, value string) (spans [][2]int) {

@@ -69,6 +69,7 @@ func TestScrub(t *testing.T) {
 		hex.EncodeToString([]byte(password)):    "[secret]",
 		"it is Tr0ub4d…":                        "it is [secret]…",
 		"4242-4242-4242-4242, 4242424242424242": "[secret], [secret]",
+		strings.Repeat("x", 70) + " Tr0ub4d":    strings.Repeat("x", 70) + " [secret]",
 		"ends in 4242":                          "",
 		"code 202 412, or 202412.":              "code [secret], or [secret].",
 		"on 2024-12-25, order 92024120":         "",
@@ -113,6 +114,16 @@ func TestShortSecretsInRequestsAndArguments(t *testing.T) {
 	}
 	if !s.Holds("admin") || s.Holds("the admin") {
 		t.Error("Holds must know a short secret, and only whole")
+	}
+}
+
+func TestAGuessMadeASecretTellsNothing(t *testing.T) {
+	for _, guess := range []string{"You typed T", "You typed X"} {
+		s := setOf(guess)
+		s.Guard("Tr0ub4dor&3")
+		if got := s.Scrub("You typed Tr0ub4dor&3."); got != "You typed [secret]." {
+			t.Errorf("after %q: got %q", guess, got)
+		}
 	}
 }
 

@@ -63,6 +63,7 @@ func (r *diagnosticsResult) summarize(log browser.Log, filter string, scrub func
 		return wanted
 	}
 	for _, entry := range log.Console {
+		entry.Text = scrub(entry.Text) // first, since masking by name could cut a known secret in two
 		if g := consoleGroup(entry); add(&console, g) && g.severity == severityError {
 			r.Errors++
 		}
@@ -73,6 +74,7 @@ func (r *diagnosticsResult) summarize(log browser.Log, filter string, scrub func
 		}
 	}
 	for _, request := range log.Requests {
+		request.URL, request.FinalURL = scrub(request.URL), scrub(request.FinalURL)
 		if g := requestGroup(request); add(&network, g) && g.severity == severityError {
 			r.Failed++
 		}

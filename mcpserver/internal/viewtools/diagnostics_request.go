@@ -91,7 +91,7 @@ func maskHeaders(header http.Header, known *secrets.Set) map[string]string {
 		if strings.HasPrefix(name, "sec-ch-") || strings.HasPrefix(name, "sec-fetch-") || strings.HasPrefix(name, ":") || name == "user-agent" {
 			continue
 		}
-		masked[name] = known.Scrub(maskHeader(name, values))
+		masked[name] = maskHeader(name, []string{known.Scrub(strings.Join(values, "\n"))})
 	}
 	return masked
 }
