@@ -12,6 +12,7 @@ import (
 	"log/slog"
 
 	"github.com/readback-mcp/readback/cdp"
+	"github.com/readback-mcp/readback/mcpserver/internal/approval"
 	"github.com/readback-mcp/readback/mcpserver/internal/tabs"
 	"github.com/readback-mcp/readback/memory"
 	"github.com/readback-mcp/readback/memory/seal"
@@ -57,6 +58,7 @@ type Host struct {
 	config Config
 	guard  *netguard.Guard
 	chrome *tabs.Chrome
+	office *approval.Office
 	keys   *seal.Keeper
 	memory *memory.Memory // nil if it is off
 }
@@ -73,15 +75,23 @@ func New(config Config) (*Host, error) {
 	if err != nil {
 		return nil, err
 	}
+	office, err := newOffice(config)
+	if err != nil {
+		return nil, err
+	}
 	keys := config.Keeper()
 	remembered, err := config.openMemory(keys)
 	if err != nil {
 		return nil, err
 	}
-	return &Host{config: config, guard: guard, keys: keys, memory: remembered, chrome: tabs.NewChrome(tabs.Options{
+	chrome := tabs.Options{
 		Launch: cdp.Options{Path: config.ChromePath, Headed: config.Headed, ProfileDir: config.ProfileDir},
 		CDPURL: config.CDPURL, DownloadDir: config.DownloadDir, Guard: guard,
-	})}, nil
+	}
+	if office != nil {
+		chrome.Admit = office.Admit
+	}
+	return &Host{config: config, guard: guard, keys: keys, memory: remembered, office: office, chrome: tabs.NewChrome(chrome)}, nil
 }
 
 // Close ends Chrome. Close the sessions first.

@@ -43,11 +43,7 @@ func (h *Host) mcpServer(tools []tool.Tool, route router, handleArgument string)
 		&mcp.Implementation{Name: "readback", Version: h.config.Version},
 		&mcp.ServerOptions{Instructions: instructions, Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}},
 	)
-	handle := func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-		return h.mcpResult(route(ctx, request, Request{
-			Tool: request.Params.Name, Args: request.Params.Arguments, Progress: mcpProgress(ctx, request),
-		})), nil
-	}
+	handle := (&elicitor{host: h, route: route}).handle
 
 	var catalog []*mcp.Tool
 	for _, t := range tools {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/readback-mcp/readback/mcpserver/internal/approval"
 	"github.com/readback-mcp/readback/mcpserver/internal/dispatch"
 	"github.com/readback-mcp/readback/mcpserver/internal/originals"
 	"github.com/readback-mcp/readback/mcpserver/internal/tool"
@@ -46,19 +47,22 @@ type Request struct {
 	Args json.RawMessage
 	// Progress, if set, hears how far long work has come.
 	Progress func(done, total int, message string)
+
+	ask approval.Ask // set by a door that can ask a person
 }
 
 // Session is one caller's tabs, cookies and source ledger. It is safe for
 // concurrent use.
 type Session struct {
 	dispatcher *dispatch.Dispatcher
+	desk       *approval.Desk
 	close      func()
 }
 
 // NewSession returns an empty session. It starts nothing.
 func (h *Host) NewSession() *Session {
 	w := wire(h)
-	return &Session{dispatcher: w.dispatcher, close: sync.OnceFunc(func() {
+	return &Session{dispatcher: w.dispatcher, desk: w.desk, close: sync.OnceFunc(func() {
 		for _, closer := range slices.Backward(w.closers) {
 			closer()
 		}
@@ -68,7 +72,9 @@ func (h *Host) NewSession() *Session {
 // Call runs a tool, listed or not. It returns within 50 s; a failure is a reply
 // like any other.
 func (s *Session) Call(ctx context.Context, request Request) Reply {
-	return s.dispatcher.Call(ctx, dispatch.Request{Tool: request.Tool, Args: request.Args, Progress: request.Progress})
+	return s.holding(ctx, request, func() Reply {
+		return s.dispatcher.Call(ctx, dispatch.Request{Tool: request.Tool, Args: request.Args, Progress: request.Progress})
+	})
 }
 
 // Close closes the session's tabs and forgets its ledger.

@@ -3,6 +3,7 @@ package mcpserver
 import (
 	"slices"
 
+	"github.com/readback-mcp/readback/mcpserver/internal/approval"
 	"github.com/readback-mcp/readback/mcpserver/internal/dispatch"
 	"github.com/readback-mcp/readback/mcpserver/internal/logintools"
 	"github.com/readback-mcp/readback/mcpserver/internal/memorytools"
@@ -26,6 +27,7 @@ type wiring struct {
 	secrets   *secrets.Set
 	keys      *seal.Keeper
 	memory    *memorytools.Env
+	desk      *approval.Desk // nil unless writes need approval
 
 	// What each group offers to those wired after it.
 	workflow workflowParts
@@ -45,6 +47,8 @@ func wire(h *Host) *wiring {
 	}
 	w.dispatcher = &dispatch.Dispatcher{Tabs: w.tabs, Secrets: w.secrets, Originals: w.originals, Log: h.config.Log}
 	w.onClose(w.tabs.Close)
+	w.desk = h.office.Open(w.tabs.Running, w.secrets.ScrubRequest)
+	w.onClose(w.desk.Close)
 	w.explain(explainLaunch)
 	w.explain(explainNetwork)
 

@@ -11,7 +11,7 @@ import (
 
 // WorkflowConfig holds the settings of the workflow tools.
 type WorkflowConfig struct {
-	// RequireConfirmSubmit makes every submit but a search need confirm.
+	// RequireConfirmSubmit holds every write until a person approves it. See [HeldWrites].
 	RequireConfirmSubmit bool
 	// Trace is the file of the redacted trace, or "off". The default is
 	// trace.jsonl in Config.Home.
@@ -47,7 +47,7 @@ func (w *wiring) wireWorkflow() []tool.Tool {
 	})
 
 	tasks := new(workflowtools.Tasks)
-	w.workflow.actor = &acting.Actor{ConfirmSubmits: config.RequireConfirmSubmit}
+	w.workflow.actor = &acting.Actor{Desk: w.desk}
 	w.workflow.actor.Observe(tasks.Note)
 	return []tool.Tool{tasks.Tool(), stats.Tool()}
 }

@@ -77,6 +77,7 @@ func newRoot() *cobra.Command {
 		newStart(app),
 		newSetup(app),
 		newClose(app),
+		newApprove(app),
 		newDemo(app),
 		newDoctor(app),
 		newConvert(app),

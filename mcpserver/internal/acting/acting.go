@@ -11,6 +11,7 @@ import (
 
 	"github.com/readback-mcp/readback/browser"
 	"github.com/readback-mcp/readback/forms"
+	"github.com/readback-mcp/readback/mcpserver/internal/approval"
 	"github.com/readback-mcp/readback/mcpserver/internal/tool"
 	"github.com/readback-mcp/readback/research/netguard"
 	"github.com/readback-mcp/readback/workflow"
@@ -23,8 +24,8 @@ const ExpectHelp = `Each expect is a short string: "Saved" or "text: Saved", "no
 
 // Actor acts for one session. It is safe for concurrent use.
 type Actor struct {
-	// ConfirmSubmits makes every submit that writes need confirmation.
-	ConfirmSubmits bool
+	// Desk, if set, holds every write until a person approves it.
+	Desk *approval.Desk
 
 	guard workflow.Guard
 
@@ -91,7 +92,7 @@ func (o *Outcome) Render(text *tool.Text) {
 // page to settle. What the gate or the guard stops is returned as an error.
 func (a *Actor) Do(ctx context.Context, tab *browser.Tab, action Action, act func(context.Context) error) (*Outcome, error) {
 	return a.perform(ctx, tab, action, func(allow func(*forms.Intent) error) (*browser.Changes, *forms.Submission, error) {
-		return forms.Act(ctx, tab, forms.ActOptions{Allow: allow, Script: action.Script, Code: action.Code, Watch: browser.WatchOptions{NoText: action.NoText}}, act)
+		return forms.Act(ctx, tab, forms.ActOptions{Allow: allow, Script: action.Script, Code: action.Code, Watch: browser.WatchOptions{NoText: action.NoText}}, a.patient(tab, act))
 	})
 }
 
@@ -120,7 +121,7 @@ func (a *Actor) perform(ctx context.Context, tab *browser.Tab, action Action, do
 		tab.AnswerNextDialog(true, "")
 		defer tab.AnswerNextDialog(false, "") // or a later question would get this yes
 	}
-	changes, submission, err := do(func(intent *forms.Intent) error {
+	changes, submission, err := a.holding(ctx, do)(func(intent *forms.Intent) error {
 		if action.Confirm {
 			return nil
 		}
@@ -176,9 +177,6 @@ func (a *Actor) admit(intent *forms.Intent) error {
 	}
 	if risk := workflow.Assess(intent.Control); risk != workflow.NoRisk {
 		return tool.Refusal(tool.NeedsConfirmation, next, "%s looks like a %s", tool.Clip(intent.Control.Name, 80), tool.Own(risk))
-	}
-	if a.ConfirmSubmits && intent.Certain && intent.Attempt != nil && !intent.Search {
-		return tool.Refusal(tool.NeedsConfirmation, next, "%s submits a form, and --require-confirm-submit is on", tool.Clip(intent.Control.Name, 80))
 	}
 	return nil
 }

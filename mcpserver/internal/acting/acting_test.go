@@ -155,13 +155,6 @@ func TestReloadNeverPostsAgain(t *testing.T) {
 	wantWrites(t, server, 1)
 }
 
-func TestRequireConfirmSubmit(t *testing.T) {
-	s, server := open(t, 200, fetchForm("Save"), func(c *mcpserver.Config) { c.Workflow.RequireConfirmSubmit = true })
-	s.Want("NEEDS CONFIRMATION", "form_fill", args{"values": note["values"], "submit": true})
-	wantWrites(t, server, 0)
-	s.Want("ACCEPTED", "form_submit", args{"confirm": true})
-}
-
 func TestTask(t *testing.T) {
 	s, _ := open(t, 500, fetchForm("Save"))
 	s.Want("ERROR no_task", "task", args{"action": "finish"})

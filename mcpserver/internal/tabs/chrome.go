@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/readback-mcp/readback/browser"
 	"github.com/readback-mcp/readback/cdp"
 	"github.com/readback-mcp/readback/research/netguard"
 )
@@ -23,6 +24,8 @@ type Options struct {
 	CDPURL      string
 	DownloadDir string
 	Guard       *netguard.Guard
+	// Admit, if set, is asked about every write of a launched Chrome, as by [browser.Hold].
+	Admit func(*browser.Outgoing) bool
 	// IdleAfter is how long Chrome may go unused before it is closed. The default is 10 minutes.
 	IdleAfter time.Duration
 	// HangLimit is browser.Options.HangLimit.
@@ -63,7 +66,7 @@ func (c *Chrome) get(ctx context.Context, user *Set) (*cdp.Chrome, *netguard.Pro
 		return c.process, c.proxy, nil
 	}
 	if c.process != nil {
-		_ = c.process.Close() // it is dead already; this removes its profile
+		_ = c.end() // it is dead already; this removes its profile
 	}
 
 	var err error
@@ -77,7 +80,7 @@ func (c *Chrome) get(ctx context.Context, user *Set) (*cdp.Chrome, *netguard.Pro
 	if c.options.CDPURL != "" {
 		c.process, err = cdp.Connect(ctx, c.options.CDPURL, launch)
 	} else {
-		c.process, err = cdp.Launch(ctx, launch)
+		c.process, err = c.launch(ctx, launch)
 	}
 	return c.process, c.proxy, err
 }
@@ -99,7 +102,7 @@ func (c *Chrome) Close() error {
 	c.stopIdleTimer()
 	var err error
 	if c.process != nil {
-		err = c.process.Close()
+		err = c.end()
 	}
 	if c.proxy != nil {
 		err = errors.Join(err, c.proxy.Close())

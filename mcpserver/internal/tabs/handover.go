@@ -60,7 +60,7 @@ func (c *Chrome) stop(ctx context.Context) error {
 	}
 	defer c.turn.give()
 	if c.process != nil {
-		_ = c.process.Close() // it is gone either way
+		_ = c.end() // it is gone either way
 		c.process = nil
 	}
 	return nil

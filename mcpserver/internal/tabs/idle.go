@@ -89,7 +89,7 @@ func (c *Chrome) closeIdle() {
 		}
 		c.leave(s)
 	}
-	_ = c.process.Close() // a profile left behind is swept at the next launch
+	_ = c.end() // a profile left behind is swept at the next launch
 	c.process = nil
 }
 

@@ -1,0 +1,92 @@
+package acting
+
+import (
+	"context"
+	"slices"
+
+	"github.com/readback-mcp/readback/browser"
+	"github.com/readback-mcp/readback/forms"
+	"github.com/readback-mcp/readback/mcpserver/internal/approval"
+	"github.com/readback-mcp/readback/workflow"
+)
+
+// holding makes a write that was stopped for approval the outcome of its action.
+// To the page it was a network failure, which must be neither judged nor recorded.
+func (a *Actor) holding(ctx context.Context, do performer) performer {
+	if a.Desk == nil {
+		return do
+	}
+	return func(allow func(*forms.Intent) error) (*browser.Changes, *forms.Submission, error) {
+		action := a.Desk.Act()
+		changes, submission, err := do(func(intent *forms.Intent) error {
+			if intent.Attempt != nil {
+				action.Submits(entered(intent))
+			}
+			return allow(intent)
+		})
+		if refusal := action.End(ctx, func(w approval.Write, sent int) bool { return decides(w, sent, changes, submission) }); refusal != nil {
+			return nil, nil, refusal
+		}
+		return changes, submission, err
+	}
+}
+
+// entered returns the text of a form that is certainly being submitted, and the secrets of any.
+func entered(intent *forms.Intent) (typed, hidden []string) {
+	for _, v := range intent.Attempt.Values {
+		if v.Kind == workflow.Typed && intent.Certain {
+			typed = append(typed, v.Shown...)
+		}
+		if v.Secret {
+			hidden = slices.Concat(hidden, v.Shown, v.Codes)
+		}
+	}
+	return typed, hidden
+}
+
+// decides reports whether a stopped write is what the action was about, rather
+// than analytics, a poll, or what the next page does as it loads.
+func decides(w approval.Write, sent int, changes *browser.Changes, s *forms.Submission) bool {
+	if s != nil {
+		if (s.Verdict == workflow.Accepted || s.Verdict == workflow.NextStep) && s.Request != nil && (sent > 0 || s.Request.Method == "WS") {
+			return false
+		}
+		if s.Request != nil && s.Request.Status == 0 && s.Request.Method == w.Method && s.Request.URL == w.URL {
+			return true
+		}
+	}
+	if w.Beacon || changes == nil {
+		return !w.Beacon
+	}
+	polled := false
+	for _, r := range changes.Requests {
+		if r.Method == w.Method && withoutQuery(r.URL) == w.URL {
+			if r.Caused && (s != nil || r.Type == "Document" || !changes.NewDocument) {
+				return true
+			}
+			polled = true
+		}
+	}
+	return !polled
+}
+
+// patient lets an action last until a person has answered for its writes, so
+// that what they bring about is part of its changes.
+func (a *Actor) patient(tab *browser.Tab, act func(context.Context) error) func(context.Context) error {
+	if !a.Desk.CanAsk() {
+		return act
+	}
+	return func(ctx context.Context) error {
+		watch, err := tab.Watch(ctx, browser.WatchOptions{NoText: true})
+		if err != nil {
+			return err
+		}
+		defer watch.Close()
+		if err := act(ctx); err != nil {
+			return err
+		}
+		_, _ = watch.Settle(ctx, 0) // the action's own watch meets the same failure
+		a.Desk.Wait(ctx)
+		return nil
+	}
+}
