@@ -75,7 +75,7 @@ func (c *Call) End(reply tool.Reply, acts bool) tool.Reply {
 				reply.Verdict, reply.Outcome = tool.NeedsConfirmation, tool.OutcomeNo
 			}
 		} else {
-			text.Line("%s: in the background, "+format+". If that matters: %s.", append(args, tool.Own(all[0].next()))...)
+			text.Line("%s: in the background, "+format+". Go on if the task does not need it. %s.", append(args, tool.Own(all[0].next()))...)
 		}
 	}
 	reply.Text = strings.TrimSuffix(reply.Text+"\n"+text.String(), "\n")
@@ -131,5 +131,5 @@ func (h *held) next() string {
 	case !h.posted:
 		return "It could not be stored for `readback approve`: ask the user to run `readback doctor`"
 	}
-	return "confirm cannot lift this: ask the user to run `readback approve` in their own terminal, " + repeat
+	return "Only a person can allow it: ask the user to run `readback approve` in their own terminal, " + repeat
 }
