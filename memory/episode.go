@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/readback-mcp/readback/extract/rank"
+	"github.com/readback-mcp/readback/memory/internal/plan"
 	"github.com/readback-mcp/readback/memory/internal/store"
 )
 
@@ -27,6 +28,8 @@ type Episode struct {
 	// Verdict is the verdict that it got, and Message what was said about it.
 	Verdict string `json:"verdict"`
 	Message string `json:"message,omitempty"`
+	// Fact is the key of the fact whose value was refused, if one was.
+	Fact string `json:"fact,omitempty"`
 	// Count is how often it has happened, and Last when.
 	Count int       `json:"count"`
 	Last  time.Time `json:"last"`
@@ -91,12 +94,15 @@ func (m *Memory) Record(ctx context.Context, episodes []Episode, values []string
 }
 
 func (s *session) episodeID(e Episode) store.ID {
-	return s.id("episode", e.Site, e.Form, e.Field, e.Verdict, e.Message)
+	return s.id("episode", e.Site, e.Form, e.Field, e.Verdict, e.Message, plan.Fold(e.Fact))
 }
 
 func (s *session) episodeRecord(e Episode) store.Record {
 	r := s.record(store.Episode, s.episodeID(e), e.Last, e)
 	r.Site, r.Terms = s.siteID(e.Site), s.hasher().weigh(rank.Terms(e.Site+" "+e.Field+" "+e.Message, "en"))
+	if e.Fact != "" {
+		r.Parent = s.factID(e.Fact)
+	}
 	return r
 }
 

@@ -30,7 +30,7 @@ func checkFact(key, value string) error {
 		return failure("bad_argument", "To remove a fact, forget it", "the value is empty")
 	case len(value) > maxValueBytes, !utf8.ValidString(value):
 		return failure("bad_argument", "Shorten it", "a value is text of at most %d bytes", maxValueBytes)
-	case plan.IsSecret(key, value), plan.IsSecret("", key):
+	case plan.IsSecret(key, value), plan.IsSecret("", key), strings.Contains(value, "{{secret:"):
 		return failure("secret", "A person can store it with `readback credential add`", "memory keeps no passwords, codes or card numbers")
 	}
 	return nil

@@ -4,9 +4,11 @@ go 1.26.0
 
 require (
 	github.com/gofrs/flock v0.13.2
+	github.com/leanovate/gopter v0.2.11
 	github.com/readback-mcp/readback/extract v0.0.0-00010101000000-000000000000
+	github.com/readback-mcp/readback/fixtures v0.0.0
 	github.com/zalando/go-keyring v0.2.9
-	golang.org/x/net v0.61.0
+	golang.org/x/net v0.65.0
 	golang.org/x/sync v0.25.0
 	golang.org/x/text v0.45.0
 	google.golang.org/grpc v1.78.0
@@ -44,7 +46,7 @@ require (
 	github.com/danieljoos/wincred v1.2.3 // indirect
 	github.com/godbus/dbus/v5 v5.2.2 // indirect
 	github.com/qdrant/go-client v1.17.1
-	golang.org/x/sys v0.49.0
+	golang.org/x/sys v0.51.0
 	modernc.org/sqlite v1.64.0
 )
 

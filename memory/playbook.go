@@ -59,16 +59,36 @@ func (m *Memory) Choose(ctx context.Context, form Form) ([]Choice, error) {
 		return nil, err
 	}
 	var mappings []Mapping
+	var episodes []Episode
 	if len(facts) > 0 && form.Site != "" {
 		if mappings, err = s.mappings(ctx, form.Site); err != nil {
 			return nil, err
 		}
+		if episodes, err = s.episodes(ctx, form.Site); err != nil {
+			return nil, err
+		}
 	}
 	choices := plan.Choose(form, facts, mappings)
+	for i, choice := range choices {
+		if choice.Sure() && refused(form.Key, choice.Fact, facts, mappings, episodes) {
+			choices[i].Doubt = "the form refused it last time"
+		}
+	}
 	if len(facts) > 0 && s.stamp.Model != "" {
 		s.suggest(ctx, form, facts, choices)
 	}
 	return choices, nil
+}
+
+// refused reports whether the form has rejected the fact's present value, and
+// has not accepted it since.
+func refused(form, key string, facts []Fact, mappings []Mapping, episodes []Episode) bool {
+	same := func(other string) bool { return plan.Fold(other) == plan.Fold(key) }
+	return slices.ContainsFunc(episodes, func(e Episode) bool {
+		return e.Form == form && same(e.Fact) &&
+			!slices.ContainsFunc(facts, func(f Fact) bool { return same(f.Key) && f.Saved.After(e.Last) }) &&
+			!slices.ContainsFunc(mappings, func(m Mapping) bool { return m.Form == form && same(m.Fact) && m.Used.After(e.Last) })
+	})
 }
 
 // suggest offers the fact that is nearest in meaning where words found none.

@@ -225,8 +225,14 @@ func (c *chooser) bySimilarForm(i int) (found []candidate) {
 		case sameName:
 			// A name such as q3 is handed to whichever question comes third.
 			telling := related(name, slices.Concat(old.core, fact.core)) || old.purpose != "" && lookUp(coreOf(name)) == old.purpose
-			if match.rank = 20; !telling && !related(asked.core, slices.Concat(old.core, fact.core)) || c.namesAnother(asked, fact) {
+			switch match.rank = 20; {
+			case c.namesAnother(asked, fact):
+				continue
+			case telling, related(asked.core, slices.Concat(old.core, fact.core)):
+			case related(name, name):
 				match.doubt = "the field has a new label"
+			default:
+				continue
 			}
 		default:
 			continue

@@ -23,7 +23,7 @@ func fits(f Field, value string) bool {
 		return false
 	}
 	kind := f.Type
-	if purpose := describe(f, "").purpose; (purpose == "email" || purpose == "tel") && kind != "choice" && kind != "checkbox" {
+	if purpose := describe(f, "").purpose; (purpose == "email" || purpose == "tel") && !in(" choice checkbox email ", kind) {
 		kind = purpose
 	}
 	switch kind {
