@@ -2,6 +2,8 @@
 // isolated world cannot: which timers are pending, and which closed shadow roots exist.
 // A page can mislead it, so it decides how long to wait and never what is true.
 
+/* exported installHook */
+
 /**
  * @param {string} channel the name of the event by which the isolated world asks
  */

@@ -47,7 +47,7 @@ func explainTarget(err error) error {
 		return tool.Errorf("stale_ref", "Call snapshot for new refs, or use a visible name", "%s is no longer on the page", tool.Own(e.Ref))
 	}
 	if e, ok := errors.AsType[*browser.TargetError](err); ok {
-		return tool.Errorf("bad_target", "Give a ref of this tab, a visible name, css=… or xpath=…", "%s %s", e.Target, tool.Own(e.Reason))
+		return tool.Errorf("bad_target", "Give a ref of this tab, a visible name, or a selector after css= or xpath=", "%s %s", e.Target, tool.Own(e.Reason))
 	}
 	if e, ok := errors.AsType[*browser.NotFoundError](err); ok {
 		if len(e.Near) == 0 {
