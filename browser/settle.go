@@ -20,6 +20,7 @@ type pageReport struct {
 	Later                               float64
 	Mutated, Download                   bool
 	Added, Removed, Transient, Repeated []string
+	NewFields                           []Description
 	Reordered                           []string
 	Fields                              []FieldChange
 }
@@ -164,6 +165,7 @@ func (w *Watch) report(ctx context.Context, reports []pageReport, busy string) (
 		c.Added, c.Removed = append(c.Added, report.Added...), append(c.Removed, report.Removed...)
 		c.Transient, c.Repeated = append(c.Transient, report.Transient...), append(c.Repeated, report.Repeated...)
 		c.Reordered, c.Fields = append(c.Reordered, report.Reordered...), append(c.Fields, report.Fields...)
+		c.NewFields = append(c.NewFields, report.NewFields...)
 		c.Mutated = c.Mutated || report.Mutated
 		c.Later = max(c.Later, time.Duration(report.Later*float64(time.Millisecond)))
 	}

@@ -39,6 +39,7 @@ type Changes struct {
 	Repeated       []string      // were there before and were drawn again
 	Reordered      []string      // the part that moved, in its new order, if nothing came or went
 	Fields         []FieldChange // up to 50 for a frame; left out with NoText, like the lines
+	NewFields      []Description // that appeared in a document that stayed
 	Mutated        bool          // anything in the DOM changed
 
 	// Unsettled says what was still going on at the limit; empty if the page came to rest.

@@ -2,11 +2,10 @@
 // isolated world cannot: which timers are pending, and which closed shadow roots exist.
 // A page can mislead it, so it decides how long to wait and never what is true.
 
-/* exported installHook */
-
 /**
  * @param {string} channel the name of the event by which the isolated world asks
  */
+// eslint-disable-next-line no-unused-vars -- Go appends the call
 function installHook(channel) {
   /** @typedef {{origin: number, depth: number, due: number, delay: number}} Timer origin is when its chain of timers began */
   /** @type {Map<number, Timer>} */

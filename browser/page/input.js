@@ -52,7 +52,18 @@ function inputReaches(el, hit) {
   const control = closestOf(hit, "a[href], button, input, select, textarea, label");
   if (control instanceof HTMLLabelElement) return control.control === el;
   // The text of a button often lets clicks through to the button.
-  return control !== null && containsDeep(control, el);
+  return control !== null && (containsDeep(control, el) || inputStretchedOver(control, el));
+}
+
+/**
+ * Whether a link is laid over the card that holds a plain text, to make all of the card clickable.
+ * @param {Element} link
+ * @param {Element} el
+ */
+function inputStretchedOver(link, el) {
+  if (!(link instanceof HTMLAnchorElement) || roleIsWidget(roleOf(el)) || closestOf(el, "a[href], button, label")) return false;
+  const card = link.offsetParent;
+  return card !== null && card !== document.body && containsDeep(card, el) && card.querySelectorAll("*").length < 60;
 }
 
 /**
@@ -255,5 +266,5 @@ function inputScrollTo(el) {
  */
 function inputIsPart(el, hit) {
   const control = closestOf(hit, "a[href], button, input, [role=button], [role=menuitem], [role=link]");
-  return !control || control === el || !containsDeep(el, control);
+  return !control || containsDeep(control, el);
 }

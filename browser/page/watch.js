@@ -5,6 +5,7 @@
  * @property {number} since
  * @property {string[] | null} before the lines at the start; null when text is not compared
  * @property {Map<Element, string>} values of the fields at the start, when text is compared
+ * @property {Set<Element>} shown those of them that were rendered
  * @property {Set<string>} drawn lines that were written since
  * @property {number} changes how often nodes or text changed
  * @property {boolean} mutated
@@ -15,6 +16,7 @@
 /** @type {Map<number, WatchState>} */
 const watchStates = new Map();
 const watchMaxLines = 400;
+const watchFieldSelector = "input:not([type=hidden], [type=submit], [type=button]), textarea, select";
 
 /**
  * @param {number} id
@@ -25,7 +27,10 @@ function watchBegin(id, text, open) {
   for (const other of watchStates.keys()) if (!open.includes(other)) watchEnd(other);
   runtimeAsk("arm");
   const state = watchObserve(id, performance.now(), text ? visibleLines(document) : null);
-  if (text) state.values = new Map(queryAll("input:not([type=hidden]), textarea, select").map((el) => [el, watchValue(el)]));
+  if (!text) return;
+  const fields = queryAll(watchFieldSelector);
+  state.values = new Map(fields.map((el) => [el, watchValue(el)]));
+  state.shown = new Set(fields.filter(isRendered));
 }
 
 /** @param {number} id */
@@ -50,7 +55,7 @@ function watchObserve(id, since, before) {
     navigation?.removeEventListener("navigate", onNavigate);
   };
   /** @type {WatchState} */
-  const state = { since, before, values: new Map(), drawn: new Set(), changes: 0, mutated: false, download: false, stop };
+  const state = { since, before, values: new Map(), shown: new Set(), drawn: new Set(), changes: 0, mutated: false, download: false, stop };
   for (const root of allRoots()) {
     observer.observe(root, { subtree: true, childList: true, characterData: true, attributes: true });
   }
@@ -184,6 +189,7 @@ function watchText(state) {
     removed: cap(removed),
     reordered: moved < 0 ? [] : cap(after.slice(moved, after.findLastIndex((line, i) => line !== before[i]) + 1)),
     fields: watchFields(state),
+    newFields: state.since > 0 ? watchNewFields(state) : [],
     transient: cap(drawn.filter((line) => !isText.includes(line) && !wasText.includes(line))),
     repeated: cap(drawn.filter((line) => was.has(line) && is.has(line))),
   };
@@ -205,4 +211,20 @@ function watchFields(state) {
     const secret = isSecretField(el);
     return { ...describe(el), secret, value: secret ? "" : watchValue(el).slice(0, 2000).toWellFormed() };
   });
+}
+
+/**
+ * The fields that have appeared. One that was only drawn anew, under the same name, has not.
+ * @param {WatchState} state
+ */
+function watchNewFields(state) {
+  const key = (/** @type {Element} */ el) => ["type", "name", "aria-label", "placeholder"].map((name) => el.getAttribute(name)).join();
+  const replaced = [...state.shown].filter((el) => !el.isConnected).map(key);
+  const fresh = queryAll(watchFieldSelector).filter((el) => {
+    if (state.shown.has(el) || !targetShown(el)) return false;
+    const twin = replaced.indexOf(key(el));
+    if (twin >= 0) replaced.splice(twin, 1);
+    return twin < 0;
+  });
+  return fresh.slice(0, 50).map(describe);
 }

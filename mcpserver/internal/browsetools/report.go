@@ -28,6 +28,7 @@ type Report struct {
 	Repeated  []string              `json:"repeated,omitempty"`
 	Reordered []string              `json:"reordered,omitempty"`
 	Fields    []browser.FieldChange `json:"fields,omitempty"`
+	NewFields []browser.Description `json:"new_fields,omitempty"`
 	Requests  []Request             `json:"requests,omitempty"`
 	Errors    []string              `json:"errors,omitempty"`
 	Dialogs   []browser.Dialog      `json:"dialogs,omitempty"`
@@ -101,7 +102,7 @@ func (e *Env) report(ctx context.Context, tab *browser.Tab, c *browser.Changes, 
 	arrived := c.NewDocument || r.Page != nil && len(c.Added) > maxLines
 	if !arrived && !judged {
 		r.Added, r.Removed, r.Transient, r.Repeated = e.scrub(c.Added), e.scrub(c.Removed), e.scrub(c.Transient), e.scrub(c.Repeated)
-		r.Reordered, r.Fields = e.scrub(c.Reordered), c.Fields
+		r.Reordered, r.Fields, r.NewFields = e.scrub(c.Reordered), c.Fields, c.NewFields
 	}
 	var err error
 	if arrived && !judged {

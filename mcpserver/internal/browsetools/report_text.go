@@ -118,6 +118,13 @@ func (r Report) textChanges() string {
 }
 
 func (r Report) renderFields(text *tool.Text) {
+	if shown := min(len(r.NewFields), 2*maxListed); shown > 0 {
+		format, args := namedList(r.NewFields[:shown])
+		text.Line("New fields: "+format, args...)
+		if more := len(r.NewFields) - shown; more > 0 {
+			text.Add(", and %d more", more)
+		}
+	}
 	for _, field := range r.Fields[:min(len(r.Fields), maxListed)] {
 		text.Line("The ")
 		addElement(text, field.Description)
