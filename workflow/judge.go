@@ -1,7 +1,6 @@
 package workflow
 
 import (
-	"net/http"
 	"slices"
 	"strings"
 
@@ -204,86 +203,6 @@ func (o *Observation) labelOf(name string) string {
 		}
 	}
 	return ""
-}
-
-// greetings open a home page as well as a confirmation.
-var greetings = words.NewList(`welcome to|welcome back|willkommen bei|willkommen auf|willkommen zurück|bienvenue sur|bienvenue chez|bienvenido a|bienvenidos a|добро пожаловать`)
-
-// conclude decides a submit against which nothing speaks: the page must still
-// speak for it.
-func (o *Observation) conclude(j *Judgement, t *traffic, r *reading) {
-	c := t.decisive()
-	if c.writes() {
-		if j.Differences = slices.Concat(t.returned(o.Values), o.reverted(r)); len(j.Differences) > 0 {
-			j.rule(Uncertain, "the values were sent, but others came back")
-			return
-		}
-	}
-	receipt, onPage := o.receipt(r.lines, c)
-	from, to := parseURL(o.Page.From), parseURL(o.Page.URL)
-	moved := from.Host+from.Path != to.Host+to.Path || from.Fragment != to.Fragment && r.form == formGone
-	// Markup may be a refusal in words that are not known here; data that raises
-	// no objection is not.
-	plainData := !c.answer.Markup && !c.Document || c.answer.Stance == wire.Affirms || c.Status == http.StatusCreated
-	changed := len(r.lines) > 0
-	var accepted bool
-	switch {
-	case r.confirmation != "" && (len(c.Redirects) == 0 || !greetings.Starts(words.Fold(r.confirmation))), o.Page.Downloaded:
-		accepted = true
-	case r.working, len(r.complaints) > 0 && !plainData && !moved:
-	case !c.writes():
-		accepted = changed || moved
-	case onPage, o.Page.URL != o.Page.From && o.successAddress():
-		accepted = true
-	case r.echoed:
-		accepted = len(r.complaints) == 0 || plainData || len(c.Redirects) > 0
-	case moved && r.form == formGone:
-		// A redirect alone is how servers drop a post, too. But signing in, or a bare
-		// button, has nothing to show, and a number in the address is a new record's.
-		expected := len(o.Values) == 0 || digits(o.beyond(o.Page.URL)) != "" || slices.ContainsFunc(o.Values, func(v Value) bool { return v.Secret })
-		accepted = plainData || expected && len(r.complaints) == 0 && (len(c.Redirects) > 0 || !c.Document)
-	case r.form != formKept && len(o.Values) > 0:
-		accepted = plainData
-	default:
-		// Words that are not known here could be a refusal, unless the server had none to make.
-		wordless := strings.Trim(c.Body, "{}[] \n") == "" && !c.Document
-		accepted = plainData && changed && (wordless || c.answer.Stance == wire.Affirms || c.Status > http.StatusOK)
-	}
-	if j.Confirmation == "" {
-		j.Confirmation = r.neutral
-	}
-	switch {
-	case accepted:
-		j.rule(Accepted, "")
-		j.Receipt = receipt
-		switch {
-		case t.doubled():
-			j.Reason = "but the page sent it twice"
-		case c.carries == 0 && c.sealed() && j.Total > 0:
-			j.Reason = "the payload is not readable"
-		case c.Status == http.StatusAccepted:
-			j.Reason = "queued by the server"
-		}
-		for _, other := range t.others { // the second half of a save may yet fail
-			if other.Pending && other.Method != socketMethod && o.ownSite(other) && !o.likelyTelemetry(other) {
-				j.Awaits = other.ID
-			}
-		}
-	case r.working:
-		j.rule(Uncertain, "the server answered, but the page is still working")
-		j.Open = true
-	case o.Page.NewDocument && r.form != formGone:
-		j.rule(Uncertain, "the form came back with no confirmation and no error")
-		j.Messages = slices.Concat(r.complaints, r.invalid)
-	default:
-		j.rule(Uncertain, "the server raised no objection, but the page confirms nothing")
-		j.Messages, j.Open = r.complaints, true
-	}
-}
-
-func (o *Observation) successAddress() bool {
-	from, to := parseURL(o.Page.From), parseURL(o.Page.URL)
-	return successPaths.In(words.Split(o.beyond(o.Page.URL) + " " + strings.TrimPrefix(to.RawQuery, from.RawQuery) + " " + strings.TrimPrefix(to.Fragment, from.Fragment)))
 }
 
 // tidyMessages drops repeats, such as a summary's copy of a field's message,

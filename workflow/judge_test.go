@@ -31,6 +31,7 @@ func saved() Observation {
 func TestResponseBodies(t *testing.T) {
 	for want, bodies := range map[Verdict][]string{
 		Accepted: {
+			`{"status":0,"msg":"ok"}`, `{"ok":true,"issues":[{"id":1}]}`, `{"messages":[{"id":1,"text":"It failed"}]}`, `{"meta":{"total":404}}`, `{"errorCount":0}`,
 			``, `OK`, `1`, `true`, `{}`, `[]`, `null`, `{"errors":[]}`, `{"error":null}`, `{"error":false}`, `{"error":""}`, `{"error":0}`, `{"errors":{"email":[]}}`,
 			`{"error":{"code":0,"message":""}}`, `{"code":0,"msg":"success"}`, `{"code":1,"msg":"操作成功"}`, `{"code":20000,"data":{"id":1}}`, `{"errcode":0,"errmsg":"ok"}`,
 			`{"status":"pending"}`, `{"id":4,"status":1}`, `{"id":4,"code":"404"}`, `{"created":false,"id":3}`, `{"invite":{"id":1,"accepted":false,"sent":false}}`,
@@ -40,14 +41,17 @@ func TestResponseBodies(t *testing.T) {
 			`<?xml version="1.0"?><response><error>0</error></response>`, `<div class="error" hidden>Try again</div><p>Thanks</p>`, `[{"id":1,"status":"failed"},{"id":2,"status":"paid"},{"id":3,"status":"new"}]`,
 		},
 		NotAccepted: {
+			`{"error_count":2}`, `{"messages":[{"type":"error","text":"bad"}]}`, `{"redirect":"/login"}`, `{"committed":false}`, `{"meta":{"status":422}}`, "event: error\ndata: {}\n",
+			`{"header":{"resultCode":"E001","resultMsg":"error"}}`,
 			`false`, `FAIL`, `"error"`, `{"ok":false}`, `{"Success":"false"}`, `{"success":0}`, `{"status":false}`, `{"result":"error"}`, `{"error":true}`, `{"error":"taken"}`,
 			`{"errors":{"email":["taken"]}}`, `{"errcode":40001}`, `{"code":-1}`, `{"code":1,"msg":"保存失败"}`, `{"statusCode":422}`, `{"type":"failure","status":400}`,
 			`{"state":"ERROR"}`, `{"data":{"save":{"ok":false}}}`, `{"data":{"save":{"customerUserErrors":[{"message":"no"}]}}}`, `{"d":"{\"IsSuccess\":false}"}`,
 			`)]}'` + "\n" + `{"error":"no"}`, `cb({"result":"error","msg":"no"})`, `{"message":"Could not save"}`, `{"actions":[{"state":"ERROR"}]}`, `{"ok":true,"errors":["no"]}`,
 			`{"status":"ok","data":{"saved":false}}`, `<response><success>false</success></response>`, `<div class="alert-danger">No</div>`, "{\"a\":1}\n{\"error\":\"no\"}\n",
 		},
-		Failed:    {`{"code":503}`, "0:{\"a\":\"$@1\"}\n1:E{\"digest\":\"1\"}\n", `5|error|500|Boom!|`, `<b>Fatal error</b>: in save.php`},
-		Uncertain: {`0`, `{"data":{"save":null}}`, `{"affectedRows":0}`, `{"status":"requires_action"}`, `{"code":1001,"msg":"xyz"}`},
+		Failed: {`{"code":503}`, "0:{\"a\":\"$@1\"}\n1:E{\"digest\":\"1\"}\n", `5|error|500|Boom!|`, `<b>Fatal error</b>: in save.php`},
+		Uncertain: {`0`, `{"data":{"save":null}}`, `{"affectedRows":0}`, `{"status":"requires_action"}`, `{"code":1001,"msg":"xyz"}`, `{"status":"0","msg":"nope"}`, `{"issues":[{"message":"bad"}]}`,
+			`{"updated":false}`, `{"code":"EMAIL_TAKEN"}`, `{"ok":true,"message":"Could not save"}`, `{"ok":true,"ignored":["email"]}`, `{"data":{"a":{"id":1}},"errors":[{"message":"partial"}]}`},
 	} {
 		for _, body := range bodies {
 			o := saved()

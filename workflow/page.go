@@ -1,6 +1,7 @@
 package workflow
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -33,6 +34,7 @@ type reading struct {
 	// nothing confirms.
 	errors, complaints, invalid []Notice
 	confirmation                string
+	standing                    string // a message of success that was there before
 	neutral                     string // the most prominent other new text
 	echoed                      bool   // new text repeats a typed value
 	working                     bool
@@ -99,10 +101,7 @@ func (o *Observation) read(lookup bool) reading {
 				r.invalid = append(r.invalid, n)
 			}
 		case n.Old:
-			// A second save in a row shows the same flash message on a new page.
-			if n.Redrawn && tone == words.Success && !words.Thanks(words.Fold(text)) && (n.Mark == MarkSuccess || n.Mark == MarkLive) && best == 0 {
-				r.confirmation, best = n.Text, 1
-			}
+			r.repeat(n, tone, o.Page.NewDocument)
 		case n.Mark == MarkError && n.Field != "" && r.form == formCleared && !o.Page.NewDocument:
 			r.complaints = append(r.complaints, n) // a form that was reset finds itself empty
 		case tone == words.Failure && n.Mark == Unmarked && (len(n.Text) > smallPrint || elsewhere && !words.Personal(text)):
@@ -122,6 +121,20 @@ func (o *Observation) read(lookup bool) reading {
 		}
 	}
 	return r
+}
+
+// repeat weighs a text that was there before: a second submit in a row gets the
+// same message as the first.
+func (r *reading) repeat(n Notice, tone words.Tone, newDocument bool) {
+	message := (n.Mark == MarkSuccess || n.Mark == MarkLive) && !words.Thanks(words.Fold(n.Text))
+	switch written := n.Redrawn && !newDocument; {
+	case tone == words.Success && (written || message && n.Redrawn):
+		r.confirmation = cmp.Or(r.confirmation, n.Text)
+	case tone == words.Success && message:
+		r.standing = n.Text
+	case (tone == words.Failure || tone == words.Complaint) && written:
+		r.complaints = append(r.complaints, n)
+	}
 }
 
 func prominence(mark Mark) int {

@@ -47,7 +47,7 @@ remove member|remove user|remove access|ban|transfer ownership|leave organizatio
 	// What stands around the verb without changing it.
 	fillers = words.NewList(`yes|ok|now|please|confirm|and|i understand|the consequences|securely|ja|jetzt|endgültig|oui|sí|sim|да`)
 	// Objects that make the verb harmless, and phrases in which it is a noun.
-	trivial = words.NewList(`filter*|search|query|text|selection|row|line|tag|chip|character|history|later|method|methods|options|details|settings|info|information|policy|guide|how|faq|help|list|status|stub*|rate|type|date|from cart|from basket
+	trivial = words.NewList(`filter*|search|query|text|selection|row|line|tag|chip|character|history|later|method|methods|options|details|settings|info|information|policy|guide|how|faq|help|list|status|stub*|rate|type|date|consent|from cart|from basket
 filtre*|filtro*|suche|方式|方法|记录|記録|履歴|内訳|내역|수단|筛选`)
 	towards   = words.NewList(`continue to|proceed to|go to|back to|weiter zu*|zur|continuer vers|ir a|ir al`)
 	declining = words.NewList(`cancel|no|back|close|keep|not now|dont|do not|abbrechen|nein|annuler|non|cancelar|annulla|取消|キャンセル|취소`)

@@ -121,18 +121,25 @@ function submitNotices(root, inherited, skipped) {
   return notices;
 }
 
+/** @param {SubmitNotice} notice */
+function submitIsMessage(notice) {
+  return /^(live|success|error)$/.test(notice.mark);
+}
+
 /**
- * Keeps the marked messages that a change has drawn.
+ * Keeps the marked messages that a change has drawn, and short texts that it drew by themselves.
  * @param {MutationRecord[]} records
  */
 function submitNoteDrawn(records) {
   // A class on the form or the body draws nothing anew; one on a message may show it.
+  const written = new Set(records.flatMap((r) => (r.type === "attributes" ? [] : [r.type === "childList" ? r.target : r.target.parentNode, ...r.addedNodes])));
   const drawn = records.flatMap((r) => (r.type === "childList" ? [...r.addedNodes] : (r.target.textContent ?? "").length < 300 ? [r.target] : []));
   for (const el of [...new Set(drawn.map((node) => (node instanceof Element ? node : parentOf(node))))].slice(0, 40)) {
     if (!el?.isConnected || !isRendered(el) || (el.textContent ?? "").length > 20000) continue;
     const inherited = fieldAncestors(el, 4).reduceRight((mark, a) => submitMark(a, getComputedStyle(a), mark), "");
     for (const notice of submitNotices(el, inherited, new Set())) {
-      if (/^(live|success|error)$/.test(notice.mark) && submitDrawn.notices.size < 100) submitDrawn.notices.set(notice.text, notice);
+      const alone = notice.mark !== "data" && (el.textContent ?? "").length < 300 && written.has(el);
+      if ((alone || submitIsMessage(notice)) && submitDrawn.notices.size < 200) submitDrawn.notices.set(notice.text, notice);
     }
   }
 }
@@ -170,7 +177,7 @@ function submitLook(begin, typed) {
   return {
     visible: true,
     notices,
-    gone: [...submitDrawn.notices.values()].filter((notice) => !shown.has(notice.text) && !tied.some((text) => text.includes(notice.text))),
+    gone: [...submitDrawn.notices.values()].filter((notice) => submitIsMessage(notice) && !shown.has(notice.text) && !tied.some((text) => text.includes(notice.text))),
     buttons: buttons.map((el) => ({ ref: refOf(el), name: formButtonName(el), disabled: isDisabled(el) })),
     asks: buttons.some((el) => {
       const form = formIsSubmitButton(el) && formNativeOwner(el);

@@ -13,7 +13,7 @@ import (
 
 type args = tooltest.Args
 
-// open shows a page whose posts are answered with a status and the word "Saved".
+// open shows a page whose posts are answered with a status and the word "Stored".
 func open(t *testing.T, status int, page string, changes ...func(*mcpserver.Config)) (*tooltest.Session, *fixtures.Server) {
 	t.Helper()
 	t.Parallel()
@@ -24,7 +24,7 @@ func open(t *testing.T, status int, page string, changes ...func(*mcpserver.Conf
 			return
 		}
 		w.WriteHeader(status)
-		_, _ = w.Write([]byte("<p>Saved</p>"))
+		_, _ = w.Write([]byte("<p>Stored</p>"))
 	}))
 	s := tooltest.New(t, changes...)
 	s.Call("navigate", args{"url": server.URL})
@@ -39,7 +39,7 @@ func wantWrites(t *testing.T, server *fixtures.Server, want int) {
 }
 
 func fetchForm(button string) string {
-	return `<form><label>Note <input name="note"></label><button>` + button + `</button></form><p role="status"></p><script>
+	return `<form><label>Note <input name="note"></label><button>` + button + `</button></form><p></p><script>
 document.forms[0].onsubmit = async (e) => { e.preventDefault(); await fetch("/save", {method: "POST", body: new FormData(e.target)}); document.querySelector("p").textContent = "Saved" }</script>`
 }
 

@@ -1,7 +1,6 @@
 package wire
 
 import (
-	"encoding/json"
 	"maps"
 	"slices"
 	"strconv"
@@ -45,6 +44,8 @@ func ReadAnswer(body string, echo func(string) bool) Answer {
 	case body[0] == '<':
 		r.markup(body)
 	case r.flight(body), r.delta(body):
+	case strings.Contains("\n"+strings.ReplaceAll(body, " ", "")+"\n", "\nevent:error\n"):
+		r.take(Refuses)
 	default:
 		documents := Documents(body)
 		for _, document := range documents {
@@ -77,19 +78,23 @@ func (r *reader) say(name, message string) {
 
 var (
 	errorKeys = words.NewList(`error|errors|err|errs|error message|error messages|error msg|errmsg|errormessage|error description|error text|error list|error details|user errors|field errors|form errors
-validation errors|validation error|validation messages|server error|invalid fields|violations|exception|fault|faultstring|failure|failures|model state|fehler|erreur|erreurs|erro|erros|errores|errore`)
-	errorFlags   = words.NewList(`has error|has errors|is error|failed|is failed|rejected|declined|denied|spam|is spam`)
-	errorCodes   = words.NewList(`errcode|errno|err code|error code|err no|errorcode`)
-	successFlags = words.NewList(`ok|success|successful|succeeded|is success|is successful|is ok|saved|is saved|sent|accepted|stored|persisted|submitted|is valid|valid|erfolg|exito|sucesso|succes`)
-	statusKeys   = words.NewList(`status|result|state|outcome|type|kind|event|code|status code|http status|result code|response code|ret|typename|response|level|severity|d|payment status`)
-	messageKeys  = words.NewList(`message|messages|msg|detail|details|reason|description|text|title|info|notice|default message`)
+validation errors|validation error|validation messages|server error|invalid fields|violations|exception|fault|faultstring|failure|failures|model state|danger|fehler|erreur|erreurs|erro|erros|errores|errore`)
+	errorFlags   = words.NewList(`has error|has errors|is error|failed|is failed|rejected|declined|denied|spam|is spam|requires login|login required|session expired`)
+	errorCodes   = words.NewList(`errcode|errno|err code|error code|err no|errorcode|error count|errors count`)
+	successFlags = words.NewList(`ok|success|successful|succeeded|is success|is successful|is ok|saved|is saved|was saved|committed|applied|processed|authenticated|sent|accepted|stored|persisted|submitted|is valid|valid|erfolg|exito|sucesso|succes`)
+	statusKeys   = words.NewList(`status|result|state|outcome|type|kind|event|code|status code|http status|result code|response code|ret|rc|typename|response|level|severity|d|payment status`)
+	messageKeys  = words.NewList(`message|messages|msg|result msg|detail|details|reason|description|text|title|info|notice|default message`)
 	leftOut      = words.NewList(`rejected|rejected fields|ignored|ignored fields|dropped|dropped fields|discarded|unsaved|truncated|dry run|duplicate`)
-	countKeys    = words.NewList(`affected|affected rows|rows affected|matched count|row count|updated|inserted`)
-	asideKeys    = words.NewList(`translations|i18n|locale|locales|lang|strings|labels|config|settings|schema|rules|meta|links|debug|extensions|warnings|history|previous|last|stats|analytics|ziggy`)
-	badStatus    = words.NewList(`error|errors|err|fail|failed|failure|ko|nok|ng|invalid|rejected|declined|denied|refused|forbidden|unauthorized|unauthenticated|unsuccessful|spam|aborted|conflict|duplicate|exception|expired|not found|not saved|not ok|nack|acceptance missing|rate limited|bad request|problem|blocked`)
-	goodStatus   = words.NewList(`ok|success|succeeded|successful|created|saved|updated|accepted|done|complete|completed|sent|mail sent|received|confirmed|ack|stored|subscribed|paid|true`)
-	openStatus   = words.NewList(`partial|partial success|requires action|requires payment method|ignored|skipped|discarded|dropped|noop`)
-	nothing      = words.NewList(`none|null|nil|false|ok|0|undefined|no error|no errors|success`)
+	attributes   = words.NewList(`sent|accepted|submitted|valid|applied|processed|authenticated|committed`)
+	// These could also name what the app is about, so they count only when nothing affirms.
+	troubleKeys = words.NewList(`issues|problems`)
+	signInPaths = words.NewList(`login|signin|sign in`)
+	countKeys   = words.NewList(`affected|affected rows|rows affected|matched count|row count|updated|inserted`)
+	asideKeys   = words.NewList(`translations|i18n|locale|locales|lang|strings|labels|config|settings|schema|rules|links|debug|extensions|warnings|history|previous|last|stats|analytics|ziggy`)
+	badStatus   = words.NewList(`error|errors|err|fail|failed|failure|ko|nok|ng|invalid|rejected|declined|denied|refused|forbidden|unauthorized|unauthenticated|unsuccessful|spam|aborted|conflict|duplicate|exception|expired|not found|not saved|not ok|nack|acceptance missing|rate limited|bad request|problem|blocked`)
+	goodStatus  = words.NewList(`ok|success|succeeded|successful|created|saved|updated|accepted|done|complete|completed|sent|mail sent|received|confirmed|ack|stored|subscribed|paid|true`)
+	openStatus  = words.NewList(`partial|partial success|requires action|requires payment method|ignored|skipped|discarded|dropped|noop`)
+	nothing     = words.NewList(`none|null|nil|false|ok|0|undefined|no error|no errors|success`)
 )
 
 func (r *reader) node(node any, depth int) {
@@ -150,7 +155,9 @@ func (r *reader) object(object map[string]any, depth int) {
 			if filled(value) && object["jsonrpc"] == nil && !strings.HasPrefix(name, "request") && !strings.HasPrefix(name, "trace") {
 				own.take(Affirms)
 			}
-		case name == "results" || name == "responses" || name == "actions":
+		case strings.HasPrefix(name, "redirect") && signInPaths.In(words.Fold(scalar(value))):
+			r.SignIn = true
+		case name == "results" || name == "messages" && depth == 0 && typedMessages(value) || name == "responses" || name == "actions":
 			own.node(value, 0)
 		default:
 			own.node(value, depth+1)
@@ -158,9 +165,9 @@ func (r *reader) object(object map[string]any, depth int) {
 	}
 	if depth == 0 {
 		own.graph(object)
-		if text, ok := firstMessage(object); ok && own.Stance == Silent && !r.echo(text) {
-			own.plain(text)
-		}
+		own.summary(object)
+	} else if text, _ := firstMessage(object); depth == 1 && object["id"] == nil && badStatus.Is(words.Fold(text)) && !r.echo(text) {
+		own.take(Refuses)
 	}
 	if text, ok := firstMessage(object); ok && own.Stance > Affirms && !r.echo(text) {
 		own.say("", text)
@@ -171,12 +178,43 @@ func (r *reader) object(object map[string]any, depth int) {
 	}
 }
 
-// graph reads a GraphQL answer whose one mutation came back empty.
+// summary weighs what counts only at the top of an answer.
+func (r *reader) summary(object map[string]any) {
+	text, _ := firstMessage(object)
+	switch {
+	case r.echo(text):
+	case r.Stance == Silent:
+		r.plain(text)
+	case r.Stance == Affirms && object["id"] == nil && words.ToneOf(text) == words.Failure:
+		r.take(Doubts)
+	}
+	for key, value := range object {
+		name := words.Split(key)
+		if r.Stance == Silent && (troubleKeys.Is(name) && filled(value) || (name == "created" || name == "updated") && value == false && len(object) == 1) {
+			r.take(Doubts)
+		}
+	}
+}
+
+// typedMessages tells [{"type": "error"}] from the messages of a chat.
+func typedMessages(value any) bool {
+	list, _ := value.([]any)
+	return !slices.ContainsFunc(list, func(item any) bool {
+		message, _ := item.(map[string]any)
+		return message["type"] == nil && message["level"] == nil && message["severity"] == nil
+	})
+}
+
+// graph reads a GraphQL answer whose one mutation came back empty, or with both
+// a result and errors.
 func (r *reader) graph(object map[string]any) {
 	data, _ := object["data"].(map[string]any)
 	for key, result := range data {
 		if len(object) == 1 && len(data) == 1 && (result == nil || result == false) && !errorKeys.Is(words.Split(key)) {
 			r.take(Doubts)
+		}
+		if record, _ := result.(map[string]any); len(object) == 2 && filled(object["errors"]) && record["id"] != nil {
+			r.Stance = Doubts
 		}
 	}
 }
@@ -185,8 +223,8 @@ func (r *reader) flag(name string, value any, depth int) {
 	switch {
 	case filled(value):
 		r.take(Affirms)
-	case depth == 0 || name != "sent" && name != "accepted" && name != "submitted" && name != "valid":
-		// Inside a record these four are its attributes: an invitation not yet accepted.
+	case depth == 0 || !attributes.Is(name):
+		// Inside a record some are its attributes: an invitation not yet accepted.
 		r.take(Refuses)
 	}
 }
@@ -200,7 +238,7 @@ func (r *reader) status(name string, value any, object map[string]any, depth int
 	if number, err := strconv.Atoi(text); err == nil {
 		message, _ := firstMessage(object)
 		tone := words.ToneOf(message)
-		switch numbered := outcome || strings.HasSuffix(name, "code") || name == "ret" || name == "http status"; {
+		switch numbered := outcome || strings.HasSuffix(name, "code") || name == "ret" || name == "rc" || name == "http status"; {
 		case !numbered || depth > 1 || tone == words.Success:
 		case number >= 500 && number < 600 && object["id"] == nil:
 			r.take(Breaks)
@@ -208,7 +246,7 @@ func (r *reader) status(name string, value any, object map[string]any, depth int
 			r.take(Refuses)
 		case number >= 200 && number < 300:
 			r.take(Affirms)
-		case number > 1 && message != "" && depth == 0 && !filled(object["data"]) && !goodStatus.Is(words.Fold(message)):
+		case (number > 1 || number == 0 && outcome) && message != "" && depth == 0 && !filled(object["data"]) && !goodStatus.Is(words.Fold(message)):
 			r.take(Doubts)
 		}
 		return
@@ -222,91 +260,9 @@ func (r *reader) status(name string, value any, object map[string]any, depth int
 	case len(folded) > 40 || nothing.Is(folded) && folded != "ok" && folded != "success":
 	case badStatus.Ends(folded), badStatus.Starts(folded) && name != "typename":
 		r.take(Refuses)
-	case openStatus.Is(folded):
+	case openStatus.Is(folded), strings.HasSuffix(name, "code") && depth <= 1 && object["id"] == nil && words.ToneOf(folded) == words.Complaint:
 		r.take(Doubts)
 	case goodStatus.Ends(folded):
 		r.take(Affirms)
 	}
-}
-
-// gather collects the messages under an error key.
-func (r *reader) gather(name string, node any, depth int) {
-	if depth > envelopeDepth {
-		return
-	}
-	switch node := node.(type) {
-	case string:
-		if filled(node) {
-			r.say(name, node)
-		}
-	case []any:
-		for _, item := range node {
-			r.gather(name, item, depth+1)
-		}
-	case map[string]any:
-		if text, ok := firstMessage(node); ok {
-			for _, key := range []string{"field", "param", "path", "name", "property"} {
-				if list, ok := node[key].([]any); ok && len(list) > 0 {
-					name = scalar(list[len(list)-1])
-				} else if field := scalar(node[key]); field != "" {
-					name = field
-				}
-			}
-			r.say(name, text)
-			return
-		}
-		for _, key := range slices.Sorted(maps.Keys(node)) {
-			r.gather(key, node[key], depth+1)
-		}
-	}
-}
-
-func firstMessage(object map[string]any) (string, bool) {
-	for _, key := range slices.Sorted(maps.Keys(object)) {
-		name := words.Split(key)
-		// A record has a title and a text of its own.
-		ofRecord := object["id"] != nil && (name == "title" || name == "text" || name == "description")
-		if text, ok := object[key].(string); ok && text != "" && messageKeys.Is(name) && !ofRecord {
-			return text, true
-		}
-	}
-	return "", false
-}
-
-func anyCount(object map[string]any) bool {
-	for _, value := range object {
-		if _, ok := value.(json.Number); ok && filled(value) {
-			return true
-		}
-	}
-	return false
-}
-
-func isFlag(value any) bool {
-	return slices.Contains([]string{"true", "false", "0", "1"}, strings.ToLower(scalar(value)))
-}
-
-func scalar(value any) string {
-	switch value := value.(type) {
-	case string:
-		return value
-	case json.Number:
-		return value.String()
-	case bool:
-		return strconv.FormatBool(value)
-	}
-	return ""
-}
-
-// filled reports whether a value holds anything: not null, false, zero, "none",
-// or a list or an object of such.
-func filled(value any) bool {
-	switch value := value.(type) {
-	case []any:
-		return slices.ContainsFunc(value, filled)
-	case map[string]any:
-		return slices.ContainsFunc(slices.Collect(maps.Values(value)), filled)
-	}
-	text := words.Fold(scalar(value))
-	return strings.Trim(text, "0") != "" && !nothing.Is(text)
 }
