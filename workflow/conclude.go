@@ -1,7 +1,6 @@
 package workflow
 
 import (
-	"net/http"
 	"slices"
 	"strings"
 	"unicode"
@@ -28,7 +27,7 @@ func (o *Observation) conclude(j *Judgement, t *traffic, r *reading) {
 	moved := from.Host+from.Path != to.Host+to.Path || from.Fragment != to.Fragment && r.form == formGone
 	// Markup may be a refusal in words that are not known here; data that raises
 	// no objection is not.
-	plainData := !c.answer.Markup && !c.Document || c.answer.Stance == wire.Affirms || c.Status == http.StatusCreated
+	plainData := !c.answer.Markup && !c.Document || c.answer.Stance == wire.Affirms || c.Status == statusCreated
 	changed := slices.ContainsFunc(r.lines, func(line string) bool { // a clock changes by itself
 		return !c.writes() || strings.ContainsFunc(line, unicode.IsLetter) || strings.ContainsAny(line, "✓✔")
 	})
@@ -55,7 +54,7 @@ func (o *Observation) conclude(j *Judgement, t *traffic, r *reading) {
 	default:
 		// Words that are not known here could be a refusal, unless the server had none to make.
 		wordless := strings.Trim(c.Body, "{}[] \n") == "" && !c.Document
-		accepted = plainData && changed && (wordless || c.answer.Stance == wire.Affirms || c.Status > http.StatusOK)
+		accepted = plainData && changed && (wordless || c.answer.Stance == wire.Affirms || c.Status > statusOK)
 	}
 	if j.Confirmation == "" {
 		j.Confirmation = r.neutral
@@ -69,7 +68,7 @@ func (o *Observation) conclude(j *Judgement, t *traffic, r *reading) {
 			j.Reason = "but the page sent it twice"
 		case c.carries == 0 && c.sealed() && j.Total > 0:
 			j.Reason = "the payload is not readable"
-		case c.Status == http.StatusAccepted:
+		case c.Status == statusAccepted:
 			j.Reason = "queued by the server"
 		}
 		for _, other := range t.others { // the second half of a save may yet fail

@@ -1,7 +1,6 @@
 package workflow
 
 import (
-	"net/http"
 	"net/url"
 	"path"
 	"slices"
@@ -27,7 +26,7 @@ type call struct {
 }
 
 func (c *call) writes() bool {
-	return c.Method != http.MethodGet && c.Method != http.MethodHead && c.Method != http.MethodOptions
+	return c.Method != "GET" && c.Method != "HEAD" && c.Method != "OPTIONS"
 }
 
 func (c *call) endpoint() string { return c.address.Host + c.address.Path }
@@ -35,7 +34,7 @@ func (c *call) endpoint() string { return c.address.Host + c.address.Path }
 func (c *call) request() *Request {
 	plain := url.URL{Scheme: c.address.Scheme, Host: c.address.Host, Path: c.address.Path}
 	status := c.Status
-	if len(c.Redirects) > 0 && status < http.StatusBadRequest {
+	if len(c.Redirects) > 0 && status < statusBadRequest {
 		status = c.Redirects[0]
 	}
 	request := &Request{Method: c.Method, URL: plain.String(), Status: status}
@@ -156,7 +155,7 @@ func (o *Observation) incidental(c *call, declared bool) bool {
 		return true
 	case declared && c.carries > 0 && !c.Background:
 		return false
-	case c.Background, trackers.Ends(words.Split(c.path)) && !trackers.In(wanted) && c.Method == http.MethodPost,
+	case c.Background, trackers.Ends(words.Split(c.path)) && !trackers.In(wanted) && c.Method == "POST",
 		telemetry.In(names+" "+host) && (!telemetry.In(wanted) || c.sent.reportsEvent() || c.carries == 0):
 		return true
 	}
@@ -180,7 +179,7 @@ func boolInt(b bool) int {
 }
 
 func (o *Observation) likelyTelemetry(c *call) bool {
-	return c.Method != socketMethod && (maybeTelemetry.Ends(words.Split(c.path)) && (o.filled() > 0 || !o.ownSite(c) || c.Method == http.MethodPost) || c.sent.reportsEvent() ||
+	return c.Method != socketMethod && (maybeTelemetry.Ends(words.Split(c.path)) && (o.filled() > 0 || !o.ownSite(c) || c.Method == "POST") || c.sent.reportsEvent() ||
 		c.carries == 0 && len(c.sent.byKey["event"])+len(c.sent.byKey["eventname"])+len(c.sent.byKey["metric"]) > 0)
 }
 
@@ -239,7 +238,7 @@ func parseURL(address string) *url.URL {
 func (o *Observation) calls() []*call {
 	var calls []*call
 	for _, exchange := range o.Exchanges {
-		if exchange.Method != http.MethodOptions {
+		if exchange.Method != "OPTIONS" {
 			calls = append(calls, o.newCall(exchange))
 		}
 	}

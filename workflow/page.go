@@ -116,7 +116,7 @@ func (o *Observation) read(lookup bool) reading {
 			r.complaints = append(r.complaints, n)
 		case tone == words.Working:
 			r.working = r.working || !n.Gone
-		case prominence(n.Mark) > bestNeutral && words.Fold(n.Text) != "":
+		case prominence(n.Mark) > bestNeutral && words.Fold(n.Text) != "" && !slices.Contains(o.Page.Buttons, n.Text) && (n.Mark != MarkData || echoed):
 			r.neutral, bestNeutral = n.Text, prominence(n.Mark)
 		}
 	}

@@ -1,7 +1,6 @@
 package workflow
 
 import (
-	"net/http"
 	"slices"
 	"strings"
 
@@ -27,25 +26,25 @@ var (
 func (c *call) objection() *objection {
 	object := func(verdict Verdict, reason string) *objection { return &objection{verdict, reason, c} }
 	// After a redirect that turned the write into a read, the status is another page's.
-	handedOn := c.writes() && slices.ContainsFunc(c.Redirects, func(status int) bool { return status < http.StatusTemporaryRedirect })
+	handedOn := c.writes() && slices.ContainsFunc(c.Redirects, func(status int) bool { return status < statusTemporaryRedirect })
 	switch status := c.Status; {
 	case c.Pending && status == 0:
 		return object(Uncertain, "the server has not answered")
 	case c.Pending && status < 300 && !c.Shown:
 		return object(Uncertain, "the server has not finished its answer")
-	case handedOn && (status >= 400 || status == 0) && status != http.StatusUnauthorized && status != http.StatusForbidden && !failurePaths.In(words.Split(parseURL(c.FinalURL).Path)):
+	case handedOn && (status >= 400 || status == 0) && status != statusUnauthorized && status != statusForbidden && !failurePaths.In(words.Split(parseURL(c.FinalURL).Path)):
 		return object(Uncertain, "the server redirected to a page that failed to load")
 	case status == 0 && c.Method != socketMethod && (!c.writes() || neverArrived.In(words.Fold(c.Failure))):
 		return object(Failed, "the server could not be reached")
 	case status == 0 && c.Method != socketMethod:
 		return object(Uncertain, "the request left, but no answer came back")
-	case c.writes() && (status == http.StatusGatewayTimeout || status == 524):
+	case c.writes() && (status == statusGatewayTimeout || status == 524):
 		return object(Uncertain, "a gateway gave up waiting for the server")
-	case status >= 500, status == http.StatusNotFound, status == http.StatusMethodNotAllowed, status == http.StatusRequestTimeout, status == http.StatusTooManyRequests:
+	case status >= 500, status == statusNotFound, status == statusMethodNotAllowed, status == statusRequestTimeout, status == statusTooManyRequests:
 		return object(Failed, "")
 	case status >= 400:
 		return object(NotAccepted, "")
-	case status == http.StatusCreated && c.answer.Stance >= wire.Refuses:
+	case status == statusCreated && c.answer.Stance >= wire.Refuses:
 		return object(Uncertain, "the status says created, but the response reports an error")
 	case c.answer.Stance == wire.Breaks:
 		return object(Failed, "the response reports a server error")
@@ -124,7 +123,7 @@ func (t *traffic) objection(o *Observation) *objection {
 	}
 	// Work that was only queued is reported on by the reads that follow it.
 	for _, c := range slices.Backward(t.reads) {
-		if t.last().Status == http.StatusAccepted && t.follows(c) {
+		if t.last().Status == statusAccepted && t.follows(c) {
 			if c.answer.Stance >= wire.Refuses {
 				return &objection{Failed, "the server queued the work and then reported that it failed", c}
 			}
@@ -176,7 +175,7 @@ func (t *traffic) after(c *call, o *Observation) bool {
 func retried(c *call, later []*call) bool {
 	return slices.ContainsFunc(later, func(again *call) bool {
 		const expiredToken = 419
-		if (c.Status == http.StatusUnauthorized || c.Status == expiredToken) && c.carries > 0 && again.Payload == c.Payload {
+		if (c.Status == statusUnauthorized || c.Status == expiredToken) && c.carries > 0 && again.Payload == c.Payload {
 			return true
 		}
 		return again.endpoint() == c.endpoint() && again.Method == c.Method && again.names() == c.names() && again.carries >= c.carries &&
