@@ -24,17 +24,21 @@ func agentBrowser(name string, pauses bool) contestant {
 	date := regexp.MustCompile(`^\d{4}-\d\d-\d\d$`)
 	return contestant{
 		name: name,
-		server: func(s stage) (*exec.Cmd, error) {
+		server: func(s stage, flags ...string) (*exec.Cmd, error) {
 			path, err := s.installed("agent-browser/bin/agent-browser-linux-" + strings.Replace(runtime.GOARCH, "amd64", "x64", 1))
 			if err == nil {
 				err = os.Chmod(path, 0o755) // the package leaves this to its install script
 			}
-			return s.isolate(exec.Command(path, "mcp", "--tools", "core,debug"),
+			if flags == nil {
+				flags = []string{"--tools", "core,debug"} // batch is in the second set
+			}
+			return s.isolate(exec.Command(path, append([]string{"mcp"}, flags...)...),
 				"AGENT_BROWSER_NO_VERSION_CHECK=1", "AGENT_BROWSER_EXECUTABLE_PATH="+s.chrome, "AGENT_BROWSER_SOCKET_DIR="+s.home), err
 		},
-		visit: func(url string) []call { return one("agent_browser_open", args{"url": url}) },
-		open:  func(url string) []call { return batch(command{"open", url}, command{"snapshot", "-i"}) },
-		read:  func(url string) []call { return one("agent_browser_read", args{"url": url}) },
+		leanest: []string{"--tools", "core"},
+		visit:   func(url string) []call { return one("agent_browser_open", args{"url": url}) },
+		open:    func(url string) []call { return batch(command{"open", url}, command{"snapshot", "-i"}) },
+		read:    func(url string) []call { return one("agent_browser_read", args{"url": url}) },
 		submit: func(s step) []call {
 			var commands []command
 			for _, f := range s.fields {

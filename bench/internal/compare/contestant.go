@@ -24,7 +24,9 @@ type call struct {
 // contestant is a server, and the cheapest calls known for each job.
 type contestant struct {
 	name   string
-	server func(stage) (*exec.Cmd, error)
+	server func(s stage, flags ...string) (*exec.Cmd, error)
+	// leanest are the flags for its smallest set of tools, if it has a smaller one.
+	leanest []string
 	// visit opens a page, and open also shows its form.
 	visit, open, read func(url string) []call
 	// submit fills the fields, presses the button and shows the outcome.

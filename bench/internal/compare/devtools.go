@@ -5,7 +5,7 @@ import (
 	"os/exec"
 )
 
-// devtools is scripted through evaluate_script: its fill_form waits for the page after every field.
+// devtools is scripted through evaluate_script, which sets all fields in one step.
 func devtools() contestant {
 	onPage := func(tool string, arguments args) call {
 		arguments["pageId"] = 1
@@ -16,14 +16,15 @@ func devtools() contestant {
 	snapshot := onPage("take_snapshot", args{})
 	return contestant{
 		name: "devtools",
-		server: func(s stage) (*exec.Cmd, error) {
+		server: func(s stage, flags ...string) (*exec.Cmd, error) {
 			path, err := s.installed("chrome-devtools-mcp/build/src/bin/chrome-devtools-mcp.js")
-			return s.isolate(exec.Command("node", path, "--headless", "--isolated", "--executablePath", s.chrome,
-				"--no-usage-statistics", "--no-performance-crux"), "CHROME_DEVTOOLS_MCP_NO_UPDATE_CHECKS=1"), err
+			words := []string{path, "--headless", "--isolated", "--executablePath", s.chrome, "--no-usage-statistics", "--no-performance-crux"}
+			return s.isolate(exec.Command("node", append(words, flags...)...), "CHROME_DEVTOOLS_MCP_NO_UPDATE_CHECKS=1"), err
 		},
-		visit: func(url string) []call { return []call{navigate(url)} },
-		open:  func(url string) []call { return []call{navigate(url), snapshot} },
-		read:  func(url string) []call { return []call{navigate(url), script("() => document.body.innerText")} },
+		leanest: []string{"--slim"},
+		visit:   func(url string) []call { return []call{navigate(url)} },
+		open:    func(url string) []call { return []call{navigate(url), snapshot} },
+		read:    func(url string) []call { return []call{navigate(url), script("() => document.body.innerText")} },
 		submit: func(s step) []call {
 			body := `const $ = (css) => document.querySelector(css);
 const set = (field, value) => { field.value = value; for (const type of ["input", "change"]) field.dispatchEvent(new Event(type, {bubbles: true})); };`

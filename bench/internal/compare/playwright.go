@@ -14,7 +14,7 @@ func playwright() contestant {
 	const show = `return await page.locator("body").ariaSnapshot();`
 	return contestant{
 		name: "playwright",
-		server: func(s stage) (*exec.Cmd, error) {
+		server: func(s stage, _ ...string) (*exec.Cmd, error) {
 			path, err := s.installed("@playwright/mcp/cli.js")
 			return s.isolate(exec.Command("node", path, "--headless", "--isolated", "--executable-path", s.chrome,
 				"--timeout-settle", "0", "--codegen", "none", "--snapshot-mode", "none")), err

@@ -13,11 +13,12 @@ const ours = "readback"
 func readback() contestant {
 	navigate := func(url string) []call { return one("navigate", args{"url": url}) }
 	return contestant{
-		name:   ours,
-		server: func(s stage) (*exec.Cmd, error) { return readbackServer(s) },
-		visit:  navigate,
-		open:   navigate,
-		read:   func(url string) []call { return one("read", args{"url": url}) },
+		name:    ours,
+		server:  readbackServer,
+		leanest: []string{"--tools", "lean"},
+		visit:   navigate,
+		open:    navigate,
+		read:    func(url string) []call { return one("read", args{"url": url}) },
 		submit: func(s step) []call {
 			var pairs []string
 			for _, f := range s.fields {

@@ -11,8 +11,8 @@ import (
 type metric string
 
 const (
-	catalogTokens   metric = "tool catalog, tokens"
-	leanTokens      metric = "tool catalog with --tools lean, tokens"
+	catalogTokens   metric = "tool catalog as run, tokens"
+	leanTokens      metric = "smaller catalog on offer, tokens"
 	initializeTime  metric = "spawn to initialize, ms"
 	firstPageTime   metric = "spawn to first rendered page, ms"
 	readTime        metric = "spawn to an article's text, ms"

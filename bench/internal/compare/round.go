@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"os"
-	"os/exec"
 	"regexp"
 	"slices"
 	"strings"
@@ -43,8 +42,8 @@ func milliseconds(d time.Duration) float64 { return float64(d) / float64(time.Mi
 // round takes each timing once. Counts of tokens and traps do not vary, and are left to the first round.
 func (r run) round(ctx context.Context, first bool) error {
 	err := errors.Join(
-		r.withServer(ctx, r.server, r.coldRead),
-		r.withServer(ctx, r.server, func(s *session, spawned time.Time) {
+		r.withServer(ctx, nil, r.coldRead),
+		r.withServer(ctx, nil, func(s *session, spawned time.Time) {
 			r.firstPage(s, spawned)
 			r.forms(s)
 			if first {
@@ -54,21 +53,20 @@ func (r run) round(ctx context.Context, first bool) error {
 				r.walkIntoTraps(s)
 			}
 		}))
-	if first && r.name == ours {
-		lean := func(s stage) (*exec.Cmd, error) { return readbackServer(s, "--tools", "lean") }
-		err = errors.Join(err, r.withServer(ctx, lean, func(s *session, _ time.Time) { r.catalog(s, leanTokens) }))
+	if first && r.leanest != nil {
+		err = errors.Join(err, r.withServer(ctx, r.leanest, func(s *session, _ time.Time) { r.catalog(s, leanTokens) }))
 	}
 	return err
 }
 
 // withServer runs jobs on a fresh server, and leaves neither a process nor a file.
-func (r run) withServer(ctx context.Context, command func(stage) (*exec.Cmd, error), jobs func(s *session, spawned time.Time)) error {
+func (r run) withServer(ctx context.Context, flags []string, jobs func(s *session, spawned time.Time)) error {
 	stage, err := newStage(r.Options)
 	defer os.RemoveAll(stage.home)
 	if err != nil {
 		return err
 	}
-	server, err := command(stage)
+	server, err := r.server(stage, flags...)
 	if err != nil {
 		return err
 	}
@@ -79,7 +77,9 @@ func (r run) withServer(ctx context.Context, command func(stage) (*exec.Cmd, err
 		return err
 	}
 	defer connection.Close()
-	r.entry.note(initializeTime, milliseconds(time.Since(spawned)))
+	if flags == nil {
+		r.entry.note(initializeTime, milliseconds(time.Since(spawned)))
+	}
 	s := &session{stage: stage, client: connection, ctx: ctx}
 	jobs(s, spawned)
 	s.do(r.close)
