@@ -19,7 +19,7 @@ import (
 func Example() {
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "text/html")
-		io.WriteString(w, `<form>
+		_, _ = io.WriteString(w, `<form>
 			<label>Name <input></label>
 			<label>Nickname <input maxlength="5"></label>
 			<label>Born <input type="date"></label>

@@ -159,7 +159,7 @@ func (s *step) uncommitted() bool {
 	now, was := s.field.traits.Carried, s.before.traits.Carried
 	_, dateErr := value.ParseDate(single(s.values))
 	widget := s.picked || s.free || s.field.Kind == Chips || s.field.Kind == Combobox || s.field.traits.Picker && dateErr == nil
-	if len(now) == 0 {
+	if len(now) == 0 || len(s.chosen) == 1 && s.chosen[0].Value != "" && slices.Contains(now, s.chosen[0].Value) {
 		return false
 	}
 	if s.before.traits.Uncommitted && slices.Equal(now, was) && slices.Equal(s.field.Value, s.before.Verified) {

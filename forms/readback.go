@@ -58,17 +58,18 @@ func (f *Form) findHidden(key string) match.Match {
 }
 
 // readBack leaves the last field, lets the page settle and reads every field.
-func (f *filler) readBack(ctx context.Context) (err error) {
+func (f *filler) readBack(ctx context.Context) error {
 	if f.focus != nil {
 		if err := call(ctx, f.focus, nil, "fieldLeave"); err != nil && !replaced(err) {
 			return err
 		}
 	}
 	for tries := 0; ; tries++ {
-		if f.changes, err = f.watch.Settle(ctx, 0); err != nil {
+		changes, err := f.watch.Settle(ctx, 0)
+		if err != nil {
 			return err
 		}
-		f.settled, f.all = f.inputs, nil
+		f.changes, f.settled, f.all = changes, f.inputs, nil
 		if f.changes.Closed || f.changes.Loading {
 			break
 		}

@@ -69,7 +69,7 @@ func TestFramesAndOrigins(t *testing.T) {
 		t.Errorf("the forms are %+v", all)
 	}
 	mustFill(t, tab, "Card number=4242; Name=Grace", "", forms.FillOptions{})
-	if writes := inner.Writes(); len(writes) != 1 || writes[0].Form.Get("card") != "4242" || received(t, tab, server).Get("n") != "Grace" {
+	if writes := inner.Writes(); len(writes) != 1 || writes[0].Form.Get("card") != "4242" || mustInspect(t, tab)[0].Fields[0].Value[0] != "Grace" {
 		t.Errorf("the frame's server received %v", writes)
 	}
 }

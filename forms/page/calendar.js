@@ -109,16 +109,20 @@ async function calendarView(id) {
  * @param {number} year
  */
 async function calendarTurn(id, months, year) {
-  let parts = calendarParts(id);
+  const parts = calendarParts(id);
   const years = parts && queryAll("select,input", parts.root).filter(fieldIsNative).find((c) => /^\d{4}$/.test(c.value) && isRendered(c));
   if (years && Math.abs(months) > 11 && years.value !== String(year) && (!(years instanceof HTMLSelectElement) || [...years.options].some((o) => o.value === String(year)))) {
     fieldCommit(years, () => (years.value = String(year)));
     years.dispatchEvent(new KeyboardEvent("keyup", { bubbles: true }));
     return nextFrame();
   }
-  let buttons = parts ? calendarButtons(parts.root, parts.days) : [];
+  const findButtons = () => {
+    const now = calendarParts(id);
+    return now ? calendarButtons(now.root, now.days) : [];
+  };
+  let buttons = findButtons();
   for (let presses = 0; months && presses < 120; presses++) {
-    if (!buttons.every(({ el }) => el.isConnected)) buttons = (parts = calendarParts(id)) ? calendarButtons(parts.root, parts.days) : [];
+    if (!buttons.every(({ el }) => el.isConnected)) buttons = findButtons();
     const fitting = buttons.filter((b) => Math.sign(b.months) === Math.sign(months) && Math.abs(b.months) <= Math.abs(months) && !isDisabled(b.el));
     const [button] = fitting.sort((a, b) => Math.abs(b.months) - Math.abs(a.months));
     if (!button) break;
