@@ -1,3 +1,5 @@
+//go:build unix
+
 package memory
 
 import (
@@ -8,6 +10,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 )
@@ -30,7 +33,7 @@ func (s scatter) Embed(_ context.Context, texts []string) (vectors [][]float32, 
 	return vectors, nil
 }
 
-// BenchmarkLargeStore times a store of 100,000 passages, in pages of ten. The
+// BenchmarkLargeStore times a store of 100,000 passages; a saved page has ten. The
 // words follow Zipf's law, and so do those of the six-word queries.
 func BenchmarkLargeStore(b *testing.B) {
 	ctx, random := b.Context(), rand.New(rand.NewPCG(1, 2))
@@ -46,9 +49,9 @@ func BenchmarkLargeStore(b *testing.B) {
 		return text.String()
 	}
 	pages := 0
-	page := func() Source {
+	page := func(passages int) Source {
 		var text strings.Builder
-		for range 10 {
+		for range passages {
 			text.WriteString("It is the " + words(120) + "of it.\n\n")
 		}
 		pages++
@@ -68,7 +71,7 @@ func BenchmarkLargeStore(b *testing.B) {
 	hybrid.embedder = scatter{random}
 	s, err := hybrid.write(ctx)
 	for stored := 0; err == nil && stored < 100_000; {
-		passages, texts, failure := s.keep(ctx, page())
+		passages, texts, failure := s.keep(ctx, page(500))
 		stored, err = stored+len(passages), cmp.Or(failure, s.embed(ctx, passages, texts), s.store.SetVectors(ctx, s.tenant, passages))
 	}
 	if err != nil {
@@ -82,7 +85,7 @@ func BenchmarkLargeStore(b *testing.B) {
 		return err
 	}
 	for name, work := range map[string]func() error{
-		"save":    func() error { return lexical.Keep(ctx, page()) },
+		"save":    func() error { return lexical.Keep(ctx, page(10)) },
 		"lexical": func() error { return recall(lexical) },
 		"hybrid":  func() error { return recall(hybrid) },
 		"open and recall": func() error {
@@ -93,6 +96,7 @@ func BenchmarkLargeStore(b *testing.B) {
 	} {
 		b.Run(name, func(b *testing.B) {
 			var times []float64
+			before := cpuTime()
 			for b.Loop() {
 				start := time.Now()
 				if err := work(); err != nil {
@@ -100,9 +104,16 @@ func BenchmarkLargeStore(b *testing.B) {
 				}
 				times = append(times, time.Since(start).Seconds()*1000)
 			}
+			b.ReportMetric((cpuTime()-before).Seconds()*1000/float64(len(times)), "ms-cpu")
 			slices.Sort(times)
 			b.ReportMetric(times[len(times)/2], "ms-median")
 			b.ReportMetric(times[len(times)*95/100], "ms-p95")
 		})
 	}
+}
+
+func cpuTime() time.Duration {
+	var usage syscall.Rusage
+	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // it fails only for a bad argument
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }

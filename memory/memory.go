@@ -22,7 +22,7 @@ import (
 )
 
 // An Error is a failure that the user can do something about. Its Code is one
-// of bad_argument, secret, no_fact, wrong_key, model_changed, model, bad_export,
+// of bad_argument, secret, wrong_key, model_changed, model, bad_export,
 // disk_full, memory_damaged, memory_version and memory_unavailable.
 type Error = store.Error
 
@@ -67,6 +67,7 @@ type Memory struct {
 	tenant  store.ID
 
 	sweep    sync.Once
+	stampMu  sync.Mutex
 	modelMu  sync.Mutex
 	embedder embed.Embedder
 	backlog  backlog

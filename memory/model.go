@@ -128,8 +128,11 @@ func (s *session) embed(ctx context.Context, records []store.Record, texts []str
 		return nil
 	}
 	model, _ := s.model() // it has just been used
-	s.stamp.Model, s.stamp.ModelName = model.ID(), model.Name()
-	return s.saveStamp(ctx)
+	return s.noteModel(ctx, model.ID(), model.Name())
+}
+
+func (s *session) noteModel(ctx context.Context, id, name string) error {
+	return s.amend(ctx, func(stamp *stamp) { stamp.Model, stamp.ModelName = id, name })
 }
 
 // rotate turns a vector by a secret rotation. Angles between vectors stay as

@@ -28,7 +28,7 @@ import (
 func front(t *testing.T, flags ...string) string {
 	script := filepath.Join(testkit.Root(t), "scripts", "interop", "qdrant", "front.py")
 	command := exec.Command(testkit.Python(t, "qdrant"), append([]string{script, t.TempDir()}, flags...)...)
-	command.Stderr = os.Stderr
+	command.Stderr, command.Env = os.Stderr, append(os.Environ(), "GRPC_VERBOSITY=ERROR")
 	in, out := must(command.StdinPipe()), must(command.StdoutPipe())
 	check(t, command.Start())
 	t.Cleanup(func() {

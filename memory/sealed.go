@@ -103,7 +103,18 @@ func (s *session) stampRecord() store.Record {
 	return s.record(store.Stamp, s.stampID(), s.now(), s.stamp)
 }
 
-func (s *session) saveStamp(ctx context.Context) error { return s.put(ctx, s.stampRecord()) }
+// amend changes the stamp as it is now, not as it was when the session began.
+func (s *session) amend(ctx context.Context, change func(*stamp)) error {
+	s.stampMu.Lock()
+	defer s.stampMu.Unlock()
+	now, err := s.read(ctx)
+	if now == nil {
+		return err
+	}
+	change(&now.stamp)
+	s.stamp = now.stamp
+	return s.put(ctx, s.stampRecord())
+}
 
 func (s *session) put(ctx context.Context, records ...store.Record) error {
 	return s.store.Put(ctx, s.tenant, records, store.ID{})

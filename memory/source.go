@@ -114,9 +114,10 @@ func checkSource(source Source) error {
 func (s *session) keep(ctx context.Context, source Source) (passages []store.Record, texts []string, err error) {
 	content := cmp.Or(source.Markdown, source.Text)
 	language := cmp.Or(rank.Detect(content), "en")
-	if languages := s.stamp.Languages; language != "en" && !slices.Contains(languages, language) {
-		s.stamp.Languages = append(languages[max(0, len(languages)+1-maxLanguages):], language)
-		if err := s.saveStamp(ctx); err != nil {
+	if language != "en" && !slices.Contains(s.stamp.Languages, language) {
+		if err := s.amend(ctx, func(stamp *stamp) {
+			stamp.Languages = append(stamp.Languages[max(0, len(stamp.Languages)+1-maxLanguages):], language)
+		}); err != nil {
 			return nil, nil, err
 		}
 	}

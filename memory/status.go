@@ -82,13 +82,12 @@ func (m *Memory) Reindex(ctx context.Context, progress func(done, total int)) (d
 		if done == 0 && old != "" && old != model.ID() {
 			// From here on the vectors are of two models, and neither may use them.
 			mixed := *s
-			mixed.stamp.Model, mixed.stamp.ModelName = "unfinished reindex", "two models"
-			if err := mixed.saveStamp(ctx); err != nil {
+			if err := mixed.noteModel(ctx, "an unfinished reindex", "two models"); err != nil {
 				return done, err
 			}
 		}
 		done += len(batch)
 		progress(done, len(records))
 	}
-	return done, s.saveStamp(ctx)
+	return done, s.noteModel(ctx, model.ID(), model.Name())
 }

@@ -67,13 +67,15 @@ func (e *Env) After(ctx context.Context, call *tool.Call, spec tool.Spec) {
 	if e.Memory == nil {
 		return
 	}
+	if spec.Group == tool.Research && !spec.Local {
+		e.keepSources(ctx, call)
+		return
+	}
 	ctx, cancel := context.WithTimeout(ctx, sideLimit)
 	defer cancel()
 	switch {
 	case spec.Name == "navigate" || spec.Name == "form_inspect":
 		e.arrive(ctx, call, spec.Name == "navigate")
-	case spec.Group == tool.Research && !spec.Local:
-		e.keepSources(ctx, call)
 	case spec.Tab == tool.WritesTab:
 		e.learn(ctx, call)
 	}

@@ -24,9 +24,11 @@ func (e *Env) keepSources(ctx context.Context, call *tool.Call) {
 		if done || memory.Site(s.URL) == "" || scrub(s.URL) != s.URL {
 			continue
 		}
-		err := e.Memory.Keep(ctx, memory.Source{
+		brief, cancel := context.WithTimeout(ctx, sideLimit)
+		err := e.Memory.Keep(brief, memory.Source{
 			URL: s.URL, Title: scrub(s.Title), Fetched: s.Fetched.UTC(), Text: scrub(s.Text), Markdown: scrub(s.Markdown), PageOffsets: s.PageOffsets,
 		})
+		cancel()
 		if refusal, ok := errors.AsType[*memory.Error](err); ok && refusal.Code == "bad_argument" {
 			call.Note(func(text *tool.Text) { text.Line("%s was not kept: %s.", s.URL, tool.Own(refusal.Cause)) })
 		} else if err != nil {
