@@ -2,14 +2,22 @@ package browser
 
 import (
 	"context"
+	_ "embed"
+	"encoding/json"
+	"fmt"
 	"net/http"
+	"slices"
 	"strings"
+	"time"
 
 	"github.com/go-rod/rod"
 	"github.com/go-rod/rod/lib/proto"
 
 	"github.com/readback-mcp/readback/cdp"
 )
+
+//go:embed page/hold.js
+var holdSource string
 
 // Outgoing is a request that is about to leave Chrome, and that could write.
 type Outgoing struct {
@@ -24,6 +32,7 @@ type Outgoing struct {
 	Beacon bool
 
 	context proto.BrowserBrowserContextID
+	opener  *proto.TargetSessionID
 }
 
 // From reports whether the request comes from b's pages or workers. All that use
@@ -35,11 +44,13 @@ func (o *Outgoing) From(b *Browser) bool {
 // hold is the interception of one Chrome. Its maps belong to the goroutine that
 // reads the events, which keeps a form's announcement ahead of its request.
 type hold struct {
+	bus     *cdp.Bus
 	session *cdp.Session
 	admit   func(*Outgoing) bool
 
 	contexts recent[proto.BrowserBrowserContextID] // by the id of a session, target or frame
 	forms    recent[bool]                          // by context and address
+	openers  recent[*proto.TargetSessionID]        // by context and address
 	hops     recent[string]                        // the origins of requests that were put to admit
 }
 
@@ -57,7 +68,7 @@ func Hold(ctx context.Context, rb *rod.Browser, admit func(*Outgoing) bool) erro
 		bus.Close()
 		return err
 	}
-	h := &hold{session: bus.Session(attached.SessionID, nil), admit: admit}
+	h := &hold{bus: bus, session: bus.Session(attached.SessionID, nil), admit: admit}
 	events := rb.Context(context.WithoutCancel(ctx)).Event()
 	go func() {
 		for message := range events {
@@ -81,6 +92,12 @@ func (h *hold) onEvent(message *rod.Message) {
 		e := decode[proto.PageFrameRequestedNavigation](message)
 		address, _, _ := strings.Cut(e.URL, "#")
 		h.forms.put(string(h.contexts.get(session))+address, e.Reason == proto.PageClientNavigationReasonFormSubmissionGet)
+	case "Page.windowOpen":
+		// A window without an opener is navigated by Chrome itself, which does not say if a form asked for it.
+		if e := decode[proto.PageWindowOpen](message); slices.Contains(e.WindowFeatures, "noopener") && strings.Contains(e.URL, "?") {
+			address, _, _ := strings.Cut(e.URL, "#")
+			h.openers.put(string(h.contexts.get(session))+address, &message.SessionID)
+		}
 	case "Fetch.requestPaused":
 		if e := decode[proto.FetchRequestPaused](message); message.SessionID == h.session.ID() && e.Request != nil {
 			h.onPaused(e)
@@ -107,6 +124,9 @@ func (h *hold) onPaused(e *proto.FetchRequestPaused) {
 	go func() {
 		// Of the reasons, only this one leaves a page in place of its navigation.
 		var answer proto.Request = proto.FetchFailRequest{RequestID: e.RequestID, ErrorReason: proto.NetworkErrorReasonAborted}
+		if o != nil && o.opener != nil {
+			o.Form = o.Form || !h.hasLink(*o.opener, o.URL+e.Request.URLFragment)
+		}
 		if o == nil || h.admit(h.locate(o, e.FrameID)) {
 			answer = proto.FetchContinueRequest{RequestID: e.RequestID}
 		}
@@ -133,6 +153,9 @@ func (h *hold) outgoing(e *proto.FetchRequestPaused) *Outgoing {
 		if o.Form = h.forms.get(string(o.context) + r.URL); o.Form {
 			h.forms.put(string(o.context)+r.URL, false)
 		}
+		if o.opener = h.openers.get(string(o.context) + r.URL); o.opener != nil {
+			h.openers.put(string(o.context)+r.URL, nil)
+		}
 		data := e.ResourceType == proto.NetworkResourceTypeXHR || e.ResourceType == proto.NetworkResourceTypeFetch || e.ResourceType == proto.NetworkResourceTypeScript
 		if !o.Form && (!strings.Contains(r.URL, "?") || !o.Document && !data) {
 			return nil
@@ -144,6 +167,17 @@ func (h *hold) outgoing(e *proto.FetchRequestPaused) *Outgoing {
 		o.Body, o.Partial = append(o.Body, entry.Bytes...), o.Partial || entry.Bytes == nil
 	}
 	return o
+}
+
+// hasLink asks a page if it has a link to the address. If it has none, or does
+// not say, the window that it opened there counts as a form's.
+func (h *hold) hasLink(page proto.TargetSessionID, address string) bool {
+	ctx, cancel := context.WithTimeout(context.Background(), 3*time.Second)
+	defer cancel()
+	quoted, _ := json.Marshal(address) // a string always encodes
+	got, err := proto.RuntimeEvaluate{Expression: fmt.Sprintf("(%s)(document, %s)", holdSource, quoted), ReturnByValue: true}.
+		Call(client{ctx: ctx, session: h.bus.Session(page, nil)})
+	return err == nil && got.Result != nil && got.Result.Value.Bool()
 }
 
 // locate finds the context of a worker that no page has reported.

@@ -149,8 +149,10 @@ func TestNoWriteLeavesUnapproved(t *testing.T) {
 	wantArrived(t, server, 0)
 
 	// What only reads is let through.
+	s.Call("eval", tooltest.Args{"tab": "t1", "expression": `add("a", {href: "/to/apart?a=1#b", target: "_blank", text: "Apart"}); 0`})
+	s.Call("click", tooltest.Args{"tab": "t1", "target": "Apart"})
 	s.Call("eval", tooltest.Args{"tab": "t1", "expression": `await post("/to/graphql", {body: '{"query":"query A($a: In = {b: 1}) {a}"}'}); await fetch("/to/get?a=1"); location = "/to/link?a=1"`})
-	wantArrived(t, server, 3)
+	testkit.Eventually(t, "four reads arrive", func() bool { return len(arrived(server)) == 4 })
 }
 
 func TestClosingSendsNothing(t *testing.T) {

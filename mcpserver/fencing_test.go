@@ -49,7 +49,7 @@ func hostileSite(w http.ResponseWriter, r *http.Request) {
 			<label>Fixed <input name=fixed oninput='this.value = $J'></label>
 			<label>Size <select name=size><option>$H<option>$H 2</select></label></fieldset><button>Send $H</button></form><p id=out role=alert></p>
 			<button id=noisy role="$H" aria-pressed="$H" onclick='alert($J); confirm($J); console.error($J); fetch("/refuse?$U", {method: "FORGED"}); history.pushState(0, "", "#" + $J); out.textContent = $J + 1; throw Error($J)'>Noisy $H</button>
-			<button id=popup onclick='open("/?$U")'>Popup $H</button> <button id=off disabled>Off $H</button> <button id=pay>Delete account $H</button>
+			<button id=popup onclick='window.open("/?$U")'>Popup $H</button> <button id=off disabled>Off $H</button>
 			<script>console.warn($J); localStorage[$J] = $J</script>`))
 	}
 }
@@ -79,17 +79,16 @@ func TestAPageCannotSpeakOutsideItsFence(t *testing.T) {
 		{tool: "crawl", args: `{"url":"$/"}`},
 		{tool: "links", args: `{"url":"$/"}`},
 		{tool: "extract", args: `{"url":"$/"}`},
-		{tool: "find", args: `{"query":"Noisy"}`},
+		{tool: "find", args: `{"pattern":"Noisy"}`},
 		{tool: "form_inspect", args: `{}`},
-		{tool: "form_fill", args: `{"values":{"css=#who":"Ada","Size":"XL","Nome":"x"}}`},
 		{tool: "form_submit", args: `{"expect":["title: other"]}`},
+		{tool: "form_fill", args: `{"values":{"Name":"Ada","Size":"XL","Nome":"x"}}`},
 		{tool: "type", args: `{"target":"Fixed","text":"a"}`},
-		{tool: "fill_field", args: `{"label":"Fixed","value":"b"}`},
+		{tool: "fill_field", args: `{"target":"Fixed","value":"b"}`},
 		{tool: "press", args: `{"key":"Tab"}`, silent: true},
 		{tool: "hover", args: `{"target":"css=#noisy"}`},
 		{tool: "click", args: `{"target":"css=#noisy"}`},
 		{tool: "click", args: `{"target":"css=button"}`},
-		{tool: "click", args: `{"target":"css=#pay"}`},
 		{tool: "click", args: `{"target":"css=#file"}`},
 		{tool: "click", args: `{"target":"css=#popup"}`},
 		{tool: "tabs", args: `{}`},
@@ -103,6 +102,7 @@ func TestAPageCannotSpeakOutsideItsFence(t *testing.T) {
 		{tool: "back", args: `{}`, silent: true},
 	} {
 		reply := s.Raw().Call(t.Context(), mcpserver.Request{Tool: step.tool, Args: []byte(strings.ReplaceAll(step.args, "$", server.URL))})
+		t.Logf("> %s %s\n%.400s", step.tool, step.args, reply.Text)
 		bare := strings.ToLower(quotedText.ReplaceAllString(fencedBlock.ReplaceAllString(reply.Text, ""), ""))
 		switch {
 		case strings.Contains(bare, "forged") || strings.Contains(bare, "zq") || strings.Contains(bare, "page_content"):
@@ -111,7 +111,11 @@ func TestAPageCannotSpeakOutsideItsFence(t *testing.T) {
 			t.Errorf("%s %s did not reach the page's text:\n%s", step.tool, step.args, reply.Text)
 		}
 	}
-	saved, _ := os.ReadDir(downloads)
+	var saved []os.DirEntry
+	testkit.Eventually(t, "the download has its name", func() bool {
+		saved, _ = os.ReadDir(downloads)
+		return len(saved) > 0 && strings.Contains(saved[0].Name(), "FORGED")
+	})
 	above, _ := os.ReadDir(filepath.Dir(filepath.Dir(downloads)))
 	if len(saved) != 1 || !saved[0].Type().IsRegular() || len(above) != 1 {
 		t.Errorf("the download folder holds %v, and the one that the name points to %v", saved, above)

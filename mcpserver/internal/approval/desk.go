@@ -130,15 +130,20 @@ func (d *Desk) admit(request *browser.Outgoing) bool {
 func (d *Desk) find(p payload, beacon bool) (h *held, fresh bool) {
 	id, now := p.identity(), time.Now()
 	d.drop(func(h *held) bool {
-		if h.identity == id || now.Sub(h.Held) > pendingFor {
+		// Writes of one call are a batch, not versions of each other.
+		earlier := h.Held.Before(d.called) && h.stopped.Before(d.called)
+		replaced, expired := earlier && id.replaces(h.identity), now.Sub(h.Held) > pendingFor
+		if h.identity == id || replaced || expired {
 			d.collect(h)
 		}
-		if id.replaces(h.identity) && h.stopped.Before(d.called) && h.Held.Before(d.called) {
-			return true // writes of one call are a batch, not versions of each other
-		} else if h.answer == Yes {
-			return now.Sub(h.answered) > approvedFor
+		switch {
+		case h.answer == Yes:
+			return replaced || now.Sub(h.answered) > approvedFor
+		case h.answer == No && h.identity == id:
+			// Once the agent has heard the no, acting again asks again: the user may have changed their mind.
+			return expired || earlier && h.stopped.After(h.answered) && len(d.actions) > 0
 		}
-		return now.Sub(h.Held) > pendingFor || h.answer == No && h.identity == id && h.stopped.After(h.answered) && h.stopped.Before(d.called) && len(d.actions) > 0
+		return expired || replaced && h.identity.destination == id.destination
 	})
 	if at := slices.IndexFunc(d.held, func(h *held) bool { return h.identity == id }); at >= 0 {
 		return d.held[at], false
