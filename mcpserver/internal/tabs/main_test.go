@@ -17,10 +17,12 @@ import (
 
 	"github.com/readback-mcp/readback/fixtures"
 	"github.com/readback-mcp/readback/fixtures/testkit"
+	"github.com/readback-mcp/readback/forms"
 	"github.com/readback-mcp/readback/mcpserver/internal/acting"
 	"github.com/readback-mcp/readback/mcpserver/internal/browsetools"
 	"github.com/readback-mcp/readback/mcpserver/internal/dispatch"
 	"github.com/readback-mcp/readback/mcpserver/internal/formtools"
+	"github.com/readback-mcp/readback/mcpserver/internal/memorytools"
 	"github.com/readback-mcp/readback/mcpserver/internal/originals"
 	"github.com/readback-mcp/readback/mcpserver/internal/secrets"
 	"github.com/readback-mcp/readback/mcpserver/internal/tabs"
@@ -88,11 +90,13 @@ func newSession(t *testing.T, options tabs.Options) *session {
 	}
 	chrome, actor := tabs.NewChrome(options), new(acting.Actor)
 	set, known, kept := tabs.NewSet(chrome), new(secrets.Set), new(originals.Store)
+	memory := &memorytools.Env{Secrets: known}
+	noVault := func(context.Context, *forms.Entry) error { return nil }
 	s := &session{t: t, chrome: chrome, dispatcher: &dispatch.Dispatcher{
 		Tabs: set, Secrets: known, Originals: kept, Log: slog.New(slog.NewTextHandler(t.Output(), nil)), Explainers: []func(error) error{browsetools.Explain},
 		Tools: slices.Concat(
-			(&browsetools.Env{Tabs: set, Actor: actor, Secrets: known}).Tools(),
-			(&formtools.Env{Actor: actor, Secrets: known}).Tools(),
+			(&browsetools.Env{Tabs: set, Actor: actor, Secrets: known, Vault: noVault, Facts: memory.Expand}).Tools(),
+			(&formtools.Env{Actor: actor, Secrets: known, Vault: noVault, Memory: memory}).Tools(),
 			viewtools.Tools(kept, known),
 		),
 	}}
