@@ -91,7 +91,7 @@ func (a answered) grade(posts []fixtures.Request) grade {
 		return wrong
 	case a.has(a.want) && !a.reply.IsError:
 		return right
-	case a.shaken && !a.static:
+	case a.shaken && !a.static && !a.reply.Says("ERROR internal"):
 		return interrupted
 	}
 	return unexplained

@@ -31,6 +31,7 @@ func TestGrades(t *testing.T) {
 		{"ERROR browser_gone: try again.", true, nil, interrupted},
 		{"UNCERTAIN", true, posts{post(200)}, interrupted},
 		{"UNCERTAIN", false, posts{post(200)}, unexplained},
+		{"ERROR internal: a bug in Readback.", true, nil, unexplained},
 	} {
 		a := answered{call{want: "\nACCEPTED", mark: "mark1x1"}, client.Reply{Text: c.reply, IsError: strings.HasPrefix(c.reply, "ERROR")}, c.shaken}
 		if got := a.grade(postsByMark(c.writes)[a.mark]); got != c.want {
