@@ -2,10 +2,11 @@ MODULES := $(patsubst %/go.mod,%,$(wildcard */go.mod))
 GOLANGCI_VERSION := v2.15.0
 GOLANGCI := $(CURDIR)/.cache/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
 JS_TOOLS := scripts/lint/node_modules/.bin
+RUFF := .cache/venv/lint/bin/ruff
 FUZZTIME ?= 10s
 VERSION ?= v0.0.0
 
-.PHONY: build chrome demo test test-interop lint lint-go lint-js standalone fuzz docs dist
+.PHONY: build chrome demo test test-interop lint lint-go lint-js lint-py standalone fuzz docs dist
 
 build:
 	CGO_ENABLED=0 go build -trimpath -ldflags='-s -w' -o bin/readback ./cli/cmd/readback
@@ -23,7 +24,7 @@ test: chrome
 test-interop: chrome
 	go test -tags interop -run '^TestInterop' -timeout 30m $$(git grep -l --untracked '^//go:build interop' -- '*_test.go' | sed 's|^|./|; s|/[^/]*$$||' | sort -u)
 
-lint: lint-go lint-js
+lint: lint-go lint-js lint-py
 
 # golangci-lint needs each module's own folder: from the root it checks nothing.
 lint-go: $(GOLANGCI)
@@ -34,6 +35,10 @@ lint-js: $(JS_TOOLS)/tsc
 	$(JS_TOOLS)/tsc -p scripts/lint
 	$(JS_TOOLS)/tsc -p scripts/lint/tsconfig.node.json
 	$(JS_TOOLS)/eslint -c scripts/lint/eslint.config.mjs .
+
+# All Python here is test code.
+lint-py: $(RUFF)
+	$(RUFF) check --no-cache --config scripts/lint/ruff.toml scripts
 
 # Each module must build by its own go.mod, as it does for those who import it.
 standalone:
@@ -55,4 +60,9 @@ $(GOLANGCI):
 
 $(JS_TOOLS)/tsc: scripts/lint/package-lock.json
 	cd scripts/lint && npm ci --no-audit --no-fund --ignore-scripts
+	@touch $@
+
+$(RUFF): scripts/lint/requirements.txt
+	python3 -m venv .cache/venv/lint
+	.cache/venv/lint/bin/pip install --quiet -r $<
 	@touch $@
