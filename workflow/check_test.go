@@ -83,6 +83,7 @@ func TestTask(t *testing.T) {
 		want    Verdict
 	}{
 		{"Request received", Facts{}, []Verdict{NotAccepted, Accepted}, Verified},
+		{"Request received", Facts{}, []Verdict{NotSubmitted}, NotVerified},
 		{"Request received", facts, nil, Uncertain},
 		{"no console errors", Facts{}, nil, Uncertain},
 		{"Shipped", Facts{}, []Verdict{Accepted}, NotVerified},

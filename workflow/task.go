@@ -42,9 +42,10 @@ func NewTask(goal string, checks []Check, facts Facts, now time.Time) *Task {
 }
 
 // Submitted notes a submit. It replaces an earlier one of the same form, so a
-// refusal that was put right does not count against the task.
+// refusal that was put right does not count against the task. Nor does a form
+// that was held back, once anything is sent.
 func (t *Task) Submitted(form string, j Judgement) {
-	t.submits = slices.DeleteFunc(t.submits, func(s TaskSubmit) bool { return s.Form == form })
+	t.submits = slices.DeleteFunc(t.submits, func(s TaskSubmit) bool { return s.Form == form || s.Verdict == NotSubmitted })
 	t.submits = append(t.submits, TaskSubmit{form, j.Verdict, j.Receipt})
 }
 

@@ -84,7 +84,12 @@ func (t *Tasks) Note(deed acting.Deed) {
 		t.done.Errors = append(t.done.Errors, deed.Errors...)
 	}
 	if deed.Judgement != nil {
-		t.open.Submitted(deed.Form, *deed.Judgement)
+		// Forms without an id share a key, and one that is sent back may change its address.
+		form := deed.Form
+		if deed.Sent != nil && len(deed.Sent.Fields) > 0 {
+			form += " " + deed.Sent.Fields[0].Label
+		}
+		t.open.Submitted(form, *deed.Judgement)
 	}
 }
 

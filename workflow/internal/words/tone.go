@@ -110,7 +110,7 @@ fehler|fehlgeschlagen|fehlerhaft*|ungültig*|leider|schiefgelaufen|schiefgegange
 erreur*|échec|échoué*|invalide*|impossible|refusé*|réessayer|réessayez|malheureusement|désolé*|a expiré|incorrecte|pas pu
 errores|fallo|falló|fallid*|inválid*|no válid*|no es válid*|no se pudo|no se ha|no se han|no se puede|no pudimos|no hemos podido|no fue|no ha sido|no se guard*|no se envi*|rechazad*|lo sentimos|inténtalo de nuevo|inténtelo de nuevo|incorrect*|salió mal
 erro|erros|falha|falhou|não foi possível|recusad*|tente novamente|infelizmente|deu errado|incorret*
-errore|errori|fallit*|non valid*|impossibil*|rifiutat*|riprova*|purtroppo|spiacenti|non è stato possibile|andato storto|non riuscit*
+errore|errori|fallit*|non valid*|impossibil*|rifiutat*|riprova*|purtroppo|spiacenti|non è stato possibil*|andato storto|non riuscit*
 fout|fouten|foutmelding|mislukt|ongeldig*|helaas|misgegaan|ging iets mis|geweigerd|probeer het|onjuist*
 błąd|błęd*|nie udało|nieprawidłow*|niepoprawn*|niestety|spróbuj ponownie|odrzucon*|chyba|chybu|chybě|nepodařilo|nepodarilo|neplatn*|bohužel|selhal*
 ошибк*|не удалось|неверн*|некорректн*|недопустим*|к сожалению|отклонен*|пошло не так|повторите попытку|помилк*|не вдалося|невірн*|на жаль|грешка
