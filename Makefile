@@ -17,12 +17,13 @@ chrome: build
 demo: chrome
 	bin/readback demo
 
+# `make lint` runs vet.
 test: chrome
-	go test -race -timeout 20m work
+	go test -race -vet=off -timeout 20m work
 
 # Tests that need packages from npm or PyPI, which they install themselves.
 test-interop: chrome
-	go test -tags interop -run '^TestInterop' -timeout 30m $$(git grep -l --untracked '^//go:build interop' -- '*_test.go' | sed 's|^|./|; s|/[^/]*$$||' | sort -u)
+	go test -tags interop -vet=off -run '^TestInterop' -timeout 30m $$(git grep -l --untracked '^//go:build interop' -- '*_test.go' | sed 's|^|./|; s|/[^/]*$$||' | sort -u)
 
 lint: lint-go lint-js lint-py
 
