@@ -45,7 +45,11 @@ func askingClient(t *testing.T, host *mcpserver.Host, door, revision string, opt
 		clientIn, serverOut := io.Pipe()
 		served := make(chan error, 1)
 		go func() { served <- host.ServeStdio(context.Background(), serverIn, serverOut) }()
-		t.Cleanup(func() { <-served })
+		t.Cleanup(func() {
+			if err := <-served; err != nil {
+				t.Errorf("the server ended with %v", err)
+			}
+		})
 		transport = &mcp.IOTransport{Reader: clientIn, Writer: clientOut}
 	} else {
 		handler := host.NewHTTPHandler(mcpserver.HTTPOptions{})

@@ -48,7 +48,7 @@ func hostileSite(w http.ResponseWriter, r *http.Request) {
 			<fieldset><legend>$H</legend><label>Name $H <input id=who name="$H" type="$H" placeholder="$H"></label>
 			<label>Fixed <input name=fixed oninput='this.value = $J'></label>
 			<label>Size <select name=size><option>$H<option>$H 2</select></label></fieldset><button>Send $H</button></form><p id=out role=alert></p>
-			<button id=noisy role="$H" aria-pressed="$H" onclick='alert($J); confirm($J); console.error($J); fetch("/refuse?$U", {method: "FORGED"}); history.pushState(0, "", "#" + $J); out.textContent = $J + 1; throw Error($J)'>Noisy $H</button>
+			<button id=noisy role="$H" aria-pressed="$H" onclick='alert($J); confirm($J); console.error($J); fetch("/refuse?$U", {method: "FORGED"}); history.pushState(0, "", "#$U"); out.textContent = $J + 1; throw Error($J)'>Noisy $H</button>
 			<button id=popup onclick='window.open("/?$U")'>Popup $H</button> <button id=off disabled>Off $H</button>
 			<script>console.warn($J); localStorage[$J] = $J</script>`))
 	}
