@@ -2,6 +2,7 @@ package mcpserver
 
 import (
 	"errors"
+	"strconv"
 
 	"github.com/readback-mcp/readback/browser"
 	"github.com/readback-mcp/readback/cdp"
@@ -26,7 +27,7 @@ func explainNetwork(err error) error {
 	if blocked, ok := errors.AsType[*netguard.Blocked](err); ok {
 		next := "No flag lifts this rule"
 		if blocked.Flag != "" {
-			next = "The user can lift this with " + blocked.Flag
+			next = "The user can lift this with " + strconv.Quote(blocked.Flag) // a page may have chosen the host in it
 		}
 		return tool.Refusal(tool.Blocked, next, "%s: %s", blocked.Target, tool.Own(blocked.Rule))
 	}

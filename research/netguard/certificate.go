@@ -92,9 +92,10 @@ func certificateFault(t target, err error) *ConnError {
 }
 
 func badCertificate(t target, fault string, untrusted bool, err error) *ConnError {
-	remedy := "If it is your own development server, pass --insecure-host=" + t.String()
+	flag := `"--insecure-host=` + t.String() + `"` // quoted, since a page may have chosen the host
+	remedy := "If it is your own development server, pass " + flag
 	if untrusted {
-		remedy = "Pass its authority with --ca-file, or --insecure-host=" + t.String() + " if it is your own development server"
+		remedy = "Pass its authority with --ca-file, or " + flag + " if it is your own development server"
 	}
 	return &ConnError{"certificate", "the certificate of " + t.String() + " " + fault, remedy, err}
 }

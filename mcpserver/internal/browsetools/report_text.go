@@ -64,7 +64,7 @@ func renderFailure(text *tool.Text, failure error) {
 	if blocked, ok := errors.AsType[*netguard.Blocked](failure); ok {
 		text.Verdict(tool.Blocked, ": %s: %s.", blocked.Target, tool.Own(blocked.Rule))
 		if blocked.Flag != "" {
-			text.Add(" The user can lift this with %s.", tool.Own(blocked.Flag))
+			text.Add(" The user can lift this with %s.", blocked.Flag)
 		}
 		return
 	}

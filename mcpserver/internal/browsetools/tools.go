@@ -69,7 +69,7 @@ func named(d browser.Description) (format string, args []any) {
 // role prints a role bare. A custom element's tag stands in for one, and that is the page's text.
 func role(name string) any {
 	for _, r := range name {
-		if (r < 'a' || r > 'z') && (r < '1' || r > '6') {
+		if (r < 'a' || r > 'z') && (r < '1' || r > '6') || len(name) > len("menuitemcheckbox") {
 			return tool.Clip(name, 40)
 		}
 	}
