@@ -55,7 +55,7 @@ type Store struct {
 }
 
 // New returns the store at path. The file is made by the first write.
-func New(path string) *Store { return &Store{path: path, perSegment: 1024} }
+func New(path string) *Store { return &Store{path: path, perSegment: usualSegment} }
 
 // Close closes the file.
 func (s *Store) Close() error {

@@ -57,7 +57,8 @@ type search struct {
 	segments map[int64][2]int // the first number, and how many
 	seqs     []int64          // by number; 0 for an empty slot
 	living   int
-	postings [][]posting // by term of the query
+	waiting  [][]posting // by term of the query
+	scores   []float32   // BM25, by number
 	near     best
 }
 
@@ -71,7 +72,7 @@ func (s *Store) Search(ctx context.Context, tenant store.ID, query store.Query) 
 	err = s.run(ctx, reads, func(tx *sql.Tx) error {
 		x := &search{
 			Query: query, tx: tx, tenant: tenant, segments: map[int64][2]int{},
-			postings: make([][]posting, len(query.Terms)), near: best{limit: store.Candidates, floor: store.MinSimilarity},
+			waiting: make([][]posting, len(query.Terms)), near: best{limit: store.Candidates, floor: store.MinSimilarity},
 		}
 		for _, step := range []func() error{x.readSegments, x.readWaiting, x.readPostings, x.readSigns} {
 			if err := step(); err != nil {
@@ -85,6 +86,11 @@ func (s *Store) Search(ctx context.Context, tenant store.ID, query store.Query) 
 }
 
 func (x *search) readSegments() error {
+	var size int
+	if err := x.tx.QueryRow("SELECT coalesce(sum(length(members)), 0) FROM segments WHERE tenant = ? AND kind = ?", x.tenant[:], x.Kind).Scan(&size); err != nil || size == 0 {
+		return err
+	}
+	x.seqs = make([]int64, 0, size/memberSize+usualSegment)
 	var id int64
 	var members sql.RawBytes
 	return each(x.tx, "SELECT id, members FROM segments WHERE tenant = ? AND kind = ?", []any{x.tenant[:], x.Kind}, []any{&id, &members}, func() error {
@@ -104,7 +110,7 @@ func (x *search) readWaiting() error {
 	return each(x.tx, "SELECT seq, vector, terms FROM "+waitingRecords, []any{x.tenant[:], x.Kind}, []any{&seq, &vector, &terms}, func() error {
 		for t := terms; len(t) >= termSize; t = t[termSize:] {
 			if i := slices.Index(x.Terms, order.Uint32(t)); i >= 0 {
-				x.postings[i] = append(x.postings[i], posting{int32(len(x.seqs)), t[4]})
+				x.waiting[i] = append(x.waiting[i], posting{int32(len(x.seqs)), t[4]})
 			}
 		}
 		x.seqs = append(x.seqs, seq)
@@ -129,7 +135,10 @@ func (x *search) blocks(number uint32, visit func(first int, seqs []int64, data 
 }
 
 func (x *search) readPostings() error {
+	x.scores = make([]float32, len(x.seqs))
+	postings := make([]posting, 0, len(x.seqs))
 	for i, term := range x.Terms {
+		postings = append(postings[:0], x.waiting[i]...)
 		err := x.blocks(term>>24, func(first int, seqs []int64, data []byte) error {
 			for ; len(data) >= postingSize; data = data[postingSize:] {
 				if order.Uint32(data)>>8 != term&0xffffff {
@@ -140,7 +149,7 @@ func (x *search) readPostings() error {
 					return errDamaged
 				}
 				if seqs[slot] != 0 {
-					x.postings[i] = append(x.postings[i], posting{int32(first + slot), data[5]})
+					postings = append(postings, posting{int32(first + slot), data[5]})
 				}
 			}
 			return nil
@@ -148,22 +157,18 @@ func (x *search) readPostings() error {
 		if err != nil {
 			return err
 		}
+		n := float64(len(postings))
+		rarity := float32(math.Log(1 + (float64(x.living)-n+0.5)/(n+0.5)))
+		for _, p := range postings {
+			x.scores[p.number] += rarity * float32(p.weight)
+		}
 	}
 	return nil
 }
 
-// lexical ranks by BM25.
 func (x *search) lexical() []int64 {
-	scores := make([]float32, len(x.seqs))
-	for _, postings := range x.postings {
-		n := float64(len(postings))
-		rarity := float32(math.Log(1 + (float64(x.living)-n+0.5)/(n+0.5)))
-		for _, p := range postings {
-			scores[p.number] += rarity * float32(p.weight)
-		}
-	}
 	top := best{limit: store.Candidates}
-	for number, score := range scores {
+	for number, score := range x.scores {
 		top.offer(x.seqs[number], score)
 	}
 	return top.ranking()

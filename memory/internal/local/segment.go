@@ -20,12 +20,13 @@ import (
 //
 // A block's id is its segment's times blockStride, plus its number.
 const (
-	memberSize  = 8
-	termSize    = 5 // in a record: the hash and the weight
-	postingSize = 6
-	signsBlock  = 256
-	blockStride = 512
-	weightUnit  = store.MaxWeight / 255
+	usualSegment = 1024 // records
+	memberSize   = 8
+	termSize     = 5 // in a record: the hash and the weight
+	postingSize  = 6
+	signsBlock   = 256
+	blockStride  = 512
+	weightUnit   = store.MaxWeight / 255
 )
 
 var order = binary.BigEndian

@@ -212,7 +212,7 @@ func (c *chooser) bySimilarForm(i int) (found []candidate) {
 		match := candidate{fact: fact}
 		switch {
 		case overlap(asked.core, old.core) == 1:
-			if asked.generic && !(sameName && m.Form == c.form.Key) {
+			if asked.generic && (!sameName || m.Form != c.form.Key) {
 				match.doubt = vague
 			}
 		case asked.purpose != "":

@@ -91,8 +91,9 @@ func isCardNumber(number string) bool {
 		return false
 	}
 	issuer, n := number[:2], len(number)
-	if !(number[0] == '4' && (n == 13 || n == 16 || n == 19) || n == 16 && (issuer >= "22" && issuer <= "27" || issuer == "35" || issuer >= "50" && issuer <= "69") ||
-		n == 15 && in(" 34 37 ", issuer) || n == 14 && in(" 30 36 38 ", issuer) || n == 19 && issuer == "62") {
+	issued := number[0] == '4' && (n == 13 || n == 16 || n == 19) || n == 16 && (issuer >= "22" && issuer <= "27" || issuer == "35" || issuer >= "50" && issuer <= "69") ||
+		n == 15 && in(" 34 37 ", issuer) || n == 14 && in(" 30 36 38 ", issuer) || n == 19 && issuer == "62"
+	if !issued {
 		return false
 	}
 	sum := 0
