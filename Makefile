@@ -17,9 +17,9 @@ chrome: build
 demo: chrome
 	bin/readback demo
 
-# `make lint` runs vet.
+# `make lint` runs vet. By default, each test binary would idle for a second before it exits.
 test: chrome
-	go test -race -vet=off -timeout 20m work
+	GORACE=atexit_sleep_ms=0 go test -race -vet=off -timeout 20m work
 
 # Tests that need packages from npm or PyPI, which they install themselves.
 test-interop: chrome

@@ -5,8 +5,6 @@ import (
 	"github.com/readback-mcp/readback/mcpserver/internal/tool"
 )
 
-type formsParts struct{}
-
 func (w *wiring) wireForms() []tool.Tool {
 	w.explain(formtools.Explain)
 	env := &formtools.Env{Actor: w.workflow.actor, Secrets: w.secrets, UploadDirs: w.config.UploadDirs, Memory: w.memory}

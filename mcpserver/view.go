@@ -5,8 +5,6 @@ import (
 	"github.com/readback-mcp/readback/mcpserver/internal/viewtools"
 )
 
-type viewParts struct{}
-
 func (w *wiring) wireView() []tool.Tool {
 	return viewtools.Tools(w.originals, w.secrets)
 }

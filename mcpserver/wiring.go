@@ -33,8 +33,6 @@ type wiring struct {
 	workflow workflowParts
 	login    *logintools.Env
 	research researchParts
-	forms    formsParts
-	view     viewParts
 
 	dispatcher *dispatch.Dispatcher
 	closers    []func()
