@@ -41,8 +41,3 @@ function fieldErrorElements(field) {
 function fieldMarkedInvalid(field) {
   return [field.el, fieldInput(field), closestOf(field.el, '[role="radiogroup"]')].some((c) => c?.getAttribute("aria-invalid") === "true");
 }
-
-/** The elements whose text is already attributed to a field. */
-function formErrorTexts() {
-  return formScan().flatMap((form) => form.fields.flatMap(fieldErrorElements));
-}

@@ -145,14 +145,6 @@ function formDescribeButtons(form) {
   }));
 }
 
-/**
- * The root element of the form with this ref.
- * @param {string} ref
- */
-function formOwner(ref) {
-  return elementOf(ref);
-}
-
 /** The buttons that could open a file chooser: any that would not send a form. */
 function formChooserButtons() {
   const buttons = /** @type {HTMLElement[]} */ (queryAll(formButtonSelector)).filter((button) => isVisible(button) && !formIsSubmitButton(button));
