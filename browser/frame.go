@@ -72,19 +72,6 @@ func (f *Frame) Owner(ctx context.Context) (*Element, error) {
 	return owner, err
 }
 
-// Offset returns where the frame's viewport starts in the tab's.
-func (f *Frame) Offset(ctx context.Context) (Point, error) {
-	var offset Point
-	for ; f.parent != nil; f = f.parent {
-		box, err := f.box(ctx)
-		if err != nil {
-			return Point{}, err
-		}
-		offset = Point{box.X + offset.X*box.Scale, box.Y + offset.Y*box.Scale}
-	}
-	return offset, nil
-}
-
 type frameBox struct {
 	Point
 	Scale float64

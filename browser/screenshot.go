@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	// MaxPictureSide is the longest side of a picture, in pixels. Models refuse larger ones.
-	MaxPictureSide = 2000
+	// maxPictureSide is the longest side of a picture, in pixels. Models refuse larger ones.
+	maxPictureSide = 2000
 
 	// partHeight is how much of a tall page or element one picture shows, in CSS pixels.
 	partHeight  = 2000
@@ -31,7 +31,7 @@ type ScreenshotOptions struct {
 	FullPage bool
 	// Part picks, from 1, one picture of a page or element that is over 2,000 CSS pixels tall.
 	Part int
-	// MaxSide limits both sides of the finished picture, up to [MaxPictureSide], and asks for the device's own
+	// MaxSide limits both sides of the finished picture, up to 2000 pixels, and asks for the device's own
 	// resolution within that. At zero, a pixel of the picture is a CSS pixel.
 	MaxSide int
 	PNG     bool
@@ -152,7 +152,7 @@ func (t *Tab) frameShot(ctx context.Context, options ScreenshotOptions) (framing
 		}
 	case options.FullPage:
 		// One element parked far to the right must not shrink the page to a sliver.
-		shot.area = region{Width: min(page.Width, max(2*shot.viewport.Width, 2*MaxPictureSide)), Height: page.Height}
+		shot.area = region{Width: min(page.Width, max(2*shot.viewport.Width, 2*maxPictureSide)), Height: page.Height}
 	default:
 		shot.area, step = shot.viewport, math.Inf(1)
 	}
@@ -205,9 +205,9 @@ func (f *Frame) projection(ctx context.Context) (toTab func(region) region, err 
 // capture has Chrome scale the picture. The limit is checked on the image that comes back, because Chrome multiplies
 // by the device's scale factor and rounds.
 func (t *Tab) capture(ctx context.Context, shot framing, options ScreenshotOptions) (*Picture, error) {
-	limit, scale := MaxPictureSide, 1.0
+	limit, scale := maxPictureSide, 1.0
 	if options.MaxSide > 0 {
-		limit, scale = min(options.MaxSide, MaxPictureSide), shot.deviceScale
+		limit, scale = min(options.MaxSide, maxPictureSide), shot.deviceScale
 	}
 	area := shot.area
 	scale = min(scale, float64(limit)/max(area.Width, area.Height))

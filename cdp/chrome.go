@@ -33,7 +33,7 @@ type Options struct {
 	Args []string
 	// Intercept, if set, runs before each protocol call once the browser is
 	// connected, possibly from several goroutines. If it returns an error, the
-	// call is not sent and fails with that error. See [FailCall].
+	// call is not sent and fails with that error. It is for fault tests.
 	Intercept func(ctx context.Context, method string) error
 }
 
@@ -57,12 +57,12 @@ func (c *Chrome) Browser() *rod.Browser { return c.browser }
 // called.
 func (c *Chrome) Done() <-chan struct{} { return c.client.done }
 
-// Attached reports whether the browser came from [Connect].
-func (c *Chrome) Attached() bool { return c.process == nil }
+// attached reports whether the browser came from [Connect].
+func (c *Chrome) attached() bool { return c.process == nil }
 
 // PID returns the id of the launched process, or 0 for an attached browser.
 func (c *Chrome) PID() int {
-	if c.Attached() {
+	if c.attached() {
 		return 0
 	}
 	return c.process.pid
@@ -75,7 +75,7 @@ func (c *Chrome) Version() string { return c.version }
 // browser is left running. Close may be called more than once.
 func (c *Chrome) Close() error {
 	c.closeOnce.Do(func() {
-		if c.Attached() {
+		if c.attached() {
 			c.client.close()
 			return
 		}

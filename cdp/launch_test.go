@@ -16,6 +16,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"testing"
 	"time"
@@ -82,8 +83,8 @@ func TestLaunchedBrowser(t *testing.T) {
 	if slices.Sort(kinds); !slices.Equal(kinds, []string{"iframe", "page"}) {
 		t.Errorf("targets are %v, want our page and its frame in a process of its own", kinds)
 	}
-	if c.Attached() || !strings.Contains(c.Version(), "/") {
-		t.Errorf("attached: %v, version: %q", c.Attached(), c.Version())
+	if c.attached() || !strings.Contains(c.Version(), "/") {
+		t.Errorf("attached: %v, version: %q", c.attached(), c.Version())
 	}
 
 	time.Sleep(6 * time.Second) // silence has no condition to wait on
@@ -103,9 +104,16 @@ func TestLaunchedBrowser(t *testing.T) {
 
 func TestFaults(t *testing.T) {
 	t.Parallel()
-	c := launch(t, Options{Intercept: FailCall(2)})
+	injected := errors.New("injected failure")
+	var calls atomic.Int64
+	c := launch(t, Options{Intercept: func(context.Context, string) error {
+		if calls.Add(1) == 2 {
+			return injected
+		}
+		return nil
+	}})
 	for call := 1; call <= 3; call++ {
-		if _, err := c.Browser().Version(); errors.Is(err, ErrInjected) != (call == 2) {
+		if _, err := c.Browser().Version(); errors.Is(err, injected) != (call == 2) {
 			t.Errorf("call %d: %v", call, err)
 		}
 	}

@@ -48,7 +48,7 @@ const (
 
 func needOf(got *reading, savedLogins bool) need {
 	s := got.Signals
-	wall := DetectWall(got.Page, got.status, got.header)
+	wall := detectWall(got.Page, got.status, got.header)
 	refused := wall == Login || got.status == http.StatusForbidden && wall == ""
 	if u, err := url.Parse(got.url); err == nil && len(got.aliases) > 0 && isLoginURL(u) {
 		refused = true

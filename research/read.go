@@ -137,7 +137,7 @@ func (r *Reader) obtain(ctx context.Context, u *url.URL, v visit) (*reading, err
 func judge(u *url.URL, got *reading) (Wall, error) {
 	var wall Wall
 	if got.format == HTML || got.status >= http.StatusBadRequest {
-		wall = DetectWall(got.Page, got.status, got.header)
+		wall = detectWall(got.Page, got.status, got.header)
 	}
 	failed := got.status >= http.StatusMultipleChoices
 	switch diverted := divertedToLogin(u, got); {

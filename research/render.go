@@ -23,7 +23,7 @@ func (r *Reader) Adopt(ctx context.Context, rendering *Rendering) (*Document, er
 	}
 	got, err := rendered(rendering)
 	if err == nil {
-		wall := DetectWall(got.Page, got.status, got.header)
+		wall := detectWall(got.Page, got.status, got.header)
 		switch {
 		case wall == Challenge:
 			err = wallError(got.url, got.status, wall)
@@ -52,7 +52,7 @@ func (r *Reader) render(ctx context.Context, u *url.URL, v visit) (*reading, err
 	rendering, err := r.options.Renderer.Render(ctx, u.String(), func(rendering *Rendering) bool {
 		page, err := content.Parse(rendering.HTML, rendering.URL)
 		return err != nil || showsPDF(rendering) || rendering.Status >= http.StatusBadRequest || hasArrived(page) ||
-			DetectWall(page, rendering.Status, rendering.Header) != ""
+			detectWall(page, rendering.Status, rendering.Header) != ""
 	})
 	if err != nil {
 		return nil, renderError{err}

@@ -54,10 +54,10 @@ func mentions(text, phrases string) bool {
 	return slices.ContainsFunc(strings.Split(phrases, "|"), func(phrase string) bool { return strings.Contains(text, phrase) })
 }
 
-// DetectWall judges a page together with its response. status is zero, and
+// detectWall judges a page together with its response. status is zero, and
 // header nil, where they are unknown. A page that has its content is no wall,
 // whatever widget or wording it also has.
-func DetectWall(page *content.Page, status int, header http.Header) Wall {
+func detectWall(page *content.Page, status int, header http.Header) Wall {
 	main := amount(page.Text)
 	s := page.Signals
 	switch {
@@ -122,5 +122,5 @@ func divertedToLogin(u *url.URL, got *reading) bool {
 	if isLoginURL(final) {
 		return amount(got.Text) < shortText && (got.Signals.PasswordField || got.empty() || mentions(got.Title+"\n"+got.Visible, loginWords))
 	}
-	return DetectWall(got.Page, got.status, got.header) == Login
+	return detectWall(got.Page, got.status, got.header) == Login
 }

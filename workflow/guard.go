@@ -12,8 +12,8 @@ import (
 	"github.com/readback-mcp/readback/workflow/internal/words"
 )
 
-// GuardWindow is how long a [Guard] remembers a submit.
-const GuardWindow = 5 * time.Minute
+// guardWindow is how long a [Guard] remembers a submit.
+const guardWindow = 5 * time.Minute
 
 // Attempt is a submit that is about to be made.
 type Attempt struct {
@@ -65,12 +65,12 @@ func (a *Attempt) fingerprint() [sha256.Size]byte {
 }
 
 // Repeats returns the earlier submit of the same values from the same form to
-// the same address, if there was one within [GuardWindow].
+// the same address, if there was one within five minutes.
 func (g *Guard) Repeats(a Attempt, now time.Time) (Earlier, bool) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	entry, ok := g.recent[a.fingerprint()]
-	return entry.Earlier, ok && now.Sub(entry.At) < GuardWindow
+	return entry.Earlier, ok && now.Sub(entry.At) < guardWindow
 }
 
 // Record notes how an attempt ended. Only a write that happened, or may have,
@@ -79,7 +79,7 @@ func (g *Guard) Repeats(a Attempt, now time.Time) (Earlier, bool) {
 func (g *Guard) Record(a Attempt, j Judgement, now time.Time) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	maps.DeleteFunc(g.recent, func(_ [sha256.Size]byte, entry guarded) bool { return now.Sub(entry.At) >= GuardWindow })
+	maps.DeleteFunc(g.recent, func(_ [sha256.Size]byte, entry guarded) bool { return now.Sub(entry.At) >= guardWindow })
 	lookup := j.Request != nil && j.Request.Method == "GET"
 	if lookup || signInPaths.Is(words.Fold(a.Button)) || j.Verdict != Accepted && j.Verdict != Uncertain && !j.Partial {
 		return

@@ -69,7 +69,7 @@ func TestGuard(t *testing.T) {
 		{"a search", Judgement{Verdict: Accepted, Request: &Request{Method: "GET"}}, first, 0, false},
 		{"corrected", Judgement{Verdict: Uncertain}, attempt(site+"/join", "a@b.d"), 0, false},
 		{"another page", Judgement{Verdict: Accepted}, attempt(site+"/other", "a@b.c"), 0, false},
-		{"long ago", Judgement{Verdict: Accepted}, first, GuardWindow, false},
+		{"long ago", Judgement{Verdict: Accepted}, first, 5 * time.Minute, false},
 	} {
 		var guard Guard
 		guard.Record(first, c.ended, start)

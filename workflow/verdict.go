@@ -18,7 +18,6 @@ const (
 	Uncertain         Verdict = "UNCERTAIN"
 	NoEffect          Verdict = "NO EFFECT"
 	NotSubmitted      Verdict = "NOT SUBMITTED"
-	Duplicate         Verdict = "DUPLICATE"
 	NeedsConfirmation Verdict = "NEEDS CONFIRMATION"
 )
 

@@ -46,9 +46,9 @@ func Rod(t testing.TB) *rod.Browser {
 	return shared.chrome.Browser()
 }
 
-// Browser returns a fresh context that is closed with the test. It is slow to
+// newBrowser returns a fresh context that is closed with the test. It is slow to
 // call a page hung, because a busy machine can starve one for seconds.
-func Browser(t testing.TB) *browser.Browser {
+func newBrowser(t testing.TB) *browser.Browser {
 	t.Helper()
 	b, err := browser.New(t.Context(), Rod(t), browser.Options{DownloadDir: t.TempDir(), HangLimit: time.Minute})
 	if err != nil {
@@ -65,7 +65,7 @@ func Browser(t testing.TB) *browser.Browser {
 // Tab returns a tab of a fresh context that has loaded the URL.
 func Tab(t testing.TB, url string) *browser.Tab {
 	t.Helper()
-	tab, err := Browser(t).NewTab(t.Context())
+	tab, err := newBrowser(t).NewTab(t.Context())
 	if err != nil {
 		t.Fatalf("opening a tab: %v", err)
 	}

@@ -19,8 +19,6 @@ import (
 const (
 	// MaxBytes is the size of the largest page that Parse accepts.
 	MaxBytes = 32 << 20
-	// MaxDepth is the deepest nesting of elements that Parse accepts.
-	MaxDepth = dom.MaxDepth
 	// HiddenAttribute lets a renderer mark the elements that it found invisible. Their text is
 	// dropped, unless a control such as a tab reveals it.
 	HiddenAttribute = dom.HiddenAttribute
@@ -68,7 +66,7 @@ func Parse(source, pageURL string) (*Page, error) {
 	doc, err := load.Parse(source, pageURL)
 	switch {
 	case errors.Is(err, load.ErrDepth):
-		return nil, fmt.Errorf("%w: the limit is %d levels of elements", ErrTooDeep, MaxDepth)
+		return nil, fmt.Errorf("%w: the limit is %d levels of elements", ErrTooDeep, dom.MaxDepth)
 	case err != nil:
 		return nil, fmt.Errorf("%w: %w", ErrTooLarge, err)
 	}

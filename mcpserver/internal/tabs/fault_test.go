@@ -118,7 +118,7 @@ var everyCall = flag.Bool("every-call", false, "fail each protocol call of a too
 
 func TestAnyProtocolCallMayFail(t *testing.T) {
 	r := newRig(t)
-	fail := func() func() error { return func() error { return cdp.ErrInjected } }
+	fail := func() func() error { return func() error { return errors.New("injected failure") } }
 	for i, kind := range kindsOfCall {
 		n, step := 1+i%5, 5
 		if *everyCall {

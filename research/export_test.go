@@ -1,0 +1,4 @@
+package research
+
+// DetectWall opens detectWall to the external tests.
+var DetectWall = detectWall
