@@ -39,7 +39,8 @@ func (e *Env) fill() tool.Tool {
 		Help: "Answers FILLED n/m, then a line for each key that is not plainly right: REFORMATTED (same meaning; counts as filled), MISMATCH, " +
 			"UNMATCHED, AMBIGUOUS, NO OPTION or NOT EDITABLE. Fields that depend on others can go in the same call. Write dates as YYYY-MM-DD. A value may hold {{fact:KEY}}. " +
 			"With submit, nothing is sent unless every key is right.",
-		Examples: []string{`{"fields":[{"label":"Name","value":"Ada"},{"label":"Country","value":"Canada"}],"submit":true}`},
+		Positional: []string{"fields"},
+		Examples:   []string{`{"fields":[{"label":"Name","value":"Ada"},{"label":"Country","value":"Canada"}],"submit":true}`},
 	}, e.runFill)
 }
 
