@@ -239,7 +239,7 @@ func (t *Tab) onFailed(e *proto.NetworkLoadingFailed) {
 		f.loading = nil
 		t.stalls++
 		if x.Header.Get("Content-Disposition") != "" || x.Status == http.StatusOK {
-			t.expectDownload()
+			t.expectDownload(x.Status == http.StatusOK && strings.HasPrefix(x.Header.Get("Content-Disposition"), "attachment"))
 		}
 	}
 }

@@ -60,7 +60,7 @@ func (w *Watch) Settle(ctx context.Context, limit time.Duration) (*Changes, erro
 			return nil, err
 		}
 		if slices.ContainsFunc(reports, func(r pageReport) bool { return r.Download }) {
-			b.update(t.expectDownload)
+			b.update(func() { t.expectDownload(false) })
 		}
 		busy = locked(b, func() string {
 			if busy := w.busy(); busy != "" || err == nil && w.progress() == before {

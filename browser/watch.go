@@ -94,9 +94,13 @@ type Watch struct {
 type expectation struct {
 	at    time.Time
 	count int // how many there were before
+	// certain is set if it is sure to come, however long a busy Chrome takes.
+	certain bool
 }
 
-func (e expectation) open(count int) bool { return count <= e.count && time.Since(e.at) < startLimit }
+func (e expectation) open(count int) bool {
+	return count <= e.count && (e.certain || time.Since(e.at) < startLimit)
+}
 
 func (t *Tab) onWindowOpen(*proto.PageWindowOpen) { t.expectPopup() }
 
@@ -119,10 +123,10 @@ func (b *Browser) expectingPopup() *Tab {
 	return nil
 }
 
-func (t *Tab) expectDownload() {
+func (t *Tab) expectDownload(certain bool) {
 	for _, w := range t.watches {
 		if len(w.downloads) == 0 && !t.browser.borrowed {
-			w.download = expectation{at: time.Now()}
+			w.download = expectation{at: time.Now(), certain: certain && t.number.Load() != 0}
 		}
 	}
 }

@@ -89,7 +89,6 @@ func TestAPageCannotSpeakOutsideItsFence(t *testing.T) {
 		{tool: "hover", args: `{"target":"css=#noisy"}`},
 		{tool: "click", args: `{"target":"css=#noisy"}`},
 		{tool: "click", args: `{"target":"css=button"}`},
-		{tool: "click", args: `{"target":"css=#file"}`},
 		{tool: "click", args: `{"target":"css=#popup"}`},
 		{tool: "tabs", args: `{}`},
 		{tool: "diagnostics", args: `{"all":true}`},
@@ -100,6 +99,7 @@ func TestAPageCannotSpeakOutsideItsFence(t *testing.T) {
 		{tool: "run", args: `{"script":"fail(eval('document.title').text)"}`},
 		{tool: "task", args: `{}`, silent: true},
 		{tool: "back", args: `{}`, silent: true},
+		{tool: "click", args: `{"target":"css=#file"}`},
 	} {
 		reply := s.Raw().Call(t.Context(), mcpserver.Request{Tool: step.tool, Args: []byte(strings.ReplaceAll(step.args, "$", server.URL))})
 		t.Logf("> %s %s\n%.400s", step.tool, step.args, reply.Text)

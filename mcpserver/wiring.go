@@ -56,8 +56,8 @@ func wire(h *Host) *wiring {
 		w.wireResearch(),
 		w.wireMemory(),
 		w.wireForms(),
-		w.wireView(),
 		w.wireBrowse(),
+		w.wireView(),
 		w.wireScript(),
 	)
 	tool.Sort(tools)
