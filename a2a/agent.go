@@ -66,7 +66,6 @@ func New(options Options) *Agent {
 	}}
 	handler := a2asrv.NewHandler(executor{agent.contexts},
 		a2asrv.WithTaskStore(newStore(agent.contexts.holdsTask)),
-		a2asrv.WithCapabilityChecks(&protocol.AgentCapabilities{Streaming: true}),
 		a2asrv.WithLogger(slog.New(slog.DiscardHandler)), // its lines can quote what callers sent
 	)
 	current, legacy := a2asrv.NewJSONRPCHandler(handler), a2av0.NewJSONRPCHandler(handler)

@@ -42,8 +42,11 @@ func (w *wiring) wireWorkflow() []tool.Tool {
 	w.observe(func(record dispatch.Record) {
 		_, unknown := w.dispatcher.Find(record.Tool)
 		event := workflowtools.Event(record, unknown == nil)
-		stats.Count(event)
 		trace.Write(event)
+		if record.Inner {
+			event.ReplyLen = 0 // the agent paid no tokens for it
+		}
+		stats.Count(event)
 	})
 
 	tasks := new(workflowtools.Tasks)

@@ -53,6 +53,7 @@ type Request struct {
 	Progress func(done, total int, message string)
 
 	depth int
+	inner bool
 }
 
 // Record is a finished call, with known secrets masked.
@@ -62,6 +63,8 @@ type Record struct {
 	Reply    tool.Reply
 	Start    time.Time
 	Duration time.Duration
+	// Inner is set if the reply went to another tool, and so not to the caller.
+	Inner bool
 }
 
 // Call runs a tool. It always returns a reply, and in time.
@@ -77,7 +80,7 @@ func (d *Dispatcher) Call(ctx context.Context, request Request) tool.Reply {
 	}
 	reply := d.finish(ctx, run, result, err)
 
-	record := Record{Tool: reply.Tool, Args: d.Secrets.ScrubArguments(request.Args), Reply: reply, Start: start, Duration: time.Since(start)}
+	record := Record{Tool: reply.Tool, Args: d.Secrets.ScrubArguments(request.Args), Reply: reply, Start: start, Duration: time.Since(start), Inner: request.inner}
 	d.Log.Debug("call", "tool", reply.Tool, "outcome", reply.Outcome, "verdict", reply.Verdict, "took", record.Duration)
 	for _, observe := range d.Observers {
 		observe(record)

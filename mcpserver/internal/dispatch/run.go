@@ -79,7 +79,10 @@ func (r *run) await(ctx context.Context) (tool.Result, error) {
 
 // Invoke implements [tool.Dispatcher].
 func (r *run) Invoke(ctx context.Context, name string, args json.RawMessage) tool.Reply {
-	return r.dispatcher.Call(ctx, Request{Tool: name, Args: args, Progress: r.request.Progress, depth: r.request.depth + 1})
+	return r.dispatcher.Call(ctx, Request{
+		Tool: name, Args: args, Progress: r.request.Progress,
+		depth: r.request.depth + 1, inner: r.request.inner || r.tool.Group != tool.Meta,
+	})
 }
 
 // Progress implements [tool.Dispatcher]. The message may name a page's URL, so
