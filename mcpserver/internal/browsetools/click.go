@@ -12,8 +12,8 @@ import (
 
 type clickRequest struct {
 	Target    string   `json:"target,omitempty" desc:"ref (e12), visible name, css=… or xpath=…" help:"Required unless x and y are given."`
-	Expect    []string `json:"expect,omitempty" help:"Checks on the outcome."`
-	Confirm   bool     `json:"confirm,omitempty" rare:"true" help:"Go ahead after NEEDS CONFIRMATION or DUPLICATE."`
+	Expect    []string `json:"expect,omitempty" desc:"e.g. text:Saved, url:/done, POST /api 2xx" help:"Checks on the outcome."`
+	Confirm   bool     `json:"confirm,omitempty" desc:"after NEEDS CONFIRMATION" help:"Go ahead after NEEDS CONFIRMATION or DUPLICATE."`
 	Button    string   `json:"button,omitempty" rare:"true" enum:"left,right,middle"`
 	Count     int      `json:"count,omitempty" rare:"true" min:"1" max:"3" help:"2 for a double click."`
 	Modifiers []string `json:"modifiers,omitempty" rare:"true" help:"Keys to hold: Shift, Control, Alt, Meta."`

@@ -28,8 +28,8 @@ type FillRequest struct {
 
 // A FieldValue is one field to fill.
 type FieldValue struct {
-	Label string `json:"label" help:"A label, \"Section / Label\", or a ref."`
-	Value Value  `json:"value" help:"Text, an option, yes or no, a date, a file's path, {{secret:NAME}}; a JSON list for several. Empty clears the field."`
+	Label string `json:"label" desc:"as shown, Section / Label, or a ref" help:"A label, \"Section / Label\", or a ref."`
+	Value Value  `json:"value" desc:"text, option, yes/no, YYYY-MM-DD, file path; a JSON list for several" help:"Text, an option, yes or no, a date, a file's path, {{secret:NAME}}; a JSON list for several. Empty clears the field."`
 }
 
 func (e *Env) fill() tool.Tool {

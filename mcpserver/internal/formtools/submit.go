@@ -15,7 +15,7 @@ type SubmitRequest struct {
 	Form    string   `json:"form,omitempty" help:"A ref, number, name or button text. The default is the form that was filled last."`
 	Button  string   `json:"button,omitempty" rare:"true" help:"The name or ref of the button to press, if not the form's main one."`
 	Expect  []string `json:"expect,omitempty" desc:"e.g. text:Saved, url:/done"`
-	Confirm bool     `json:"confirm,omitempty" help:"Go ahead after NEEDS CONFIRMATION or DUPLICATE."`
+	Confirm bool     `json:"confirm,omitempty" desc:"after NEEDS CONFIRMATION or DUPLICATE" help:"Go ahead after NEEDS CONFIRMATION or DUPLICATE."`
 }
 
 // SubmitResult is the verdict on a submit, and on what was expected of it.

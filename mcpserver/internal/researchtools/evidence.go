@@ -15,7 +15,7 @@ import (
 const maxAnswer = 200_000 // bytes
 
 type evidenceRequest struct {
-	Answer string `json:"answer,omitempty" help:"A draft to audit, with [n] marks from cite."`
+	Answer string `json:"answer,omitempty" desc:"your draft, with [n] marks" help:"A draft to audit, with [n] marks from cite."`
 	Export bool   `json:"export,omitempty" help:"Also write a bundle: a WARC of the sources, the citations and an HTML report."`
 }
 

@@ -27,9 +27,9 @@ const (
 type readRequest struct {
 	URL      string `json:"url,omitempty" desc:"none: current tab; *: all read" help:"The page. Leave it out for the current tab; \"*\" queries everything read so far."`
 	Query    string `json:"query,omitempty" help:"Returns only the passages that best match."`
-	K        int    `json:"k,omitempty" min:"1" max:"20" help:"How many passages a query returns (3)."`
+	K        int    `json:"k,omitempty" desc:"passages" min:"1" max:"20" help:"How many passages a query returns (3)."`
 	MaxChars int    `json:"max_chars,omitempty" min:"1" help:"The most characters of content (8000)."`
-	Offset   int    `json:"offset,omitempty" min:"0" help:"Continues the last reading from an offset that a reply gave."`
+	Offset   int    `json:"offset,omitempty" desc:"continue from here" min:"0" help:"Continues the last reading from an offset that a reply gave."`
 	Mode     string `json:"mode,omitempty" enum:"auto,static,browser" help:"static never starts Chrome; browser always renders."`
 	Whole    bool   `json:"whole,omitempty" rare:"true" help:"Reads all visible text, navigation and sidebars too."`
 }

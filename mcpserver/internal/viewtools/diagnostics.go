@@ -13,7 +13,7 @@ import (
 )
 
 type diagnosticsRequest struct {
-	Request int    `json:"request,omitempty" min:"1" help:"The number of one request, to see its headers and bodies."`
+	Request int    `json:"request,omitempty" desc:"# of one, for its detail" min:"1" help:"The number of one request, to see its headers and bodies."`
 	Filter  string `json:"filter,omitempty" rare:"true" help:"Only messages and requests that hold this text, old ones too."`
 	All     bool   `json:"all,omitempty" rare:"true" help:"Everything that the tab's log holds, not only what is new."`
 }

@@ -18,7 +18,7 @@ const pageTokens = 6000
 
 type snapshotRequest struct {
 	Query       string `json:"query,omitempty" desc:"Keep only the best matches" help:"Words to look for. Each match comes with its context, and a table row with its headers."`
-	Interactive bool   `json:"interactive,omitempty" help:"Keep only what can be acted on."`
+	Interactive bool   `json:"interactive,omitempty" desc:"controls only" help:"Keep only what can be acted on."`
 	Target      string `json:"target,omitempty" help:"Show only this element: a ref, a visible name, css=… or xpath=…."`
 }
 
