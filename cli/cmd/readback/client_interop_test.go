@@ -5,6 +5,7 @@ package main
 import (
 	"bufio"
 	"io"
+	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -84,5 +85,44 @@ func TestInteropA2AClient(t *testing.T) {
 	}
 	if got := strings.Join(received, " "); got != "email=grace%40example.com&username=ada email=grace%40example.com&username=grace" {
 		t.Errorf("the site received %s", got)
+	}
+}
+
+// A public name makes a door remote while it still listens on loopback only.
+func TestInteropRemoteCallersCannotBrowseLoopback(t *testing.T) {
+	const token = "0123456789abcdef"
+	t.Setenv("READBACK_TOKEN", token)
+	for flag, reaches := range map[string]bool{"--verbose=false": false, "--block-loopback=false": true} {
+		site := testkit.Sites(t)
+		message := `{"jsonrpc":"2.0","id":1,"method":"message/send","params":{"message":{"kind":"message","messageId":"1","role":"user",` +
+			`"parts":[{"kind":"data","data":{"quotes":[{"url":"` + site.URL + `/research/tidal","quote":"generated 61.4 gigawatt-hours"}]}}]}}}`
+		agent := listen(t, "a2a", "--listen", "127.0.0.1:0", "--public-host", "agent.test", flag)
+		request, _ := http.NewRequestWithContext(t.Context(), http.MethodPost, agent, strings.NewReader(message))
+		request.Header.Set("Authorization", "Bearer "+token)
+		response, err := http.DefaultClient.Do(request)
+		if err != nil {
+			t.Fatal(err)
+		}
+		answer, _ := io.ReadAll(response.Body)
+		response.Body.Close()
+		if len(site.Received()) > 0 != reaches || strings.Contains(string(answer), "BLOCKED") == reaches {
+			t.Errorf("%s: the site had %d requests, and the answer was %s", flag, len(site.Received()), answer)
+		}
+	}
+}
+
+func TestInteropAnIdleSessionEnds(t *testing.T) {
+	// Under a long path, the socket would be kept outside the home folder.
+	home, err := os.MkdirTemp("/tmp", "idle-")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer os.RemoveAll(home)
+	run(t, home, "env", "READBACK_HOME="+home, binary(t), "evidence", "--idle", "2s")
+	testkit.Eventually(t, "the session's socket to go", func() bool {
+		return !strings.Contains(run(t, home, "find", ".", "-type", "s"), ".sock")
+	})
+	if output := run(t, home, "env", "READBACK_HOME="+home, binary(t), "close"); !strings.Contains(output, "No session") {
+		t.Errorf("got %s", output)
 	}
 }
