@@ -193,6 +193,20 @@ func (d *driver) clickOption(ctx context.Context, at int, text string) error {
 	if err := call(ctx, d.frame, &ref, "widgetOption", at, text); err != nil {
 		return err
 	}
+	// Scrolling the option into view makes some virtual lists draw their rows anew.
+	if ref == "" {
+		view, err := d.look(ctx)
+		if err != nil {
+			return err
+		}
+		same := func(option value.Option) bool { return option.Text == text }
+		if at = slices.IndexFunc(view.Options, same); at < 0 || slices.ContainsFunc(view.Options[at+1:], same) {
+			return errChanged
+		}
+		if err := call(ctx, d.frame, &ref, "widgetOption", at, text); err != nil {
+			return err
+		}
+	}
 	if err := d.click(ctx, ref, nil); err != nil {
 		return err
 	}

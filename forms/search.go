@@ -62,7 +62,16 @@ func (d *driver) search(ctx context.Context, query string) (listView, error) {
 func (d *driver) browse(ctx context.Context, want string, view listView) (value.Option, error) {
 	rewind, rested := true, false
 	for start := time.Now(); time.Since(start) < scrollingLimit; rewind = false {
-		if found, _ := d.among(want, view); len(found) > 0 {
+		found, _ := d.among(want, view)
+		if len(found) > 0 && !rewind && !rested {
+			// The browser's own scroll event is still to come, and may redraw the rows.
+			var err error
+			if view, err = d.look(ctx); err != nil {
+				return value.Option{}, err
+			}
+			found, _ = d.among(want, view)
+		}
+		if len(found) > 0 {
 			return d.take(ctx, want, view, found)
 		}
 		var moved bool

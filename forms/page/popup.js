@@ -182,15 +182,19 @@ function widgetFocusSearch(id) {
  * @param {number} index
  * @param {string} text
  */
-function widgetOption(index, text) {
+async function widgetOption(index, text) {
   const item = widgetState.items[index];
-  if (!item?.isConnected || widgetDescribe(item).text !== text) return "";
+  const stands = () => item?.isConnected && widgetDescribe(item).text === text;
+  if (!stands()) return "";
   const scroller = widgetScroller(item);
   if (scroller) {
     const [inner, outer] = [item.getBoundingClientRect(), scroller.getBoundingClientRect()];
-    if (inner.top < outer.top || inner.bottom > outer.bottom) scroller.scrollTop += inner.top - outer.top - (outer.height - inner.height) / 2;
+    if (inner.top < outer.top || inner.bottom > outer.bottom) {
+      scroller.scrollTop += inner.top - outer.top - (outer.height - inner.height) / 2;
+      await nextFrame().then(nextFrame);
+    }
   }
-  return refOf(item);
+  return stands() ? refOf(item) : "";
 }
 
 /** @param {Element} item */
