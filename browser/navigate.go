@@ -18,7 +18,19 @@ func (t *Tab) Navigate(ctx context.Context, url string) (*Changes, error) {
 	if err := t.browser.check(url); err != nil {
 		return nil, err
 	}
-	return t.travel(ctx, url, func(c client, w *Watch) error {
+	// A navigation that the page starts after a click takes the place of ours.
+	for range 2 {
+		changes, aborted, err := t.load(ctx, url)
+		if !aborted || changes == nil || !changes.NewDocument || len(changes.Downloads) > 0 {
+			return changes, err
+		}
+	}
+	return nil, &NavigationError{URL: url, Reason: "net::ERR_ABORTED"}
+}
+
+// load makes one attempt at a URL. aborted says that it brought no document of its own.
+func (t *Tab) load(ctx context.Context, url string) (changes *Changes, aborted bool, err error) {
+	changes, err = t.travel(ctx, url, func(c client, w *Watch) error {
 		got, err := proto.PageNavigate{URL: url}.Call(c)
 		switch {
 		case mentions(err, "Cannot navigate to invalid URL"):
@@ -26,11 +38,13 @@ func (t *Tab) Navigate(ctx context.Context, url string) (*Changes, error) {
 		case err != nil || got.LoaderID == "":
 			return err
 		}
+		aborted = got.ErrorText == "net::ERR_ABORTED"
 		// The events about it may still be on their way.
 		return t.browser.awaitFor(c.ctx, startLimit, func() bool {
 			return t.main.doc != w.start || slices.ContainsFunc(w.requests, func(x *exchange) bool { return x.ID == string(got.LoaderID) })
 		})
 	})
+	return changes, aborted, err
 }
 
 func (b *Browser) check(url string) error {

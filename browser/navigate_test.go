@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"net/http"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"testing/fstest"
+	"time"
 
 	"github.com/go-rod/rod/lib/proto"
 
@@ -53,6 +55,33 @@ func TestCancelledNavigationLeavesThePageUsable(t *testing.T) {
 	}
 	s.click("Still here")
 	s.wantHits("still")
+}
+
+func TestNavigateIsNotOvertakenByThePage(t *testing.T) {
+	asked := make(chan struct{})
+	var attempts atomic.Int32
+	s := visit(t, routes{"/": `<button onclick="fetch('/gate').then(() => location = '/elsewhere')">Leave</button>`, "/elsewhere": `<title>Elsewhere</title>`,
+		"/gate": func(_ http.ResponseWriter, r *http.Request) {
+			select {
+			case <-asked:
+			case <-r.Context().Done():
+			}
+		},
+		"/wanted": func(w http.ResponseWriter, r *http.Request) {
+			if attempts.Add(1) == 1 {
+				close(asked)
+				// On a machine so slow that the click's gesture has expired, Chrome lets our navigation stand.
+				select {
+				case <-r.Context().Done():
+				case <-time.After(10 * time.Second):
+				}
+			}
+			fmt.Fprint(w, `<!doctype html><title>Wanted</title>`)
+		}})
+	s.must(s.find("Leave").Click(s.ctx, browser.ClickOptions{}))
+	if got, err := s.tab.Navigate(s.ctx, s.URL+"/wanted"); err != nil || got.Title != "Wanted" {
+		t.Errorf("got %+v, %v", got, err)
+	}
 }
 
 func TestReloadDoesNotRepeatAPost(t *testing.T) {

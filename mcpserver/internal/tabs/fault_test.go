@@ -4,8 +4,10 @@ package tabs_test
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"flag"
+	"slices"
 	"strings"
 	"sync"
 	"syscall"
@@ -95,15 +97,16 @@ func newRig(t *testing.T) rig {
 // answer, and reports whether the call came that far.
 func (r rig) try(kind kindOfCall, n int, prepare func() (fault func() error)) (tripped bool) {
 	r.t.Helper()
-	r.want(`button "Like"`, "navigate", args{"url": r.server.URL})
-	r.server.Reset()
+	// The write of an earlier call that failed may still be on its way, so each try has its own page.
+	page := r.server.URL + "/?" + rand.Text()
+	r.want(`button "Like"`, "navigate", args{"url": page})
 	r.wire.arm(n, prepare())
 	reply := r.call(kind.tool, kind.args)
 	tripped = r.wire.disarm()
-	if tripped && reply.Outcome != tool.OutcomeError {
-		defer r.call("snapshot", nil) // meets a fault that came too late for the call itself
+	if tripped {
+		defer r.call("snapshot", nil) // meets what came too late for the call itself: the fault, or a navigation
 	}
-	writes := len(r.server.Writes())
+	writes := len(slices.DeleteFunc(r.server.Writes(), func(w fixtures.Request) bool { return w.Header.Get("Referer") != page }))
 	switch failed := reply.Outcome == tool.OutcomeError; {
 	case tripped && reply.Outcome == tool.OutcomeUncertain && writes <= kind.writes:
 	case failed && (!tripped || reply.Error.Code == "timeout" || strings.Contains(reply.Text, "a bug in") || writes > kind.writes):

@@ -12,6 +12,7 @@ import (
 	"runtime/pprof"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -80,6 +81,9 @@ type session struct {
 	t          *testing.T
 	chrome     *tabs.Chrome
 	dispatcher *dispatch.Dispatcher
+
+	mu     sync.Mutex
+	recent []string // the last calls and replies, for a test that fails
 }
 
 func newSession(t *testing.T, options tabs.Options) *session {
@@ -100,7 +104,12 @@ func newSession(t *testing.T, options tabs.Options) *session {
 			viewtools.Tools(kept, known),
 		),
 	}}
-	t.Cleanup(s.close)
+	t.Cleanup(func() {
+		s.close()
+		if t.Failed() {
+			t.Log(strings.Join(s.recent, "\n"))
+		}
+	})
 	return s
 }
 
@@ -118,7 +127,9 @@ func (s *session) call(name string, arguments args) tool.Reply {
 		s.t.Fatal(err)
 	}
 	reply := s.dispatcher.Call(context.Background(), dispatch.Request{Tool: name, Args: raw})
-	s.t.Logf("> %s %s\n%s", name, raw, reply.Text)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.recent = append(s.recent[max(0, len(s.recent)-5):], fmt.Sprintf("> %s %s\n%s", name, raw, reply.Text))
 	return reply
 }
 
