@@ -88,6 +88,7 @@ func (s *splitter) cell(n *html.Node, table *Block) cell {
 	if len(s.line.text) == 0 {
 		// A tick or a cross is often a picture with a name.
 		if icon := dom.Find(n, 10, func(c *html.Node) bool { return iconName(c) != "" }); icon != nil {
+			s.line.task = ""
 			s.line.write(iconName(icon))
 		}
 	}
@@ -115,8 +116,15 @@ func (s *splitter) cell(n *html.Node, table *Block) cell {
 }
 
 func iconName(n *html.Node) string {
-	for _, key := range []string{"alt", "aria-label"} {
-		if name := dom.Attr(n, key); name != "" && len(name) <= 40 && n.Data != "input" {
+	if n.Data == "input" {
+		// A box that can be changed is a form's value, and no part of the text.
+		if dom.Attr(n, "type") == "checkbox" && dom.Has(n, "disabled") {
+			return map[bool]string{true: "☑", false: "☐"}[dom.Has(n, "checked")]
+		}
+		return ""
+	}
+	for _, key := range []string{"alt", "aria-label", "title"} {
+		if name := dom.Attr(n, key); name != "" && len(name) <= 40 {
 			return name
 		}
 	}

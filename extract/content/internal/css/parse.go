@@ -37,6 +37,7 @@ const (
 	Background
 	BackgroundClip
 	Decoration
+	VerticalAlign
 	Motion
 	properties
 )
@@ -48,7 +49,7 @@ var propertyNames = map[string]Property{
 	"overflow": Overflow, "overflow-y": Overflow, "clip": Clip, "clip-path": Clip, "transform": Transform,
 	"font-size": FontSize, "color": Color, "background": Background, "background-color": Background,
 	"background-image": Background, "background-clip": BackgroundClip, "-webkit-background-clip": BackgroundClip,
-	"text-decoration": Decoration, "text-decoration-line": Decoration,
+	"text-decoration": Decoration, "text-decoration-line": Decoration, "vertical-align": VerticalAlign,
 	"transition": Motion, "animation": Motion, "animation-name": Motion, "will-change": Motion,
 }
 

@@ -1,7 +1,6 @@
 package rewrite
 
 import (
-	"cmp"
 	"strconv"
 	"strings"
 
@@ -19,9 +18,14 @@ func Code(body *html.Node) {
 		language := n
 		switch {
 		case n.DataAtom == atom.Table:
-			cells := listingCells(n)
+			title, cells := listingCells(n)
 			if cells == nil {
 				return true
+			}
+			if title != nil {
+				dom.Remove(title)
+				dom.Rename(title, atom.P)
+				n.Parent.InsertBefore(title, n)
 			}
 			lines := make([]string, len(cells))
 			for i, cell := range cells {
@@ -33,6 +37,9 @@ func Code(body *html.Node) {
 			text = strings.Join(lines, "\n")
 		case isListing(n):
 			text = codeText(n)
+		case isSignature(n):
+			setAsCode(n)
+			return false
 		default:
 			return true
 		}
@@ -59,7 +66,8 @@ func isListing(n *html.Node) bool {
 			(dom.Find(n, 30, dom.Is(atom.Br, atom.Div)) != nil || alone && strings.Contains(strings.TrimSpace(leadingText(n)), "\n"))
 	case atom.Div:
 		style := strings.ReplaceAll(dom.Attr(n, "style"), " ", "") + ";"
-		return dom.HasClass(n, "cm-content", "CodeMirror-code") || strings.Contains(style, "white-space:pre;") && strings.Contains(style, "monospace")
+		return dom.HasClass(n, "cm-content", "CodeMirror-code") || dom.HasClass(n, "fragment") && n.FirstChild != nil && dom.HasClass(n.FirstChild, "line") ||
+			strings.Contains(style, "white-space:pre;") && strings.Contains(style, "monospace")
 	}
 	return false
 }
@@ -82,23 +90,27 @@ func isBlank(n *html.Node) bool {
 	return n == nil || n.Type == html.TextNode && strings.TrimSpace(n.Data) == ""
 }
 
-// listingCells returns the code cells of a table that sets line numbers beside code.
-func listingCells(table *html.Node) []*html.Node {
-	var code []*html.Node
+// listingCells returns the code cells of a table that sets line numbers beside code, and the
+// cell above them with a file's name, if there is one.
+func listingCells(table *html.Node) (title *html.Node, code []*html.Node) {
 	for _, section := range dom.Children(table) {
 		for _, row := range dom.Children(section) {
 			cells := dom.Children(row)
+			if len(cells) == 1 && title == nil && code == nil {
+				title = cells[0]
+				continue
+			}
 			if len(cells) != 2 {
-				return nil
+				return nil, nil
 			}
 			both := dom.Find(cells[0], 8, dom.Is(atom.Pre)) != nil && dom.Find(cells[1], 8, dom.Is(atom.Pre)) != nil
 			if !isGutter(cells[0]) && (!both || !countsLines(leadingText(cells[0]))) {
-				return nil
+				return nil, nil
 			}
 			code = append(code, cells[1])
 		}
 	}
-	return code
+	return title, code
 }
 
 func countsLines(text string) bool {
@@ -133,69 +145,6 @@ func isCopyButton(n *html.Node) bool {
 		return false
 	}
 	return n.DataAtom == atom.Button || dom.Attr(n, "role") == "button" || strings.HasPrefix(strings.ToLower(text), "cop")
-}
-
-// isLine recognises the spans that highlighters display as one line each.
-func isLine(n *html.Node) bool {
-	return (dom.HasClass(n, "line") || dom.Named(n, "code-line", "token-line", "highlight-line")) &&
-		!dom.HasClass(n, "token", "comment") && !dom.Named(n, "line-") && n.DataAtom == atom.Span
-}
-
-func codeText(root *html.Node) string {
-	var out []byte
-	endLine := func() {
-		if len(out) > 0 && out[len(out)-1] != '\n' {
-			out = append(out, '\n')
-		}
-	}
-	// A line that is an element ends by itself; a newline after it in the source adds no second one.
-	ended := false
-	var write func(*html.Node)
-	write = func(parent *html.Node) {
-		for n := range parent.ChildNodes() {
-			switch {
-			case n.Type == html.TextNode:
-				text := strings.ReplaceAll(n.Data, "\u00a0", " ")
-				if ended {
-					text = strings.TrimPrefix(text, "\n")
-				}
-				out, ended = append(out, text...), false
-			case n.DataAtom == atom.Br:
-				out, ended = append(out, '\n'), false
-			case isGutter(n) || isCopyButton(n) && (n.DataAtom != atom.Span || dom.Has(n, "role") || dom.Named(n, "button", "btn")):
-			case n.DataAtom != atom.Td && dom.IsBlock(n) || isLine(n):
-				endLine()
-				start := len(out)
-				ended = false
-				write(n)
-				if len(out) == start || out[len(out)-1] != '\n' {
-					out, ended = append(out, '\n'), true
-				}
-			default:
-				write(n)
-			}
-		}
-	}
-	write(codeRoot(root))
-	return string(out)
-}
-
-// codeRoot returns the one <code> of a <pre> that otherwise holds only a title bar or buttons.
-func codeRoot(pre *html.Node) *html.Node {
-	var code *html.Node
-	for c := range pre.ChildNodes() {
-		inner := c
-		if c.DataAtom == atom.Div && c.FirstChild != nil && c.FirstChild.DataAtom == atom.Code && !dom.Named(c, "line") {
-			inner = c.FirstChild
-		}
-		switch {
-		case inner.DataAtom == atom.Code && code == nil:
-			code = inner
-		case inner.DataAtom == atom.Code, !isBlank(c) && c.DataAtom != atom.Div && c.DataAtom != atom.Button:
-			return pre
-		}
-	}
-	return cmp.Or(code, pre)
 }
 
 // dropToolbar removes the copy button and the language badge from the listing's own wrappers.

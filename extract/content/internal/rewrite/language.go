@@ -36,7 +36,7 @@ func languageOf(listing *html.Node) string {
 	}
 	for i, n := range candidates {
 		name := strings.ToLower(declaredLanguage(n, i < own))
-		if name == "none" || name == "default" || name == "undefined" {
+		if name == "none" || name == "default" || name == "undefined" || name == "auto" || name == "nohighlight" {
 			return ""
 		}
 		if isLanguageName(name) {

@@ -14,7 +14,7 @@ import (
 func Math(body *html.Node) {
 	dom.Elements(body, func(n *html.Node) bool {
 		tex, display := formula(n)
-		if tex = dom.Collapse(tex); tex == "" {
+		if tex = oneLine(tex); tex == "" {
 			return n.DataAtom != atom.Pre && n.DataAtom != atom.Math
 		}
 		mark := dom.InlineMath
@@ -29,6 +29,10 @@ func Math(body *html.Node) {
 			}
 		} else {
 			math.Attr = n.Attr // a hidden formula stays hidden
+		}
+		if number := equationNumber(n); number != nil {
+			dom.Remove(number)
+			n.Parent.InsertBefore(number, n.NextSibling)
 		}
 		dom.Replace(n, math)
 		return false
@@ -59,11 +63,39 @@ func formula(n *html.Node) (tex string, display bool) {
 			return dom.Attr(source, "data-latex"), display
 		}
 	case n.Data == "math-renderer" || dom.HasClass(n, "math", "arithmatex", "math-container", "math-inline", "math-display"):
-		if c := n.FirstChild; c != nil && c == n.LastChild && c.Type == html.TextNode {
+		if c := n.LastChild; c != nil && c.Type == html.TextNode && (c == n.FirstChild || equationNumber(n) != nil) {
 			return undelimit(strings.TrimSpace(c.Data), n)
 		}
 	}
 	return "", false
+}
+
+// equationNumber returns the label that stands between the start of an element and its TeX source.
+func equationNumber(n *html.Node) *html.Node {
+	if n.LastChild == nil {
+		return nil
+	}
+	label := n.LastChild.PrevSibling
+	if label == nil || !dom.HasClass(label, "eqno") || !isBlank(label.PrevSibling) || dom.Previous(label) != nil {
+		return nil
+	}
+	return label
+}
+
+// oneLine drops the comments of TeX in several lines, which would otherwise swallow the lines after them.
+func oneLine(tex string) string {
+	lines := strings.Split(strings.TrimSpace(tex), "\n")
+	for i, line := range lines[:len(lines)-1] {
+		for at := 0; at < len(line); at++ {
+			if line[at] == '\\' {
+				at++
+			} else if line[at] == '%' {
+				lines[i] = line[:at]
+				break
+			}
+		}
+	}
+	return dom.Collapse(strings.Join(lines, " "))
 }
 
 func beforeSource(n *html.Node) bool {
@@ -86,6 +118,9 @@ func undelimit(text string, n *html.Node) (tex string, display bool) {
 	}
 	if dom.HasClass(n, "inline", "math-inline") {
 		return text, false
+	}
+	if strings.ContainsAny(text, `\^_`) && !strings.ContainsAny(text, "$") && !strings.Contains(text, `\(`) {
+		return text, dom.IsBlock(n)
 	}
 	return "", false
 }

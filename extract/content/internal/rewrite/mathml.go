@@ -46,6 +46,10 @@ func translate(n *html.Node, depth int) string {
 	parts := make([]string, max(len(children), 3))
 	for i, c := range children {
 		parts[i] = translate(c, depth+1)
+		// An invisible operator is all that parts two numbers.
+		if parts[i] == "" && c.Data == "mo" && i > 0 && i+1 < len(children) && children[i-1].Data == "mn" && children[i+1].Data == "mn" {
+			parts[i] = map[string]string{"\u2062": `\cdot `, "\u2063": ",", "\u2064": "+"}[dom.Text(c)]
+		}
 	}
 	a, b, c := parts[0], parts[1], parts[2]
 	parts = parts[:len(children)]
@@ -65,6 +69,12 @@ func translate(n *html.Node, depth int) string {
 		return base(a) + "_" + group(b)
 	case "msubsup", "munderover":
 		return base(a) + "_" + group(b) + "^" + group(c)
+	case "mmultiscripts":
+		return multiscripts(children, parts)
+	case "menclose":
+		if command := enclosures[dom.Attr(n, "notation")]; command != "" {
+			return command + "{" + strings.Join(parts, "") + "}"
+		}
 	case "mover":
 		if accent := accents[b]; accent != "" {
 			return accent + "{" + a + "}"
@@ -78,6 +88,26 @@ func translate(n *html.Node, depth int) string {
 		return strings.Join(parts, " & ")
 	}
 	return strings.Join(parts, "")
+}
+
+// multiscripts writes a base with pairs of a subscript and a superscript, after it or before.
+func multiscripts(children []*html.Node, parts []string) string {
+	tex, scripts := base(parts[0]), ""
+	prescripts, lower := false, true
+	for i, part := range parts[1:] {
+		if children[i+1].Data == "mprescripts" {
+			tex, scripts, prescripts, lower = tex+scripts, "", true, true
+			continue
+		}
+		if part != "" {
+			scripts += map[bool]string{true: "_", false: "^"}[lower] + group(part)
+		}
+		lower = !lower
+	}
+	if prescripts {
+		return "{}" + scripts + tex
+	}
+	return tex + scripts
 }
 
 func attrOr(n *html.Node, key, fallback string) string {
@@ -125,6 +155,8 @@ func token(n *html.Node) string {
 	}
 	return b.String()
 }
+
+var enclosures = map[string]string{"radical": `\sqrt`, "box": `\boxed`, "top": `\overline`, "updiagonalstrike": `\cancel`, "downdiagonalstrike": `\bcancel`}
 
 var accents = map[string]string{"^": `\hat`, "ˆ": `\hat`, "¯": `\bar`, "‾": `\bar`, "~": `\tilde`, "˜": `\tilde`, "˙": `\dot`, `\to `: `\vec`, "\u20d7": `\vec`}
 

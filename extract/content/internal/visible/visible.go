@@ -19,13 +19,13 @@ type pruner struct {
 	panels     map[*html.Node]bool
 	cloaked    map[*html.Node]bool
 	hidden     []string
+	listings   int // around the element at hand
 }
 
 // Prune removes everything below body that is not readable text, and returns the passages that
 // were hidden. Panels are elements known to be revealed by a tab.
 //
-// It also restates what styles say about the rest as tags, for the stages after it: struck text
-// becomes <s>, and a span displayed as a block becomes <div>.
+// It also restates what styles say about the rest as tags, for the stages after it.
 func Prune(doc, body *html.Node, panels map[*html.Node]bool) []string {
 	p := &pruner{sheet: css.NewSheet(), allKnown: true, controlled: map[string]bool{}, panels: panels}
 	dom.Elements(doc, p.survey)
@@ -39,7 +39,7 @@ func Prune(doc, body *html.Node, panels map[*html.Node]bool) []string {
 		}
 	}
 	// Pages hide their whole body until a script has run.
-	p.children(body, ink{paper: k.paper}, false)
+	p.children(body, ink{paper: k.paper}, flowing)
 	return p.hidden
 }
 
@@ -108,7 +108,7 @@ func isTextless(n *html.Node) bool {
 	return false
 }
 
-func (p *pruner) children(parent *html.Node, k ink, flex bool) {
+func (p *pruner) children(parent *html.Node, k ink, inside layout) {
 	for n := parent.FirstChild; n != nil; {
 		next := n.NextSibling
 		switch n.Type {
@@ -117,10 +117,10 @@ func (p *pruner) children(parent *html.Node, k ink, flex bool) {
 				p.drop(n)
 			}
 		case html.ElementNode:
-			if flex && next != nil && !dom.IsBlock(n) {
+			if inside == apart && next != nil && !dom.IsBlock(n) {
 				parent.InsertBefore(&html.Node{Type: html.TextNode, Data: " "}, next)
 			}
-			p.element(n, k)
+			p.element(n, k, inside)
 		default:
 			dom.Remove(n)
 		}
@@ -128,7 +128,7 @@ func (p *pruner) children(parent *html.Node, k ink, flex bool) {
 	}
 }
 
-func (p *pruner) element(n *html.Node, k ink) {
+func (p *pruner) element(n *html.Node, k ink, inside layout) {
 	if isTextless(n) || isEditor(n) {
 		dom.Remove(n)
 		return
@@ -144,6 +144,11 @@ func (p *pruner) element(n *html.Node, k ink) {
 		switch {
 		case style.Revealable || p.revealed(n) || slidesOpen(&style) && dom.Previous(n) != nil || p.cloaked[n] && !p.rendered:
 			inner.invisible = k.invisible
+		case isForScreenReaders(n) && partsFraction(n):
+			return
+		case !closed && isCell(n):
+			p.empty(n) // it keeps its place, and so do the cells after it
+			return
 		case closed || !inner.invisible:
 			p.drop(n)
 			return
@@ -153,16 +158,15 @@ func (p *pruner) element(n *html.Node, k ink) {
 		dom.Remove(n)
 		return
 	}
-	display := style.Values[css.Display]
-	flex := strings.HasSuffix(display, "flex") || strings.HasSuffix(display, "grid") ||
-		dom.HasClass(n, "flex", "d-flex", "inline-flex", "grid")
-	p.children(n, inner, flex && n.DataAtom != atom.Code && n.DataAtom != atom.Pre)
-	if strings.Contains(style.Values[css.Decoration], "line-through") || dom.HasClass(n, "line-through") {
-		strike(n)
+	if isCell(n) {
+		nameIcon(n)
 	}
-	if n.DataAtom == atom.Span && n.Namespace == "" && (display == "block" || dom.HasClass(n, "block", "d-block")) {
-		dom.Rename(n, atom.Div)
+	if n.DataAtom == atom.Pre {
+		p.listings++
+		defer func() { p.listings-- }()
 	}
+	p.children(n, inner, layoutOf(n, &style, p.listings > 0))
+	restate(n, &style, inside)
 }
 
 // isEditor reports whether the element is a field whose text someone typed.
@@ -209,18 +213,8 @@ func (p *pruner) drop(n *html.Node) {
 	dom.Remove(n)
 }
 
-func strike(n *html.Node) {
-	if n.Namespace != "" || n.DataAtom == atom.Table || n.DataAtom == atom.Tbody {
-		return
-	}
-	if n.DataAtom == atom.Tr {
-		for _, cell := range dom.Children(n) {
-			strike(cell)
-		}
-		return
-	}
-	s := &html.Node{Type: html.ElementNode}
-	dom.Rename(s, atom.S)
-	dom.MoveChildren(n, s)
-	n.AppendChild(s)
+func (p *pruner) empty(n *html.Node) {
+	content := &html.Node{Type: html.ElementNode}
+	dom.MoveChildren(n, content)
+	p.drop(content)
 }
