@@ -35,8 +35,6 @@ type Completion struct {
 	Coverage Coverage
 	// Total is the number of items that the page states, or 0.
 	Seen, Total int
-	// Basis is the page's own wording of that total.
-	Basis string
 }
 
 // String returns the verdict as in "PARTIAL: 5 of 13".
@@ -87,7 +85,7 @@ func Completeness(l Listing) Completion {
 			}
 			if m := pattern.FindStringSubmatch(line); m != nil {
 				if total, err := strconv.Atoi(without(strings.Join(m[1:], ""), ",.\u00a0\u202f")); err == nil && total > 0 {
-					stated[total], c.Total, c.Basis = true, total, m[0]
+					stated[total], c.Total = true, total
 				}
 			}
 		}
@@ -95,7 +93,7 @@ func Completeness(l Listing) Completion {
 	// Several totals belong to several lists, and one below the count to another list.
 	doubtful := len(stated) > 1 || len(stated) == 1 && c.Total < l.Seen
 	if doubtful || l.More && c.Total == l.Seen {
-		c.Total, c.Basis = 0, ""
+		c.Total = 0
 	}
 	switch {
 	case l.More, c.Total > l.Seen:

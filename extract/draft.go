@@ -16,7 +16,8 @@ type Claim struct {
 	URLs       []string
 	// Citations holds each n of [n], [^n], [n, m] and [n-m].
 	Citations []int
-	// Numbers are those outside its URLs and citation marks.
+	// Numbers are those outside its URLs and citation marks, each with its
+	// currency, scale or percent sign.
 	Numbers []string
 	// Reference marks an entry of a list of sources, as in "[1] Title, URL".
 	Reference bool
@@ -29,8 +30,8 @@ var draftSyntax = sync.OnceValue(func() draftPatterns {
 		// The groups are a URL, a citation mark and a quotation; code has none.
 		piece: regexp.MustCompile("`[^`]+`" +
 			`|((?i:https?)://(?:[^\s<>"“”«»` + "`" + `()\[\]，。、；）」|]|\([^\s()]*\)|\[[\da-fA-F]*:[\da-fA-F:]*\])+)` +
-			`|([\[【]\^?\d{1,6}(?: ?[,;–-] ?\d{1,6})*[\]】])` +
-			`|(\B"[^"]+"|\b"\pL[^"]*"|“[^“”]+”|„[^„“”]+[“”]|«[^«»]+»|»[^«»]+«|「[^「」]+」|『[^『』]+』|\B‘(?:[^‘’]|\b’\b)+’\B|\B'\pL(?:[^']|\b'\b)+'\B)`),
+			`|([\[【［]\^?\d{1,6}(?: ?[,;–-] ?\d{1,6})*[\]】］])` +
+			`|(\B"[^"]+"|\b"\pL[^"]*"|“[^“”]+”|“[^“”"]+"|\B"[^“”"]+”|\B”[^“”]+”|„[^„“”]+[“”]|„[^„“”"]+"|‚[^‚‘’]+[‘’]|＂[^＂]+＂|«[^«»]+»|»[^«»]+[«»]|‹[^‹›]+›|「[^「」]+」|『[^『』]+』|\B‘(?:[^‘’]|\b’\b)+’\B|\B'\pL(?:[^']|\b'\b)+'\B)`),
 		item:  regexp.MustCompile(`^\s*(?:\d{1,3}[.)]|[-*+|]|#{1,6})\s`),
 		label: regexp.MustCompile(`^\s*\[\^?\d+\]`),
 	}
@@ -140,7 +141,9 @@ func claimsOf(text string) []Claim {
 				c.Quotations = append(c.Quotations, s[len(string(firstRune(s))):len(s)-len(string(lastRune(s)))])
 			}
 		}
-		c.Numbers = slices.Collect(scan(plain(w.text[start:end]), false).numbers())
+		for a := range scan(plain(w.text[start:end]), false).amounts() {
+			c.Numbers = append(c.Numbers, a.spelled)
+		}
 		claims, start = append(claims, c), end
 	}
 	next := 0 // the first piece that does not end before the word at hand
@@ -170,7 +173,7 @@ func claimsOf(text string) []Claim {
 
 func citationNumbers(mark string) []int {
 	var numbers []int
-	for _, item := range strings.FieldsFunc(without(mark, "[]【】^ "), func(r rune) bool { return r == ',' || r == ';' }) {
+	for _, item := range strings.FieldsFunc(without(mark, "[]【】［］^ "), func(r rune) bool { return r == ',' || r == ';' }) {
 		ends := strings.FieldsFunc(item, func(r rune) bool { return r == '-' || r == '–' })
 		first, _ := strconv.Atoi(ends[0])
 		last, _ := strconv.Atoi(ends[len(ends)-1])

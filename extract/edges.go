@@ -7,10 +7,6 @@ import (
 
 const hanNumerals = "〇零一二三四五六七八九十百千万萬亿億兆两兩"
 
-// scaleWords are part of the number before them.
-const scaleWords = " thousand million billion trillion bn lakh crore tausend millionen milliarden mio mrd millions milliard milliards " +
-	"millones milhões bilhões milioni miliardi miljoen miljard тыс млн млрд ألف مليون مليار हजार लाख करोड़ "
-
 // opens reports whether a quote may begin at word i with the symbols lead,
 // and if not, why. What the quote leaves out must not belong to its first word.
 func (w *words) opens(i int, lead string) Reason {
@@ -32,7 +28,7 @@ func (w *words) opens(i int, lead string) Reason {
 	case w.class(i).numeric() && !strings.ContainsAny(taken, spacing+"(["):
 		// A dash or a point that follows a word is punctuation, and a sign or a decimal mark otherwise.
 		follows := i > 0 && (left == "—" || r == '.' && !strings.ContainsRune(spacing+operators+"([$", lastRune(left[:len(left)-1])))
-		if !follows && strings.ContainsRune("-—+±~≈<>^.", r) || unicode.Is(unicode.Sc, r) ||
+		if !follows && strings.ContainsRune("-—+±~≈<>^."+negativeMarks, r) || unicode.Is(unicode.Sc, r) || taken == "" && w.unitBefore(i) == '%' ||
 			strings.HasSuffix(left, "<=") || strings.HasSuffix(left, ">=") || strings.HasSuffix(left, "!=") {
 			return CutsWord
 		}
@@ -82,6 +78,8 @@ func (w *words) joined(i int) bool {
 	}
 	gap, before, after := w.gap(i), w.class(i-1), w.class(i)
 	switch {
+	case before.numeric() && w.scales(i), after.numeric() && w.signWord(i):
+		return true
 	case before == unspaced || after == unspaced:
 		return gap == "" && w.numeral(i-1) && w.numeral(i)
 	case strings.ContainsAny(w.rawGap(i), "。、，"):
@@ -91,8 +89,6 @@ func (w *words) joined(i int) bool {
 	case before.numeric() && after.numeric():
 		return w.grouped(i) || after == fraction && gap == " " ||
 			!strings.ContainsAny(gap, spacing+`"()[];`) && !strings.Contains(gap, "..")
-	case before.numeric() && gap == " ":
-		return strings.Contains(scaleWords, " "+w.key(i)+" ")
 	case gap == "-\n":
 		return after == letter && unicode.IsLower(firstRune(w.span(i, i+1)))
 	case gap == "+":
@@ -104,6 +100,11 @@ func (w *words) joined(i int) bool {
 		return after == letter && unicode.IsLower(firstRune(w.span(i, i+1)))
 	}
 	return false
+}
+
+func (w *words) scales(i int) bool {
+	scale, _ := w.scale(i)
+	return scale != 0
 }
 
 // grouped reports whether word i continues a number written as "12 500".

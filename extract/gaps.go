@@ -24,7 +24,7 @@ func (w *words) gap(i int) string {
 	}
 	var b strings.Builder
 	// Struck-out text is marked in a page's text, so that the sentence shows it.
-	for _, r := range strings.ReplaceAll(raw, "~~", "") {
+	for _, r := range strings.ReplaceAll(raw, strikeMark, "") {
 		b.WriteString(foldSymbol(r))
 	}
 	if w.class(i) == raised && !strings.Contains(b.String(), "^") {

@@ -71,7 +71,7 @@ func (w *words) breakable(i int) bool {
 
 // endsBlock reports whether a term must not run across the gap before word i.
 func (w *words) endsBlock(i int) bool {
-	return strings.ContainsAny(w.rawGap(i), "\n\t") || strings.Contains(w.rawGap(i), "~~") || w.notated(i-1) || w.notated(i)
+	return strings.ContainsAny(w.rawGap(i), "\n\t") || strings.Contains(w.rawGap(i), strikeMark) || w.notated(i-1) || w.notated(i)
 }
 
 // notated reports whether word i belongs to something that the text spells

@@ -155,7 +155,12 @@ func (m *matcher) fits(p part, i int) Reason {
 		}
 		if a, b := m.page.span(at, at+1), m.quote.span(j, j+1); a != b && !sameDots(a, b) {
 			return WordsDiffer
+		} else if m.page.class(at-1).numeric() && otherUnit(a, b) && m.quote.text != strings.ToUpper(m.quote.text) {
+			return SymbolsDiffer
 		}
+	}
+	if m.page.isStruck(i, i+p.to-p.from) && !strings.Contains(m.quote.text, strikeMark) {
+		return StruckOut
 	}
 	if reason := m.page.opens(i, p.lead); reason != "" {
 		return reason

@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"slices"
 	"strings"
 	"sync"
 )
@@ -22,15 +23,55 @@ değil değildir yok yoktur asla hiç hiçbir tidak bukan tanpa belum jangan kh�
 не нет ни никогда нельзя без никто ничего ничто ні немає ніколи няма никога δεν δε μη μην όχι ποτέ χωρίς ούτε
 ոչ չի չէ չեն առանց לא אין אינו אינה אינם בלי ללא ולא שלא
 لا لم لن ليس ليست غير بدون دون عدم ولا ولم ولن وليس فلا فلم نه نیست نیستند نبود هرگز هیچ ندارد نہیں نہ نییە
-नहीं नही न ना मत बिना नाही না নয় নেই இல்லை 안 못`
+नहीं नही न ना मत बिना नाही छैन होइन না নয় নেই નથી નહીં ਨਹੀਂ இல்லை அல்ல కాదు లేదు వద్దు ಇಲ್ಲ ಅಲ್ಲ ഇല്ല അല്ല නැත නොවේ 안 못
+ekki ekkert aldrei enginn nėra niekada nekad nuk asnjë ddim dydy nid hakuna hapana wala walang huwag tiada takkan
+değildi değilim değiliz değiller değilse yoktu deyil yox emas емес жоқ эмес үгүй биш није нису нема არ ვერ ნუ არა አይደለም የለም`
 
 // negationParts are looked for inside words, in scripts that attach a negation.
 const negationParts = `不 没 沒 未 无 無 非 否 勿 莫 ない なかっ なく ません ずに 않 없 아니 아닌 아닙 못하 못했 못한 ไม่ มิได้ ห้าม ບໍ່ មិន គ្មាន မဟုတ် نمی`
 
-const negationEndings = `mıyor miyor muyor müyor madı medi mamış memiş mamıştır memiştir mamaktadır memektedir`
+const negationEndings = `mıyor miyor muyor müyor madı medi mamış memiş mamıştır memiştir mamaktadır memektedir
+mayacak meyecek mayacaktır meyecektir mıyordu miyordu muyordu müyordu mamalı memeli mamalıdır memelidir amaz emez வில்லை ില്ല ಿಲ್ಲ`
 
 // harmless are common words that contain a negation part without negating.
 const harmless = `非常 未来 未來 不仅 不僅 不断 不斷 不同 不久 非洲 南非 无线 無線 是否 莫斯科`
+
+// homographs are negations with another meaning in a line that has one of the signs of another language.
+var homographs = map[string]string{
+	"nu": " het | een | och | og | att | är | ikke ", "sin": " och | og | att | är | ikke ",
+	"ez": " és | az | egy | hogy ", "sense": " the | makes | make | of ",
+}
+
+// localNegations are negations only in a line that has one of the signs of their language.
+var localNegations = map[string]string{
+	"en": finnish, "et": finnish, "ette": finnish, "pole": "õ| ning ", "mitte": "õ| ning ", "nav": "ā|ē|ī",
+	"hindi": " ang | mga ", "tak": " yang | dan | ini | itu ",
+}
+
+const finnish = " mutta | että | ole | sitä | ovat "
+
+// negatedVerb reports whether word i has the prefix by which Czech, Slovak and Lithuanian negate.
+func (w *words) negatedVerb(i int) bool {
+	key := w.key(i)
+	if len(key) < 4 || !strings.HasPrefix(key, "ne") || key == "nebo" || key == "neboť" || key == "než" {
+		return false
+	}
+	superlative := strings.HasPrefix(key, "nej") && strings.Contains(key, "ší")
+	return !superlative && w.lineHas(i, "ě|ř|ů|ľ|ė") && !w.lineHas(i, " the | de | der ")
+}
+
+// lineHas reports whether one of the signs, parted by "|", stands in word i's line and near it.
+func (w *words) lineHas(i int, signs string) bool {
+	const reach = 60
+	from, to := i, i+1
+	for from > 0 && i-from < reach && !strings.Contains(w.rawGap(from), "\n") {
+		from--
+	}
+	for to < len(w.list) && to-i < reach && !strings.Contains(w.rawGap(to), "\n") {
+		to++
+	}
+	return slices.ContainsFunc(strings.Split(signs, "|"), func(sign string) bool { return strings.Contains(w.phrase(from, to), sign) })
+}
 
 var negations = sync.OnceValue(func() map[string]bool {
 	set := map[string]bool{}
@@ -49,8 +90,8 @@ func (w *words) negation(from, to int) string {
 	for i := from; i < to; i++ {
 		key := w.key(i)
 		switch {
-		case key == "no" && w.portuguese(i):
-		case negations()[key]:
+		case key == "no" && w.portuguese(i), homographs[key] != "" && w.lineHas(i, homographs[key]):
+		case negations()[key], localNegations[key] != "" && w.lineHas(i, localNegations[key]), w.negatedVerb(i):
 			return w.span(i, i+1)
 		case key == "t" && i > 0 && w.gap(i) == "'" && strings.HasSuffix(w.key(i-1), "n"):
 			return w.span(i-1, i+1)

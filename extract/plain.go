@@ -20,7 +20,8 @@ var markup = sync.OnceValue(func() markupPatterns {
 })
 
 // plain removes Markdown markup from a document or from any piece of one. The
-// numbers of an ordered list stay, and so does whatever may be an operator.
+// numbers of an ordered list stay, and so do the marks of struck-out text and
+// whatever may be an operator.
 func plain(markdown string) string {
 	var b strings.Builder
 	b.Grow(len(markdown))
@@ -53,7 +54,7 @@ func plainLine(line string, alone bool) string {
 			line = line[len(marker):]
 		}
 	}
-	if !strings.ContainsAny(line, "\\`*_~[]|<&") {
+	if !strings.ContainsAny(line, "\\`*_[]|<&") {
 		return line
 	}
 	trimmed := strings.TrimSpace(line)
@@ -103,7 +104,7 @@ func (s *stripper) step(i int) int {
 			s.out.WriteString(code)
 		}
 		return i + len(code) + 2*len(ticks)
-	case '*', '_', '~':
+	case '*', '_':
 		run := rest[:len(rest)-len(strings.TrimLeft(rest, string(c)))]
 		if !s.emphasis(i, run) {
 			s.out.WriteString(run)
@@ -200,12 +201,12 @@ func closing(s string, left, right byte) int {
 	return -1
 }
 
-// emphasis reports whether the run of *, _ or ~ at i is markup.
+// emphasis reports whether the run of * or _ at i is markup.
 func (s *stripper) emphasis(i int, run string) bool {
 	if s.closers[i] {
 		return true
 	}
-	if len(run) > 3 || run[0] == '~' && len(run) != 2 {
+	if len(run) > 3 {
 		return false
 	}
 	before, after := s.around(i, len(run))

@@ -36,6 +36,7 @@ const (
 	CutsWord      Reason = "the quote cuts a word, number or sign in two"
 	PartsApart    Reason = "the parts joined by ... are out of order or over 300 characters apart"
 	OmitsNegation Reason = "the ... leaves out a negation"
+	StruckOut     Reason = "the page has struck out words that the quote does not mark with ~~"
 	TooLong       Reason = "a quote may have at most 5,000 characters and 8 parts"
 )
 
@@ -63,7 +64,7 @@ type Document struct {
 	words *words
 	// unhyphenated is nil unless a word may be broken at the end of a line.
 	unhyphenated func() *words
-	numbers      func() map[string]bool
+	numbers      func() map[string][]measure
 }
 
 // Prepare indexes the visible text of a page, in time and memory linear in its
@@ -100,8 +101,9 @@ func breaksWord(text string) bool {
 // quotation marks and typographic variants. It never ignores a word, digit,
 // sign, decimal mark, exponent or operator, and matches whole words and whole
 // numbers. An ellipsis joins parts that stand in order and close together,
-// unless it leaves out a negation. A quote needs 12 characters, or 5 in Chinese
-// and Japanese and 8 in Korean and the other scripts without spaces.
+// unless it leaves out a negation. Words between ~~ marks are struck out, and
+// stand only in a quote that has such a mark too. A quote needs 12 characters, or 5
+// in Chinese and Japanese and 8 in Korean and the other scripts without spaces.
 func (d *Document) Check(quote string) Match {
 	if utf8.RuneCountInString(quote) > maxQuote {
 		return Match{Verdict: NotVerified, Reason: TooLong}
@@ -153,7 +155,7 @@ func (d *Document) locate(quote, stripped string) Match {
 func tooShort(quote string) bool {
 	const enough = 120
 	weight := 0
-	for _, r := range squeeze(strings.NewReplacer("...", " ", "…", " ").Replace(strings.Trim(quote, " \n\t\"'“”‘’«»「」"))) {
+	for _, r := range squeeze(strings.NewReplacer("...", " ", "…", " ", strikeMark, "").Replace(strings.Trim(quote, " \n\t\"'“”‘’«»「」"))) {
 		switch {
 		case classOf(r) == invisible:
 		case isIdeographic(r):

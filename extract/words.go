@@ -16,7 +16,7 @@ const (
 	between   class = iota // spacing, punctuation and symbols
 	letter                 // of a script that puts spaces between words
 	digit                  // on the line
-	raised                 // superscript digit
+	raised                 // superscript digit, or ⁿ
 	lowered                // subscript digit
 	fraction               // one character such as ½
 	unspaced               // of a script without spaces: each is a word
@@ -34,7 +34,7 @@ func classOf(r rune) class {
 		return digit
 	case r < utf8.RuneSelf, r == 'ʼ':
 		return between
-	case r == '¹', r == '²', r == '³', r == '⁰', '⁴' <= r && r <= '⁹':
+	case r == '¹', r == '²', r == '³', r == '⁰', r == 'ⁿ', '⁴' <= r && r <= '⁹':
 		return raised
 	case '₀' <= r && r <= '₉':
 		return lowered
@@ -75,12 +75,14 @@ type words struct {
 	text string
 	keys string
 	list []word
+	// struck holds the spans of text that are struck out.
+	struck [][2]int
 }
 
 // scan cuts text into words. With unhyphenate, a hyphen between letters joins
 // them, even across the end of a line.
 func scan(text string, unhyphenate bool) *words {
-	w := &words{text: text, list: make([]word, 0, len(text)/6+1)}
+	w := &words{text: text, list: make([]word, 0, len(text)/6+1), struck: struckSpans(text)}
 	var keys strings.Builder
 	keys.Grow(len(text) + 2)
 	add := func(start, end int, c class, s string) {

@@ -155,6 +155,8 @@ func TestAudit(t *testing.T) {
 		`It "opened in 1932" and carries 160000 cars [1]. The tunnel is 2.3 km (` + tunnelURL + `). I checked 14 pages.`: "",
 		"It opened [1].\n\n[1] News, read in 2031: " + bridgeURL:                                                         "",
 		"It opened in 1992 [1].":                      "number_not_found 1992;",
+		"It carries 0.16 million cars [1].":           "",
+		"It carries 0.16 billion cars [1].":           "number_not_found 0.16 billion;",
 		"It carries 160 cars [1].":                    "number_not_found 160;",
 		`[1] "News", ` + bridgeURL:                    "",
 		`[1] "The bridge has closed" ` + bridgeURL:    "quote_not_found The bridge has closed;",
@@ -219,4 +221,13 @@ func TestConcurrentUse(t *testing.T) {
 	if n := len(l.Report().Citations); n != 10 {
 		t.Errorf("%d citations", n)
 	}
+}
+
+func TestStruckOutWordsAreNoQuote(t *testing.T) {
+	l := ledger.New(ledger.Options{})
+	l.Record(page(bridgeURL, "~~The bridge is free. It opens in May.~~ Plans changed."))
+	if check := l.Cite(bridgeURL, "It opens in May"); check.Reason != extract.StruckOut {
+		t.Errorf("got %+v", check)
+	}
+	mustCite(t, l, bridgeURL, "~~It opens in May~~", 1)
 }

@@ -1,0 +1,43 @@
+package extract
+
+import (
+	"sort"
+	"strings"
+)
+
+// strikeMark surrounds struck-out text, in a page's text as in Markdown.
+const strikeMark = "~~"
+
+// maxStruck is the longest struck-out passage, in bytes.
+const maxStruck = 10_000
+
+// struckSpans returns where text is struck out, in order. It passes over the tildes of code: the
+// operator of "a ~~ b", the casts of "f(~~x, ~~y)" and the longer runs that underline.
+func struckSpans(text string) (spans [][2]int) {
+	open := -1
+	for at := 0; ; {
+		i := strings.Index(text[at:], strikeMark)
+		if i < 0 {
+			return spans
+		}
+		start := at + i
+		at = len(text) - len(strings.TrimLeft(text[start:], "~"))
+		if at-start != len(strikeMark) {
+			continue
+		}
+		before, after := lastRune(text[:start]), firstRune(text[at:])
+		cast := strings.ContainsRune("([{=,+*/<>|&?:", before) && (isWordRune(after) || after == '(')
+		if open >= 0 && start-open <= maxStruck && !strings.ContainsRune(" \t\n", before) && !cast {
+			spans, open = append(spans, [2]int{open, start}), -1
+		} else if open = -1; !strings.ContainsRune(" \t\n", after) {
+			open = at
+		}
+	}
+}
+
+// isStruck reports whether any of words from..to-1 is struck out.
+func (w *words) isStruck(from, to int) bool {
+	start, end := int(w.list[from].start), int(w.list[to-1].end)
+	i := sort.Search(len(w.struck), func(i int) bool { return w.struck[i][1] > start })
+	return i < len(w.struck) && w.struck[i][0] < end
+}
