@@ -31,6 +31,8 @@ type Session interface {
 type Reply struct {
 	// Verdict is the deciding one, such as ACCEPTED, or ERROR for a failed call.
 	Verdict string `json:"verdict"`
+	// Code says why a call failed, as in bad_argument.
+	Code string `json:"code,omitempty"`
 	// Text is for a model, with page text fenced.
 	Text string `json:"text"`
 	// Result is the tool's typed result, if it gave one.

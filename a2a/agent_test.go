@@ -45,6 +45,12 @@ func (s *scripted) Call(ctx context.Context, tool string, args json.RawMessage) 
 		<-ctx.Done()
 	case tool == "read":
 		return a2a.Reply{Verdict: "NOT READ"}
+	case tool == "form_fill" && strings.Contains(string(args), "malformed"):
+		return a2a.Reply{Verdict: "ERROR", Code: "bad_argument"}
+	case tool == "form_fill" && strings.Contains(string(args), "too long"):
+		return a2a.Reply{Verdict: "MISMATCH", Result: []byte(`{"filled":0,"total":1,"keys":[{"key":"Name","ref":"e2","verdict":"MISMATCH"}]}`)}
+	case tool == "form_fill" && strings.Contains(string(args), "Code"):
+		return a2a.Reply{Verdict: s.submits[0], Result: []byte(`{"filled":1,"total":1,"outcome":{"submit":{}}}`)}
 	case tool == "form_fill" && strings.Contains(string(args), "Email"):
 		return a2a.Reply{Verdict: "FILLED", Result: []byte(`{"filled":1,"total":1,"keys":[{"key":"Email","verdict":"FILLED"}]}`)}
 	case tool == "form_fill":
@@ -135,6 +141,30 @@ func TestOnlyAcceptedCompletes(t *testing.T) {
 		c := connect(t, protocol.Version, &scripted{submits: []string{verdict}}, a2a.Options{})
 		c.send(c.send(nil, fullOrder, waits, ""), "yes", state, verdict)
 	}
+}
+
+func TestAFormThatSendsItselfIsJudgedByThatSubmit(t *testing.T) {
+	for verdict, state := range map[string]protocol.TaskState{
+		"ACCEPTED": protocol.TaskStateCompleted, "FAILED": protocol.TaskStateFailed, "NOT ACCEPTED": waits,
+	} {
+		for _, submit := range []string{"true", "false"} {
+			c := connect(t, protocol.Version, &scripted{submits: []string{verdict}}, a2a.Options{})
+			c.send(nil, `{"url":"u","values":{"Code":"123456"},"submit":`+submit+`}`, state, verdict)
+		}
+	}
+}
+
+func TestAMalformedAnswerLeavesTheTaskOpen(t *testing.T) {
+	c := connect(t, protocol.Version, &scripted{submits: []string{"ACCEPTED"}}, a2a.Options{})
+	task := c.send(nil, fullOrder, waits, "")
+	c.send(task, `{"fields":"malformed"}`, waits, `"code":"bad_argument"`)
+	c.send(task, "yes", protocol.TaskStateCompleted, "ACCEPTED")
+}
+
+func TestAFillWithoutSubmitEndsAsItStandsUnlessAValueIsWrong(t *testing.T) {
+	c := connect(t, protocol.Version, &scripted{}, a2a.Options{})
+	c.send(c.send(nil, `{"url":"u","values":{"Name":"a"},"submit":false}`, waits, "missing"), "yes", protocol.TaskStateCompleted, "FILLED")
+	c.send(c.send(nil, `{"url":"u","values":{"Name":"too long"},"submit":false}`, waits, ""), "yes", waits, "MISMATCH")
 }
 
 func TestStreamCancelAndList(t *testing.T) {

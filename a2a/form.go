@@ -8,7 +8,7 @@ import (
 	protocol "github.com/a2aproject/a2a-go/v2/a2a"
 )
 
-const answerHelp = `Answer with {"fields":[{"label":…,"value":…}]}, with {"confirm":true} to submit, or with {"confirm":false} to stop.`
+const answerHelp = `Answer with {"fields":[{"label":…,"value":…}]}, with {"confirm":true} to go on, or with {"confirm":false} to stop.`
 
 // formTask is a form that is being filled, over several messages.
 type formTask struct {
@@ -16,6 +16,8 @@ type formTask struct {
 	submit    bool
 	// keys are the verdicts on this step's fields so far, the latest for each.
 	keys []filledKey
+	// filled is the reply to the latest fill.
+	filled Reply
 	// warned is set while the caller has been shown why Readback held the submit back.
 	warned bool
 }
@@ -60,6 +62,10 @@ func (f *formTask) resume(ctx context.Context, s step, o order) ending {
 		return f.fill(ctx, s, o)
 	case o.Confirm != nil && f.submit:
 		return f.send(ctx, s)
+	case o.Confirm != nil && f.filled.Verdict == "FILLED" && !f.holdsWrongValue():
+		return f.finish(protocol.TaskStateCompleted, f.filled)
+	case o.Confirm != nil:
+		return f.ask("fields", nil, Reply{Text: "This task only fills, and ends once its values are right."})
 	}
 	return ending{state: protocol.TaskStateInputRequired, text: "Nothing was done. " + answerHelp}
 }
@@ -73,30 +79,48 @@ func (f *formTask) fill(ctx context.Context, s step, o order) ending {
 		Keys          []filledKey
 		Missing       []string
 		MovedTo       string
+		Outcome       struct{ Submit *struct{} }
 	}
-	if json.Unmarshal(reply.Result, &result) != nil || result.MovedTo != "" {
+	switch {
+	case reply.Code == "bad_argument" || reply.Code == "no_fact":
+		return f.ask("fields", nil, reply) // nothing was entered, and a wizard's earlier steps must not be lost
+	case json.Unmarshal(reply.Result, &result) != nil:
 		return f.finish(protocol.TaskStateFailed, reply)
 	}
+	f.filled = reply
 	for _, key := range result.Keys {
 		f.keys = append(slices.DeleteFunc(f.keys, func(old filledKey) bool {
 			return old.Key == key.Key || old.Ref != "" && old.Ref == key.Ref
 		}), key)
 	}
 	switch {
+	case result.Outcome.Submit != nil: // a one-time code sent its form
+		return f.judge(reply)
+	case result.MovedTo != "":
+		return f.finish(protocol.TaskStateFailed, reply)
 	case result.Filled < result.Total || len(result.Missing) > 0:
 		return f.ask("fields", result.Missing, reply)
 	case f.submit:
 		return f.ask("confirmation", nil, reply)
-	case slices.ContainsFunc(f.keys, func(k filledKey) bool { return k.Ref != "" && k.Verdict != "FILLED" && k.Verdict != "REFORMATTED" }):
+	case f.holdsWrongValue():
 		return f.ask("fields", nil, reply) // no submit will catch a field that an earlier message got wrong
 	}
 	return f.finish(protocol.TaskStateCompleted, reply)
 }
 
+func (f *formTask) holdsWrongValue() bool {
+	return slices.ContainsFunc(f.keys, func(k filledKey) bool { return k.Ref != "" && k.Verdict != "FILLED" && k.Verdict != "REFORMATTED" })
+}
+
 func (f *formTask) send(ctx context.Context, s step) ending {
 	s.report("Submitting the form.")
 	reply := s.call(ctx, "form_submit", map[string]any{"form": f.form, "confirm": f.warned})
-	f.warned = false
+	return f.judge(reply)
+}
+
+// judge says what becomes of the task after a submit.
+func (f *formTask) judge(reply Reply) ending {
+	f.warned, f.filled = false, Reply{}
 	switch reply.Verdict {
 	case "ACCEPTED":
 		return f.finish(protocol.TaskStateCompleted, reply)
