@@ -97,7 +97,9 @@ func (c *Config) apply() error {
 				base = filepath.Dir(c.File)
 			}
 			for i, path := range s.values {
-				s.values[i] = absolute(path, base)
+				if s.isWord == nil || !s.isWord(path) {
+					s.values[i] = absolute(path, base)
+				}
 			}
 		}
 		if err := s.set(s.values); err != nil {

@@ -47,6 +47,25 @@ func TestFlagsOverVariablesOverFile(t *testing.T) {
 	}
 }
 
+func TestTrueFalseAndPathsMeanWhatTheySay(t *testing.T) {
+	t.Setenv("HOME", "/home/ada")
+	for _, c := range []struct{ file, name, want string }{
+		{"allow-private = true", "allow-private", "*"},
+		{"allow-private = '1'", "allow-private", "*"},
+		{"allow-private = false", "allow-private", ""},
+		{"trace = false", "trace", "off"},
+		{"trace = 'off'", "trace", "off"},
+		{"trace = true", "trace", ""},
+		{"trace = '~/calls.jsonl'", "trace", "/home/ada/calls.jsonl"},
+		{"chrome-path = '~/bin/chrome'", "chrome-path", "/home/ada/bin/chrome"},
+		{"chrome-path = 'chromium'", "chrome-path", "chromium"},
+	} {
+		if got := strings.Join(mustLoad(t, c.file).find(c.name).get(), ","); got != c.want {
+			t.Errorf("%s gives %q, want %q", c.file, got, c.want)
+		}
+	}
+}
+
 func TestMistakesAreNamed(t *testing.T) {
 	for file, want := range map[string]string{
 		"allow-domian = 'a'":                     `"allow-domian": did you mean "allow-domain"?`,

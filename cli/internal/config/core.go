@@ -1,6 +1,10 @@
 package config
 
-import "github.com/readback-mcp/readback/research/netguard"
+import (
+	"strings"
+
+	"github.com/readback-mcp/readback/research/netguard"
+)
 
 func coreSettings(c *Config) []setting {
 	server := &c.Server
@@ -13,7 +17,7 @@ func coreSettings(c *Config) []setting {
 		list("public-host", &c.PublicHosts, "a name by which HTTP and A2A callers reach this server; repeatable").shared(notShared),
 		number("max-sessions", &c.MaxSessions, "how many HTTP or A2A sessions there may be at once; the default is 32").shared(notShared),
 		duration("idle", &c.Idle, "end a background, HTTP or A2A session after this long without a call; the default is 30m").shared(mayOmit),
-		text("chrome-path", &server.ChromePath, "the browser to launch, instead of the user's default").shared(mayOmit),
+		text("chrome-path", &server.ChromePath, "the browser to launch, instead of the user's default").pathUnless(isCommand).shared(mayOmit),
 		toggle("headed", &server.Headed, "show the browser's window").shared(mayOmit),
 		text("profile-dir", &server.ProfileDir, "a profile that keeps logins, instead of a throwaway one").path(),
 		text("cdp-url", &server.CDPURL, "attach to a running Chrome instead of launching one"),
@@ -22,13 +26,14 @@ func coreSettings(c *Config) []setting {
 	}
 }
 
+// isCommand reports whether value is a name to look for in PATH.
+func isCommand(value string) bool { return !strings.ContainsAny(value, `/\`) }
+
 func networkSettings(c *Config) []setting {
 	policy := &c.Server.Network
-	private := list("allow-private", &policy.AllowPrivate, "allow private addresses: all of them, or =HOST or =CIDR; repeatable")
-	private.bare = netguard.AllPrivate
 	return []setting{
 		list("allow-domain", &policy.AllowDomains, "allow only this HOST[:PORT] and its subdomains; repeatable").shared(mayOmit),
-		private,
+		list("allow-private", &policy.AllowPrivate, "allow private addresses: all of them, or =HOST or =CIDR; repeatable").orAll(netguard.AllPrivate),
 		toggle("block-loopback", &policy.BlockLoopback, "refuse this machine's own addresses").shared(mayOmit),
 		text("proxy", &policy.Proxy, "upstream proxy URL, or direct; the default is HTTP_PROXY and HTTPS_PROXY"),
 		text("no-proxy", &policy.NoProxy, "hosts to reach without the upstream proxy; the default is NO_PROXY"),

@@ -41,6 +41,7 @@ type setting struct {
 	// bare is the value of a flag that is given without one.
 	bare                     string
 	isList, isPath, isSecret bool
+	isWord                   func(value string) bool
 	sharing                  sharing
 	set                      func([]string) error
 	get                      func() []string
@@ -70,17 +71,19 @@ func text(name string, target *string, help string) setting {
 }
 
 func toggle(name string, target *bool, help string) setting {
-	s := scalar(name, "bool", target, help, func(value string) (bool, error) {
-		switch strings.ToLower(strings.TrimSpace(value)) {
-		case "1", "true", "yes", "on":
-			return true, nil
-		case "0", "false", "no", "off":
-			return false, nil
-		}
-		return false, fmt.Errorf("%q is neither true nor false", value)
-	})
+	s := scalar(name, "bool", target, help, parseBool)
 	s.bare = "true"
 	return s
+}
+
+func parseBool(value string) (bool, error) {
+	switch strings.ToLower(strings.TrimSpace(value)) {
+	case "1", "true", "yes", "on":
+		return true, nil
+	case "0", "false", "no", "off":
+		return false, nil
+	}
+	return false, fmt.Errorf("%q is neither true nor false", value)
 }
 
 func number(name string, target *int, help string) setting {
@@ -111,8 +114,31 @@ func list(name string, target *[]string, help string) setting {
 	}
 }
 
+// orAll lets a list stand for everything, as a bare flag or as true. False empties it.
+func (s setting) orAll(all string) setting {
+	set := s.set
+	s.bare, s.set = all, func(values []string) error {
+		var items []string
+		for _, value := range values {
+			if on, err := parseBool(value); err != nil {
+				items = append(items, value)
+			} else if on {
+				items = append(items, all)
+			}
+		}
+		return set(items)
+	}
+	return s
+}
+
 // path makes the setting's values absolute paths.
 func (s setting) path() setting { s.isPath, s.kind = true, "path"; return s }
+
+// pathUnless is path for a setting some of whose values are not paths.
+func (s setting) pathUnless(isWord func(value string) bool) setting {
+	s.isWord = isWord
+	return s.path()
+}
 
 // secret keeps the setting's value out of all output.
 func (s setting) secret() setting { s.isSecret = true; return s }
