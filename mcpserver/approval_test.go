@@ -135,16 +135,25 @@ func TestNoWriteLeavesUnapproved(t *testing.T) {
 			t.Errorf("%s: %s", channel[0], reply.Text)
 		}
 	}
+	await := func(name string) {
+		testkit.Eventually(t, name+" is held or sent", func() bool {
+			return len(heldFor(t, home, "/to/"+name+"\n")) > 0 || slices.Contains(arrived(server), "/to/"+name)
+		})
+	}
+	// Leaving the page ends its timers, workers and frames, so they must have written by then.
+	for _, channel := range writeChannels {
+		if !strings.HasPrefix(channel[0], "unload") {
+			await(channel[0])
+		}
+	}
 	s.Call("navigate", tooltest.Args{"url": server.URL + "/blank?again", "tab": "t1"})
 	if reply := s.Call("read", tooltest.Args{"url": server.URL + "/posts?/to/side-tab", "mode": "browser"}); reply.Verdict != "READ" {
 		t.Errorf("a held write spoiled the read: %s", reply.Text)
 	}
 	s.Want(needsApproval, "run", tooltest.Args{"script": `eval("post('/to/run')", tab="t1")`})
 	s.Want(needsApproval, "tool", tooltest.Args{"name": "eval", "args": `{"expression":"fetch('/to/tool', {method: 'PUT', body: 'x'})","tab":"t1"}`})
-	for _, channel := range append([][2]string{{"side-tab"}, {"run"}, {"tool"}}, writeChannels...) {
-		testkit.Eventually(t, channel[0]+" is held or sent", func() bool {
-			return len(heldFor(t, home, "/to/"+channel[0]+"\n")) > 0 || slices.Contains(arrived(server), "/to/"+channel[0])
-		})
+	for _, name := range []string{"unload-beacon", "unload-keepalive", "side-tab", "run", "tool"} {
+		await(name)
 	}
 	wantArrived(t, server, 0)
 

@@ -120,7 +120,9 @@ func TestInteropAnIdleSessionEnds(t *testing.T) {
 	defer os.RemoveAll(home)
 	run(t, home, "env", "READBACK_HOME="+home, binary(t), "evidence", "--idle", "2s")
 	testkit.Eventually(t, "the session's socket to go", func() bool {
-		return !strings.Contains(run(t, home, "find", ".", "-type", "s"), ".sock")
+		_, logged := os.Stat(home + "/run/default.log")
+		_, listening := os.Stat(home + "/run/default.sock")
+		return logged == nil && listening != nil
 	})
 	if output := run(t, home, "env", "READBACK_HOME="+home, binary(t), "close"); !strings.Contains(output, "No session") {
 		t.Errorf("got %s", output)
