@@ -104,7 +104,7 @@ func (k *Keeper) load(ctx context.Context) (*Key, error) {
 			return nil, err
 		}
 	}
-	key, err := ParseKey(text)
+	key, err := parseKey(text)
 	if err != nil {
 		return nil, &KeyError{where + " holds no key", err.Error()}
 	}

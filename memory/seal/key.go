@@ -40,8 +40,8 @@ func NewKey() *Key {
 	return fromSecret(secret)
 }
 
-// ParseKey reads 32 bytes written in hexadecimal or base64.
-func ParseKey(text string) (*Key, error) {
+// parseKey reads 32 bytes written in hexadecimal or base64.
+func parseKey(text string) (*Key, error) {
 	text = strings.TrimSpace(text)
 	for _, decode := range []func(string) ([]byte, error){hex.DecodeString, base64.StdEncoding.DecodeString, base64.RawURLEncoding.DecodeString} {
 		if secret, err := decode(text); err == nil && len(secret) == keySize {
@@ -71,7 +71,7 @@ func must[T any](value T, err error) T {
 // Derive returns an independent key for one purpose, such as "vault".
 func (k *Key) Derive(purpose string) *Key { return fromSecret(expand(k.secret, "derive "+purpose)) }
 
-// Export returns the key itself, in the form that ParseKey reads.
+// Export returns the key itself, in the form that [Keeper.Value] takes.
 func (k *Key) Export() string { return hex.EncodeToString(k.secret) }
 
 // ID tells keys apart and reveals nothing about them.

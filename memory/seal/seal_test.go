@@ -26,7 +26,7 @@ func FuzzOpen(f *testing.F) {
 	f.Add([]byte("text"), []byte("place"), uint(0))
 	f.Add([]byte{}, []byte{}, uint(7))
 	f.Fuzz(func(t *testing.T, plain, place []byte, flip uint) {
-		_, _ = ParseKey(string(plain))
+		_, _ = parseKey(string(plain))
 		sealed := key.Seal(plain, place)
 		if got, err := key.Open(sealed, place); err != nil || !bytes.Equal(got, plain) {
 			t.Fatalf("got %q, %v", got, err)
