@@ -77,6 +77,9 @@ type Request struct {
 // Fill is [forms.Fill] with facts in place of {{fact:KEY}} and, with Auto, in
 // the empty fields that the entries leave. Those get results after the entries'.
 func (e *Env) Fill(ctx context.Context, tab *browser.Tab, req Request) (*forms.Report, *Assistance, error) {
+	if req.Opened {
+		e.endVisit(tab.ID())
+	}
 	f := &filling{Env: e, Request: req, tab: tab}
 	if err := f.expand(ctx); err != nil {
 		return nil, nil, err

@@ -38,9 +38,7 @@ func (e *Env) arrive(ctx context.Context, call *tool.Call, opened bool) {
 		return
 	}
 	if opened {
-		e.mu.Lock()
-		delete(e.tabs, tab.ID())
-		e.mu.Unlock()
+		e.endVisit(tab.ID())
 	}
 	episodes, err := e.warnings(ctx, tab.ID(), tab.URL(), opened)
 	call.Note(func(text *tool.Text) {

@@ -56,6 +56,13 @@ func (e *Env) state(tab string) *tabState {
 	return e.tabs[tab]
 }
 
+// endVisit drops what a tab entered, and so any unfinished wizard.
+func (e *Env) endVisit(tab string) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	delete(e.tabs, tab)
+}
+
 func valuesOf(form *forms.Form) (values []string) {
 	for _, field := range form.Fields {
 		if field.Kind != forms.Checkbox {
