@@ -86,6 +86,9 @@ func isChallenge(page *content.Page, status int, header http.Header) bool {
 	switch {
 	case refused && visible < teaser:
 		return widget && visible < shortText || mentions(page.Title+"\n"+page.Visible, challengeDemands) || mentions(page.Title, challengeTitles+"|captcha")
+	// Anubis explains itself at length.
+	case page.Signals.Interstitial && !page.Signals.EmptyMount && (visible < shortText || page.Signals.Challenge == "Anubis"):
+		return true
 	case visible >= shortText, page.Signals.PasswordField:
 		return false
 	}

@@ -1,6 +1,7 @@
 package content
 
 import (
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -30,6 +31,8 @@ type Signals struct {
 	Gate string
 	// Challenge names the kind of bot check in the markup. Prose about such checks does not count.
 	Challenge string
+	// Interstitial is set if that markup is of a kind that stands in place of a page, not beside a form.
+	Interstitial bool
 	// PasswordField is set if a password input is visible.
 	PasswordField bool
 }
@@ -54,8 +57,8 @@ func markupSignals(doc *load.Document) Signals {
 			id := dom.Attr(n, "id")
 			s.Streamed = s.Streamed || strings.HasPrefix(id, "B:") || strings.HasPrefix(id, "P:") || dom.Has(n, "data-dgst")
 		}
-		if s.Challenge == "" {
-			s.Challenge = challengeOf(n)
+		if kind := challengeOf(n); kind != "" && !s.Interstitial {
+			s.Challenge, s.Interstitial = kind, slices.Contains(interstitials, kind)
 		}
 		s.EmptyMount = s.EmptyMount || isMount(n) && isEmpty(n)
 		return true
@@ -98,12 +101,14 @@ func saysLoading(text string) bool {
 // challengeMarks pairs a kind of bot check with what it leaves in addresses, ids and classes.
 var challengeMarks = [][2]string{
 	{"Cloudflare", "/orchestrate/chl_"}, {"Cloudflare", "cf-challenge"}, {"Cloudflare", "cf-browser-verification"},
-	{"Cloudflare", "challenge-form"}, {"Cloudflare", "challenge-error-text"}, {"Cloudflare", "challenge-running"},
+	{"challenge", "challenge-form"}, {"challenge", "challenge-error-text"}, {"challenge", "challenge-running"},
 	{"Turnstile", "cf-turnstile"}, {"Turnstile", "/turnstile/"}, {"hCaptcha", "h-captcha"}, {"hCaptcha", "hcaptcha.com"},
 	{"reCAPTCHA", "g-recaptcha"}, {"reCAPTCHA", "/recaptcha/"}, {"DataDome", "captcha-delivery.com"},
 	{"PerimeterX", "px-captcha"}, {"Imperva", "_incapsula_resource"}, {"AWS WAF", "awswaf.com"},
 	{"Anubis", "anubis_challenge"}, {"Akamai", "sec-if-cpt-container"}, {"CAPTCHA", "captcha"},
 }
+
+var interstitials = []string{"Cloudflare", "DataDome", "PerimeterX", "Anubis", "Akamai"}
 
 func challengeOf(n *html.Node) string {
 	if !dom.Is(atom.Script, atom.Iframe, atom.Form, atom.Div, atom.Span, atom.Input)(n) {
@@ -147,36 +152,8 @@ func (s *Signals) addVisible(page *block.Page) {
 		text := strings.ToLower(b.Text)
 		s.Loading = s.Loading || b.Kind == block.Paragraph && saysLoading(text)
 		s.NeedsScript = s.NeedsScript || containsAny(text, "enable javascript", "requires javascript", "javascript is required", "javascript is disabled")
-		if s.Gate == "" && demandsAccount(text) {
-			s.Gate = own(b.Text, 300)
-		}
 	}
-	for _, box := range page.Boxes[1:] {
-		// Publishers give the same names to the text behind the gate, which is long and offers nothing.
-		if s.Gate != "" || box.End-box.First > 12 || !dom.Named(box.Node, "paywall", "regwall", "pay-wall", "subscriber-only", "content-gate", "subscription-wall") {
-			continue
-		}
-		blocks := page.Blocks[box.First:box.End]
-		size, offers := 0, box.Fields > 0
-		for _, b := range blocks {
-			size, offers = size+b.Size, offers || b.Linked+b.Control > b.Size/2
-		}
-		if size >= 12 && size < 600 && (offers || box.Node.DataAtom != atom.P && size < 200) {
-			s.Gate = own(block.Text(blocks, " "), 300)
-		}
-	}
-}
-
-func demandsAccount(text string) bool {
-	if strings.ContainsAny(text, "\"“„«") {
-		return false // someone is quoting a gate
-	}
-	return containsAny(text, "subscribe", "subscription", "sign in", "log in", "sign up", "register", "become a member", "free account") &&
-		containsAny(text, "to continue reading", "to keep reading", "to read the full", "to read the rest", "to read this", "to unlock this") ||
-		containsAny(text, "subscribe to continue", "for subscribers only", "is for subscribers", "is for paid subscribers", "is for paying subscribers",
-			"only available to subscribers", "available to subscribers only", "your free article limit", "your limit of free articles",
-			"réservé aux abonnés", "réservée aux abonnés", "nur für abonnenten", "weiterlesen mit", "exclusivo para suscriptores",
-			"suscríbete para seguir", "exclusivo para assinantes", "riservato agli abbonati", "только для подписчиков", "有料会員限定", "订阅后继续阅读")
+	s.Gate = gateOf(page)
 }
 
 func containsAny(text string, parts ...string) bool {
