@@ -100,7 +100,11 @@ func (r *Reader) Collect(ctx context.Context, first *Document, set Dataset, opti
 			break
 		}
 		ctx = following(ctx, last.public)
-		doc, err := r.read(ctx, c.Next, visit{mode: options.Mode, unasked: true, markup: true})
+		v := visit{mode: options.Mode, unasked: true, markup: true}
+		if u, err := url.Parse(first.Source.URL); err == nil {
+			v.from = siteOf(u)
+		}
+		doc, err := r.read(ctx, c.Next, v)
 		if err != nil {
 			c.Stopped = "the next page was not read: " + Reason(err)
 			break

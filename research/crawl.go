@@ -107,7 +107,7 @@ func (r *Reader) Crawl(ctx context.Context, rawURL string, options CrawlOptions)
 
 func (r *Reader) hasSession(ctx context.Context, u *url.URL) bool {
 	req, err := http.NewRequestWithContext(ctx, http.MethodGet, u.String(), nil)
-	return err == nil && r.sign(req)
+	return err == nil && r.sign(req, false)
 }
 
 // discover adds the pages that the site lists for machines.

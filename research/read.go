@@ -21,6 +21,8 @@ type visit struct {
 	markup bool
 	// within, if set, must hold for every URL on the way.
 	within func(*url.URL) bool
+	// from is the site of the page that linked here, if the agent did not name this one.
+	from string
 }
 
 // reading is a page before the ledger has it.
@@ -35,6 +37,7 @@ type reading struct {
 	rendering *Rendering
 	public    bool   // a public address served it
 	signedIn  bool   // the request carried credentials
+	crossSite bool   // another site redirected to it
 	lacking   string // why the page may be incomplete, apart from its format
 }
 
@@ -106,7 +109,8 @@ func (r *Reader) obtain(ctx context.Context, u *url.URL, v visit) (*reading, err
 	}
 	if v.mode != Static && r.options.Renderer != nil {
 		target, err := url.Parse(got.url)
-		if err != nil || need == signIn {
+		// Sent straight to the last hop, the browser would take it for the user's own choice.
+		if err != nil || need == signIn || got.crossSite {
 			target = u
 		}
 		live, err := r.render(following(ctx, got.public), target, v)

@@ -82,7 +82,9 @@ type Rendering struct {
 // Credentials supplies the Cookie and Authorization headers that a session
 // holds for a URL. It is asked at every hop, and its answer goes to that hop alone.
 type Credentials interface {
-	Headers(ctx context.Context, u *url.URL) (http.Header, error)
+	// Headers is told by crossSite that another site has led the read to u. It must then
+	// leave out what a browser would: SameSite=Strict cookies, and tokens.
+	Headers(ctx context.Context, u *url.URL, crossSite bool) (http.Header, error)
 }
 
 // Reader is one session's reading. It is safe for concurrent use.

@@ -146,7 +146,7 @@ func (s *scripted) Render(_ context.Context, url string, _ func(*research.Render
 // session holds a cookie for one host.
 type session struct{ host, cookie string }
 
-func (s *session) Headers(_ context.Context, u *url.URL) (http.Header, error) {
+func (s *session) Headers(_ context.Context, u *url.URL, _ bool) (http.Header, error) {
 	if u.Host != s.host {
 		return nil, nil
 	}

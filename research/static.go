@@ -42,8 +42,9 @@ func (r *Reader) static(ctx context.Context, u *url.URL, v visit) (*reading, err
 		return nil, err
 	}
 	var aliases []string
+	way := &trail{site: siteOf(u), crossed: v.from != "" && v.from != siteOf(u)}
 	for range maxRefreshes + 1 {
-		got, err := r.get(ctx, u, v, jar)
+		got, err := r.get(ctx, u, v, jar, way)
 		if err != nil {
 			return nil, err
 		}
@@ -82,6 +83,7 @@ func refreshTarget(got *reading) *url.URL {
 type exchange struct {
 	*Reader
 	visit visit
+	trail *trail
 	// Of the latest hop:
 	host     string
 	known    *staticPage
@@ -89,14 +91,14 @@ type exchange struct {
 	signedIn bool
 }
 
-func (r *Reader) get(ctx context.Context, u *url.URL, v visit, jar http.CookieJar) (*reading, error) {
+func (r *Reader) get(ctx context.Context, u *url.URL, v visit, jar http.CookieJar, way *trail) (*reading, error) {
 	accept := acceptMarkdown
 	// Once read as HTML a page stays so, or its citations would go stale.
 	if last, ok := r.documents.get(address(u)); v.markup || ok && last.Format == HTML {
 		accept = acceptHTML
 	}
 	for attempt := 0; ; attempt++ {
-		x := &exchange{Reader: r, visit: v}
+		x := &exchange{Reader: r, visit: v, trail: way}
 		resp, err := fetch.Get(ctx, r.options.Transport, fetch.Request{
 			URL: u.String(), Header: http.Header{"User-Agent": {r.UserAgent()}, "Accept": {accept}},
 			Jar: jar, MaxBytes: content.MaxBytes, Prepare: x.prepare, Accept: readable,
@@ -115,7 +117,7 @@ func (r *Reader) get(ctx context.Context, u *url.URL, v visit, jar http.CookieJa
 			return nil, err
 		}
 		got := &reading{
-			parsed: page.parsed, url: address(resp.URL), mode: Static, signedIn: x.signedIn, public: resp.Public,
+			parsed: page.parsed, url: address(resp.URL), mode: Static, signedIn: x.signedIn, crossSite: way.crossed, public: resp.Public,
 			status: page.response.Status, header: page.response.Header, body: page.response.Body,
 		}
 		for _, hop := range resp.Hops {
@@ -135,7 +137,7 @@ func (x *exchange) prepare(req *http.Request) error {
 		return err
 	}
 	x.host = req.URL.Host
-	x.signedIn = x.sign(req)
+	x.signedIn = x.sign(req, x.trail.step(req.URL))
 	x.variant = strings.Join([]string{req.Header.Get("Cookie"), req.Header.Get("Authorization")}, "\n")
 	x.known, _ = x.pages.get(address(req.URL))
 	if x.known == nil || x.known.variant != x.variant || x.known.format == Markdown && req.Header.Get("Accept") == acceptHTML {
@@ -154,31 +156,6 @@ func (x *exchange) prepare(req *http.Request) error {
 		req.Header.Set("If-Modified-Since", header.Get("Last-Modified"))
 	}
 	return nil
-}
-
-// sign adds the session's credentials for req's URL, and reports whether there
-// were any. A cookie set on the way here wins over the session's of that name.
-func (r *Reader) sign(req *http.Request) bool {
-	if r.options.Credentials == nil {
-		return false
-	}
-	header, err := r.options.Credentials.Headers(req.Context(), req.URL)
-	if err != nil {
-		return false // the page then shows its login wall, which is reported
-	}
-	if token := header.Get("Authorization"); token != "" && req.Header.Get("Authorization") == "" {
-		req.Header.Set("Authorization", token)
-	}
-	var pairs []string
-	for pair := range strings.SplitSeq(header.Get("Cookie"), "; ") {
-		if name, _, _ := strings.Cut(pair, "="); pair != "" && len(req.CookiesNamed(name)) == 0 {
-			pairs = append(pairs, pair)
-		}
-	}
-	if pairs = append(pairs, req.Header.Values("Cookie")...); len(pairs) > 0 {
-		req.Header.Set("Cookie", strings.Join(pairs, "; "))
-	}
-	return header.Get("Cookie") != "" || header.Get("Authorization") != ""
 }
 
 // page parses resp, unless it says or shows that nothing has changed.

@@ -224,8 +224,8 @@ type Signer struct {
 
 // Headers gives a session's bearer token and cookies to its own origin, and
 // keeps them from the host's other ports and schemes, which Chrome's rules would not.
-func (s Signer) Headers(ctx context.Context, u *url.URL) (http.Header, error) {
-	header, err := s.Browser.Headers(ctx, u)
+func (s Signer) Headers(ctx context.Context, u *url.URL, crossSite bool) (http.Header, error) {
+	header, err := s.Browser.Headers(ctx, u, crossSite)
 	if err != nil {
 		return nil, err
 	}
@@ -236,10 +236,13 @@ func (s Signer) Headers(ctx context.Context, u *url.URL) (http.Header, error) {
 	own := s.Env.signedIn(origin).session
 	pairs = slices.DeleteFunc(pairs, func(pair string) bool { return s.Env.foreign(pair, origin, u.Hostname()) && !hasCookie(own, pair) })
 	if own != nil {
-		if own.Bearer != "" {
+		if own.Bearer != "" && !crossSite {
 			header.Set("Authorization", "Bearer "+own.Bearer)
 		}
 		for _, c := range own.Cookies {
+			if crossSite && c.SameSite == string(proto.NetworkCookieSameSiteStrict) {
+				continue
+			}
 			if !running && (c.Expires.IsZero() || c.Expires.After(time.Now())) && strings.HasPrefix(u.EscapedPath()+"/", strings.TrimSuffix(c.Path, "/")+"/") {
 				pairs = append(pairs, c.Name+"="+c.Value)
 			}

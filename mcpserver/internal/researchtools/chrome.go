@@ -41,7 +41,7 @@ func (c Chrome) Render(ctx context.Context, url string, ready func(*research.Ren
 }
 
 // Headers returns the cookies that Chrome holds for u, if it is running.
-func (c Chrome) Headers(ctx context.Context, u *url.URL) (http.Header, error) {
+func (c Chrome) Headers(ctx context.Context, u *url.URL, crossSite bool) (http.Header, error) {
 	open := c.Tabs.Running()
 	if open == nil {
 		return nil, nil
@@ -50,7 +50,9 @@ func (c Chrome) Headers(ctx context.Context, u *url.URL) (http.Header, error) {
 	if err != nil {
 		return nil, err
 	}
-	cookies = slices.DeleteFunc(cookies, func(c *proto.NetworkCookie) bool { return !isFor(c, u) })
+	cookies = slices.DeleteFunc(cookies, func(c *proto.NetworkCookie) bool {
+		return !isFor(c, u) || crossSite && c.SameSite == proto.NetworkCookieSameSiteStrict
+	})
 	slices.SortFunc(cookies, func(a, b *proto.NetworkCookie) int {
 		return cmp.Or(len(b.Path)-len(a.Path), strings.Compare(a.Name, b.Name))
 	})

@@ -183,3 +183,30 @@ func TestContentThatComesLate(t *testing.T) {
 	s.Want("The turbines turn", "read", tooltest.Args{"url": site.URL + "/frames"})
 	s.Want("Avon | 14", "extract", tooltest.Args{"url": site.URL + "/rows"})
 }
+
+func TestAnotherSiteCannotSpendStrictCookies(t *testing.T) {
+	t.Parallel()
+	site := testkit.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Type", "text/html")
+		switch to := r.URL.Query().Get("to"); r.URL.Path {
+		case "/redirect":
+			http.Redirect(w, r, to, http.StatusFound)
+		case "/refresh":
+			fmt.Fprintf(w, `<meta http-equiv=refresh content="0;url=%s">`, to)
+		default:
+			w.Header().Add("Set-Cookie", "lax=1; SameSite=Lax")
+			w.Header().Add("Set-Cookie", "strict=1; SameSite=Strict")
+			fmt.Fprintf(w, "<p>Received (%s)", r.Header.Get("Cookie"))
+		}
+	}))
+	s, here, other := tooltest.New(t), site.URL, site.CrossSiteURL()
+	s.Want("Received ()", "read", tooltest.Args{"url": here, "mode": "browser"})
+	for start, want := range map[string]string{
+		here + "/redirect?to=" + here:                           "(lax=1; strict=1)",
+		other + "/redirect?to=" + here:                          "(lax=1)",
+		other + "/refresh?to=" + here:                           "(lax=1)",
+		here + "/redirect?to=" + other + "/redirect?to=" + here: "(lax=1)",
+	} {
+		s.Want(want, "read", tooltest.Args{"url": start})
+	}
+}

@@ -1,0 +1,59 @@
+package research
+
+import (
+	"net/http"
+	"net/netip"
+	"net/url"
+	"strings"
+
+	"golang.org/x/net/publicsuffix"
+)
+
+// A trail follows one read through its redirects of both kinds.
+type trail struct {
+	site    string // where it began
+	crossed bool
+}
+
+// step reports whether another site has had a say in reaching u. Coming back does not undo that.
+func (t *trail) step(u *url.URL) bool {
+	t.crossed = t.crossed || siteOf(u) != t.site
+	return t.crossed
+}
+
+// siteOf returns the registrable domain of u, or its host if it has none.
+func siteOf(u *url.URL) string {
+	host := strings.TrimSuffix(strings.ToLower(u.Hostname()), ".")
+	if _, err := netip.ParseAddr(host); err == nil {
+		return host
+	}
+	if site, err := publicsuffix.EffectiveTLDPlusOne(host); err == nil {
+		return site
+	}
+	return host
+}
+
+// sign adds the session's credentials for req's URL, and reports whether there
+// were any. A cookie set on the way here wins over the session's of that name.
+func (r *Reader) sign(req *http.Request, crossSite bool) bool {
+	if r.options.Credentials == nil {
+		return false
+	}
+	header, err := r.options.Credentials.Headers(req.Context(), req.URL, crossSite)
+	if err != nil {
+		return false // the page then shows its login wall, which is reported
+	}
+	if token := header.Get("Authorization"); token != "" && req.Header.Get("Authorization") == "" {
+		req.Header.Set("Authorization", token)
+	}
+	var pairs []string
+	for pair := range strings.SplitSeq(header.Get("Cookie"), "; ") {
+		if name, _, _ := strings.Cut(pair, "="); pair != "" && len(req.CookiesNamed(name)) == 0 {
+			pairs = append(pairs, pair)
+		}
+	}
+	if pairs = append(pairs, req.Header.Values("Cookie")...); len(pairs) > 0 {
+		req.Header.Set("Cookie", strings.Join(pairs, "; "))
+	}
+	return header.Get("Cookie") != "" || header.Get("Authorization") != ""
+}
