@@ -95,6 +95,11 @@ func parse(ctx context.Context, data []byte, options ConvertOptions) (*parsed, e
 	return parseText(text), nil
 }
 
+func parseText(text string) *parsed {
+	text = strings.TrimRight(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), " \t\n")
+	return &parsed{Page: &content.Page{Markdown: text, Text: text, Whole: text, Visible: text}, format: Text}
+}
+
 func isBinary(head []byte) bool {
 	if decode.Wide(head) {
 		return false

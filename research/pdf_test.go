@@ -23,8 +23,8 @@ func TestPDFHasPageNumbers(t *testing.T) {
 	file := pdftest.File(pdftest.Lines("The first page is about barrages."), pdftest.Picture, pdftest.Lines("The third page is about lagoons."))
 	s := newSite(t, routes{"/paper": body("application/octet-stream", string(file))})
 	doc := s.mustRead("/paper")
-	if page := doc.Source.PageAt(strings.Index(doc.Source.Text, "lagoons")); page != 3 || doc.Format != research.PDF {
-		t.Errorf("page = %d, format = %s", page, doc.Format)
+	if c := s.ledger.Cite(doc.Source.URL, "is about lagoons").Citation; c == nil || c.Page != 3 || doc.Format != research.PDF {
+		t.Errorf("citation = %+v, format = %s", c, doc.Format)
 	}
 	wantIn(t, doc.Source.Markdown, "## Page 3\n\nThe third page")
 	wantIn(t, doc.Partial, "1 of 3 PDF pages are scanned or have no text (p. 2)")

@@ -7,7 +7,7 @@ import "slices"
 func (p *parsed) scrubbed(scrub func(string) string) *parsed {
 	clean, page := *p, *p.Page
 	clean.Page = &page
-	for _, text := range []*string{&page.Title, &page.Meta.Description, &page.Markdown, &page.Text, &page.Whole, &page.Visible} {
+	for _, text := range []*string{&page.Title, &page.Markdown, &page.Text, &page.Whole, &page.Visible} {
 		*text = scrub(*text)
 	}
 	page.Links = slices.Clone(page.Links)

@@ -33,7 +33,6 @@ var (
 // A Page is what Parse found. It is plain data and shares nothing with the parser.
 type Page struct {
 	Title string
-	Meta  Meta
 	// Markdown is the main content, with the page's headline if it has one.
 	Markdown string
 	// Text is the main content as plain text. It omits the headline of an article, which is Title.
@@ -70,7 +69,7 @@ func Parse(source, pageURL string) (*Page, error) {
 	case err != nil:
 		return nil, fmt.Errorf("%w: %w", ErrTooLarge, err)
 	}
-	page := &Page{Signals: markupSignals(doc), Refresh: refreshOf(doc), Meta: metaOf(doc)}
+	page := &Page{Signals: markupSignals(doc), Refresh: refreshOf(doc)}
 	blocks, hidden := doc.Blocks()
 	main := pick.Main(blocks, doc.Head)
 

@@ -14,29 +14,10 @@ import (
 
 const maxMeta = 500
 
-// Meta is what the page declares about itself, in its own words. Any field may be empty.
-type Meta struct {
-	Description, Author, Published, Modified, Site, Language, Canonical string
-}
-
 // A Refresh is a redirect by a meta element.
 type Refresh struct {
 	URL   string
 	Delay time.Duration
-}
-
-func metaOf(doc *load.Document) Meta {
-	h := doc.Head
-	first := func(values ...string) string { return own(cmp.Or(values...), maxMeta) }
-	return Meta{
-		Description: first(h.Meta("description", "og:description", "twitter:description"), h.Property("description")),
-		Author:      first(h.Property("author"), h.Meta("author", "dc.creator", "citation_author")),
-		Published:   first(h.Property("datePublished"), h.Meta("article:published_time", "datepublished", "dc.date", "citation_date", "date")),
-		Modified:    first(h.Property("dateModified"), h.Meta("article:modified_time", "datemodified", "og:updated_time")),
-		Site:        first(h.Meta("og:site_name", "application-name"), h.Property("publisher")),
-		Language:    first(dom.Collapse(h.Language), h.Meta("content-language"), h.Property("inLanguage")),
-		Canonical:   doc.URLs.Resolve(h.Link("canonical")),
-	}
 }
 
 // titleOf prefers the headline where the declared title is that headline plus the site's name.

@@ -18,14 +18,9 @@ func equal[T any](t *testing.T, what string, got, want T) {
 }
 
 func TestMetadata(t *testing.T) {
-	page := parse(t, `<html lang=de><title>Große Pläne | Blatt</title><meta name=description content="Kurz.">
-		<meta property="og:site_name" content=Blatt><link rel=canonical href=/p><meta http-equiv=Refresh content="2; URL='/new'">
-		<script type="application/ld+json">{"@graph":[{"author":[{"name":"A"},{"name":"B"}],"datePublished":"2026-01-02"}]}</script>
+	page := parse(t, `<html lang=de><title>Große Pläne | Blatt</title><meta http-equiv=Refresh content="2; URL='/new'">
 		<svg><title>icon</title></svg><h1>Große Pläne</h1>`)
 	equal(t, "title", page.Title, "Große Pläne")
-	equal(t, "meta", page.Meta, content.Meta{
-		Description: "Kurz.", Author: "A, B", Published: "2026-01-02", Site: "Blatt", Language: "de", Canonical: "https://site.example/p",
-	})
 	equal(t, "refresh", page.Refresh, &content.Refresh{URL: "https://site.example/new", Delay: 2 * time.Second})
 	for _, source := range []string{
 		`<meta http-equiv=refresh content=30>`,

@@ -148,7 +148,7 @@ func (l *Ledger) Cite(address, quote string) Check {
 	s := e.current
 	found := Citation{
 		URL: s.URL, Title: s.Title, Quote: quote, Sentence: j.Sentence, Omitted: j.Omitted, Negation: j.Negation,
-		Link: j.Link(s.URL), Page: s.PageAt(j.Start), Hash: s.Hash, Fetched: s.Fetched, Stored: s.Stored,
+		Link: j.Link(s.URL), Page: s.pageAt(j.Start), Hash: s.Hash, Fetched: s.Fetched, Stored: s.Stored,
 		EchoesURL: e.echoes(quote), HasTyped: j.hasTyped,
 	}
 	if found.Page > 0 {

@@ -83,8 +83,8 @@ func digest(data []byte) string {
 // Passages returns up to k passages of the main content that best answer a query.
 func (s *Source) Passages(query string, k int) []rank.Passage { return s.index().Search(query, k) }
 
-// PageAt returns the page of a PDF, from 1, on which an offset in Text lies, or 0.
-func (s *Source) PageAt(offset int) int { return sort.SearchInts(s.PageOffsets, offset+1) }
+// pageAt returns the page of a PDF, from 1, on which an offset in Text lies, or 0.
+func (s *Source) pageAt(offset int) int { return sort.SearchInts(s.PageOffsets, offset+1) }
 
 // check looks for a quote in the visible text, then in the main content. The
 // agent read the latter, where list items have numbers and the boxes between

@@ -71,7 +71,7 @@ func TestProxy(t *testing.T) {
 	} {
 		expect(t, c[0], v.get(t, c[0]), c[1])
 	}
-	if err := v.Failure("http://10.0.0.1/", time.Now()); err != nil {
+	if err := v.Failure("http://10.0.0.1/", time.Now().Add(time.Nanosecond)); err != nil {
 		t.Errorf("an earlier failure was reported: %v", err)
 	}
 }

@@ -150,9 +150,4 @@ func renderFinding(text *tool.Text, f ledger.Finding) {
 	}
 }
 
-func counted(n int, noun string) tool.Own {
-	if n != 1 {
-		noun += "s"
-	}
-	return tool.Own(strconv.Itoa(n) + " " + noun)
-}
+func counted(n int, noun string) tool.Own { return tool.Own(strconv.Itoa(n)+" ") + plural(n, noun) }

@@ -21,10 +21,10 @@ const (
 
 // A Head holds the declarations. Where a key is declared twice, the first counts.
 type Head struct {
-	Title, Language, Base string
-	metas                 map[string]string
-	links                 map[string]string
-	things                []map[string]any
+	Title, Base string
+	metas       map[string]string
+	links       map[string]string
+	things      []map[string]any
 }
 
 // Read gathers the declarations from anywhere in the document.
@@ -32,8 +32,6 @@ func Read(root *html.Node) *Head {
 	h := &Head{metas: map[string]string{}, links: map[string]string{}}
 	dom.Elements(root, func(n *html.Node) bool {
 		switch n.DataAtom {
-		case atom.Html:
-			h.Language = dom.Attr(n, "lang")
 		case atom.Title:
 			if h.Title == "" {
 				h.Title = dom.Text(n)
