@@ -17,8 +17,8 @@ const serverName = "readback"
 // Server is how a client should start Readback.
 type Server struct {
 	Command string
-	// Flags follow "serve". With none, an existing entry keeps its own, so that
-	// connecting again never drops a rule such as --allow-domain.
+	// Flags follow "serve", each as one word. An existing entry keeps its other
+	// flags, so that connecting again never drops a rule such as --allow-domain.
 	Flags []string
 	// Home, if set, is passed as READBACK_HOME: some clients hand on few variables.
 	Home string
@@ -91,7 +91,7 @@ func (c Client) Installed() bool {
 
 // Block returns the settings that connect the client, in its file's format.
 func (c Client) Block(server Server) (string, error) {
-	block, err := c.edit(nil, server)
+	block, _, err := c.edit(nil, server)
 	return string(block), err
 }
 

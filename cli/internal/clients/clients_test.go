@@ -78,6 +78,19 @@ func TestApplyKeepsEverythingElse(t *testing.T) {
 	}
 }
 
+func TestANewFlagReplacesOnlyItsNamesake(t *testing.T) {
+	target := client(t, "cursor", `{"mcpServers":{"readback":{"args":["serve","--tools","all","--allow-domain","a.test","--allow-domain=b.test"]}}}`)
+	flagged := Server{Command: "readback", Flags: []string{"--tools=lean", "--require-confirm-submit"}}
+	outcome, err := target.Apply(flagged)
+	const want = `["serve", "--allow-domain", "a.test", "--allow-domain=b.test", "--tools=lean", "--require-confirm-submit"]`
+	if got := read(t, target.File); err != nil || !strings.Contains(got, want) || strings.Join(outcome.Kept, " ") != "--allow-domain" {
+		t.Errorf("got %s, %+v, %v", got, outcome, err)
+	}
+	if again, err := target.Apply(flagged); err != nil || again.Changed {
+		t.Errorf("applying again: %+v, %v", again, err)
+	}
+}
+
 func TestApplyRefusesWhatItCannotKeep(t *testing.T) {
 	for _, c := range []struct{ client, content, want string }{
 		{"cursor", "{\n\"a\": 1\n\"b\": 2}", "line 3"},
@@ -132,7 +145,7 @@ func FuzzEdit(f *testing.F) {
 		if isTOML {
 			c = Client{Name: "codex", section: "mcp_servers"}
 		}
-		edited, err := c.edit([]byte(text), server)
+		edited, _, err := c.edit([]byte(text), server)
 		if err != nil || strings.Contains(text, serverName) || strings.Contains(text, "null") {
 			return
 		}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 )
 
 // change is one key of our entry and the value that it must have.
@@ -13,46 +14,68 @@ type change struct {
 	value any
 }
 
-// edit returns text with Readback's entry in it. The result is decoded again and
-// compared, so a layout that the editor gets wrong is refused, not written.
-func (c Client) edit(text []byte, server Server) ([]byte, error) {
+// edit returns text with Readback's entry in it, and the names of the flags that
+// the entry kept. The result is decoded again and compared, so a layout that the
+// editor gets wrong is refused, not written.
+func (c Client) edit(text []byte, server Server) (edited []byte, kept []string, err error) {
 	format := c.format()
 	want, err := format.decode(text)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	entry, _ := lookup(want, c.section, serverName).(map[string]any)
 	if entry["url"] != nil || entry["httpUrl"] != nil {
-		return nil, fmt.Errorf("it already has a server named %q at a URL", serverName)
+		return nil, nil, fmt.Errorf("it already has a server named %q at a URL", serverName)
 	}
-	for _, change := range c.changes(entry, server) {
+	old, _ := entry["args"].([]any)
+	args, kept := mergeArgs(old, server.Flags)
+	for _, change := range c.changes(args, server) {
 		path := append([]string{c.section, serverName}, change.path...)
 		if reflect.DeepEqual(lookup(want, path...), change.value) {
 			continue
 		}
 		if err := put(want, path, change.value); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		if text, err = format.set(text, path, change.value); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 	}
 	if got, err := format.decode(text); err != nil || !sameTree(got, want) {
-		return nil, errors.New("its servers are written in a way that cannot be edited safely")
+		return nil, nil, errors.New("its servers are written in a way that cannot be edited safely")
 	}
-	return text, nil
+	return text, kept, nil
 }
 
-func (c Client) changes(entry map[string]any, server Server) []change {
-	args := []any{"serve"}
-	for _, flag := range server.Flags {
-		args = append(args, flag)
+// mergeArgs puts flags after those of an entry's old ones that they do not replace.
+func mergeArgs(old []any, flags []string) (args []any, kept []string) {
+	nameOf := func(word string) string {
+		name, _, _ := strings.Cut(word, "=")
+		return name
 	}
-	if old, _ := entry["args"].([]any); len(server.Flags) == 0 {
-		if i := slices.IndexFunc(old, func(arg any) bool { return arg == any("serve") }); i >= 0 {
-			args = old[i:]
+	args = []any{"serve"}
+	if at := slices.IndexFunc(old, func(arg any) bool { return arg == any("serve") }); at >= 0 {
+		replaced := false // a word that is no flag is the value of the one before
+		for _, arg := range old[at+1:] {
+			if word, _ := arg.(string); strings.HasPrefix(word, "--") {
+				name := nameOf(word)
+				replaced = slices.ContainsFunc(flags, func(flag string) bool { return nameOf(flag) == name })
+				if !replaced && !slices.Contains(kept, name) {
+					kept = append(kept, name)
+				}
+			}
+			if !replaced {
+				args = append(args, arg)
+			}
 		}
 	}
+	for _, flag := range flags {
+		args = append(args, flag)
+	}
+	return args, kept
+}
+
+func (c Client) changes(args []any, server Server) []change {
 	var changes []change
 	if c.typed {
 		changes = append(changes, change{[]string{"type"}, "stdio"})

@@ -17,6 +17,8 @@ type Outcome struct {
 	Changed bool
 	// Backup is the copy of the file as it was, if there was one.
 	Backup string
+	// Kept names the flags that the entry had and still has.
+	Kept []string
 }
 
 // Apply adds Readback to the client's file, or brings its entry up to date. On
@@ -45,12 +47,12 @@ func (c Client) apply(server Server) (Outcome, error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return Outcome{}, err
 	}
-	after, err := c.editEncoded(before, server)
+	after, kept, err := c.editEncoded(before, server)
 	if err != nil || bytes.Equal(before, after) {
-		return Outcome{}, err
+		return Outcome{Kept: kept}, err
 	}
 
-	outcome := Outcome{Changed: true}
+	outcome := Outcome{Changed: true, Kept: kept}
 	if info, err := os.Stat(path); exists && err == nil {
 		if mode = info.Mode().Perm(); mode&0o200 == 0 {
 			return Outcome{}, errors.New("it is read-only")
@@ -63,7 +65,7 @@ func (c Client) apply(server Server) (Outcome, error) {
 }
 
 // editEncoded edits a file in the encoding that its byte order mark names.
-func (c Client) editEncoded(file []byte, server Server) ([]byte, error) {
+func (c Client) editEncoded(file []byte, server Server) (edited []byte, kept []string, err error) {
 	codec, mark := encoding.Nop, ""
 	for candidate, named := range map[string]encoding.Encoding{
 		"\xef\xbb\xbf": encoding.Nop,
@@ -76,13 +78,13 @@ func (c Client) editEncoded(file []byte, server Server) ([]byte, error) {
 	}
 	text, err := codec.NewDecoder().Bytes(file[len(mark):])
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	if text, err = c.edit(text, server); err != nil {
-		return nil, err
+	if text, kept, err = c.edit(text, server); err != nil {
+		return nil, nil, err
 	}
 	text, err = codec.NewEncoder().Bytes(text)
-	return append([]byte(mark), text...), err
+	return append([]byte(mark), text...), kept, err
 }
 
 // backUp never overwrites an earlier backup. The file may hold keys, so the

@@ -94,6 +94,9 @@ func connect(out io.Writer, client clients.Client, server clients.Server) error 
 	default:
 		fmt.Fprintf(out, "%s: connected in %s. Restart it to get the tools.\n", client.Title, client.File)
 	}
+	if len(outcome.Kept) > 0 {
+		fmt.Fprintf(out, "  It keeps its %s. Edit the file to drop a flag.\n", strings.Join(outcome.Kept, ", "))
+	}
 	if outcome.Backup != "" {
 		fmt.Fprintf(out, "  The file as it was is at %s\n", outcome.Backup)
 	}
