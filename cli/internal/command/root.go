@@ -12,6 +12,7 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/readback-mcp/readback/cli/internal/config"
 	"github.com/readback-mcp/readback/mcpserver"
@@ -93,7 +94,23 @@ func newRoot() *cobra.Command {
 	}
 	root.AddCommand(newBackground(app))
 	addTools(root, app)
+	shortenHelp(root)
 	return root
+}
+
+// shortenHelp lists the settings only for the commands that start a server. Under
+// a tool they would be most of the text, which an agent pays for.
+func shortenHelp(root *cobra.Command) {
+	help := root.HelpFunc()
+	root.SetHelpFunc(func(cmd *cobra.Command, args []string) {
+		if cmd == root || cmd.Name() == "serve" || cmd.Name() == "a2a" {
+			help(cmd, args)
+			return
+		}
+		root.PersistentFlags().VisitAll(func(flag *pflag.Flag) { flag.Hidden = true })
+		help(cmd, args)
+		fmt.Fprintln(cmd.OutOrStdout(), "\nEvery command also takes the settings, such as --session and --allow-domain: see `readback --help`.")
+	})
 }
 
 const mainGroup = "main"
