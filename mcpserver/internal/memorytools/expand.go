@@ -63,6 +63,10 @@ func (e *Env) valueOf(ctx context.Context, key string) (string, error) {
 	if fact != nil {
 		return fact.Value, nil
 	}
+	// A name that was put together from two facts is suggested under both keys.
+	if parts := strings.Split(key, " + "); len(parts) == 2 {
+		return e.Expand(ctx, factOpens+parts[0]+factCloses+" "+factOpens+parts[1]+factCloses)
+	}
 	const next = "Nothing was entered. memory_list shows the keys"
 	near, _ := e.Memory.Recall(ctx, key, 1) // it only adds a hint
 	if len(near.Facts) > 0 {

@@ -33,7 +33,7 @@ func TestAuto(t *testing.T) {
 	s.Want("ERROR no_fact", "form_fill", args{"url": server.URL, "values": args{"Town": "{{fact:towne}}"}})
 	reply := s.Want(`"Where do we write?" = "ada@example.com" (fact "email", by autocomplete)`, "form_fill", args{"auto": "required"})
 	lacks(t, reply, "Leith")
-	s.Want("FILLED", "type", args{"target": "Comment", "text": "I drive {{fact:car}}"})
+	s.Want("FILLED", "type", args{"target": "Comment", "text": "{{fact:first name + last name}} drives {{fact:car}}"})
 	reply = s.Want("ACCEPTED", "form_fill", args{"auto": "all", "values": args{"Region": "Lothian"}, "submit": true})
 	for _, want := range []string{`"Work phone": "{{fact:phone}}"`, `someone else: "Full name", "Phone"`} {
 		if !strings.Contains(reply.Text, want) {
@@ -41,7 +41,7 @@ func TestAuto(t *testing.T) {
 		}
 	}
 	want := url.Values{
-		"n": {"Ada Okafor"}, "w": {"ada@example.com"}, "t": {"Leith"}, "c": {"I drive SK19 XYZ"}, "country": {"Scotland"}, "region": {"Lothian"},
+		"n": {"Ada Okafor"}, "w": {"ada@example.com"}, "t": {"Leith"}, "c": {"Ada Okafor drives SK19 XYZ"}, "country": {"Scotland"}, "region": {"Lothian"},
 		"wp": {""}, "p": {""}, "a": {""}, "b": {""},
 	}
 	if got := lastPost(t, server); !reflect.DeepEqual(got, want) {

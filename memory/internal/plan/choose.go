@@ -80,6 +80,7 @@ func Choose(form Form, facts []Fact, mappings []Mapping) []Choice {
 	for i := range choices {
 		choices[i] = c.choose(i)
 	}
+	c.doubtSecondParties(choices)
 	c.doubtRepeats(choices)
 	return choices
 }

@@ -167,7 +167,7 @@ func describe(f Field, title string) meaning {
 	if !anyIn(selfWords, label) {
 		m.other = m.other || namesOther(section) || namesOther(name) ||
 			m.purpose != "" && anyIn(referenceWords, slices.Concat(section, name)) ||
-			!anyIn(selfWords+"you ", section) && namesOther(slices.DeleteFunc(Words(title), func(word string) bool { return in(roleTitles, word) }))
+			!anyIn(selfWords+"you ", section) && titleNamesOther(title)
 	}
 	m.generic = m.generic && !anyIn(personalWords, section)
 	return m

@@ -33,6 +33,8 @@ func TestChoose(t *testing.T) {
 		"|Passenger 1|Full name": "full_name", "||Your friend's email": "", "Refer a friend||Email": "", "Refer a friend||Your email": "email",
 		"Guest checkout||Email": "email", "|緊急連絡先|氏名": "", "|Contacto de emergencia|Correo electrónico": "", "||Manager email|email": "",
 		"||What's your email?": "email", "|Next of kin|Address": "", "Contact support||Phone": "phone",
+		"Your manager||Email": "", "Become a seller||Email": "email", "Create your teacher account||Email": "email", "Add a new customer||Email": "",
+		"Add contact details||Email": "email", "Share this article||Email": "", "Share your feedback||Email": "email",
 	} {
 		parts := strings.Split(field+"||", "|")
 		choice := Choose(Form{Title: parts[0], Fields: []Field{{Section: parts[1], Label: parts[2], Autocomplete: parts[3], Type: parts[4]}}}, facts, nil)[0]
@@ -54,6 +56,31 @@ func TestOneValueIsNotGuessedTwice(t *testing.T) {
 	}
 	if !slices.Equal(sure, []bool{false, true, true}) {
 		t.Errorf("got %v", sure)
+	}
+}
+
+func TestOnlyOneNamedPartyIsTheUser(t *testing.T) {
+	// A field is "section/label", and "+" marks one that is filled.
+	for _, fields := range []string{
+		"+/Your name, +/Email, Whom should we call?/Name, Whom should we call?/Phone",
+		"+Wnioskodawca/Full name, Pełnomocnik/First name, Pełnomocnik/City",
+		"Student/Full name, Student/Date of birth, +About you/Full name, +About you/Phone",
+		"+Contact/Full name, +Contact/Email, +Shipping/First name, +Shipping/City",
+		"Boat/Name, +Owner/Full name, +Owner/Email",
+	} {
+		var form Form
+		var want, got []bool
+		for field := range strings.SplitSeq(fields, ", ") {
+			field, filled := strings.CutPrefix(field, "+")
+			section, label, _ := strings.Cut(field, "/")
+			form.Fields, want = append(form.Fields, Field{Section: section, Label: label}), append(want, filled)
+		}
+		for _, choice := range Choose(form, facts, nil) {
+			got = append(got, choice.Sure())
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("%s: filled %v", fields, got)
+		}
 	}
 }
 

@@ -25,7 +25,13 @@ const otherWords = " emergency ice kin referee referees references referrer refe
 // roleTitles in a form's title, as in "Guest checkout", more likely name the user.
 const roleTitles = " guest guests manager assistant agent partner seller vendor supplier teacher doctor accountant parent parents gift "
 
-// otherParts do the same inside compounds, and in scripts without spaces.
+// listedPeople are someone else in a title such as "Add a customer".
+const listedPeople = " customer client user employee lead patient student tenant subscriber "
+
+// sharingVerbs start the title of a form that sends something to someone else.
+const sharingVerbs = " share forward recommend "
+
+// otherParts name someone else inside compounds, and in scripts without spaces.
 const otherParts = "emergency notfall empfanger referenzperson noodcontact noodgeval экстренн 紧急 緊急 朋友 友人 推荐人 保証人 配偶 保護者 收件人 비상 보호자 طوارئ आपातकाल"
 
 // referenceWords name a referee when they stand with a name, phone or address.

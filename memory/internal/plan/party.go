@@ -1,0 +1,64 @@
+package plan
+
+import "slices"
+
+// titleNamesOther reports whether a form's title says that it is about someone else.
+func titleNamesOther(title string) bool {
+	words := Words(title)
+	if len(words) > 0 && in(sharingVerbs, words[0]) && !anyIn(selfWords, words) {
+		return true
+	}
+	var telling []string
+	adds := false
+	for i, word := range words {
+		switch {
+		case adds && in(people+listedPeople+roleTitles, word) && (i+1 == len(words) || in(" to for ", words[i+1])),
+			i > 0 && in(selfWords, words[i-1]) && in(roleTitles, word) && (i+1 == len(words) || in(" s details information ", words[i+1])):
+			return true
+		case !in(roleTitles, word):
+			telling = append(telling, word)
+		}
+		adds = word == "add" || adds && in(" a an new ", word)
+	}
+	return namesOther(telling)
+}
+
+// doubtSecondParties goes by a form's shape, whatever its headings say: where
+// several sections each ask for a name, only one is taken to be the user's.
+func (c *chooser) doubtSecondParties(choices []Choice) {
+	var parties []string
+	owner, certain := 0, false
+	for i, f := range c.form.Fields {
+		if !c.namesParty(i) || slices.Contains(parties, f.Section) {
+			continue
+		}
+		if parties = append(parties, f.Section); saysSelf(f) && !certain {
+			owner, certain = len(parties)-1, true
+		}
+	}
+	for i, f := range c.form.Fields {
+		if at := slices.Index(parties, f.Section); at >= 0 && at != owner && f.Section != "" && !saysSelf(f) &&
+			choices[i].Sure() && choices[i].Basis != Playbook && c.asked[i].qualifiers&(billing|shipping) == 0 {
+			choices[i].Doubt = "this part of the form may be about a second person"
+		}
+	}
+}
+
+// namesParty reports whether field i asks for the name of a person who could be the user.
+func (c *chooser) namesParty(i int) bool {
+	asked := c.asked[i]
+	if !in(" name given-name family-name ", asked.purpose) || asked.other || asked.qualifiers&^soft != 0 {
+		return false
+	}
+	for j, f := range c.form.Fields {
+		if f.Section == c.form.Fields[i].Section && in(" email tel ", c.asked[j].purpose) {
+			return true
+		}
+	}
+	return !asked.generic
+}
+
+func saysSelf(f Field) bool {
+	section := Words(f.Section)
+	return anyIn(selfWords, Words(f.Label)) || anyIn(selfWords+"personal ", section) || slices.Equal(section, []string{"about", "you"})
+}
