@@ -52,7 +52,7 @@ func Open(addr, token string, hosts []string) (*Door, error) {
 	local := resolved.IP.IsLoopback()
 	// A public name on a loopback door means a reverse proxy, and so remote callers.
 	if (!local || len(hosts) > 0) && len(token) < minTokenLength {
-		return nil, fmt.Errorf("other machines could reach %s. Set READBACK_TOKEN to a secret of at least %d characters, or listen on 127.0.0.1", addr, minTokenLength)
+		return nil, fmt.Errorf("other machines could reach %s. Set READBACK_TOKEN to a secret of at least %d characters, or listen on 127.0.0.1 without --public-host", addr, minTokenLength)
 	}
 	listener, err := net.ListenTCP("tcp", resolved)
 	if err != nil {
