@@ -26,8 +26,8 @@ type Listing struct {
 	Text string
 	// More is set if a next page or a "load more" control was not followed.
 	More bool
-	// Paged is set if pagination was followed to its last page.
-	Paged bool
+	// Pages counts the pages, if pagination was followed from the first until it ended.
+	Pages int
 }
 
 // A Completion is the verdict on a [Listing].
@@ -48,7 +48,7 @@ func (c Completion) String() string {
 	return fmt.Sprintf("%s: %d", c.Coverage, c.Seen)
 }
 
-type totalPatterns struct{ ranged, counted, pages *regexp.Regexp }
+type totalPatterns struct{ ranged, counted, pages, rough *regexp.Regexp }
 
 var totals = sync.OnceValue(func() totalPatterns {
 	const (
@@ -61,6 +61,7 @@ var totals = sync.OnceValue(func() totalPatterns {
 			`|\d+` + of + n + ` ` + nouns),
 		counted: regexp.MustCompile(`(?im)^(?:found |about |total:? |showing all )?` + n + ` ` + nouns + `(?: found| in total| total| gefunden| trouvés| for .*)?\.?$` +
 			`|\b` + n + ` ` + nouns + ` (?:found|in total)|[共全] ?` + n + ` ?[条件個个项項]|` + n + ` ?件中`),
+		rough: regexp.MustCompile(`(?i)` + of + `\d[\d.,]*(?:\+|[km]\b| million)`),
 		pages: regexp.MustCompile(`(?i)\b(?:page|seite|página|pagina) (\d+)` + of + `(\d+)`),
 	}
 })
@@ -69,7 +70,7 @@ var totals = sync.OnceValue(func() totalPatterns {
 // equals the total that the page states, or pagination was followed to its end.
 func Completeness(l Listing) Completion {
 	c := Completion{Coverage: Unknown, Seen: l.Seen}
-	stated, morePages := map[int]bool{}, false
+	stated, morePages, rough := map[int]bool{}, false, false
 	for _, pattern := range []*regexp.Regexp{totals().ranged, totals().counted} {
 		if len(stated) > 0 {
 			break
@@ -80,10 +81,13 @@ func Completeness(l Listing) Completion {
 				continue
 			}
 			if m := totals().pages.FindStringSubmatch(line); m != nil {
-				morePages = morePages || m[2] != "1"
+				pages, _ := strconv.Atoi(m[2])
+				morePages = morePages || pages > max(l.Pages, 1)
 				line = strings.Replace(line, m[0], "", 1)
 			}
-			if m := pattern.FindStringSubmatch(line); m != nil {
+			if m := pattern.FindStringSubmatch(line); m != nil && totals().rough.MatchString(line) {
+				rough = true
+			} else if m != nil {
 				if total, err := strconv.Atoi(without(strings.Join(m[1:], ""), ",.\u00a0\u202f")); err == nil && total > 0 {
 					stated[total], c.Total = true, total
 				}
@@ -99,9 +103,9 @@ func Completeness(l Listing) Completion {
 	case l.More, c.Total > l.Seen:
 		c.Coverage = Partial
 	case doubtful:
-	case c.Total > 0, l.Paged && l.Seen > 0:
+	case c.Total > 0, l.Pages > 0 && l.Seen > 0 && !morePages:
 		c.Coverage = Complete
-	case morePages:
+	case morePages, rough:
 		c.Coverage = Partial
 	}
 	return c

@@ -54,7 +54,11 @@ func (w *words) amounts() iter.Seq[amount] {
 
 // amount reads the marks around the number at words from..to-1.
 func (w *words) amount(digits string, from, to int) amount {
-	a := amount{digits: digits, spelled: digits, wordSigned: w.signWord(from) || strings.ContainsRune(negativeMarks, lastRune(w.gap(from)))}
+	a := amount{digits: digits, spelled: digits, wordSigned: w.signWord(from)}
+	// Outside Japanese the same triangle means a rise.
+	if w.class(from-1) == unspaced && w.class(to) == unspaced && strings.ContainsRune(negativeMarks, lastRune(w.gap(from))) {
+		a.wordSigned = true
+	}
 	if a.unit = w.unitBefore(from); a.unit != 0 {
 		rest, negative := strings.CutPrefix(digits, "-")
 		if a.spelled = string(a.unit) + rest; negative {

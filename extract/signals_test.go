@@ -52,8 +52,11 @@ func TestCompleteness(t *testing.T) {
 		{extract.Listing{Seen: 5, More: true}, "PARTIAL: 5, and there are more"},
 		{extract.Listing{Seen: 5, Text: "5 results", More: true}, "PARTIAL: 5, and there are more"},
 		{extract.Listing{Seen: 5, Text: "Page 1 of 5"}, "PARTIAL: 5, and there are more"},
-		{extract.Listing{Seen: 13, Text: "Page 1 of 3", Paged: true}, "COMPLETE: 13"},
-		{extract.Listing{Seen: 12, Text: "1-5 of 13", Paged: true}, "PARTIAL: 12 of 13"},
+		{extract.Listing{Seen: 13, Text: "Page 1 of 3", Pages: 3}, "COMPLETE: 13"},
+		{extract.Listing{Seen: 6, Text: "Page 1 of 5", Pages: 2}, "PARTIAL: 6, and there are more"},
+		{extract.Listing{Seen: 50, Text: "1–50 of 50+ results"}, "PARTIAL: 50, and there are more"},
+		{extract.Listing{Seen: 3, Text: "1–3 of 3.2k"}, "PARTIAL: 3, and there are more"},
+		{extract.Listing{Seen: 12, Text: "1-5 of 13", Pages: 3}, "PARTIAL: 12 of 13"},
 		{extract.Listing{Seen: 5, Text: "Rated 4 out of 5 stars"}, "UNKNOWN: 5"},
 		{extract.Listing{Seen: 5, Text: "2 items\n5 items"}, "UNKNOWN: 5"},
 	} {

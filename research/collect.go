@@ -75,6 +75,8 @@ type Collection struct {
 	Dataset
 	Documents  []*Document
 	Completion extract.Completion
+	// Repeats counts the rows that were left out because an earlier page had them.
+	Repeats int
 	// Next is the page at which collecting could go on, and Stopped says, in
 	// our own words, why it did not.
 	Next, Stopped string
@@ -118,16 +120,21 @@ func (r *Reader) Collect(ctx context.Context, first *Document, set Dataset, opti
 		}
 	}
 	whole := !slices.ContainsFunc(c.Documents, func(d *Document) bool { return d.Wall != "" || d.Partial != "" })
-	paged := len(c.Documents) > 1 && ended && whole && isFirstPage(first)
+	paged := len(c.Documents) > 1 && ended && whole && isFirstPage(first) && !last.Page.Signals.NextButton
 	c.Completion = c.judge(first, c.Next != "", paged)
 	if c.Completion.Total == 0 && c.Next == "" && offersMore(last.Page.Visible) {
 		c.Completion, c.Stopped = c.judge(first, true, false), "the page has a control that loads more: click it, then extract with no url"
+	} else if c.Completion.Coverage != extract.Complete && c.Next == "" && last.Page.Signals.NextButton {
+		c.Stopped = "the control for the next page is no link: click it, then extract with no url"
 	}
 	return c
 }
 
 func (c *Collection) judge(first *Document, more, paged bool) extract.Completion {
-	listing := extract.Listing{Seen: len(c.Rows), Text: first.Page.Visible, More: more, Paged: paged}
+	listing := extract.Listing{Seen: len(c.Rows), Text: first.Page.Visible, More: more}
+	if paged {
+		listing.Pages = len(c.Documents)
+	}
 	if c.total > 0 {
 		listing.Text = fmt.Sprintf("%d results", c.total)
 	}
@@ -168,7 +175,9 @@ func (c *Collection) absorb(doc *Document) bool {
 	if len(fresh) > 0 && !slices.Contains(c.Columns, "url") && len(known) < len(c.Rows) {
 		fresh = all
 	}
-	c.Rows = append(c.Rows, fresh...)
+	if c.Rows = append(c.Rows, fresh...); len(fresh) > 0 {
+		c.Repeats += len(all) - len(fresh)
+	}
 	return len(fresh) > 0
 }
 

@@ -40,7 +40,9 @@ func TestCollect(t *testing.T) {
 		"/button":   html(table(1, 4) + "<button>Load more</button>"),
 		"/circular": html(table(1, 4) + `<a rel="next" href="?page=2">Next</a>`),
 		"/pumps":    html(table(1, 4) + `<a rel="next" href="/valves">Next</a>`),
-		"/valves":   html(table(5, 9)),
+		"/scripted": html(table(1, 4) + `<a href="/scripted/2">Next</a>`), "/scripted/2": html(table(5, 8) + `<button>Next</button>`),
+		"/ending": html(table(1, 4) + `<a href="/ending/2">Next</a>`), "/ending/2": html(table(4, 8) + `<button disabled>Next</button>`),
+		"/valves": html(table(5, 9)),
 	})
 	for _, c := range []struct {
 		path     string
@@ -59,10 +61,12 @@ func TestCollect(t *testing.T) {
 		{"/button", 0, "PARTIAL: 4, and there are more"},
 		{"/circular", 0, "UNKNOWN: 4"},
 		{"/pumps", 0, "UNKNOWN: 4"},
+		{"/scripted", 0, "UNKNOWN: 8"},
+		{"/ending", 0, "COMPLETE: 8"},
 	} {
 		first := s.mustRead(c.path)
 		got := s.Collect(t.Context(), first, first.Datasets()[0], research.CollectOptions{MaxPages: c.maxPages})
-		if got.Completion.String() != c.want || len(got.Rows) != got.Completion.Seen {
+		if got.Completion.String() != c.want || len(got.Rows) != got.Completion.Seen || (got.Repeats == 1) != (c.path == "/ending") {
 			t.Errorf("%s, %d pages: %s, want %s", c.path, c.maxPages, got.Completion, c.want)
 		}
 	}

@@ -14,6 +14,8 @@ import (
 	"github.com/readback-mcp/readback/extract/content/internal/load"
 )
 
+const arrows = " ›»>→⟩❯▶…."
+
 // nextOf returns the link with the best claim to lead to the next page.
 func nextOf(doc *load.Document, page *block.Page) string {
 	here := doc.URLs.Page()
@@ -38,6 +40,16 @@ func isDisabled(a *html.Node) bool {
 	return dom.Attr(a, "aria-disabled") == "true" || dom.HasClass(a, "disabled") || a.Parent != nil && dom.HasClass(a.Parent, "disabled")
 }
 
+// isNextButton leaves out the arrows of carousels, which have a name but no words and are in no pager.
+func isNextButton(n *html.Node) bool {
+	scripted := n.DataAtom == atom.A && (dom.Has(n, "onclick") || strings.HasPrefix(dom.Attr(n, "href"), "javascript:"))
+	if n.DataAtom != atom.Button && !scripted || dom.Has(n, "disabled") || isDisabled(n) {
+		return false
+	}
+	text, _ := dom.Label(n)
+	return saysNext(strings.ToLower(strings.Trim(text, arrows))) || saysNext(strings.ToLower(spokenName(n))) && inPager(n)
+}
+
 // nextClaim ranks a link's evidence; 0 means none.
 func nextClaim(l block.Link, here *url.URL) int {
 	if dom.HasToken(l.Node, "rel", "next") {
@@ -46,7 +58,7 @@ func nextClaim(l block.Link, here *url.URL) int {
 	if len(l.Text) > 60 || l.Node.Parent == nil {
 		return 0
 	}
-	word := strings.ToLower(strings.Trim(l.Text, " ›»>→⟩❯▶…."))
+	word := strings.ToLower(strings.Trim(l.Text, arrows))
 	switch {
 	case saysNext(word) || word == "" && saysNext(strings.ToLower(spokenName(l.Node))):
 		return 4

@@ -33,6 +33,8 @@ type Signals struct {
 	Challenge string
 	// Interstitial is set if that markup is of a kind that stands in place of a page, not beside a form.
 	Interstitial bool
+	// NextButton is set if a control for the next page is enabled but has no address to follow.
+	NextButton bool
 	// PasswordField is set if a password input is visible.
 	PasswordField bool
 }
@@ -140,6 +142,7 @@ func challengeOf(n *html.Node) string {
 func (s *Signals) addVisible(page *block.Page) {
 	dom.Elements(page.Boxes[0].Node, func(n *html.Node) bool {
 		s.PasswordField = s.PasswordField || n.DataAtom == atom.Input && strings.EqualFold(dom.Attr(n, "type"), "password")
+		s.NextButton = s.NextButton || isNextButton(n)
 		s.Loading = s.Loading || dom.Attr(n, "aria-busy") == "true" ||
 			n.FirstChild == nil && (dom.Named(n, "skeleton", "shimmer") || dom.HasClass(n, "spinner", "animate-pulse")) ||
 			dom.Attr(n, "role") == "progressbar" && !dom.Has(n, "aria-valuenow")

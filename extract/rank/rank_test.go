@@ -84,3 +84,9 @@ func FuzzSearch(f *testing.F) {
 		}
 	})
 }
+
+func TestTurkishCapitalsFindTheirWord(t *testing.T) {
+	if s := rank.Scores("IŞIK", []string{"Ömer Işık", "Ada Wong"}); s[0] <= 0 || s[1] != 0 {
+		t.Errorf("scores %v", s)
+	}
+}

@@ -196,6 +196,9 @@ func unaccented(word string) string {
 		if 0x300 <= r && r <= 0x36F {
 			return -1
 		}
+		if r == 'ı' { // its capital is I
+			return 'i'
+		}
 		return r
 	}, norm.NFD.String(word)))
 }

@@ -40,6 +40,8 @@ type extractResult struct {
 	Columns  []string         `json:"columns"`
 	Rows     [][]string       `json:"rows"`
 	Matching int              `json:"matching"`
+	// Repeats counts the rows left out because an earlier page had them.
+	Repeats int `json:"repeats,omitempty"`
 	// Incomparable counts the rows that a numeric condition could not judge.
 	Incomparable int        `json:"incomparable,omitempty"`
 	Next         int        `json:"next_offset,omitempty"`
@@ -96,7 +98,7 @@ func (env *Env) extract(ctx context.Context, call *tool.Call, req extractRequest
 	}
 	result := &extractResult{
 		Coverage: c.Completion.Coverage, Seen: c.Completion.Seen, Total: c.Completion.Total,
-		Kind: c.Kind, Name: c.Name, Columns: f.project(c.Columns), NextPage: c.Next, Stopped: c.Stopped, filtered: len(req.Where) > 0,
+		Kind: c.Kind, Name: c.Name, Columns: f.project(c.Columns), Repeats: c.Repeats, NextPage: c.Next, Stopped: c.Stopped, filtered: len(req.Where) > 0,
 	}
 	result.Rows, result.Incomparable = f.apply(c.Rows)
 	result.cut(req.Offset, cmp.Or(req.Limit, defaultRows))
@@ -184,6 +186,9 @@ func (r *extractResult) Render(text *tool.Text) {
 	}
 	if r.Kind == "" {
 		return
+	}
+	if r.Repeats > 0 {
+		text.Line("Left out: %s that an earlier page had too.", counted(r.Repeats, "row"))
 	}
 	if r.filtered {
 		text.Line("%d of the %d match.", r.Matching, r.Seen)

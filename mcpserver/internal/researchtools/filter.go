@@ -29,7 +29,7 @@ var (
 	operatorPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)!=|<=|>=|==|[=<>~]| (?:not )?contains `) })
 	// numberPattern takes a sign before or after a currency symbol, and a scale letter.
 	numberPattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`([-−(]?)\p{Sc}? ?(\d+(?:[.,'’]\d+|[ \x{a0}\x{202f}]\d{3}\b)*|\.\d+)([eE][-+]?\d+\b)?([kKMB]\b)?(\)?)`)
+		return regexp.MustCompile(`([-−–(]?)\p{Sc}? ?(\d+(?:[.,'’]\d+|[ \x{a0}\x{202f}]\d{3}\b)*|\.\d+)([eE][-+]?\d+\b)?([kKMB]\b|[万萬亿億])?(\)?)`)
 	})
 )
 
@@ -206,9 +206,9 @@ func magnitude(text string, decimalComma bool) (float64, bool) {
 		return -1
 	}, m[2])
 	n, err := strconv.ParseFloat(digits+m[3], 64)
-	n *= map[string]float64{"": 1, "k": 1e3, "K": 1e3, "M": 1e6, "B": 1e9}[m[4]]
+	n *= map[string]float64{"": 1, "k": 1e3, "K": 1e3, "M": 1e6, "B": 1e9, "万": 1e4, "萬": 1e4, "亿": 1e8, "億": 1e8}[m[4]]
 	// A hyphen after a letter belongs to a name, as in "A-12"; brackets negate only a whole cell.
-	if start := strings.HasPrefix(strings.TrimSpace(text), m[0]); m[1] == "−" || start && (m[1] == "-" || m[1] == "(" && m[0] == strings.TrimSpace(text)) {
+	if start := strings.HasPrefix(strings.TrimSpace(text), m[0]); m[1] == "−" || start && (m[1] == "-" || m[1] == "–" || m[1] == "(" && m[0] == strings.TrimSpace(text)) {
 		n = -n
 	}
 	return n, err == nil
