@@ -50,6 +50,7 @@ type Browser struct {
 	root      *cdp.Session
 	contextID proto.BrowserBrowserContextID
 	secret    string // names what this Browser puts in pages
+	token     string // starts the placeholders of refs; unlike secret, it never enters the page's own world
 	counters  *counters
 	borrowed  bool // serves one page of the caller's
 
@@ -70,7 +71,7 @@ const backgroundLimit = 30 * time.Second
 
 func newBrowser(rb *rod.Browser, options Options) *Browser {
 	b := &Browser{
-		bus: cdp.Listen(rb), secret: "r" + rand.Text()[:8], counters: &counters{},
+		bus: cdp.Listen(rb), secret: "r" + rand.Text()[:8], token: "@r" + rand.Text()[:7], counters: &counters{},
 		changed: make(chan struct{}), downloads: map[string]*download{}, origins: map[string]bool{},
 	}
 	if options.After != nil {

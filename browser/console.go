@@ -62,6 +62,9 @@ func (t *Tab) trimBodies() {
 }
 
 func (t *Tab) record(level, text, url string, line int) {
+	if url == t.browser.secret {
+		return // Chrome's complaint is about our own scripts
+	}
 	t.seq++
 	entry := ConsoleEntry{Seq: t.seq, Level: level, Text: clip(text, maxText), URL: clip(url, maxText), Line: line, At: time.Now()}
 	if len(t.console) == maxObserved {

@@ -52,6 +52,7 @@ type readiness struct {
 	Obstacle *Description
 	Empty    bool
 	Multiple bool
+	Own      bool // no other control is at Point
 }
 
 // whenReady repeats an attempt until it gives no reason against it.
@@ -137,7 +138,7 @@ func (e *Element) Click(ctx context.Context, options ClickOptions) error {
 			if err != nil || r.Reason != "" {
 				return r, err
 			}
-			missed, err := e.press(ctx, r.Point, options)
+			missed, err := e.press(ctx, r, options)
 			if err != nil || !missed {
 				return readiness{}, err
 			}
@@ -153,10 +154,14 @@ func (e *Element) Click(ctx context.Context, options ClickOptions) error {
 }
 
 // press clicks at a point and reports whether the page's trap caught it missing the element.
-func (e *Element) press(ctx context.Context, at Point, options ClickOptions) (missed bool, err error) {
-	t := e.Frame.tab
+func (e *Element) press(ctx context.Context, aimed readiness, options ClickOptions) (missed bool, err error) {
+	t, at := e.Frame.tab, aimed.Point
 	// The gate must see what is under the pointer: a click on a row can land on its delete button.
 	err = pass(ctx, "", func() (*Element, error) {
+		// Other frames, and a pointer that has been moved already, can put something else there.
+		if aimed.Own && len(t.Frames()) == 1 {
+			return e, nil
+		}
 		hit, err := t.elementAt(ctx, at)
 		var own bool
 		if err == nil && hit != nil && hit.Frame == e.Frame {

@@ -167,3 +167,22 @@ func TestBackDoesNotRepeatAPost(t *testing.T) {
 	_, _ = s.tab.Reload(s.ctx) // whatever it shows
 	s.wantHits("order")
 }
+
+// A frame keeps its window when its first, empty document gives way to one of the same origin.
+func TestLaterDocumentsShowNoTraceOfOurScripts(t *testing.T) {
+	s := visit(t, routes{"/": `First`, "/inner": `<button onclick="hit('inner')">Inner</button>`,
+		"/framed": `<iframe></iframe><iframe sandbox srcdoc="Sandboxed"></iframe><iframe src=/inner hidden></iframe>
+			<script>frames[0].document.title = "touched"; frames[2].name; frames[0].location = "/inner"; frames[1].length</script>`})
+	for range 2 {
+		_, err := s.tab.Navigate(s.ctx, s.URL+"/framed")
+		s.must(err)
+		s.click("Inner")
+	}
+	s.wantHits("inner", "inner")
+	if log := s.tab.Log().Console; len(log) > 0 {
+		t.Errorf("the console has %+v", log)
+	}
+	if got := s.eval(`typeof refOf + typeof frames[0].refOf`); got != `"undefinedundefined"` {
+		t.Errorf("the page sees %s", got)
+	}
+}

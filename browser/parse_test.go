@@ -47,7 +47,7 @@ func TestParseChord(t *testing.T) {
 func TestRefNumbering(t *testing.T) {
 	properties := gopter.NewProperties(gopter.DefaultTestParametersWithSeed(1))
 	properties.Property("an element keeps its ref, and no two share one", prop.ForAll(func(mentions []int) bool {
-		b := &Browser{secret: "rSECRET00", counters: &counters{}}
+		b := &Browser{token: "@rSECRE", counters: &counters{}}
 		documents := []*document{b.newDocument(), b.newDocument(), b.newDocument()}
 		refOf, elementOf := map[int]string{}, map[string]int{}
 		for _, element := range mentions {

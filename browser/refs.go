@@ -38,7 +38,7 @@ type document struct {
 
 func (b *Browser) newDocument() *document {
 	return &document{
-		id: b.counters.serial.Add(1), token: "@" + b.secret[:6], counters: b.counters,
+		id: b.counters.serial.Add(1), token: b.token, counters: b.counters,
 		installing: make(chan struct{}, 1), installed: map[*Script]bool{}, refs: map[int]string{}, known: map[string]bool{},
 	}
 }

@@ -3,14 +3,10 @@ package browser
 import (
 	"context"
 	"embed"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"io/fs"
-	"strconv"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/go-rod/rod/lib/proto"
 )
@@ -29,7 +25,8 @@ var pageFiles embed.FS
 var coreScript = NewScript("browser", pageFiles)
 
 // NewScript bundles the *.js files of a file system, in the order of their
-// paths. They are read at first use and installed once in each document that needs them.
+// paths. They are read at first use. Their top level must only declare things:
+// it may run before a document has any content.
 func NewScript(name string, files fs.FS) *Script {
 	return &Script{name: name, source: sync.OnceValues(func() (string, error) {
 		var bundle strings.Builder
@@ -47,121 +44,7 @@ func NewScript(name string, files fs.FS) *Script {
 	})}
 }
 
-// Call runs the global function fn of a script in the frame, awaits it, and
-// decodes what it returns into result, which may be nil. A nil script is this
-// package's own. Arguments travel as JSON; an *Element anywhere in them arrives
-// as the DOM element.
-func (f *Frame) Call(ctx context.Context, script *Script, fn string, result any, args ...any) error {
-	return f.call(ctx, pageCall{script: script, fn: fn, args: args}, result)
-}
-
-type pageCall struct {
-	script *Script
-	fn     string
-	args   []any
-	// flush makes the call return only when the events that came before its end have been handled.
-	flush bool
-}
-
-// pageReply is the answer of runtimeCall in page/runtime.js. Unless it has a
-// Value or nothing at all, the function has not run.
-type pageReply struct {
-	Value    json.RawMessage
-	Stale    string // the ref of an argument that is gone
-	Suspects int    // elements that may have a closed shadow root
-}
-
-func (f *Frame) call(ctx context.Context, call pageCall, result any) error {
-	b := f.tab.browser
-	args, err := json.Marshal(append([]any{}, call.args...))
-	if err != nil {
-		return err
-	}
-	var mark int64
-	if call.flush {
-		mark = b.counters.serial.Add(1)
-		defer b.update(func() { delete(f.tab.marks, strconv.FormatInt(mark, 10)) })
-	}
-	var reply pageReply
-	err = f.inWorld(ctx, call.script, func(doc *document) error {
-		for {
-			header := doc.header(mark)
-			object, err := f.callOn(ctx, doc.global, "function (h, f, a) { return runtimeCall(h, f, a) }", true, header, call.fn, string(args))
-			if err != nil {
-				return err
-			}
-			doc.delivered(header)
-			reply = pageReply{}
-			if err := json.Unmarshal([]byte(doc.numberRefs(object.text())), &reply); err != nil || reply.Suspects == 0 {
-				return err
-			}
-			if err := f.openShadows(ctx, doc, reply.Suspects); err != nil {
-				return err
-			}
-		}
-	})
-	switch {
-	case err != nil:
-		return err
-	case reply.Stale != "":
-		return &StaleRefError{Ref: reply.Stale}
-	case call.flush:
-		if err := b.awaitFor(ctx, time.Second, func() bool { return f.tab.marks[strconv.FormatInt(mark, 10)] }); err != nil {
-			return err
-		}
-	}
-	if result == nil || reply.Value == nil {
-		return nil
-	}
-	return json.Unmarshal(reply.Value, result)
-}
-
-func (t *Tab) onMark(e *proto.RuntimeBindingCalled) {
-	if len(t.marks) > maxObserved {
-		clear(t.marks) // left by calls that were given up
-	}
-	t.marks[e.Payload] = true
-}
-
-// inWorld runs use with the frame's document once the script is installed in it.
-// If the document turns out to be gone before anything ran, the next one is used.
-func (f *Frame) inWorld(ctx context.Context, script *Script, use func(*document) error) error {
-	b := f.tab.browser
-	if err := f.tab.prepare(ctx); err != nil {
-		return err
-	}
-	for attempt := 0; ; attempt++ {
-		if locked(b, func() bool { return f.removed }) {
-			return ErrNavigated
-		}
-		doc := f.document()
-		err := f.install(ctx, doc, script)
-		retry := documentGone(err)
-		if err == nil {
-			err = use(doc)
-			retry = neverStarted(err)
-		}
-		if !documentGone(err) {
-			return err
-		}
-		// The event that tells of the new document can come after the error.
-		if err := b.awaitFor(ctx, time.Second, func() bool { return f.doc != doc || f.tab.life.Err() != nil }); err != nil {
-			return err
-		}
-		if f.tab.life.Err() != nil {
-			return context.Cause(f.tab.life)
-		}
-		b.update(func() {
-			if f.doc == doc {
-				f.doc = b.newDocument()
-			}
-		})
-		if !retry || attempt == 2 {
-			return ErrNavigated
-		}
-	}
-}
-
+// install makes sure that the core script, and script unless it is nil, have run in the document.
 func (f *Frame) install(ctx context.Context, doc *document, script *Script) error {
 	select {
 	case doc.installing <- struct{}{}:
@@ -169,9 +52,8 @@ func (f *Frame) install(ctx context.Context, doc *document, script *Script) erro
 	case <-ctx.Done():
 		return context.Cause(ctx)
 	}
-	secret := f.tab.browser.secret
 	if doc.contextID == 0 {
-		world, err := proto.PageCreateIsolatedWorld{FrameID: f.id, WorldName: secret}.Call(f.client(ctx))
+		world, err := proto.PageCreateIsolatedWorld{FrameID: f.id, WorldName: f.tab.browser.secret}.Call(f.client(ctx))
 		if err != nil {
 			return err
 		}
@@ -181,18 +63,7 @@ func (f *Frame) install(ctx context.Context, doc *document, script *Script) erro
 		if s == nil || doc.installed[s] {
 			continue
 		}
-		source, err := s.source()
-		if err != nil {
-			return fmt.Errorf("reading script %s: %w", s.name, err)
-		}
-		flag := fmt.Sprintf("globalThis[%q]", "installed "+s.name)
-		global, err := f.evaluate(ctx, doc, fmt.Sprintf("%s%s = globalThis.runtimeChannel = %q; globalThis", source, flag, secret+"-hook"))
-		if script := (*ScriptError)(nil); errors.As(err, &script) {
-			// Installing twice throws. That happens in a page restored from the back-forward cache.
-			if again, _ := f.evaluate(ctx, doc, flag+" && globalThis"); again != "" {
-				global, err = again, nil
-			}
-		}
+		global, err := f.load(ctx, doc, s)
 		if err != nil {
 			return err
 		}
@@ -206,6 +77,38 @@ func (f *Frame) install(ctx context.Context, doc *document, script *Script) erro
 	return nil
 }
 
+// load runs a script in the document unless it has run there, and returns the world's global object.
+func (f *Frame) load(ctx context.Context, doc *document, s *Script) (proto.RuntimeRemoteObjectID, error) {
+	flag := fmt.Sprintf("globalThis[%q]", "installed "+s.name)
+	if global, err := f.evaluate(ctx, doc, flag+" && globalThis"); err != nil || global != "" {
+		return global, err
+	}
+	source, err := s.source()
+	if err != nil {
+		return "", fmt.Errorf("reading script %s: %w", s.name, err)
+	}
+	secret := f.tab.browser.secret
+	source = fmt.Sprintf("%s%s = globalThis.runtimeChannel = %q; globalThis\n//# sourceURL=%s", source, flag, secret+"-hook", secret)
+	global, err := f.evaluate(ctx, doc, source)
+	if err != nil {
+		return "", err
+	}
+	return global, f.preload(ctx, s, source)
+}
+
+// preload has Chrome run a script in each later document of the tab. That is
+// several times faster than sending it again, and V8 keeps the compiled code.
+// A side tab, or a frame with a process of its own, seldom shows a second document.
+func (f *Frame) preload(ctx context.Context, s *Script, source string) error {
+	t := f.tab
+	if f != t.main || t.number.Load() == 0 || locked(t.browser, func() bool { return t.preloaded[s] }) {
+		return nil
+	}
+	t.browser.update(func() { t.preloaded[s] = true })
+	_, err := proto.PageAddScriptToEvaluateOnNewDocument{Source: source, WorldName: t.browser.secret}.Call(t.client(ctx))
+	return err
+}
+
 func (f *Frame) evaluate(ctx context.Context, doc *document, source string) (proto.RuntimeRemoteObjectID, error) {
 	got, err := proto.RuntimeEvaluate{Expression: source, ContextID: doc.contextID}.Call(f.client(ctx))
 	if err != nil {
@@ -215,39 +118,4 @@ func (f *Frame) evaluate(ctx context.Context, doc *document, source string) (pro
 		return "", &ScriptError{Message: exceptionText(got.ExceptionDetails)}
 	}
 	return got.Result.ObjectID, nil
-}
-
-// remote is the result of a function: a value or a handle.
-type remote struct {
-	Value    json.RawMessage
-	ObjectID proto.RuntimeRemoteObjectID
-}
-
-func (r remote) text() (s string) {
-	_ = json.Unmarshal(r.Value, &s) // anything but a string reads as empty
-	return s
-}
-
-func (f *Frame) callOn(ctx context.Context, this proto.RuntimeRemoteObjectID, function string, byValue bool, args ...any) (remote, error) {
-	arguments := make([]map[string]any, len(args))
-	for i, arg := range args {
-		arguments[i] = map[string]any{"value": arg}
-	}
-	raw, err := f.client(ctx).Call(ctx, "", "Runtime.callFunctionOn", map[string]any{
-		"objectId": this, "functionDeclaration": function, "arguments": arguments, "awaitPromise": true, "returnByValue": byValue,
-	})
-	if err != nil {
-		return remote{}, err
-	}
-	var got struct {
-		Result           remote
-		ExceptionDetails *proto.RuntimeExceptionDetails
-	}
-	if err := json.Unmarshal(raw, &got); err != nil {
-		return remote{}, err
-	}
-	if got.ExceptionDetails != nil {
-		return remote{}, &ScriptError{Message: exceptionText(got.ExceptionDetails)}
-	}
-	return got.Result, nil
 }

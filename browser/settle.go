@@ -98,6 +98,8 @@ func (w *Watch) Await(ctx context.Context, requestID string, limit time.Duration
 func (w *Watch) settlePages(ctx context.Context, limit time.Duration, frames int) ([]pageReport, error) {
 	options := map[string]any{
 		"text": !w.options.NoText, "limit": max(limit, 0).Milliseconds(), "timers": w.options.Timers.Milliseconds(), "frames": frames,
+		// In the default context, extensions and the owner of a borrowed page run scripts too.
+		"untouched": !w.tab.browser.options.DefaultContext && locked(w.tab.browser, func() bool { return !w.tab.main.doc.evaluated }),
 	}
 	_, reports, err := askFrames(ctx, w.tab, func(ctx context.Context, f *Frame) (report pageReport, err error) {
 		err = f.unlessLeaving(ctx, func(ctx context.Context) error {

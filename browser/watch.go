@@ -134,8 +134,8 @@ func (t *Tab) expectDownload(certain bool) {
 // observe begins a Watch without touching the page.
 func (t *Tab) observe(options WatchOptions) *Watch {
 	options.Timers = cmp.Or(options.Timers, time.Second)
-	w := &Watch{tab: t, id: t.browser.counters.serial.Add(1), options: options, began: time.Now()}
-	t.browser.update(func() { w.start, t.watches = t.main.doc, append(t.watches, w) })
+	w := &Watch{tab: t, options: options, began: time.Now()}
+	t.browser.update(func() { w.id, w.start, t.watches = t.browser.counters.serial.Add(1), t.main.doc, append(t.watches, w) })
 	return w
 }
 
@@ -160,25 +160,41 @@ func (t *Tab) Watch(ctx context.Context, options WatchOptions) (*Watch, error) {
 	return w, nil
 }
 
+// tidyAfter is how long a closed Watch stays in the page. Often the next one takes it out sooner.
+const tidyAfter = 500 * time.Millisecond
+
 // Close ends the Watch.
 func (w *Watch) Close() {
 	t := w.tab
 	t.browser.update(func() {
 		t.watches = slices.DeleteFunc(t.watches, func(other *Watch) bool { return other == w })
-		if len(t.watches) == 0 {
-			t.trimBodies()
+		if len(t.watches) > 0 {
+			return
 		}
-		for _, f := range t.frames {
-			if f.doc.global == "" {
-				continue
-			}
-			// Nobody waits for this, so it goes past the client that judges slow pages.
-			session, end := f.session, map[string]any{
-				"objectId": f.doc.global, "functionDeclaration": "function (id) { watchEnd(id) }", "arguments": []any{map[string]any{"value": w.id}},
-			}
-			background(func(ctx context.Context) { _, _ = session.Call(ctx, "Runtime.callFunctionOn", end) })
+		t.trimBodies()
+		if t.tidying != nil {
+			t.tidying.Stop()
 		}
+		t.tidying = time.AfterFunc(tidyAfter, func() { t.browser.update(t.tidy) })
 	})
+}
+
+// tidy stops the observers that closed Watches left in the tab's documents. It runs under the lock.
+func (t *Tab) tidy() {
+	if len(t.watches) > 0 {
+		return
+	}
+	// Nobody waits for this, so it goes past the client that judges slow pages. It may arrive after the next Watch has begun.
+	upTo := t.browser.counters.serial.Load()
+	for _, f := range t.frames {
+		if f.doc.global == "" {
+			continue
+		}
+		session, end := f.session, map[string]any{
+			"objectId": f.doc.global, "functionDeclaration": "function (id) { watchEndUpTo(id) }", "arguments": []any{map[string]any{"value": upTo}},
+		}
+		background(func(ctx context.Context) { _, _ = session.Call(ctx, "Runtime.callFunctionOn", end) })
+	}
 }
 
 // changes gathers what the events have told. It runs under the lock.

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/readback-mcp/readback/browser"
+	"github.com/readback-mcp/readback/browser/browsertest"
 	"github.com/readback-mcp/readback/fixtures/testkit"
 )
 
@@ -222,5 +223,32 @@ func TestDownloadsStayInTheirFolder(t *testing.T) {
 	}
 	if len(paths) != 4 {
 		t.Errorf("got %v, want four files", paths)
+	}
+}
+
+// A page without scripts is not given frames to react in, so none may be mistaken for one.
+func TestSettleGivesFramesToEveryKindOfScript(t *testing.T) {
+	const (
+		later = `requestAnimationFrame(() => requestAnimationFrame(() => document.querySelector('p').textContent = 'Drawn'))`
+		page  = `<!doctype html><p>Idle</p><button>Go</button>`
+		wire  = `document.querySelector('button').addEventListener('click', () => ` + later + `)`
+	)
+	t.Parallel()
+	pages := map[string]string{
+		"/removed":  page + `<script>document.currentScript.remove();` + wire + `</script>`,
+		"/replaced": `<body><script>document.body.innerHTML = '<p>Idle</p><button>Go</button>';` + wire + `</script>`,
+		"/inline":   `<p>Idle</p><button onclick="` + later + `">Go</button>`,
+		"/shadow":   page + `<div><template shadowrootmode=open><script>` + wire + `</script></template></div>`,
+		"/eval":     page,
+	}
+	server := testkit.Serve(t, testkit.Pages(pages))
+	s := &site{T: t, Server: server, ctx: browser.WithPatience(t.Context(), ample), tab: browsertest.Tab(t, server.URL+"/eval")}
+	for path := range pages {
+		_, err := s.tab.Navigate(s.ctx, s.URL+path)
+		s.must(err)
+		if path == "/eval" {
+			s.eval(wire)
+		}
+		wantLines(t, path, s.click("Go").Added, "Drawn")
 	}
 }

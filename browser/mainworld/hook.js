@@ -1,5 +1,5 @@
-// The only code that runs in the page's own world. It learns two things that an
-// isolated world cannot: which timers are pending, and which closed shadow roots exist.
+// The only code that runs in the page's own world. It learns what an isolated world cannot:
+// which timers are pending, which closed shadow roots exist, and whether any script has run.
 // A page can mislead it, so it decides how long to wait and never what is true.
 
 /**
@@ -107,6 +107,19 @@ function installHook(channel) {
     },
   });
 
+  // Until a document has had one of these, nothing in it can wait for a frame to be drawn.
+  // The parser lets observers run before a script, so one that removes itself is seen too.
+  const lively = 'script, iframe, frame, object, embed, [autofocus], meta[http-equiv="refresh" i], [href*="script:" i], [action*="script:" i], [formaction]';
+  let plain = !document.documentElement && window === top && !window.opener;
+  let parsed = 0;
+  const parsing = new MutationObserver((records) => {
+    /** @param {Node} node */
+    const inert = (node) => !(node instanceof Element) || !(node.matches(lively) || node.getAttributeNames().some((name) => name.startsWith("on")));
+    plain = (parsed += records.length) < 5000 && records.every((record) => [...record.addedNodes].every(inert));
+    if (!plain) parsing.disconnect();
+  });
+  if (plain) parsing.observe(document, { childList: true, subtree: true });
+
   const answer = `${channel}-answer`;
   const handOverRoots = () => {
     for (const weak of closedRoots) {
@@ -123,7 +136,7 @@ function installHook(channel) {
     if (question === "arm") armedAt = now();
     if (question === "roots") handOverRoots();
     if (question === "timers") {
-      dispatchEvent(new CustomEvent(answer, { detail: JSON.stringify({ inputAt, timers: [...pending.values()] }) }));
+      dispatchEvent(new CustomEvent(answer, { detail: JSON.stringify({ inputAt, plain, timers: [...pending.values()] }) }));
     }
   });
 }

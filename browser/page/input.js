@@ -136,7 +136,7 @@ function inputShifted(el, before) {
  * Scrolls the element to where the pointer can reach it, and says where that is.
  * @param {Element} el
  * @param {{at: InputPoint | null, enabled: boolean, trap: boolean}} options
- * @returns {Promise<InputPoint | InputRefusal>}
+ * @returns {Promise<InputPoint & {own: boolean} | InputRefusal>} own is false if another control is on top there
  */
 async function inputAim(el, options) {
   if (options.enabled && isDisabled(el)) return { reason: "disabled" };
@@ -153,7 +153,8 @@ async function inputAim(el, options) {
       const found = inputFindPoint(el, surface, options.at);
       if ("x" in found) {
         if (options.trap) inputSetTrap(el, surface);
-        return found;
+        const hit = elementAt(found.x, found.y);
+        return { ...found, own: !hit || inputIsPart(el, hit) };
       }
       if (block === "center" && isVisible(surface)) refusal ??= found;
     }

@@ -39,6 +39,11 @@ function watchEnd(id) {
   watchStates.delete(id);
 }
 
+/** @param {number} last */
+function watchEndUpTo(last) {
+  for (const id of watchStates.keys()) if (id <= last) watchEnd(id);
+}
+
 /**
  * @param {number} id
  * @param {number} since
@@ -96,15 +101,29 @@ function watchRevealed(el, record) {
   return el.matches("[role=alert], [role=status], [aria-live], output");
 }
 
+/** What the hook in the page's own world knows. */
+function watchHook() {
+  /** @type {{inputAt: number, plain: boolean, timers: {origin: number, due: number, delay: number}[]}} */
+  let report = { inputAt: -1, plain: false, timers: [] };
+  runtimeAsk("timers", (answer) => (report = JSON.parse(/** @type {CustomEvent} */ (answer).detail)));
+  return report;
+}
+
+/** Whether the document has no script and is at rest, so that a frame could change nothing. */
+async function watchInert() {
+  if (document.readyState === "loading" || !watchHook().plain || allRoots().length > 1) return false;
+  // A form or link starts its navigation in a task of its own.
+  await new Promise((resolve) => AbortSignal.timeout(0).addEventListener("abort", resolve));
+  return document.getAnimations().length === 0;
+}
+
 /**
  * The time that each timer caused since the start has left to run.
  * @param {WatchState} state
  * @returns {{delay: number, left: number}[]}
  */
 function watchTimers(state) {
-  /** @type {{inputAt: number, timers: {origin: number, due: number, delay: number}[]}} */
-  let report = { inputAt: -1, timers: [] };
-  runtimeAsk("timers", (answer) => (report = JSON.parse(/** @type {CustomEvent} */ (answer).detail)));
+  const report = watchHook();
   // A frame that got no input, such as an advertisement, is busy with its own affairs.
   if (window !== top && report.inputAt < state.since) return [];
   const now = performance.now();
@@ -129,8 +148,8 @@ function watchAnimating(state) {
 /**
  * Waits until the page is quiet, for at most limit milliseconds.
  * @param {number} id
- * @param {{text: boolean, limit: number, timers: number, frames: number}} options
- *   timers is the longest timer to wait for; frames the least number of frames
+ * @param {{text: boolean, limit: number, timers: number, frames: number, untouched: boolean}} options
+ *   timers is the longest timer to wait for; frames the least number of frames; untouched, that no script came from outside the page
  */
 async function watchSettle(id, options) {
   const state = watchStates.get(id) ?? watchObserve(id, 0, options.text ? [] : null);
@@ -139,7 +158,8 @@ async function watchSettle(id, options) {
   const longest = state.since === 0 ? Math.min(options.timers, 500) : options.timers;
   let busy = "";
   let restless = 0;
-  for (let frame = 1; ; frame++) {
+  const inert = options.untouched && (await watchInert());
+  for (let frame = 1; !inert; frame++) {
     const changes = state.changes;
     await nextFrame();
     if (document.readyState === "loading") busy = "the page is still loading";

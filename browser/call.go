@@ -1,0 +1,160 @@
+package browser
+
+import (
+	"context"
+	"encoding/json"
+	"strconv"
+	"time"
+
+	"github.com/go-rod/rod/lib/proto"
+)
+
+// Call runs the global function fn of a script in the frame, awaits it, and
+// decodes what it returns into result, which may be nil. A nil script is this
+// package's own. Arguments travel as JSON; an *Element anywhere in them arrives
+// as the DOM element.
+func (f *Frame) Call(ctx context.Context, script *Script, fn string, result any, args ...any) error {
+	return f.call(ctx, pageCall{script: script, fn: fn, args: args}, result)
+}
+
+type pageCall struct {
+	script *Script
+	fn     string
+	args   []any
+	// flush makes the call return only when the events that came before its end have been handled.
+	flush bool
+}
+
+// pageReply is the answer of runtimeCall in page/runtime.js. Unless it has a
+// Value or nothing at all, the function has not run.
+type pageReply struct {
+	Value    json.RawMessage
+	Stale    string // the ref of an argument that is gone
+	Suspects int    // elements that may have a closed shadow root
+}
+
+func (f *Frame) call(ctx context.Context, call pageCall, result any) error {
+	b := f.tab.browser
+	args, err := json.Marshal(append([]any{}, call.args...))
+	if err != nil {
+		return err
+	}
+	var mark int64
+	if call.flush {
+		mark = b.counters.serial.Add(1)
+		defer b.update(func() { delete(f.tab.marks, strconv.FormatInt(mark, 10)) })
+	}
+	var reply pageReply
+	err = f.inWorld(ctx, call.script, func(doc *document) error {
+		for {
+			header := doc.header(mark)
+			object, err := f.callOn(ctx, doc.global, "function (h, f, a) { return runtimeCall(h, f, a) }", true, header, call.fn, string(args))
+			if err != nil {
+				return err
+			}
+			doc.delivered(header)
+			reply = pageReply{}
+			if err := json.Unmarshal([]byte(doc.numberRefs(object.text())), &reply); err != nil || reply.Suspects == 0 {
+				return err
+			}
+			if err := f.openShadows(ctx, doc, reply.Suspects); err != nil {
+				return err
+			}
+		}
+	})
+	switch {
+	case err != nil:
+		return err
+	case reply.Stale != "":
+		return &StaleRefError{Ref: reply.Stale}
+	case call.flush:
+		if err := b.awaitFor(ctx, time.Second, func() bool { return f.tab.marks[strconv.FormatInt(mark, 10)] }); err != nil {
+			return err
+		}
+	}
+	if result == nil || reply.Value == nil {
+		return nil
+	}
+	return json.Unmarshal(reply.Value, result)
+}
+
+func (t *Tab) onMark(e *proto.RuntimeBindingCalled) {
+	if len(t.marks) > maxObserved {
+		clear(t.marks) // left by calls that were given up
+	}
+	t.marks[e.Payload] = true
+}
+
+// inWorld runs use with the frame's document once the script is installed in it.
+// If the document turns out to be gone before anything ran, the next one is used.
+func (f *Frame) inWorld(ctx context.Context, script *Script, use func(*document) error) error {
+	b := f.tab.browser
+	if err := f.tab.prepare(ctx); err != nil {
+		return err
+	}
+	for attempt := 0; ; attempt++ {
+		if locked(b, func() bool { return f.removed }) {
+			return ErrNavigated
+		}
+		doc := f.document()
+		err := f.install(ctx, doc, script)
+		retry := documentGone(err)
+		if err == nil {
+			err = use(doc)
+			retry = neverStarted(err)
+		}
+		if !documentGone(err) {
+			return err
+		}
+		// The event that tells of the new document can come after the error.
+		if err := b.awaitFor(ctx, time.Second, func() bool { return f.doc != doc || f.tab.life.Err() != nil }); err != nil {
+			return err
+		}
+		if f.tab.life.Err() != nil {
+			return context.Cause(f.tab.life)
+		}
+		b.update(func() {
+			if f.doc == doc {
+				f.doc = b.newDocument()
+			}
+		})
+		if !retry || attempt == 2 {
+			return ErrNavigated
+		}
+	}
+}
+
+// remote is the result of a function: a value or a handle.
+type remote struct {
+	Value    json.RawMessage
+	ObjectID proto.RuntimeRemoteObjectID
+}
+
+func (r remote) text() (s string) {
+	_ = json.Unmarshal(r.Value, &s) // anything but a string reads as empty
+	return s
+}
+
+func (f *Frame) callOn(ctx context.Context, this proto.RuntimeRemoteObjectID, function string, byValue bool, args ...any) (remote, error) {
+	arguments := make([]map[string]any, len(args))
+	for i, arg := range args {
+		arguments[i] = map[string]any{"value": arg}
+	}
+	raw, err := f.client(ctx).Call(ctx, "", "Runtime.callFunctionOn", map[string]any{
+		"objectId": this, "functionDeclaration": function, "arguments": arguments, "awaitPromise": true, "returnByValue": byValue,
+	})
+	if err != nil {
+		return remote{}, err
+	}
+	var got struct {
+		Result           remote
+		ExceptionDetails *proto.RuntimeExceptionDetails
+	}
+	if err := json.Unmarshal(raw, &got); err != nil {
+		return remote{}, err
+	}
+	if got.ExceptionDetails != nil {
+		return remote{}, &ScriptError{Message: exceptionText(got.ExceptionDetails)}
+	}
+	return got.Result, nil
+}
