@@ -89,17 +89,6 @@ func (c *Chrome) Close() error {
 	return c.closeErr
 }
 
-// quit lets the browser write its cookies and storage to disk.
-func (c *Chrome) quit() {
-	ctx, cancel := context.WithTimeout(context.Background(), quitTimeout)
-	defer cancel()
-	_, _ = c.client.send(ctx, "", "Browser.close", nil) // it often exits before it answers
-	select {
-	case <-c.process.exited:
-	case <-ctx.Done():
-	}
-}
-
 // handshake waits for the browser's first answer and connects rod to it.
 func (c *Chrome) handshake(ctx context.Context, opts Options) error {
 	// rod's own calls take no context, so ctx ends them through the connection.

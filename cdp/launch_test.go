@@ -195,6 +195,8 @@ func TestNamedProfile(t *testing.T) {
 		return err == nil
 	})
 	visit(t, first, site.URL)
+	must(t, first.flush(t.Context()))
+	first.process.kill() // so that only the flush can have saved it
 	must(t, first.Close())
 
 	visit(t, launch(t, Options{ProfileDir: dir}), site.URL+"/later")
