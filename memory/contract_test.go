@@ -71,8 +71,6 @@ func codeOf[T any](_ T, err error) string {
 	return fmt.Sprint(err)
 }
 
-func quiet(int, int) {}
-
 func keep(t testing.TB, m *memory.Memory, address, text string) {
 	t.Helper()
 	check(t, m.Keep(t.Context(), memory.Source{URL: address, Text: text}))
@@ -199,7 +197,7 @@ func testVectors(t *testing.T, options memory.Options) {
 
 	options.Model = topics(t, "one")
 	m := open(t, options)
-	equal(t, must(m.Reindex(ctx, quiet)), 2)
+	equal(t, must(m.Reindex(ctx, nil)), 2)
 	for address, text := range map[string]string{"sea": "The red sea, and a long shore, and one dog.", "dog": "A red dog.", "blue": "The blue sea."} {
 		check(t, m.Keep(ctx, memory.Source{URL: "https://" + address + ".example/", Text: text}))
 	}
@@ -215,7 +213,7 @@ func testVectors(t *testing.T, options memory.Options) {
 	equal(t, codeOf(changed.Remember(ctx, "a", "b")), "model_changed")
 	equal(t, must(changed.Fact(ctx, "car")).Value, "SK19 XYZ")
 	equal(t, found(t, m, "vehicle"), []string{"https://car.example/"})
-	equal(t, must(changed.Reindex(ctx, quiet)), 5)
+	equal(t, must(changed.Reindex(ctx, nil)), 5)
 	equal(t, found(t, changed, "vehicle"), []string{"https://car.example/"})
 
 	options.Model.URL = testkit.Serve(t, http.NotFoundHandler()).URL
@@ -256,10 +254,10 @@ func testExport(t *testing.T, options memory.Options) {
 		var file bytes.Buffer
 		equal(t, must(m.Export(ctx, &file, false)), counts)
 		unreadable(t, "the export", file.Bytes())
-		equal(t, codeOf(next.Import(ctx, bytes.NewReader(file.Bytes()[:file.Len()-20]), quiet)), "bad_export")
+		equal(t, codeOf(next.Import(ctx, bytes.NewReader(file.Bytes()[:file.Len()-20]), nil)), "bad_export")
 		equal(t, must(next.Status(ctx)).Counts, memory.Counts{})
-		equal(t, codeOf(open(t, embedded(t)).Import(ctx, bytes.NewReader(file.Bytes()), quiet)), "wrong_key")
-		equal(t, must(next.Import(ctx, bytes.NewReader(file.Bytes()), quiet)), counts)
+		equal(t, codeOf(open(t, embedded(t)).Import(ctx, bytes.NewReader(file.Bytes()), nil)), "wrong_key")
+		equal(t, must(next.Import(ctx, bytes.NewReader(file.Bytes()), nil)), counts)
 		equal(t, must(next.Playbooks(ctx)), must(m.Playbooks(ctx)))
 		equal(t, must(next.Recall(ctx, "barrage maintenance membership", 3)), must(m.Recall(ctx, "barrage maintenance membership", 3)))
 		m = next

@@ -8,6 +8,9 @@ import (
 	"io"
 	"strconv"
 
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
 	"github.com/readback-mcp/readback/memory/internal/store"
 	"github.com/readback-mcp/readback/memory/seal"
 )
@@ -75,7 +78,7 @@ func (m *Memory) Export(ctx context.Context, w io.Writer, plain bool) (counts Co
 
 // Import adds an export's items, once it has checked all of them. A fact or a
 // source that is newer here stays, and a learned fact never replaces the
-// user's. It returns what it took.
+// user's. It returns what it took. Progress may be nil.
 func (m *Memory) Import(ctx context.Context, r io.ReadSeeker, progress func(done, total int)) (counts Counts, err error) {
 	total, done := 0, 0
 	if err := m.readExport(ctx, r, func(entry) error { total++; return nil }); err != nil || total == 0 {
@@ -92,8 +95,9 @@ func (m *Memory) Import(ctx context.Context, r io.ReadSeeker, progress func(done
 		return counts, err
 	}
 	err = m.readExport(ctx, r, func(e entry) error {
-		done++
-		progress(done, total)
+		if done++; progress != nil {
+			progress(done, total)
+		}
 		return s.adopt(ctx, e, &counts)
 	})
 	return counts, err
@@ -101,7 +105,7 @@ func (m *Memory) Import(ctx context.Context, r io.ReadSeeker, progress func(done
 
 func (m *Memory) readExport(ctx context.Context, r io.Reader, visit func(entry) error) error {
 	const next = "Nothing was imported. Export it again"
-	lines := bufio.NewScanner(r)
+	lines := bufio.NewScanner(transform.NewReader(r, unicode.BOMOverride(transform.Nop))) // PowerShell's > writes UTF-16
 	lines.Buffer(nil, maxLine)
 	var head header
 	if !lines.Scan() || json.Unmarshal(lines.Bytes(), &head) != nil || head.Format != exportName {

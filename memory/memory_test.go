@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/text/encoding/unicode"
+
 	"github.com/readback-mcp/readback/memory"
 )
 
@@ -84,6 +86,15 @@ func TestEpisodesAreRedactedAndCounted(t *testing.T) {
 	equal(t, []any{len(episodes), episodes[0].Count, episodes[0].Message}, []any{1, 2, "Bother: … (…, …) needs 8 characters"})
 }
 
+func TestImportReadsWhatWindowsSaves(t *testing.T) {
+	const export = `{"format":"readback-memory","version":1}` + "\r\n" + `{"fact":{"key":"city","value":"Malmö"}}` + "\r\n" + `{"end":true}`
+	for _, text := range []string{"\ufeff" + export, must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(export))} {
+		m := open(t, embedded(t))
+		must(m.Import(t.Context(), strings.NewReader(text), nil))
+		equal(t, must(m.Fact(t.Context(), "city")).Value, "Malmö")
+	}
+}
+
 func FuzzImport(f *testing.F) {
 	const head = `{"format":"readback-memory","version":1}` + "\n"
 	f.Add(head + `{"fact":{"key":"a","value":"b"}}` + "\n" + `{"end":true}`)
@@ -92,7 +103,7 @@ func FuzzImport(f *testing.F) {
 	f.Add(head + "{}")
 	f.Fuzz(func(t *testing.T, text string) {
 		m := open(t, embedded(t))
-		counts, err := m.Import(t.Context(), strings.NewReader(text), quiet)
+		counts, err := m.Import(t.Context(), strings.NewReader(text), nil)
 		if held := must(m.Status(t.Context())).Counts; (err != nil || counts == memory.Counts{}) != (held == memory.Counts{}) {
 			t.Errorf("imported %v (%v), and holds %v", counts, err, held)
 		}

@@ -35,7 +35,11 @@ func (m Model) downloaded() string {
 
 // Download fetches all-MiniLM-L6-v2 (91 MB) into Cache, from Hugging Face or the
 // mirror in HF_ENDPOINT, and returns its folder.
+// Progress may be nil.
 func (m Model) Download(ctx context.Context, progress func(done, total int64)) (string, error) {
+	if progress == nil {
+		progress = func(int64, int64) {}
+	}
 	dir := m.downloaded()
 	if err := embed.Download(ctx, cmp.Or(os.Getenv("HF_ENDPOINT"), "https://huggingface.co"), dir, progress); err != nil {
 		return "", failure("model", "Try again, or fetch the model yourself and give its folder as --embed-dir", "%v", err)

@@ -42,6 +42,7 @@ func (m *Memory) CheckModel(ctx context.Context) (string, error) {
 
 // Reindex gives every fact and passage a vector from the current model, and
 // returns how many there were. If it is interrupted, it must be run again.
+// Progress may be nil.
 func (m *Memory) Reindex(ctx context.Context, progress func(done, total int)) (done int, err error) {
 	model, err := m.model()
 	if model == nil && err == nil {
@@ -87,7 +88,9 @@ func (m *Memory) Reindex(ctx context.Context, progress func(done, total int)) (d
 			}
 		}
 		done += len(batch)
-		progress(done, len(records))
+		if progress != nil {
+			progress(done, len(records))
+		}
 	}
 	return done, s.noteModel(ctx, model.ID(), model.Name())
 }
