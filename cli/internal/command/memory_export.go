@@ -26,6 +26,10 @@ func newExport(app *app) *cobra.Command {
 				_, err := m.Export(ctx, cmd.OutOrStdout(), *plain)
 				return "", err
 			}
+			// Renaming over a link, a pipe or a device such as /dev/stdout would destroy it.
+			if info, err := os.Lstat(words[0]); err == nil && !info.Mode().IsRegular() {
+				return "", fmt.Errorf("%s is not a plain file. Name one, or leave it out to write to standard output", words[0])
+			}
 			// An earlier export is replaced only by a whole one.
 			file, err := os.CreateTemp(filepath.Dir(words[0]), ".export-*")
 			if err != nil {
