@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -50,6 +51,12 @@ func Run(ctx context.Context, options Options) ([]*Entry, error) {
 	}
 	if err := proctree.Adopt(); err != nil {
 		return nil, err
+	}
+	if slices.Contains(options.Only, ours) {
+		if options.Readback, err = install(options.Readback); err != nil {
+			return nil, err
+		}
+		defer os.RemoveAll(filepath.Dir(options.Readback))
 	}
 	g := ground{Options: options, traps: traps.NewSite(), codec: codec.NewO200kBase()}
 	if g.sites, err = fixtures.Start("127.0.0.1:0"); err != nil {

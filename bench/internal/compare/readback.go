@@ -1,6 +1,9 @@
 package compare
 
 import (
+	"errors"
+	"io"
+	"os"
 	"os/exec"
 	"path/filepath"
 
@@ -39,4 +42,31 @@ func readbackServer(s stage, flags ...string) (*exec.Cmd, error) {
 		return nil, err
 	}
 	return s.isolate(server, "READBACK_HOME="+home), nil
+}
+
+// install copies the binary to a new folder, as an installer would. The linker
+// leaves its output in the page cache in pieces of a megabyte, which Linux maps
+// whole, and that adds megabytes to the resident size that no installed copy has.
+func install(binary string) (path string, err error) {
+	if binary, err = exec.LookPath(binary); err != nil {
+		return "", err
+	}
+	from, err := os.Open(binary)
+	if err != nil {
+		return "", err
+	}
+	defer from.Close()
+	dir, err := os.MkdirTemp("", "installed")
+	if err != nil {
+		return "", err
+	}
+	to, err := os.OpenFile(filepath.Join(dir, ours), os.O_WRONLY|os.O_CREATE, 0o700)
+	if err == nil {
+		_, err = io.Copy(to, from)
+		err = errors.Join(err, to.Close())
+	}
+	if err != nil {
+		return "", errors.Join(err, os.RemoveAll(dir))
+	}
+	return to.Name(), nil
 }
