@@ -26,7 +26,7 @@ type measure struct {
 // contradicts is false where either says nothing, since a table may give its unit in a header.
 func (m measure) contradicts(other measure) bool {
 	return m.scale != 0 && other.scale != 0 && m.scale != other.scale || m.unit != 0 && other.unit != 0 && m.unit != other.unit ||
-		m.unit == '%' && other.scale != 0 || other.unit == '%' && m.scale != 0
+		m.unit != other.unit && (m.unit == '%' && other.scale != 0 || other.unit == '%' && m.scale != 0)
 }
 
 func (w *words) amounts() iter.Seq[amount] {

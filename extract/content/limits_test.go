@@ -142,6 +142,7 @@ func TestTagSoup(t *testing.T) {
 		<math>|<mfrac>|<mi>|</math>|<math display=block alttext=x>|<svg>|<text>|</svg>|<div role=tablist>|<b role=tab aria-controls=a>|<i role=tab>|
 		<div role=tabpanel id=a hidden>|<pre id=a>|<details>|<summary>|<button>|</button>|<input type=checkbox disabled>|<nav>|<main>|<aside>|
 		<div style="text-decoration:line-through">|<template id="B:0">|</template>|<div hidden id="S:0">|<!--/$-->|<noscript>|<frameset>|
+		<dt class=sig>|<div class=math>|<span class=eqno>|\[x\]|<span class=sr-only>|+|/|<span style=vertical-align:super>|<td style=opacity:0>|<mmultiscripts>|<del>|
 		<body id=a role=table>|<html id=a role=tablist>|<body role=tab>|<div class=comments>|<meta property=og:type content=article>`, "|") {
 		pieces = append(pieces, piece)
 	}

@@ -27,6 +27,7 @@ func TestHiddenTextIsDroppedAndKeptAside(t *testing.T) {
 		"screen readers":    `<span class=sr-only>secret</span>`,
 		"template":          `<template><p>secret</template>`,
 		"noscript":          `<noscript><p>secret</noscript>`,
+		"popover":           `<div popover>secret</div>`,
 		"closed dialog":     `<dialog>secret</dialog>`,
 		"in details":        `<details><p hidden>secret</details>`,
 		"panel without tab": `<div role=tabpanel hidden>secret</div>`,

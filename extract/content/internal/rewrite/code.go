@@ -96,7 +96,7 @@ func listingCells(table *html.Node) (title *html.Node, code []*html.Node) {
 	for _, section := range dom.Children(table) {
 		for _, row := range dom.Children(section) {
 			cells := dom.Children(row)
-			if len(cells) == 1 && title == nil && code == nil {
+			if len(cells) == 1 && title == nil && code == nil && isHeaderCell(cells[0]) {
 				title = cells[0]
 				continue
 			}
@@ -111,6 +111,11 @@ func listingCells(table *html.Node) (title *html.Node, code []*html.Node) {
 		}
 	}
 	return title, code
+}
+
+func isHeaderCell(n *html.Node) bool {
+	_, small := dom.Label(n)
+	return n.DataAtom == atom.Th && small && dom.Find(n, 40, isListing) == nil
 }
 
 func countsLines(text string) bool {

@@ -139,7 +139,7 @@ func (p *pruner) element(n *html.Node, k ink, inside layout) {
 	}
 	inner := k.under(&style, p.allKnown)
 	closed := collapsed(&style) || dom.Has(n, dom.HiddenAttribute) ||
-		dom.Has(n, "hidden") && style.Values[css.Display] == "" || n.DataAtom == atom.Dialog && !dom.Has(n, "open")
+		(dom.Has(n, "hidden") || dom.Has(n, "popover") && !p.rendered) && style.Values[css.Display] == "" || n.DataAtom == atom.Dialog && !dom.Has(n, "open")
 	if closed || outOfSight(&style) || inner.invisible && !k.invisible || isForScreenReaders(n) {
 		switch {
 		case style.Revealable || p.revealed(n) || slidesOpen(&style) && dom.Previous(n) != nil || p.cloaked[n] && !p.rendered:
