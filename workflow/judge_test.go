@@ -32,6 +32,8 @@ func TestResponseBodies(t *testing.T) {
 	for want, bodies := range map[Verdict][]string{
 		Accepted: {
 			`{"status":0,"msg":"ok"}`, `{"ok":true,"issues":[{"id":1}]}`, `{"messages":[{"id":1,"text":"It failed"}]}`, `{"meta":{"total":404}}`, `{"errorCount":0}`,
+			`<Envelope><Body><AddResponse><AddResult>true</AddResult></AddResponse></Body></Envelope>`, `{"components":[{"snapshot":"{\"data\":{\"saved\":false},\"memo\":{\"errors\":[]}}"}]}`,
+			`{"id":3,"name":"Ada Lovelace","valid":false,"sent":false}`, `{"responses":[{"id":"1","status":201,"body":{}}]}`, "\x80\x00\x00\x00\x0fgrpc-status:0\r\n", `success=1&id=4`, `{"successYn":"Y"}`,
 			``, `OK`, `1`, `true`, `{}`, `[]`, `null`, `{"errors":[]}`, `{"error":null}`, `{"error":false}`, `{"error":""}`, `{"error":0}`, `{"errors":{"email":[]}}`,
 			`{"error":{"code":0,"message":""}}`, `{"code":0,"msg":"success"}`, `{"code":1,"msg":"操作成功"}`, `{"code":20000,"data":{"id":1}}`, `{"errcode":0,"errmsg":"ok"}`,
 			`{"status":"pending"}`, `{"id":4,"status":1}`, `{"id":4,"code":"404"}`, `{"created":false,"id":3}`, `{"invite":{"id":1,"accepted":false,"sent":false}}`,
@@ -42,6 +44,11 @@ func TestResponseBodies(t *testing.T) {
 		},
 		NotAccepted: {
 			`{"error_count":2}`, `{"messages":[{"type":"error","text":"bad"}]}`, `{"redirect":"/login"}`, `{"committed":false}`, `{"meta":{"status":422}}`, "event: error\ndata: {}\n",
+			`<Envelope><Body><AddResponse><AddResult>false</AddResult></AddResponse></Body></Envelope>`, `{"components":[{"snapshot":"{\"memo\":{\"errors\":{\"email\":[\"no\"]}}}"}]}`,
+			`{"responses":[{"id":"1","status":409,"body":{}}]}`, "--b\r\nContent-Type: application/http\r\n\r\nHTTP/1.1 400 Bad Request\r\n\r\n--b--", "\x80\x00\x00\x00\x0fgrpc-status:6\r\n",
+			`<env:Envelope><env:Fault><env:Code>Sender</env:Code></env:Fault></env:Envelope>`, `<?xml version="1.0"?><methodResponse><fault><int>4</int></fault></methodResponse>`,
+			`<?xml version="1.0"?><partial-response><extension>{"validationFailed":true}</extension></partial-response>`, `success=0&id=`, `{"sukces":false}`, `{"durum":"hata"}`, `{"successYn":"N"}`,
+			`{"id":3,"name":"Ada Lovelace","errors":["no"]}`,
 			`{"header":{"resultCode":"E001","resultMsg":"error"}}`,
 			`false`, `FAIL`, `"error"`, `{"ok":false}`, `{"Success":"false"}`, `{"success":0}`, `{"status":false}`, `{"result":"error"}`, `{"error":true}`, `{"error":"taken"}`,
 			`{"errors":{"email":["taken"]}}`, `{"errcode":40001}`, `{"code":-1}`, `{"code":1,"msg":"保存失败"}`, `{"statusCode":422}`, `{"type":"failure","status":400}`,
@@ -51,7 +58,7 @@ func TestResponseBodies(t *testing.T) {
 		},
 		Failed: {`{"code":503}`, "0:{\"a\":\"$@1\"}\n1:E{\"digest\":\"1\"}\n", `5|error|500|Boom!|`, `<b>Fatal error</b>: in save.php`},
 		Uncertain: {`0`, `{"data":{"save":null}}`, `{"affectedRows":0}`, `{"status":"requires_action"}`, `{"code":1001,"msg":"xyz"}`, `{"status":"0","msg":"nope"}`, `{"issues":[{"message":"bad"}]}`,
-			`{"updated":false}`, `{"code":"EMAIL_TAKEN"}`, `{"ok":true,"message":"Could not save"}`, `{"ok":true,"ignored":["email"]}`, `{"data":{"a":{"id":1}},"errors":[{"message":"partial"}]}`},
+			`{"id":3,"name":"Ada Lovelace","status":"blocked"}`, `{"updated":false}`, `{"code":"EMAIL_TAKEN"}`, `{"ok":true,"message":"Could not save"}`, `{"ok":true,"ignored":["email"]}`, `{"data":{"a":{"id":1}},"errors":[{"message":"partial"}]}`},
 	} {
 		for _, body := range bodies {
 			o := saved()

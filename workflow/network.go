@@ -81,6 +81,7 @@ type traffic struct {
 	main   []*call // carry the form
 	others []*call // writes that the action caused and that carry none of it
 	reads  []*call
+	polls  []*call // reads that a timer made
 	aside  []*call // carry values, but to analytics, an autosave or a validator
 }
 
@@ -94,6 +95,9 @@ func (o *Observation) traffic() traffic {
 		case o.incidental(c, declared):
 			if c.carries > 0 {
 				t.aside = append(t.aside, c)
+			}
+			if c.Background && !c.writes() {
+				t.polls = append(t.polls, c)
 			}
 		case c.carries > 0, declared && c.writes() && c.Payload != "" && o.named(c):
 			t.main = append(t.main, c)

@@ -111,6 +111,7 @@ const (
 	MarkHeading Mark = "heading"
 	MarkLive    Mark = "live"    // a status, an alert, a toast or a dialog
 	MarkSuccess Mark = "success" // styled as a success
+	MarkGreen   Mark = "green"   // only its colour suggests a success
 	MarkRed     Mark = "red"     // only its colour suggests an error
 	MarkError   Mark = "error"   // styled as an error, or tied to an invalid field
 	MarkInvalid Mark = "invalid" // the browser's own validation message

@@ -13,7 +13,7 @@ var (
 	receiptWords = words.NewList(`reference|ref|receipt|confirmation|order|ticket|booking|case|invoice|tracking|transaction|application|request|claim|reservation|id|number
 referenz*|bestell*|vorgang*|auftrag*|buchung*|aktenzeichen|nummer|référence|commande|dossier|numéro|referencia|pedido|folio|número|protocolo|localizador|riferimento|ordine|pratica|kenmerk|referentie*|numer|číslo|номер|заказ*|заявк*|ärende*|numarası|nomor|رقم|מספר
 订单|訂單|编号|編號|单号|番号|번호|หมายเลข`)
-	otherNumbers = words.NewList(`phone|telephone|tel|call|fax|card|ending|vat|total|step|page|telefon*|téléphone|teléfono|電話|电话`)
+	otherNumbers = words.NewList(`phone|telephone|tel|call|fax|request id|trace|ray|correlation|support id|incident|error|card|ending|vat|total|step|page|telefon*|téléphone|teléfono|電話|电话`)
 	receiptKeys  = words.NewList(`reference|reference number|reference id|ref|receipt|receipt number|receipt id|confirmation|confirmation number|confirmation code|confirmation id|order number|order id|ticket|ticket number|ticket id|booking reference|case number`)
 )
 

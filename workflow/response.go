@@ -52,6 +52,8 @@ func (c *call) objection() *objection {
 		return object(NotAccepted, "the response reports an error")
 	case c.answer.Stance == wire.Doubts:
 		return object(Uncertain, "the response suggests that it was not carried out")
+	case c.writes() && c.Method != "POST" && strings.TrimSpace(c.Body) == "[]" && strings.Contains(c.address.RawQuery, "=eq."):
+		return object(Uncertain, "the response lists no changed row") // PostgREST's answer when its policy hides the row
 	case c.writes() && !c.Document && c.answer.Whole && c.answer.Stance == wire.Silent && !c.answer.SignIn && len(c.Redirects) == 0 && (c.answer.Blank || strings.Contains(c.ContentType, "json")):
 		return object(Uncertain, "a web page came back instead of an answer, so the address may not exist")
 	case c.Failure != "" && !strings.Contains(c.Failure, "ABORTED") && !strings.Contains(c.Failure, "ORB"):
@@ -121,13 +123,20 @@ func (t *traffic) objection(o *Observation) *objection {
 			return &objection{Uncertain, "the values were sent, but another write to the site failed", c}
 		}
 	}
-	// Work that was only queued is reported on by the reads that follow it.
-	for _, c := range slices.Backward(t.reads) {
-		if t.last().Status == statusAccepted && t.follows(c) {
-			if c.answer.Stance >= wire.Refuses {
-				return &objection{Failed, "the server queued the work and then reported that it failed", c}
-			}
-			break
+	if poll := t.progress(); poll != nil && poll.answer.Stance >= wire.Refuses {
+		return &objection{Failed, "the server queued the work and then reported that it failed", poll}
+	}
+	return nil
+}
+
+// progress returns the last answer to the page's polls about work that was only queued.
+func (t *traffic) progress() *call {
+	if last := t.last(); last.Status != statusAccepted && !last.answer.Unfinished {
+		return nil
+	}
+	for _, c := range slices.Backward(slices.Concat(t.reads, t.polls)) {
+		if !c.Pending && !c.Document && t.follows(c) {
+			return c
 		}
 	}
 	return nil
@@ -204,38 +213,4 @@ func (t *traffic) follows(c *call) bool {
 			return named && p.Value != "" && (slices.Contains(strings.Split(c.address.Path, "/"), p.Value) || p.Value == c.address.Path || len(p.Value) > 1 && len(c.sent.byText[tidy(p.Value)]) > 0)
 		})
 	})
-}
-
-// answerKeys are those under which a response speaks for itself.
-var answerKeys = words.NewList(`message|msg|status|title|description|text|code|type|id|url|date|time|result|data|reason`)
-
-// returned finds typed values that the server's own copy shows otherwise.
-func (t *traffic) returned(values []Value) []Difference {
-	var differences []Difference
-	c := t.decisive()
-	if c.answer.Markup || !c.writes() {
-		return nil
-	}
-	record := newPayload(wire.Params("", c.Body))
-	isCopy := slices.ContainsFunc(values, func(v Value) bool { return v.Kind == Typed && !v.empty() && anySame(v.Shown[0], record.under(&v)) })
-	for i := range values {
-		v := &values[i]
-		if !v.Verified || v.Kind != Typed || v.Secret || v.empty() {
-			continue
-		}
-		copies := record.under(v)
-		if len(copies) != 1 || copies[0] == "" || same(v.Shown[0], copies[0]) || inCents(v.Shown[0], copies[0]) || record.pieces(v.Shown[0], nil) {
-			continue
-		}
-		// A server may mask a value, or make a slug of it.
-		recast := strings.Contains(copies[0], "*") || holds(copies[0], v.Shown[0]) || slices.ContainsFunc(v.keys(), answerKeys.Is)
-		if truncated(v.Shown[0], copies[0]) || isCopy && !recast {
-			differences = append(differences, Difference{Field: v.Label, Stage: Returned, Got: copies[0]})
-		}
-	}
-	return differences
-}
-
-func truncated(whole, part string) bool {
-	return !same(whole, part) && strings.HasPrefix(tidy(whole), tidy(part))
 }

@@ -67,7 +67,18 @@ function submitMark(el, style, inherited) {
   if (el.matches('h1,h2,[role="heading"]') && !closestOf(el, "nav,aside,footer,td,li")) return "heading";
   if (el.matches('dialog,[role="dialog"]')) return "";
   const records = el.matches('table:has(> thead, > tbody > tr > th + th),[role="grid"],[role="table"],[role="feed"],[role="log"]');
-  return records || el.matches('nav,aside,body > header,body > footer,[role="navigation"],[role="banner"],[role="contentinfo"]') ? "data" : inherited;
+  return records || el.matches('nav,aside,body > header,body > footer,[role="navigation"],[role="banner"],[role="contentinfo"]') ? "data" : inherited || (submitIsGreen(el, style) ? "green" : "");
+}
+
+/**
+ * Whether el is a short text that is green of its own, as against by the page's theme.
+ * @param {Element} el
+ * @param {CSSStyleDeclaration} style
+ */
+function submitIsGreen(el, style) {
+  if (el.childElementCount > 2 || !el.matches("[class],[style],[id],[color]")) return false;
+  const green = submitHue(style.backgroundColor) === "green" || (submitHue(style.color) === "green" && style.color !== getComputedStyle(parentOf(el) ?? el).color);
+  return green && (el.textContent ?? "").length < 300 && !el.matches("body,main") && !el.querySelector("input,select,textarea");
 }
 
 /**
@@ -84,9 +95,9 @@ function submitNotices(root, inherited, skipped) {
   /** @param {string} mark */
   const flush = (mark) => {
     const line = squash(text);
-    const reddened = red * 2 > line.length && (mark === "" || mark === "heading" || mark === "live");
+    const reddened = red * 2 > line.length && /^(|heading|live|green)$/.test(mark);
     // Past the limit only marked text is kept: toasts come last in a document.
-    if (/[\p{L}\p{N}✓✔]/u.test(line) && notices.length < submitMaxNotices * (mark && mark !== "data" ? 2 : 1)) {
+    if (/[\p{L}\p{N}✓✔]/u.test(line) && notices.length < submitMaxNotices * (/^(|data|green)$/.test(mark) ? 1 : 2)) {
       notices.push({ text: line.slice(0, 500).toWellFormed(), mark: reddened ? (mark === "live" ? "error" : "red") : mark });
     }
     [text, red] = ["", 0];

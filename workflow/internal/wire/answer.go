@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strconv"
@@ -32,6 +33,13 @@ type Answer struct {
 	Whole    bool // the body is a whole HTML document
 	Blank    bool // the markup has no text, like the shell of a single-page app
 	SignIn   bool // the body asks for a password
+	// Unfinished is set if the body says that the work is queued or under way.
+	Unfinished bool
+	// Returned is set for a function's return value, which comes under a 200
+	// whatever it says.
+	Returned bool
+	// Remark is a message of the body's that is in no known words.
+	Remark string
 }
 
 // ReadAnswer reads a response body. Text for which echo is true is the user's
@@ -40,7 +48,7 @@ func ReadAnswer(body string, echo func(string) bool) Answer {
 	r := reader{echo: echo}
 	body = strings.TrimSpace(body)
 	switch {
-	case body == "" || Binary(body):
+	case r.enclosed(body), body == "" || Binary(body):
 	case body[0] == '<':
 		r.markup(body)
 	case r.flight(body), r.delta(body):
@@ -51,7 +59,9 @@ func ReadAnswer(body string, echo func(string) bool) Answer {
 		for _, document := range documents {
 			r.node(document, 0)
 		}
-		if len(documents) == 0 {
+		if len(documents) == 0 && looksLikeQuery(body) {
+			r.flat(body)
+		} else if len(documents) == 0 {
 			r.plain(body)
 		}
 	}
@@ -76,27 +86,6 @@ func (r *reader) say(name, message string) {
 	}
 }
 
-var (
-	errorKeys = words.NewList(`error|errors|err|errs|error message|error messages|error msg|errmsg|errormessage|error description|error text|error list|error details|user errors|field errors|form errors
-validation errors|validation error|validation messages|server error|invalid fields|violations|exception|fault|faultstring|failure|failures|model state|danger|fehler|erreur|erreurs|erro|erros|errores|errore`)
-	errorFlags   = words.NewList(`has error|has errors|is error|failed|is failed|rejected|declined|denied|spam|is spam|requires login|login required|session expired`)
-	errorCodes   = words.NewList(`errcode|errno|err code|error code|err no|errorcode|error count|errors count`)
-	successFlags = words.NewList(`ok|success|successful|succeeded|is success|is successful|is ok|saved|is saved|was saved|committed|applied|processed|authenticated|sent|accepted|stored|persisted|submitted|is valid|valid|erfolg|exito|sucesso|succes`)
-	statusKeys   = words.NewList(`status|result|state|outcome|type|kind|event|code|status code|http status|result code|response code|ret|rc|typename|response|level|severity|d|payment status`)
-	messageKeys  = words.NewList(`message|messages|msg|result msg|detail|details|reason|description|text|title|info|notice|default message`)
-	leftOut      = words.NewList(`rejected|rejected fields|ignored|ignored fields|dropped|dropped fields|discarded|unsaved|truncated|dry run|duplicate`)
-	attributes   = words.NewList(`sent|accepted|submitted|valid|applied|processed|authenticated|committed`)
-	// These could also name what the app is about, so they count only when nothing affirms.
-	troubleKeys = words.NewList(`issues|problems`)
-	signInPaths = words.NewList(`login|signin|sign in`)
-	countKeys   = words.NewList(`affected|affected rows|rows affected|matched count|row count|updated|inserted`)
-	asideKeys   = words.NewList(`translations|i18n|locale|locales|lang|strings|labels|config|settings|schema|rules|links|debug|extensions|warnings|history|previous|last|stats|analytics|ziggy`)
-	badStatus   = words.NewList(`error|errors|err|fail|failed|failure|ko|nok|ng|invalid|rejected|declined|denied|refused|forbidden|unauthorized|unauthenticated|unsuccessful|spam|aborted|conflict|duplicate|exception|expired|not found|not saved|not ok|nack|acceptance missing|rate limited|bad request|problem|blocked`)
-	goodStatus  = words.NewList(`ok|success|succeeded|successful|created|saved|updated|accepted|done|complete|completed|sent|mail sent|received|confirmed|ack|stored|subscribed|paid|true`)
-	openStatus  = words.NewList(`partial|partial success|requires action|requires payment method|ignored|skipped|discarded|dropped|noop`)
-	nothing     = words.NewList(`none|null|nil|false|ok|0|undefined|no error|no errors|success`)
-)
-
 func (r *reader) node(node any, depth int) {
 	if depth > envelopeDepth {
 		return
@@ -112,7 +101,7 @@ func (r *reader) node(node any, depth int) {
 				if text, ok := item.(string); ok && !r.echo(text) && namesError(text) && (i+1 == len(node) || filled(node[i+1])) {
 					r.take(Refuses)
 				}
-				if record, _ := item.(map[string]any); len(node) == 1 || record["id"] == nil || record["status"] == nil {
+				if record, _ := item.(map[string]any); len(node) == 1 || !isRecord(record) || record["status"] == nil {
 					r.node(item, 0)
 				}
 			}
@@ -124,16 +113,26 @@ func (r *reader) node(node any, depth int) {
 	}
 }
 
+// isRecord tells a record from one answer of a batch, which has an id too.
+func isRecord(object map[string]any) bool {
+	return object["id"] != nil && object["body"] == nil && object["headers"] == nil
+}
+
+// stored reports whether object is the saved record: it has an id and one of the user's values.
+func (r *reader) stored(object map[string]any) bool {
+	return filled(object["id"]) && slices.ContainsFunc(slices.Collect(maps.Values(object)), func(value any) bool { return r.echo(scalar(value)) })
+}
+
 func namesError(text string) bool {
 	return len(text) < 40 && !strings.Contains(text, " ") && badStatus.Ends(words.Split(text))
 }
 
 func (r *reader) object(object map[string]any, depth int) {
-	own := reader{echo: r.echo}
+	own, stored := reader{echo: r.echo}, r.stored(object)
 	for _, key := range slices.Sorted(maps.Keys(object)) {
 		name, value := words.Split(key), object[key]
 		switch {
-		case asideKeys.Is(name):
+		case asideKeys.Is(name), stored && attributes.Is(name):
 		case errorKeys.Is(name) || strings.HasSuffix(name, " user errors"):
 			if text, _ := value.(string); filled(value) && !r.echo(text) {
 				own.take(Refuses)
@@ -149,8 +148,14 @@ func (r *reader) object(object map[string]any, depth int) {
 		case countKeys.Is(name) && scalar(value) == "0" && !anyCount(object):
 			own.take(Doubts)
 		case statusKeys.Is(name) && scalar(value) != "":
+			r.Unfinished = r.Unfinished || busyStatus.Is(words.Split(scalar(value)))
 			own.status(name, value, object, depth)
 			own.node(value, depth+1)
+		case depth == 0 && (name == "return" || strings.HasSuffix(name, " result")) && scalar(value) != "": // a SOAP operation's
+			own.status("result", value, object, depth)
+			own.node(value, depth+1)
+		case name == "components" && depth == 0:
+			own.components(value)
 		case name == "id" || strings.HasSuffix(name, " id") || name == "reference" || name == "ref" || name == "receipt" || name == "confirmation":
 			if filled(value) && object["jsonrpc"] == nil && !strings.HasPrefix(name, "request") && !strings.HasPrefix(name, "trace") {
 				own.take(Affirms)
@@ -172,7 +177,11 @@ func (r *reader) object(object map[string]any, depth int) {
 	if text, ok := firstMessage(object); ok && own.Stance > Affirms && !r.echo(text) {
 		own.say("", text)
 	}
+	if stored && own.Stance == Refuses && !filled(object["error"]) && !filled(object["errors"]) && object["success"] == nil && object["ok"] == nil {
+		own.Stance = Doubts // it exists, so sending it again would make a second one
+	}
 	r.take(own.Stance)
+	r.Unfinished, r.Remark = r.Unfinished || own.Unfinished, cmp.Or(r.Remark, own.Remark)
 	for _, message := range own.Messages {
 		r.say(message.Name, message.Value)
 	}
@@ -184,7 +193,9 @@ func (r *reader) summary(object map[string]any) {
 	switch {
 	case r.echo(text):
 	case r.Stance == Silent:
-		r.plain(text)
+		if r.plain(text); r.Stance == Silent {
+			r.Remark = text
+		}
 	case r.Stance == Affirms && object["id"] == nil && words.ToneOf(text) == words.Failure:
 		r.take(Doubts)
 	}
@@ -221,7 +232,7 @@ func (r *reader) graph(object map[string]any) {
 
 func (r *reader) flag(name string, value any, depth int) {
 	switch {
-	case filled(value):
+	case filled(value) && !strings.EqualFold(scalar(value), "n"):
 		r.take(Affirms)
 	case depth == 0 || !attributes.Is(name):
 		// Inside a record some are its attributes: an invitation not yet accepted.
@@ -240,9 +251,9 @@ func (r *reader) status(name string, value any, object map[string]any, depth int
 		tone := words.ToneOf(message)
 		switch numbered := outcome || strings.HasSuffix(name, "code") || name == "ret" || name == "rc" || name == "http status"; {
 		case !numbered || depth > 1 || tone == words.Success:
-		case number >= 500 && number < 600 && object["id"] == nil:
+		case number >= 500 && number < 600 && !isRecord(object):
 			r.take(Breaks)
-		case number >= 400 && number < 500 && object["id"] == nil, number < 0, tone == words.Failure, tone == words.Complaint:
+		case number >= 400 && number < 500 && !isRecord(object), number < 0, tone == words.Failure, tone == words.Complaint:
 			r.take(Refuses)
 		case number >= 200 && number < 300:
 			r.take(Affirms)
@@ -255,7 +266,7 @@ func (r *reader) status(name string, value any, object map[string]any, depth int
 	switch folded := words.Split(text); {
 	case !outcome && name != "state" && name != "typename" && object["id"] != nil && len(object) > 3 && !explained:
 		// a record's own type, level or kind
-	case value == false && outcome:
+	case outcome && strings.EqualFold(text, "false"):
 		r.take(Refuses)
 	case len(folded) > 40 || nothing.Is(folded) && folded != "ok" && folded != "success":
 	case badStatus.Ends(folded), badStatus.Starts(folded) && name != "typename":

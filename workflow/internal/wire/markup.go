@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -56,10 +57,27 @@ func (r *reader) flight(body string) bool {
 	if strings.HasPrefix(rows[id], "E{") {
 		r.take(Breaks)
 	}
+	r.Returned = true
 	for _, document := range Documents(rows[id]) {
 		r.node(document, 0)
 	}
 	return true
+}
+
+// components reads the validation errors that Livewire keeps in the snapshot of
+// each component. The rest of a snapshot is the component's own data.
+func (r *reader) components(value any) {
+	list, _ := value.([]any)
+	for _, item := range list {
+		component, _ := item.(map[string]any)
+		for _, document := range Documents(scalar(component["snapshot"])) {
+			snapshot, _ := document.(map[string]any)
+			if memo, _ := snapshot["memo"].(map[string]any); filled(memo["errors"]) {
+				r.take(Refuses)
+				r.gather("", memo["errors"], 0)
+			}
+		}
+	}
 }
 
 // delta reads the length|type|id|content| records of an ASP.NET partial postback.
@@ -76,6 +94,37 @@ func (r *reader) delta(body string) bool {
 	return true
 }
 
+var (
+	faultTag = regexp.MustCompile(`<([\w-]+:)?[Ff]ault>`)
+	// A batch has a status line for each of its parts, and gRPC a trailer.
+	innerStatus = regexp.MustCompile(`\r\n\r\nHTTP/1\.1 ([45])\d\d |grpc-status: ?[1-9]`)
+)
+
+// enclosed reads a failure that a protocol puts inside the body of a good response.
+func (r *reader) enclosed(body string) bool {
+	if !strings.HasPrefix(body, "--") && !Binary(body) {
+		return false
+	}
+	switch found := innerStatus.FindStringSubmatch(body); {
+	case found == nil:
+		return false
+	case found[1] == "5":
+		r.take(Breaks)
+	default:
+		r.take(Refuses)
+	}
+	return true
+}
+
+// flat reads XML or a query as one object.
+func (r *reader) flat(body string) {
+	object := map[string]any{}
+	for _, p := range Params("", body) {
+		object[p.Name[strings.LastIndexByte(p.Name, '.')+1:]] = p.Value
+	}
+	r.object(object, 0)
+}
+
 var errorClasses = words.NewList(`error|errors|errorlist|danger|invalid feedback|failure`)
 
 // markup reads HTML or XML. A page that is shown is judged as a page; this
@@ -83,11 +132,9 @@ var errorClasses = words.NewList(`error|errors|errorlist|danger|invalid feedback
 func (r *reader) markup(body string) {
 	if lower := strings.ToLower(body[:min(len(body), 300)]); !strings.Contains(lower, "<html") &&
 		(strings.HasPrefix(lower, "<?xml") || strings.Contains(lower, "envelope") || strings.HasPrefix(lower, "<res") || strings.HasPrefix(lower, "<error")) {
-		object := map[string]any{}
-		for _, p := range Params("", body) {
-			object[p.Name[strings.LastIndexByte(p.Name, '.')+1:]] = p.Value
+		if r.flat(body); faultTag.MatchString(body) {
+			r.take(Refuses)
 		}
-		r.object(object, 0)
 		return
 	}
 	r.Markup, r.Blank = true, true
@@ -97,7 +144,7 @@ func (r *reader) markup(body string) {
 	for tokens := html.NewTokenizer(strings.NewReader(body)); tokens.Next() != html.ErrorToken; {
 		switch token := tokens.Token(); token.Type {
 		case html.StartTagToken, html.SelfClosingTagToken:
-			unseen = token.Data == "script" || token.Data == "noscript" || token.Data == "style" || hasAttribute(token, "hidden", "") || hasAttribute(token, "style", "none") || hasAttribute(token, "style", "hidden")
+			unseen = token.Data == "button" || token.Data == "script" || token.Data == "noscript" || token.Data == "style" || hasAttribute(token, "hidden", "") || hasAttribute(token, "style", "none") || hasAttribute(token, "style", "hidden")
 			title = token.Data == "title"
 			heading, r.Whole = title || token.Data == "h1", r.Whole || title || token.Data == "html"
 			flagged = flagged || slices.ContainsFunc(token.Attr, func(a html.Attribute) bool { return a.Key == "class" && errorClasses.In(words.Split(a.Val)) })

@@ -64,7 +64,7 @@ func anyCount(object map[string]any) bool {
 }
 
 func isFlag(value any) bool {
-	return slices.Contains([]string{"true", "false", "0", "1"}, strings.ToLower(scalar(value)))
+	return slices.Contains([]string{"true", "false", "0", "1", "y", "n"}, strings.ToLower(scalar(value)))
 }
 
 func scalar(value any) string {
