@@ -53,6 +53,8 @@ func (a attempt) judge() ruling {
 		return ruling{tool.Accepted, "the page offers to sign out", ""}
 	case after.signIn != "":
 		return ruling{tool.Uncertain, "the page still offers", after.signIn}
+	case after.notice() != "":
+		return ruling{tool.Uncertain, "nothing shows a signed-in account, and the page says", after.notice()}
 	}
 	arrived := !authPath.in(after.path())
 	named := after.names(a.username) && !a.before.names(a.username)

@@ -94,8 +94,10 @@ func TestVerdicts(t *testing.T) {
 		"locked":       {routes: landing("/notice", "<h1>Your account is locked</h1>"), want: "NOT ACCEPTED", writes: 1},
 		"check e-mail": {routes: landing("/wait", "<h1>Check your email, ada</h1>"), want: "NEXT STEP", writes: 1},
 		"says nothing": {routes: routes{"/session": "<h1>Kiitos</h1>"}, want: "UNCERTAIN", writes: 1},
-		"no sign-out":  {routes: landing("/home", "<h1>Tilaukset</h1>"), want: "ACCEPTED: signed in", writes: 1},
-		"promo field":  {routes: landing("/cart", account+form("/promo", `<label>Code <input name="promo"></label>`)), want: "ACCEPTED: signed in", writes: 1},
+		"one more step": {routes: landing("/jatka", `<nav><a href="/">Etusivu</a></nav><h1>Vielä yksi vaihe</h1><p>Hyväksy pyyntö puhelimellasi, <b>ada</b>, niin pääset jatkamaan.</p>`),
+			want: "UNCERTAIN", writes: 1},
+		"no sign-out": {routes: landing("/home", "<h1>Tilaukset</h1>"), want: "ACCEPTED: signed in", writes: 1},
+		"promo field": {routes: landing("/cart", account+form("/promo", `<label>Code <input name="promo"></label>`)), want: "ACCEPTED: signed in", writes: 1},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -34,7 +34,10 @@ type sight struct {
 	signOut, menuSignOut bool
 	// signIn is the name of a visible control that leads to a sign-in.
 	signIn string
-	step   *step
+	// body is the visible text outside the page's margins and controls, and
+	// prose its first whole sentence.
+	body, prose string
+	step        *step
 }
 
 // look reads the tab's page. It tries again if the page is replaced meanwhile.
@@ -60,6 +63,7 @@ func sightOf(address string, status int, markup string) *sight {
 	s := &sight{url: address, status: status}
 	if doc, err := html.Parse(strings.NewReader(markup)); err == nil { // it fails only on a page nested too deeply
 		s.text = s.read(doc, false)
+		s.readBody(doc)
 	}
 	return s
 }
@@ -87,6 +91,41 @@ func (s *sight) read(n *html.Node, hidden bool) string {
 		s.alerts += text + "\n"
 	}
 	return text
+}
+
+// readBody gathers what the page itself says, as against what the whole site does.
+func (s *sight) readBody(n *html.Node) {
+	role, _ := attribute(n, "role")
+	if _, hidden := attribute(n, "data-readback-hidden"); hidden || len(s.body) > shortPage || n.Type == html.ElementNode && slices.Contains(margins, cmp.Or(role, n.Data)) {
+		return
+	}
+	before := len(s.body)
+	if n.Type == html.TextNode && strings.TrimSpace(n.Data) != "" {
+		s.body += strings.Join(strings.Fields(n.Data), " ") + " "
+	}
+	for child := range n.ChildNodes() {
+		s.readBody(child)
+	}
+	if text := strings.TrimSpace(s.body[before:]); s.prose == "" && n.Type == html.ElementNode && isSentence(text) {
+		s.prose = text
+	}
+}
+
+var margins = []string{"head", "script", "style", "nav", "header", "footer", "aside", "a", "button", "table", "navigation", "banner", "contentinfo"}
+
+func isSentence(text string) bool {
+	last, _ := utf8.DecodeLastRuneInString(text)
+	spaces := strings.Count(text, " ")
+	return spaces >= 4 && unicode.Is(unicode.Sentence_Terminal, last) || spaces >= 7 || last == '。' || last >= 0xe00 && unicode.IsLetter(last) && len(text) > 60
+}
+
+// notice returns the sentence of a page that does little but tell the reader
+// something. In words that are not known, that may as well be "one more step".
+func (s *sight) notice() string {
+	if len(s.body) > shortPage || s.menuSignOut && !authPath.in(s.path()) || homePath.in(s.path()) || welcomeWords.in(s.body) {
+		return ""
+	}
+	return s.prose
 }
 
 func (s *sight) control(n *html.Node, text string, hidden bool) {
