@@ -48,6 +48,9 @@ Next
 a
 b
 img "Chart"`},
+		{"struck and raised by a style sheet", `<style>.old{text-decoration:line-through}.up{vertical-align:super}</style>
+			<p><span class=old>59</span> 49 for 10<span class=up>6</span><i class="old up"></i>`, `
+~~59~~ 49 for 10^6`},
 		{"fields", `<form><fieldset><legend>You</legend><label>Name <input required value='A "B"'></label>
 			<label for=c>Country</label><select id=c><option>UK<option selected>France</select>
 			<label><input type=checkbox checked> Agree to <a href=/t>terms</a></label>

@@ -62,13 +62,15 @@ function findActsAlone(el, looks, previous) {
 }
 
 /**
- * The innermost visible elements whose name or text holds the words, in any case. Text inside a control gives the
- * control, and a label gives its field.
+ * The innermost visible elements whose name or text holds the words, in any case and with or without accents.
+ * Text inside a control gives the control, and a label gives its field.
  * @param {string} words
  * @returns {Element[]}
  */
 function findByWords(words) {
-  const wanted = squash(words).toLowerCase();
+  // Capitals are often written without their accents.
+  const bare = (/** @type {string} */ text) => text.normalize("NFD").replace(/[\u0300-\u036f]/g, "").replaceAll("ı", "i").normalize();
+  const wanted = bare(squash(words).toLowerCase());
   /** @type {Set<Element>} */
   const found = new Set();
   /**
@@ -89,7 +91,7 @@ function findByWords(words) {
     }
     if (matched) return null;
     const named = owner === el || role === "img" || el.hasAttribute("aria-label");
-    if (secretVeiled(text).includes(wanted) || (named && secretVeiled(nameOf(el)).includes(wanted))) {
+    if (bare(secretVeiled(text)).includes(wanted) || (named && bare(secretVeiled(nameOf(el))).includes(wanted))) {
       const field = /** @type {HTMLLabelElement | null} */ (el.closest("label"))?.control;
       if (findIsShown(el)) found.add(owner ?? field ?? el);
       return null;

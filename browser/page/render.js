@@ -36,6 +36,24 @@ function renderFadesIn(el, style) {
 }
 
 /**
+ * What the style sheets, which are left out, say about how the element's text reads: struck, raised, or apart from its neighbours.
+ * @param {Element} el
+ * @param {CSSStyleDeclaration} style
+ */
+function renderReading(el, style) {
+  let css = style.textDecorationLine.includes("line-through") ? ";text-decoration:line-through" : "";
+  const display = style.display;
+  if (/(?:flex|grid)$/.test(display)) return `${css};display:flex`;
+  if (el.localName !== "span") return css;
+  if (/^su(?:per|b)$/.test(style.verticalAlign)) css += `;vertical-align:${style.verticalAlign}`;
+  // Floats, positioned boxes and flex items compute to blocks without starting a line.
+  const parent = parentOf(el);
+  const block = display === "block" && style.cssFloat === "none" && !/^(?:absolute|fixed)$/.test(style.position)
+    && parent && !/(?:flex|grid|contents)$/.test(getComputedStyle(parent).display);
+  return block || display === "inline-block" ? `${css};display:${display}` : css;
+}
+
+/**
  * @param {number} limit the most characters to return
  * @returns {{html: string, title: string, cut: boolean}} with a comment holding its ref in place of each frame
  */
@@ -62,11 +80,13 @@ function renderDocument(limit) {
     }
     const name = tag === "slot" ? "span" : tag === "frameset" ? "body" : tag;
     html += `<${name}`;
+    const reading = style && !hidden ? renderReading(el, style) : "";
+    if (reading) html += ` style="${renderEscape(el.getAttribute("style") ?? "")}${reading}"`;
     // A form's fields shadow its properties, and "attributes" is a likely name for one.
     for (const key of el.getAttributeNames()) {
       const value = el.getAttribute(key) ?? "";
       const typed = key === "value" && el instanceof HTMLInputElement;
-      if (key !== mark && !typed && /^[\w:-]+$/.test(key)) html += ` ${key}="${renderEscape(value)}"`;
+      if (key !== mark && !typed && !(reading && key === "style") && /^[\w:-]+$/.test(key)) html += ` ${key}="${renderEscape(value)}"`;
     }
     html += hidden ? ` ${mark}>` : ">";
     if (empty.test(tag)) return;

@@ -105,19 +105,20 @@ function snapElement(el, outer, walk) {
   if (block) snapBreak(walk);
   if (boxed) snapText(walk, " ");
   if (style.visibility !== "visible") snapChildren(el, scope, walk);
-  else snapByRole(el, block, !outer.inWidget && snapLooksClickable(el, pointer && !outer.pointer), scope, walk);
+  else snapByRole(el, style, block, !outer.inWidget && snapLooksClickable(el, pointer && !outer.pointer), scope, walk);
   if (boxed) snapText(walk, " ");
   if (block) snapBreak(walk);
 }
 
 /**
  * @param {Element} el
+ * @param {CSSStyleDeclaration} style
  * @param {boolean} block
  * @param {boolean} clickable
  * @param {SnapScope} scope
  * @param {SnapWalk} walk
  */
-function snapByRole(el, block, clickable, scope, walk) {
+function snapByRole(el, style, block, clickable, scope, walk) {
   const role = roleOf(el);
   const tag = el.localName;
   if (tag === "iframe" || tag === "frame") {
@@ -151,7 +152,9 @@ function snapByRole(el, block, clickable, scope, walk) {
     snapItem(role, snapContent(el, scope, walk), walk);
   } else {
     // Without the marks, an old price reads as the price and 10² as 102.
-    const [open, close] = role === "deletion" ? ["~~", "~~"] : [role === "superscript" && !block ? "^" : "", ""];
+    const struck = role === "deletion" || (style.textDecorationLine.includes("line-through") && el.textContent?.trim());
+    const raised = !block && (role === "superscript" || (style.verticalAlign === "super" && el.textContent?.trim()));
+    const [open, close] = struck ? ["~~", "~~"] : [raised ? "^" : "", ""];
     if (open && scope.sight.legible()) snapText(walk, open);
     snapChildren(el, scope, walk);
     if (close && scope.sight.legible()) snapText(walk, close);

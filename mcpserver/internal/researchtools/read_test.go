@@ -210,3 +210,13 @@ func TestAnotherSiteCannotSpendStrictCookies(t *testing.T) {
 		s.Want(want, "read", tooltest.Args{"url": start})
 	}
 }
+
+func TestABrowserReadKeepsWhatStylesSay(t *testing.T) {
+	t.Parallel()
+	site := testkit.Serve(t, testkit.Pages(map[string]string{"/": `<style>
+		.old{text-decoration:line-through} .up{vertical-align:super} .row{display:flex} .own{display:block}</style>
+		<p>Now <span class=old style="color:red">$50</span> $40 for 10<span class=up>6</span> cells
+		<p class=row><span>12</span><span>34</span><p><span class=own>56</span><span class=own>78</span>
+		<pre><span class=row><span>a</span><span>(b)</span></span></pre>`}))
+	tooltest.New(t).Want("Now ~~$50~~ $40 for 10^6 cells\n\n12 34\n\n56\n\n78\n\n```\na(b)\n```", "read", tooltest.Args{"url": site.URL, "mode": "browser"})
+}

@@ -136,3 +136,9 @@ func TestFind(t *testing.T) {
 	s.Want("Found 4; the first 1 follow", "find", args{"limit": 1})
 	s.Want("ERROR", "find", args{"pattern": "css=[["})
 }
+
+func TestFindIgnoresAccents(t *testing.T) {
+	s := open(t, `<input aria-label="Χώρα"><button>Işık</button>`)
+	s.Want(`textbox "Χώρα"`, "find", args{"pattern": "ΧΩΡΑ"})
+	s.Want(`button "Işık"`, "find", args{"pattern": "IŞIK"})
+}
