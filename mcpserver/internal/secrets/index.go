@@ -31,6 +31,7 @@ const (
 type needle struct {
 	text    []byte
 	encoded bool // in base64 or hexadecimal
+	fringed bool // it begins or ends with a + or a \, which text lacks
 }
 
 type place struct {
@@ -63,7 +64,7 @@ func (x *index) add(value string) {
 func (x *index) insert(encoded bool, spellings ...string) {
 	var last []byte
 	for _, spelling := range spellings {
-		n := &needle{canonical(spelling, false).text, encoded}
+		n := &needle{canonical(spelling, false).text, encoded, strings.Trim(spelling, `+\`) != spelling}
 		if bytes.Equal(n.text, last) {
 			continue
 		}
@@ -101,6 +102,8 @@ func (x *index) find(text string) (spans [][2]int) {
 			span = widened(text, span)
 		} else if len(h.needle.text) < unbounded && !c.standsAlone(h) {
 			continue
+		} else if h.needle.fringed {
+			span = withFringe(text, span)
 		}
 		spans = append(spans, span)
 	}
@@ -181,6 +184,22 @@ func widened(text string, span [2]int) [2]int {
 	}
 	for size, more := 0, true; more; span[1] += size {
 		size, more = edge(func(unit string) bool { return strings.HasPrefix(text[span[1]:], unit) })
+	}
+	return span
+}
+
+// withFringe takes in the plus signs and backslashes at each end, escaped or not.
+func withFringe(text string, span [2]int) [2]int {
+	for last := [2]int{-1, -1}; span != last; {
+		last = span
+		for _, unit := range []string{"+", `\`, "%2B", "%2b", "%5C", "%5c"} {
+			if strings.HasSuffix(text[:span[0]], unit) {
+				span[0] -= len(unit)
+			}
+			if strings.HasPrefix(text[span[1]:], unit) {
+				span[1] += len(unit)
+			}
+		}
 	}
 	return span
 }

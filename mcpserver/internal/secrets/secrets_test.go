@@ -156,3 +156,13 @@ func BenchmarkScrub(b *testing.B) {
 		s.Scrub(text)
 	}
 }
+
+func TestSignsAtTheEndsAreMaskedToo(t *testing.T) {
+	for _, secret := range []string{"Tr0ub4dor+", `\+Tr0ub4dor\`} {
+		for _, encode := range encoders {
+			if got := setOf(secret).Scrub("x=" + encode(secret) + "&y"); got != "x=[secret]&y" {
+				t.Errorf("%q: got %q", encode(secret), got)
+			}
+		}
+	}
+}
