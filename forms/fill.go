@@ -35,6 +35,7 @@ type filler struct {
 	watch   *browser.Watch
 	changes *browser.Changes
 	jobs    []*job
+	sent    *Submission // by a choice, without a button
 
 	all     []Form // as last read
 	main    place
@@ -91,6 +92,7 @@ func Fill(ctx context.Context, tab *browser.Tab, entries []Entry, options FillOp
 	var report *Report
 	if err == nil {
 		report = f.report(ctx)
+		report.Sent = f.sent
 	}
 	f.remember(ctx, report)
 	return report, err
@@ -194,7 +196,7 @@ func (f *filler) attempt(ctx context.Context, s *step) error {
 	}
 	err := ctx.Err()
 	if err == nil {
-		err = d.drive(ctx)
+		err = f.witnessing(ctx, s, d.drive)
 	}
 	if d.touched {
 		s.attempts++

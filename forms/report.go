@@ -75,6 +75,9 @@ type Report struct {
 	// Navigated is set if the page or the form went away while it was filled, as
 	// happens when code boxes submit by themselves.
 	Navigated bool
+	// Sent is the verdict on a form without a button that sent itself when a
+	// choice was made in it, or nil.
+	Sent *Submission
 	// Unsettled is set if the page was still busy when it was read back.
 	Unsettled bool
 }

@@ -76,7 +76,7 @@ func truncated(whole, part string) bool {
 	return !same(whole, part) && strings.HasPrefix(tidy(whole), tidy(part))
 }
 
-// reverted finds typed values that the form, shown again, has otherwise.
+// reverted finds values that the form, shown again, has otherwise.
 func (o *Observation) reverted(r *reading) []Difference {
 	if r.form != formKept {
 		return nil
@@ -84,7 +84,8 @@ func (o *Observation) reverted(r *reading) []Difference {
 	var differences []Difference
 	for i := range o.Values {
 		v := &o.Values[i]
-		if !v.Verified || !v.Present || v.Kind != Typed || v.Secret || v.empty() || len(v.After) == 0 || v.After[0] == "" || same(v.Shown[0], v.After[0]) {
+		// A choice that sent its own form stays as it was made, if it was saved.
+		if !v.Verified || !v.Present || v.Kind != Typed && (o.Button != "" || len(v.Shown) != 1 || v.Kind == Attached) || v.Secret || v.empty() || len(v.After) == 0 || v.After[0] == "" || same(v.Shown[0], v.After[0]) {
 			continue
 		}
 		// A lone quantity that is back at its default was reset, not lost.

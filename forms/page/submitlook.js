@@ -163,7 +163,8 @@ function submitNoteDrawn(records) {
  */
 function submitLook(begin, typed) {
   const root = document.documentElement;
-  if (innerWidth <= 1 || innerHeight <= 1 || !root) return { notices: [] };
+  // Chrome draws its own page for an error status without a body.
+  if (innerWidth <= 1 || innerHeight <= 1 || !root || location.protocol === "chrome-error:") return { notices: [] };
   const fieldErrors = new Set([...formState.fields.values()].filter((field) => field.el.isConnected).flatMap(fieldErrorElements));
   const notices = submitNotices(root, "", fieldErrors);
   if (begin) {

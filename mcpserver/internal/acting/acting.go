@@ -130,9 +130,25 @@ func (a *Actor) perform(ctx context.Context, tab *browser.Tab, action Action, do
 	if err != nil {
 		return nil, err
 	}
-	if action.Opens {
-		a.Opened(tab)
+	return a.conclude(ctx, tab, expecting, changes, submission)
+}
+
+// Sent is the outcome of a form that sent itself while it was filled. Nobody
+// looked whether the checks held before.
+func (a *Actor) Sent(ctx context.Context, tab *browser.Tab, expect []string, s *forms.Submission) (*Outcome, error) {
+	checks, err := ParseChecks(expect)
+	if err != nil {
+		return nil, err
 	}
+	var e *expecting
+	if len(checks) > 0 {
+		e = &expecting{checks: checks, already: make([]bool, len(checks))}
+	}
+	return a.conclude(ctx, tab, e, s.Changes, s)
+}
+
+// conclude records what an action did, and checks what was expected of it.
+func (a *Actor) conclude(ctx context.Context, tab *browser.Tab, expecting *expecting, changes *browser.Changes, submission *forms.Submission) (*Outcome, error) {
 	outcome := &Outcome{Changes: changes}
 	deed := deedOf(changes)
 	if submission != nil {

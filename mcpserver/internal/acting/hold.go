@@ -90,3 +90,15 @@ func (a *Actor) patient(tab *browser.Tab, act func(context.Context) error) func(
 		return nil
 	}
 }
+
+// Filling runs a fill, which returns the submit that a choice set off, if any.
+// The error is the refusal of that submit's write, if it was stopped for approval.
+func (a *Actor) Filling(ctx context.Context, fill func() *forms.Submission) error {
+	if a.Desk == nil {
+		fill()
+		return nil
+	}
+	action := a.Desk.Act()
+	s := fill()
+	return action.End(ctx, func(w approval.Write, sent int) bool { return s != nil && decides(w, sent, s.Changes, s) })
+}

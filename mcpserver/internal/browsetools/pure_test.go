@@ -1,8 +1,6 @@
 package browsetools
 
 import (
-	"net/url"
-	"strings"
 	"testing"
 
 	"github.com/leanovate/gopter"
@@ -12,31 +10,6 @@ import (
 	"github.com/readback-mcp/readback/browser"
 	"github.com/readback-mcp/readback/mcpserver/internal/tool"
 )
-
-func TestAbsolute(t *testing.T) {
-	for address, want := range map[string]string{
-		"example.test/a?b=c:d": "https://example.test/a?b=c:d", "localhost:3000": "http://localhost:3000", "localhost": "http://localhost",
-		"[::1]/x": "http://[::1]/x", "example.test:8443": "https://example.test:8443", "/b?c": "http://site.test/b?c",
-		"about:blank": "about:blank", "data:text/html,a b": "data:text/html,a b",
-		"word": "", "two words.test": "", "https://": "", "": "",
-	} {
-		if got, _ := absolute(address, "http://site.test/a"); got != want {
-			t.Errorf("%q: got %q, want %q", address, got, want)
-		}
-	}
-}
-
-func FuzzAbsolute(f *testing.F) {
-	for _, seed := range []string{"", "/", "a.b", "[", ":", "localhost:1/x"} {
-		f.Add(seed)
-	}
-	f.Fuzz(func(t *testing.T, address string) {
-		got, err := absolute(address, "http://site.test/")
-		if _, bad := url.Parse(got); err == nil && got != address && (bad != nil || !strings.HasPrefix(got, "http")) {
-			t.Errorf("completed to %q", got)
-		}
-	})
-}
 
 func TestCompare(t *testing.T) {
 	for _, c := range []struct {

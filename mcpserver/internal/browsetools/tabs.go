@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/readback-mcp/readback/browser"
+	"github.com/readback-mcp/readback/mcpserver/internal/acting"
 	"github.com/readback-mcp/readback/mcpserver/internal/tool"
 )
 
@@ -40,7 +41,7 @@ func (e *Env) tabs() tool.Tool {
 
 func (e *Env) runTabs(ctx context.Context, call *tool.Call, req tabsRequest) (r tabsResult, err error) {
 	if req.Open != "" {
-		if req.Open, err = absolute(req.Open, ""); err != nil {
+		if req.Open, err = acting.Absolute(req.Open, ""); err != nil {
 			return r, err
 		}
 	}
@@ -76,7 +77,7 @@ func (e *Env) openTab(ctx context.Context, call *tool.Call, address string) (*Re
 	if err != nil {
 		return nil, err
 	}
-	report, err := e.travel(ctx, tab, nil, func(ctx context.Context) (*browser.Changes, error) { return tab.Navigate(ctx, address) })
+	report, err := e.travel(ctx, tab, nil, e.Actor.Opening(tab, address))
 	if err != nil {
 		// The error is the reply, which would not tell of an empty tab left as the current one.
 		_ = e.Tabs.Remove(context.WithoutCancel(ctx), id, call.Note)

@@ -2,7 +2,7 @@ package formtools
 
 import (
 	"context"
-	"encoding/json"
+	"errors"
 	"slices"
 	"strings"
 
@@ -14,9 +14,9 @@ import (
 	"github.com/readback-mcp/readback/workflow"
 )
 
-// FillRequest holds the arguments of form_fill.
-type FillRequest struct {
-	Fields  []FieldValue `json:"fields,omitempty"`
+// fillRequest holds the arguments of form_fill.
+type fillRequest struct {
+	Fields  []fieldValue `json:"fields,omitempty"`
 	Values  Values       `json:"values,omitempty" rare:"true" help:"The same as fields, as an object from labels to values."`
 	URL     string       `json:"url,omitempty" desc:"open this first"`
 	Form    string       `json:"form,omitempty" rare:"true" help:"A ref, number, name or button text. By default the labels decide."`
@@ -26,8 +26,8 @@ type FillRequest struct {
 	Confirm bool         `json:"confirm,omitempty" rare:"true" help:"As for form_submit."`
 }
 
-// A FieldValue is one field to fill.
-type FieldValue struct {
+// A fieldValue is one field to fill.
+type fieldValue struct {
 	Label string `json:"label" desc:"as shown, Section / Label, or a ref" help:"A label, \"Section / Label\", or a ref."`
 	Value Value  `json:"value" desc:"text, option, yes/no, YYYY-MM-DD, file path; a JSON list for several" help:"Text, an option, yes or no, a date, a file's path, {{secret:NAME}}; a JSON list for several. Empty clears the field."`
 }
@@ -44,7 +44,7 @@ func (e *Env) fill() tool.Tool {
 	}, e.runFill)
 }
 
-func (e *Env) runFill(ctx context.Context, call *tool.Call, req FillRequest) (tool.Result, error) {
+func (e *Env) runFill(ctx context.Context, call *tool.Call, req fillRequest) (*fillResult, error) {
 	var entries []forms.Entry
 	for _, field := range req.Fields {
 		entries = append(entries, forms.Entry{Key: field.Label, Values: field.Value})
@@ -62,20 +62,31 @@ func (e *Env) runFill(ctx context.Context, call *tool.Call, req FillRequest) (to
 			e.hide(entry.Values)
 		}
 	}
-	if req.URL != "" {
-		args, _ := json.Marshal(map[string]string{"url": req.URL, "tab": call.TabID()}) // strings always encode
-		if reply := call.Invoke(ctx, "navigate", args); reply.Outcome == tool.OutcomeError || reply.Verdict == tool.Blocked {
-			return reply, nil
-		}
-	}
-	tab, err := call.Tab(ctx)
+	tab, err := e.open(ctx, call, req.URL)
 	if err != nil {
 		return nil, err
 	}
 	return e.fillTab(ctx, tab, entries, req)
 }
 
-func (e *Env) fillTab(ctx context.Context, tab *browser.Tab, entries []forms.Entry, req FillRequest) (*FillResult, error) {
+// open returns the call's tab, at the address if there is one. The tab stays
+// locked, so no other call can move it between the opening and the fill.
+func (e *Env) open(ctx context.Context, call *tool.Call, address string) (*browser.Tab, error) {
+	if address == "" {
+		return call.Tab(ctx)
+	}
+	tab, move, err := e.Actor.Route(ctx, call, address)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := move(ctx); err != nil {
+		return nil, err
+	}
+	tab.TakeUnseen() // what the last page did is no news to a later action
+	return tab, nil
+}
+
+func (e *Env) fillTab(ctx context.Context, tab *browser.Tab, entries []forms.Entry, req fillRequest) (*fillResult, error) {
 	entries = slices.Clone(entries)
 	for i := range entries {
 		if err := e.Vault(ctx, &entries[i]); err != nil {
@@ -91,11 +102,16 @@ func (e *Env) fillTab(ctx context.Context, tab *browser.Tab, entries []forms.Ent
 		return err
 	}
 	var outcome *acting.Outcome
-	var err error
+	var err, held error
 	if code := loneCode(entries); len(req.Expect) > 0 && !req.Submit || code != "" && len(req.Expect) == 0 {
 		outcome, err = e.Actor.Do(ctx, tab, acting.Action{Expect: req.Expect, Confirm: req.Confirm, Code: code}, fill)
 	} else {
-		err = fill(ctx)
+		held = e.Actor.Filling(ctx, func() *forms.Submission {
+			if err = fill(ctx); err != nil {
+				return nil
+			}
+			return report.Sent
+		})
 	}
 	if err != nil {
 		return nil, err
@@ -109,11 +125,19 @@ func (e *Env) fillTab(ctx context.Context, tab *browser.Tab, entries []forms.Ent
 	r := newFillResult(report, tab.URL())
 	r.Memory = assistance
 	switch r.Outcome = outcome; {
-	case !req.Submit || outcome != nil && outcome.Submit != nil:
+	case held != nil:
+		err = held
+	case outcome != nil && outcome.Submit != nil:
+	case report.Sent != nil && (!req.Submit || report.Navigated || report.Sent.Changes.NewDocument || !pressable(report.Form)):
+		r.Outcome, err = e.sentItself(ctx, tab, req, report.Sent, outcome)
+	case !req.Submit:
 	case req.Auto != "" && (r.Total == 0 && !report.Form.Touched || assistance.Failed()):
-		r.Outcome = &SubmitResult{Submit: &acting.Submit{Judgement: workflow.Judgement{Verdict: workflow.NotSubmitted, Reason: "memory filled nothing"}}}
+		r.Outcome = &acting.Outcome{Submit: &acting.Submit{Judgement: workflow.Judgement{Verdict: workflow.NotSubmitted, Reason: "memory filled nothing"}}}
 	default:
 		r.Outcome, err = e.submitFilled(ctx, tab, req, report)
+	}
+	if errors.As(err, &r.stopped) {
+		return r, nil
 	}
 	return r, err
 }

@@ -20,7 +20,7 @@ func (e *Env) fillField() tool.Tool {
 		Description: "Fill one field of any kind and read it back.",
 		Help:        "It answers as form_fill does.",
 		Positional:  []string{"target", "value"}, Examples: []string{`{"target":"Country","value":"Canada"}`},
-	}, func(ctx context.Context, call *tool.Call, req fillFieldRequest) (*FillResult, error) {
+	}, func(ctx context.Context, call *tool.Call, req fillFieldRequest) (*fillResult, error) {
 		if namesSecret(req.Target) {
 			e.hide(req.Value)
 		}
@@ -28,7 +28,7 @@ func (e *Env) fillField() tool.Tool {
 		if err != nil {
 			return nil, err
 		}
-		r, err := e.fillTab(ctx, tab, []forms.Entry{{Key: req.Target, Values: req.Value}}, FillRequest{Form: req.Form, Expect: req.Expect})
+		r, err := e.fillTab(ctx, tab, []forms.Entry{{Key: req.Target, Values: req.Value}}, fillRequest{Form: req.Form, Expect: req.Expect})
 		if err == nil {
 			r.Missing = nil // it was asked about one field
 		}

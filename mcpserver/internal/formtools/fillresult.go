@@ -9,11 +9,11 @@ import (
 	"github.com/readback-mcp/readback/mcpserver/internal/tool"
 )
 
-// FillResult is the result of form_fill and fill_field.
-type FillResult struct {
+// fillResult is the result of form_fill and fill_field.
+type fillResult struct {
 	Filled int         `json:"filled"`
 	Total  int         `json:"total"`
-	Keys   []KeyResult `json:"keys"`
+	Keys   []keyResult `json:"keys"`
 	// Missing are the labels of required fields that are still empty.
 	Missing []string `json:"missing,omitempty"`
 	// MovedTo is the tab's address, if the form went away by itself.
@@ -21,10 +21,12 @@ type FillResult struct {
 	Unsettled bool                    `json:"unsettled,omitempty"`
 	Memory    *memorytools.Assistance `json:"memory,omitempty"`
 	Outcome   *acting.Outcome         `json:"outcome,omitempty"`
+
+	stopped *tool.Error // why the submit was not made
 }
 
-// A KeyResult is the verdict on one key.
-type KeyResult struct {
+// A keyResult is the verdict on one key.
+type keyResult struct {
 	Key     string        `json:"key"`
 	Verdict forms.Verdict `json:"verdict"`
 	Ref     string        `json:"ref,omitempty"`
@@ -40,10 +42,10 @@ type KeyResult struct {
 	loose, read bool
 }
 
-func newFillResult(report *forms.Report, url string) *FillResult {
-	r := &FillResult{Total: len(report.Results), Unsettled: report.Unsettled}
+func newFillResult(report *forms.Report, url string) *fillResult {
+	r := &fillResult{Total: len(report.Results), Unsettled: report.Unsettled}
 	for _, result := range report.Results {
-		key := KeyResult{Key: result.Key, Verdict: result.Verdict, Holds: result.Got, Reason: result.Reason, Candidates: result.Candidates, loose: result.Loose}
+		key := keyResult{Key: result.Key, Verdict: result.Verdict, Holds: result.Got, Reason: result.Reason, Candidates: result.Candidates, loose: result.Loose}
 		if f := result.Field; f != nil {
 			key.Ref, key.Label, key.Sensitive, key.Errors, key.read = f.Ref, f.Title(), f.Sensitive, f.Errors, true
 		}
@@ -74,7 +76,7 @@ func keyFor(f *forms.Field) string {
 }
 
 // Render writes the count, then a line for each key that is not plainly right.
-func (r *FillResult) Render(text *tool.Text) {
+func (r *fillResult) Render(text *tool.Text) {
 	text.Verdict(tool.Filled, "%d/%d", r.Filled, r.Total)
 	for _, key := range r.Keys {
 		key.render(text)
@@ -83,15 +85,17 @@ func (r *FillResult) Render(text *tool.Text) {
 	if len(r.Missing) > 0 {
 		text.Line("Still empty and required: %s", r.Missing)
 	}
-	if r.MovedTo != "" {
+	if judged := r.Outcome != nil && r.Outcome.Submit != nil && r.Outcome.Submit.Request != nil; r.MovedTo != "" && !judged {
 		text.Line("The form moved on by itself, so nothing more was pressed. The tab is at %s; look shows the outcome.", r.MovedTo)
 	} else if r.Unsettled {
 		text.Line("The page was still busy when it was read back.")
 	}
-	r.Outcome.Render(text)
+	if r.Outcome.Render(text); r.stopped != nil {
+		r.stopped.Render(text)
+	}
 }
 
-func (k KeyResult) render(text *tool.Text) {
+func (k keyResult) render(text *tool.Text) {
 	switch {
 	case k.Verdict != forms.Filled:
 		text.Verdict(tool.Verdict(k.Verdict), "%s", k.Key)

@@ -2,6 +2,7 @@ package formtools
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/readback-mcp/readback/browser"
@@ -10,16 +11,13 @@ import (
 	"github.com/readback-mcp/readback/mcpserver/internal/tool"
 )
 
-// SubmitRequest holds the arguments of form_submit.
-type SubmitRequest struct {
+// submitRequest holds the arguments of form_submit.
+type submitRequest struct {
 	Form    string   `json:"form,omitempty" help:"A ref, number, name or button text. The default is the form that was filled last."`
 	Button  string   `json:"button,omitempty" rare:"true" help:"The name or ref of the button to press, if not the form's main one."`
 	Expect  []string `json:"expect,omitempty" desc:"e.g. text:Saved, url:/done"`
 	Confirm bool     `json:"confirm,omitempty" desc:"after NEEDS CONFIRMATION or DUPLICATE" help:"Go ahead after NEEDS CONFIRMATION or DUPLICATE."`
 }
-
-// SubmitResult is the verdict on a submit, and on what was expected of it.
-type SubmitResult = acting.Outcome
 
 func (e *Env) submit() tool.Tool {
 	return tool.Define(tool.Spec{
@@ -29,7 +27,7 @@ func (e *Env) submit() tool.Tool {
 			"NOT SUBMITTED, DUPLICATE or NEEDS CONFIRMATION. After UNCERTAIN, check before repeating. " + acting.ExpectHelp,
 		Group: tool.Forms, Tab: tool.WritesTab,
 		Examples: []string{`{}`, `{"expect":["url: /thanks","no console errors"]}`},
-	}, func(ctx context.Context, call *tool.Call, req SubmitRequest) (*SubmitResult, error) {
+	}, func(ctx context.Context, call *tool.Call, req submitRequest) (*acting.Outcome, error) {
 		tab, err := call.Tab(ctx)
 		if err != nil {
 			return nil, err
@@ -51,16 +49,34 @@ func loneCode(entries []forms.Entry) string {
 }
 
 // submitFilled sends the form that was just filled, if every key is right.
-func (e *Env) submitFilled(ctx context.Context, tab *browser.Tab, req FillRequest, report *forms.Report) (*SubmitResult, error) {
+func (e *Env) submitFilled(ctx context.Context, tab *browser.Tab, req fillRequest, report *forms.Report) (*acting.Outcome, error) {
 	if !report.OK() {
-		return &SubmitResult{Submit: acting.Refused()}, nil
+		return &acting.Outcome{Submit: acting.Refused()}, nil
 	}
 	if report.Navigated { // whatever form is there now is not the one that was meant
-		return &SubmitResult{Submit: acting.Left()}, nil
+		return &acting.Outcome{Submit: acting.Left()}, nil
 	}
 	form := req.Form
 	if report.Form != nil {
 		form = report.Form.Ref
 	}
 	return e.Actor.Submit(ctx, tab, acting.Action{Expect: req.Expect, Confirm: req.Confirm}, form, "")
+}
+
+// pressable reports whether Enter could still send a form that has no button.
+func pressable(form *forms.Form) bool {
+	return form != nil && slices.ContainsFunc(form.Fields, func(f forms.Field) bool { return f.Kind == forms.Text || f.Kind == forms.Number })
+}
+
+// sentItself gives the verdict on a form that a choice sent. checked is the
+// outcome of the fill's own checks, if they have been made.
+func (e *Env) sentItself(ctx context.Context, tab *browser.Tab, req fillRequest, sent *forms.Submission, checked *acting.Outcome) (*acting.Outcome, error) {
+	if checked == nil {
+		return e.Actor.Sent(ctx, tab, req.Expect, sent)
+	}
+	outcome, err := e.Actor.Sent(ctx, tab, nil, sent)
+	if outcome != nil {
+		checked.Submit = outcome.Submit
+	}
+	return checked, err
 }
