@@ -36,7 +36,7 @@ func (d *driver) calendar(ctx context.Context, day value.Date) (opened bool, err
 		return false, err
 	}
 	err = d.pickDay(ctx, day)
-	if _, refused := errors.AsType[*refusal](err); err != nil && !refused {
+	if err != nil && !refused(err) {
 		return true, err
 	}
 	return true, errors.Join(d.close(ctx), err)

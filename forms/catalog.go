@@ -90,6 +90,13 @@ func (c *catalog) find(j *job) (match.Rank, []candidate) {
 	if len(found) == 0 {
 		return match.None, nil
 	}
+	if len(found) == 2 && fitting[1] == fitting[0]+1 {
+		// A slider and the box beside it that shows its number are one field to a person.
+		a, b := found[0].fields[0], found[1].fields[0]
+		if (a.Kind == Slider && b.typed() || b.Kind == Slider && a.typed()) && slices.Equal(a.Value, b.Value) {
+			found = slices.DeleteFunc(found, func(c candidate) bool { return c.fields[0].Kind != Slider })
+		}
+	}
 	return m.Rank, found
 }
 

@@ -38,7 +38,10 @@ func (d *driver) chips(ctx context.Context) error {
 	if err := d.close(ctx); err != nil {
 		return err
 	}
-	return d.removeOthers(ctx)
+	if err := d.removeOthers(ctx); err != nil {
+		return err
+	}
+	return d.noteLate(ctx)
 }
 
 func (d *driver) addChip(ctx context.Context, text string) error {

@@ -16,9 +16,12 @@ const loadingLimit = 8 * time.Second
 type listView struct {
 	Options []value.Option
 	// Multiple is set if the list says that it takes several. Selected are those.
-	Multiple                                   bool
-	Selected                                   []string
-	Open, Expanded, Busy, Searchable, Calendar bool
+	Multiple bool
+	Selected []string
+	// Expanded and Collapsed are what the widget says, if anything; Open is what shows.
+	Open, Expanded, Collapsed bool
+	// Whole is set if all of the list's options are drawn.
+	Whole, Busy, Searchable, Calendar bool
 }
 
 // combobox picks each value from the widget's list, as a person does.
@@ -32,6 +35,9 @@ func (d *driver) combobox(ctx context.Context) error {
 		if _, err := d.chooseKnown(ctx); err == nil {
 			values = nil
 			for _, option := range d.chosen {
+				if twins, _ := value.Choose(option.Text, d.offered); len(twins) > 1 && option.Value != "" {
+					option.Text = option.Value
+				}
 				values = append(values, option.Text)
 			}
 		}
@@ -49,13 +55,16 @@ func (d *driver) combobox(ctx context.Context) error {
 		err = d.reread(ctx)
 		d.listed = d.judgeChoice().OK()
 	}
-	if _, refused := errors.AsType[*refusal](err); err != nil && !refused {
+	if err != nil && !refused(err) {
 		return err
 	}
 	if closing := d.close(ctx); closing != nil || err != nil || d.summary != nil {
 		return errors.Join(closing, err)
 	}
-	return d.removeOthers(ctx)
+	if err := d.removeOthers(ctx); err != nil {
+		return err
+	}
+	return d.noteLate(ctx)
 }
 
 func (d *driver) pickAll(ctx context.Context, values []string) error {
@@ -80,7 +89,7 @@ func (d *driver) pickAll(ctx context.Context, values []string) error {
 
 // open opens the widget's list, and returns it with the text that was in its input.
 func (d *driver) open(ctx context.Context) (view listView, text string, err error) {
-	if err := d.ask(ctx, &view, "widgetView"); err != nil || view.Open && (view.Expanded || d.field.Kind == Listbox) {
+	if err := d.ask(ctx, &view, "widgetView"); err != nil || view.Open && (view.Expanded || d.field.Kind == Listbox || d.opened && !view.Collapsed) {
 		return view, "", err
 	}
 	r, err := d.ready(ctx, "widgetBegin")
@@ -90,6 +99,7 @@ func (d *driver) open(ctx context.Context) (view listView, text string, err erro
 	if err := d.click(ctx, r.Ref, r.At); err != nil {
 		return view, "", err
 	}
+	d.opened = true
 	if err := d.ask(ctx, &view, "widgetViewSoon"); err != nil || len(view.Options) > 0 && !view.Busy || view.Calendar {
 		return view, r.Text, err
 	}
@@ -167,7 +177,7 @@ func (d *driver) pick(ctx context.Context, want string, alone bool) (value.Optio
 		return value.Option{}, err
 	}
 	option, err := d.browse(ctx, want, view)
-	if _, refused := errors.AsType[*refusal](err); refused && original != "" && view.Searchable {
+	if refused(err) && original != "" && view.Searchable {
 		if _, err := d.search(ctx, original); err != nil {
 			return option, err
 		}
@@ -221,8 +231,13 @@ func (d *driver) takeSuggestion(ctx context.Context, want string) error {
 	}
 	if found, _ := d.among(want, view); len(found) > 0 {
 		option, err := d.take(ctx, want, view, found)
-		d.chosen = []value.Option{option}
-		return err
+		if d.chosen = []value.Option{option}; err != nil {
+			return err
+		}
+		if err := d.reread(ctx); err != nil {
+			return err
+		}
+		return d.noteLate(ctx)
 	}
 	d.free = true
 	return nil
@@ -230,6 +245,7 @@ func (d *driver) takeSuggestion(ctx context.Context, want string) error {
 
 func (d *driver) close(ctx context.Context) error {
 	var open bool
+	d.opened = false
 	if err := d.ask(ctx, &open, "widgetClose"); err != nil || !open {
 		return err
 	}

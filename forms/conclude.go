@@ -58,6 +58,8 @@ func (f *filler) conclude(ctx context.Context, s *step, movedOn bool) Result {
 	case r.Verdict.OK() && (s.refusal == nil || s.refusal.verdict == NotEditable && !field.traits.Typed || field.Kind == Text && s.refusal.verdict == NotEditable):
 		if s.free && (len(s.offered) > 0 || !field.traits.Named) {
 			r.Reason = "typed as free text; it is not one of the suggestions"
+		} else if s.late && len(field.traits.Carried) == 0 {
+			r.Reason = "the page takes it up only when the form is sent"
 		}
 	case s.refusal != nil:
 		r.Verdict, r.Reason, r.Candidates = s.refusal.verdict, s.refusal.reason, s.refusal.candidates
@@ -68,7 +70,7 @@ func (f *filler) conclude(ctx context.Context, s *step, movedOn bool) Result {
 		_, no := soleOption(single(s.values), s.offered, nil)
 		r.Verdict, r.Reason, r.Candidates = no.verdict, no.reason, no.candidates
 	case s.uncommitted() && !field.Empty():
-		r.Reason = "the page shows it but has not taken it up"
+		r.Reason = "the page shows it but has not taken it up; if it does so only on sending, click its button"
 	case field.MaxLength > 0 && len(utf16.Encode([]rune(single(s.values)))) > field.MaxLength:
 		r.Reason = fmt.Sprintf("it takes at most %d characters", field.MaxLength)
 	}

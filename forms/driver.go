@@ -20,6 +20,7 @@ type driver struct {
 	id       string
 	touched  bool           // the field was given input
 	several  bool           // its list has said that it takes several values
+	opened   bool           // a list that shows is the one that this driver opened
 	removing bool           // options are being picked to take them out
 	pause    *browser.Watch // for the waits within a widget
 }
@@ -89,8 +90,6 @@ func (s *step) maxAttempts() int {
 		return max(2, len(s.spellings()))
 	case Select, Radios, Split:
 		return 3
-	case File:
-		return 1 // a second attempt could upload twice
 	}
 	return 2
 }

@@ -56,7 +56,8 @@ func TestReadBack(t *testing.T) {
 			"Phone=0501234567; Fax=05012345678", "REFORMATTED, MISMATCH", "p=050 123 4567&f=050 123 4567"},
 		{"a mask that needs keys", `<label>Code <input name=c onbeforeinput="return false" oninput="value=''" onkeydown="if (/^\d$/.test(event.key)) {value+=event.key; return false}"></label>`,
 			"Code=4711", "", "c=4711"},
-		{"a cents mask changes the amount", `<label>Amount <input name=a oninput="value=(value.replace(/\D/g,'')/100).toFixed(2)"></label>`, "Amount=1234", "MISMATCH", "a=12.34"},
+		{"a mask that fills from the cents", `<label>Amount <input name=a oninput="value=(value.replace(/\D/g,'')/100).toFixed(2)"></label>`, "Amount=1234", "REFORMATTED", "a=1234.00"},
+		{"a mask that drops the decimal mark", `<label>Amount <input name=a oninput="value=value.replace(/\D/g,'')"></label>`, "Amount=12.5", "MISMATCH", "a=125"},
 		{"separators that do not fit", `<label>Account <input name=a maxlength=8></label>`, "Account=1234 5678", "REFORMATTED", "a=12345678"},
 		{"controlled input", `<label>A <input id=a></label><script>let state = ""; const own = Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, "value"); let tracked = "";
 			Object.defineProperty(a, "value", {get() { return own.get.call(this) }, set(v) { own.set.call(this, tracked = v) }});

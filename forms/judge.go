@@ -28,12 +28,24 @@ func (s *step) judge() Verdict {
 		return filledIf(len(s.files) > 0 && slices.Equal(f.Value, s.files))
 	case s.uncommitted():
 		return Mismatch
+	case s.calendarDue():
+		return Mismatch
 	case s.date != nil:
 		return s.judgeDate()
 	case f.Kind == Select, f.Kind == Radios, f.Kind == Combobox, f.Kind == Listbox, len(s.chosen) > 0:
 		return s.judgeChoice()
 	}
 	return s.judgeText()
+}
+
+// calendarDue reports whether typing a date has brought a calendar to light,
+// whose format the text need not be in.
+func (s *step) calendarDue() bool {
+	if !s.field.traits.Picker || s.before.traits.Picker || s.attempts != 1 || s.date != nil || s.noCalendar || s.field.format().Layout != "" {
+		return false
+	}
+	day, err := value.ParseDate(s.typed)
+	return err == nil && day.Day > 0
 }
 
 func (s *step) judgeText() Verdict {
@@ -151,28 +163,4 @@ func (s *step) namesOther(text string, option value.Option) bool {
 		return false
 	}
 	return slices.ContainsFunc(s.offered, func(o value.Option) bool { return o != option && (o.Text == text || o.Value == text) })
-}
-
-// uncommitted reports whether a widget shows a value that the hidden control
-// behind it does not hold.
-func (s *step) uncommitted() bool {
-	now, was := s.field.traits.Carried, s.before.traits.Carried
-	_, dateErr := value.ParseDate(single(s.values))
-	widget := s.picked || s.free || s.field.Kind == Chips || s.field.Kind == Combobox || s.field.traits.Picker && dateErr == nil
-	if len(now) == 0 || len(s.chosen) == 1 && s.chosen[0].Value != "" && slices.Contains(now, s.chosen[0].Value) {
-		return false
-	}
-	if s.before.traits.Uncommitted && slices.Equal(now, was) && slices.Equal(s.field.Value, s.before.Verified) {
-		return true
-	}
-	if got := single(s.field.Value); !widget && (s.field.Kind != Radios || s.field.traits.Native) {
-		// An input without a name sends only its copy, which may have been cut.
-		return s.field.Kind == Text && !s.field.traits.Named && len(now) == 1 && now[0] != "" && !slices.Equal(now, was) &&
-			strings.HasPrefix(got, now[0]) && value.Compare(got, now[0], s.field.format()) == value.Different
-	}
-	if strings.Join(now, "") == "" || slices.Equal(now, was) && !slices.Equal(s.field.Value, s.before.Value) {
-		return true
-	}
-	// A position in the list may pass for a value, so only named options count.
-	return len(s.chosen) == 1 && len(now) == 1 && (s.chosen[0].Value != "" || !sameInteger(now[0], now[0])) && s.namesOther(now[0], s.chosen[0])
 }

@@ -2,6 +2,7 @@ package forms
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/readback-mcp/readback/browser"
 	"github.com/readback-mcp/readback/forms/internal/value"
@@ -176,8 +177,12 @@ func (f *Field) typed() bool {
 }
 
 func (f *Field) format() value.Format {
+	inputType := f.Type
+	if strings.HasSuffix(f.Autocomplete, "password") {
+		inputType = "password" // a "show password" button has changed its type
+	}
 	return value.Format{
-		Type:   f.Type,
+		Type:   inputType,
 		Phone:  f.Type == "tel" || value.NamesPhone(f.Label+" "+f.Autocomplete),
 		Prefix: f.traits.Prefix,
 		Layout: value.FindLayout(f.traits.Hints...),

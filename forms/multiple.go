@@ -40,7 +40,7 @@ func (d *driver) removeOthers(ctx context.Context) error {
 		} else if err == nil && d.field.Kind != Chips && (len(held) > 1 || d.field.Kind == Listbox) {
 			_, err = d.pick(ctx, text, false)
 		}
-		if _, refused := errors.AsType[*refusal](err); err != nil && !refused {
+		if err != nil && !refused(err) {
 			return err
 		}
 	}
@@ -55,9 +55,12 @@ func (d *driver) noteSummary(ctx context.Context) error {
 		return err
 	}
 	sums := func(text string) bool {
-		return strings.ContainsAny(text, "123456789") && !slices.ContainsFunc(d.offered, func(o value.Option) bool { return strings.Contains(text, o.Text) })
+		return !slices.ContainsFunc(d.offered, func(o value.Option) bool { return strings.Contains(text, o.Text) })
 	}
-	if d.field.traits.Typed || !slices.ContainsFunc(d.field.Value, sums) {
+	counts := slices.ContainsFunc(d.field.Value, func(text string) bool { return strings.ContainsAny(text, "123456789") && sums(text) })
+	// Others keep their prompt, and show the count beside it.
+	mute := !counts && len(d.field.Value) == 1 && sums(d.field.Value[0]) && len(d.field.traits.Carried) == 0
+	if d.field.traits.Typed || !counts && !mute {
 		return nil
 	}
 	view, _, err := d.open(ctx)
@@ -78,7 +81,7 @@ func (d *driver) noteSummary(ctx context.Context) error {
 		return err
 	}
 	// The count must agree too, since a long list draws only some of its options.
-	if value.Counts(d.field.Value, len(d.chosen)) {
+	if value.Counts(d.field.Value, len(d.chosen)) || mute && view.Whole {
 		d.summary = d.field.Value
 	}
 	return nil

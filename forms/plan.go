@@ -47,6 +47,7 @@ type step struct {
 	offered    []value.Option // all that were seen
 	picked     bool           // the value came out of a list or calendar
 	free       bool           // it was typed into a widget that does not offer it
+	late       bool           // its hidden control is written only on sending
 	date       *value.Date    // the day that was picked in a calendar
 	files      []string       // the names of the files that were given
 	noCalendar bool           // clicking it opened none
@@ -62,6 +63,11 @@ type refusal struct {
 }
 
 func (r *refusal) Error() string { return r.reason }
+
+func refused(err error) bool {
+	_, is := errors.AsType[*refusal](err)
+	return is
+}
 
 // unfit turns an error about a value into a refusal.
 func unfit(err error) *refusal {

@@ -3,8 +3,6 @@ package forms
 import (
 	"context"
 	"errors"
-	"fmt"
-	"slices"
 	"strings"
 	"unicode"
 
@@ -27,11 +25,14 @@ func (s *step) spellings() []spelling {
 	if s.field.Kind != Textarea {
 		text = strings.NewReplacer("\r\n", " ", "\n", " ", "\r", " ").Replace(text)
 	}
+	if format.Layout == "" {
+		format.Layout = s.field.format().Layout // a mask states it only once it has had the focus
+	}
 	texts := []string{text}
 	if d, err := value.ParseDate(text); err == nil && format.Layout.Takes(d) {
 		texts = []string{format.Layout.Write(d)}
-	} else if l := format.Locale.Layout(); err == nil && l.Takes(d) {
-		texts = append(texts, l.Write(d))
+	} else if err == nil {
+		texts = append(texts, format.Locale.Spellings(d)...)
 	}
 	keyable := len(text) <= maxKeyed && !strings.ContainsFunc(text, unicode.IsControl)
 	all := []spelling{{texts[0], false}, {texts[0], keyable}}
@@ -51,16 +52,25 @@ func (d *driver) text(ctx context.Context) error {
 	if ambiguous && dated && !format.Layout.Holds(want) {
 		return unfit(err)
 	}
+	if err == nil && d.attempts > 0 && !d.noCalendar && !d.field.ReadOnly && format.Layout == "" {
+		// Emptied, a mask shows its format, and a calendar opens at the present.
+		if err := d.clear(ctx); err != nil {
+			return err
+		}
+	}
 	// A calendar knows its own format; so it is used when none is stated, or typing has failed.
-	picker := d.field.ReadOnly || d.field.traits.Picker && (format.Layout == "" || d.attempts > 0)
+	picker := d.field.ReadOnly || d.attempts > 0 || d.field.traits.Picker && format.Layout == ""
 	if err == nil && day.Day > 0 && picker && !d.noCalendar {
 		if picked, err := d.calendar(ctx, day); picked || err != nil {
 			return err
 		}
-		d.noCalendar = true
+		d.noCalendar = !d.field.ReadOnly || d.attempts > 0 // the popup of the field before may have been in the way
 	}
 	if d.field.ReadOnly && d.field.traits.Picker && err != nil && want != "" {
-		return d.combobox(ctx)
+		if err := d.combobox(ctx); len(d.offered) > 0 || !refused(err) {
+			return err
+		}
+		return d.obstacle("read-only")
 	}
 	// A hidden partner may hold the id of a suggestion, which typing alone does not set.
 	suggests := d.field.Kind == Text && len(d.field.traits.Carried) > 0 && err != nil && want != "" && d.field.Type != "password" && !format.Phone
@@ -77,6 +87,17 @@ func (d *driver) text(ctx context.Context) error {
 		return err
 	}
 	return d.takeSuggestion(ctx, want)
+}
+
+// clear empties a text field and reads it again while it has the focus.
+func (d *driver) clear(ctx context.Context) error {
+	if err := d.enter(ctx, spelling{}); err != nil {
+		return err
+	}
+	if _, err := d.ready(ctx, "fieldFocus", 0, true); err != nil {
+		return err
+	}
+	return d.reread(ctx)
 }
 
 func (d *driver) enter(ctx context.Context, s spelling) error {
@@ -130,53 +151,6 @@ func (d *driver) set(ctx context.Context, text string) error {
 	_, err := d.ready(ctx, "fieldSet", text)
 	d.typed, d.touched = text, err == nil
 	return err
-}
-
-// split fills each box by itself, which works whether or not the page moves the
-// focus on. If that fails, the text is typed straight through, then pasted.
-func (d *driver) split(ctx context.Context) error {
-	boxes, room := d.field.traits.Boxes, 0
-	for _, size := range boxes {
-		room += size
-	}
-	text := single(d.values)
-	if day, err := value.ParseDate(text); err == nil && len(boxes) == 3 && room == 8 {
-		layout := map[bool]value.Layout{true: "yyyymmdd", false: d.field.format().Layout}[boxes[0] == 4]
-		if layout == "" {
-			return &refusal{verdict: Ambiguous, reason: "the boxes do not say which is the day; give their digits in order"}
-		}
-		text = layout.Write(day)
-	}
-	rest := []rune(value.Bare(text))
-	if len(rest) > room {
-		return unfit(fmt.Errorf("it has room for %d characters", room))
-	}
-	if d.typed = string(rest); d.attempts > 0 {
-		for i := range slices.Backward(boxes) {
-			if err := d.enterBox(ctx, i, "", false); err != nil {
-				return err
-			}
-		}
-		return d.enterBox(ctx, 0, d.typed, d.attempts == 1)
-	}
-	for i, size := range boxes {
-		part := rest[:min(size, len(rest))]
-		rest = rest[len(part):]
-		if err := d.enterBox(ctx, i, string(part), len(part) > 0); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (d *driver) enterBox(ctx context.Context, box int, text string, keyed bool) error {
-	r, err := d.ready(ctx, "fieldFocus", box, false)
-	if err != nil {
-		return err
-	}
-	// Backspace would move the focus back a box; typing replaces the selection anyway.
-	r.Empty = r.Empty || text != ""
-	return d.replace(ctx, r, text, keyed)
 }
 
 // richText replaces the text of an editor. A line break is inserted rather than

@@ -63,6 +63,10 @@ func (d *driver) upload(ctx context.Context) error {
 	if len(d.values) == 0 {
 		return d.set(ctx, "")
 	}
+	if d.attempts > 0 && len(d.files) > 0 {
+		d.touched = true // only to be read again: giving the files twice could upload them twice
+		return d.ask(ctx, nil, "fieldAwaitFiles")
+	}
 	paths, no := vetUploads(d.values, d.options.UploadDirs)
 	if no != nil {
 		return no

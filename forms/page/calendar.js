@@ -6,6 +6,11 @@ const calendarState = {
    * @type {Element[]}
    */
   before: [],
+  /**
+   * The inputs that were seen to open one when they had the focus.
+   * @type {WeakSet<Element>}
+   */
+  openers: new WeakSet(),
 };
 
 /**
@@ -42,9 +47,24 @@ function calendarGrids() {
   return [...grids];
 }
 
+/**
+ * Whether a calendar has popped up for the input that has the focus.
+ * @param {Element} grid
+ * @param {Element} input
+ */
+function calendarHangsFrom(grid, input) {
+  const popup = input === activeElement() && [grid, ...fieldAncestors(grid, 7)].find((a) => !formState.counts.has(a) && fieldIsLifted(a));
+  return !!popup && widgetAdjoins(popup, input);
+}
+
+/** @param {Element} input */
+function calendarNote(input) {
+  if (calendarGrids().some((grid) => calendarHangsFrom(grid, input))) calendarState.openers.add(input);
+}
+
 /** @param {FieldRecord} field */
 function calendarGrid(field) {
-  return calendarGrids().find((grid) => !calendarState.before.includes(grid) || containsDeep(field.wrapper, grid));
+  return calendarGrids().find((grid) => !calendarState.before.includes(grid) || containsDeep(field.wrapper, grid) || calendarHangsFrom(grid, field.el));
 }
 
 /**
@@ -79,13 +99,14 @@ function calendarButtons(root, days) {
     return box.width > 0 && box.width < 120 && box.bottom <= top + 2 && !el.closest("svg,select") && !/\d{4}/.test(el.textContent ?? "");
   });
   const named = above.flatMap((el) => {
-    const name = `${fieldNaming(el)} ${el.getAttribute("aria-label") ?? ""} ${el.getAttribute("title") ?? ""} ${el.getAttribute("slot") ?? ""}`.toLowerCase();
+    const name = `${fieldNaming(el)} ${["aria-label", "title", "slot", "data-action"].map((key) => el.getAttribute(key) ?? "").join(" ")}`.toLowerCase();
     const sign = /\bprev(ious)?\b/.test(name) ? -1 : /\bnext\b/.test(name) ? 1 : 0;
     return sign && isRendered(el) && !el.querySelector("button") ? [{ el, months: sign * (/\b(year|super|double)\b|\bd arrow/.test(name) ? 12 : 1) }] : [];
   });
   const outer = named.filter(({ el }) => !named.some((other) => other.el !== el && other.el.matches("button") && (other.el.contains(el) || el.contains(other.el))));
   if (outer.length > 1) return outer;
-  const arrows = above.filter((el) => el.matches('button,a,[role="button"]') && !fieldHasWords(visibleText(el)));
+  const points = (/** @type {Element | null} */ el) => !!el && getComputedStyle(el).cursor === "pointer";
+  const arrows = above.filter((el) => (el.matches('button,a,[role="button"]') || (points(el) && !points(parentOf(el)))) && !fieldHasWords(visibleText(el)));
   const months = arrows.length === 4 ? [-12, -1, 1, 12] : arrows.length === 2 ? [-1, 1] : [];
   return months.map((by, i) => ({ el: arrows[i], months: by }));
 }

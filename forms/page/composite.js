@@ -88,6 +88,25 @@ function fieldContinues(run, box) {
 }
 
 /**
+ * Deals out a label such as "Postcode / Town" to the fields that stand side by side under it.
+ * @param {FieldRecord[]} fields
+ * @param {Set<FieldRecord>} nameless
+ */
+function fieldShareLabels(fields, nameless) {
+  const plain = (/** @type {FieldRecord} */ field) => /^(text|number|select)$/.test(field.kind);
+  for (let start = 0, end = 1; nameless.size && start < fields.length; start = end++) {
+    const first = fields[start];
+    while (plain(first) && nameless.has(fields[end]) && plain(fields[end]) && parentOf(fields[end].wrapper) === parentOf(first.wrapper)) end++;
+    const run = fields.slice(start, end);
+    if (run.length < 2 || run.some(fieldPartOf)) continue;
+    const label = nameless.has(first) ? fieldClean(fieldGroupLabel(run.map((field) => field.el), run.length)) : first.label;
+    const names = label.split(/\s*[/,、・&]\s*| (?:and|und|et|y|e|en) /).map(fieldClean).filter(fieldHasWords);
+    if (names.length !== run.length && !(label && nameless.has(first))) continue;
+    run.forEach((field, i) => (field.label = names.length === run.length ? names[i] : label));
+  }
+}
+
+/**
  * Gives checkboxes that answer one question its label as their group.
  * @param {FieldRecord[]} fields
  */
@@ -125,10 +144,10 @@ function fieldLabelGroup(run, id, fallback) {
 }
 
 const fieldPartWords = {
-  day: "day dd tag tt jour jj dia día giorno gg dag dzień den день gün päivä 日 일",
-  month: "month mm monat mois mes mês mese maand månad måned miesiąc měsíc месяц ay kuukausi 月 월",
-  year: "year yyyy yy jahr jjjj année aaaa año ano anno jaar år rok год yıl vuosi 年 년",
-  hour: "hour hours hh stunde heure heures hora ora uur 時",
+  day: "day dd tag tt jour jj dia día giorno gg dag dzień den день gün päivä nap zi hari ngày ημέρα يوم اليوم יום 日 일",
+  month: "month mm monat mois mes mês mese maand månad måned miesiąc měsíc месяц ay kuukausi hónap luna bulan tháng місяць μήνας شهر الشهر חודש 月 월",
+  year: "year yyyy yy jahr jjjj année aaaa año ano anno jaar år rok год yıl vuosi év tahun năm рік έτος سنة السنة שנה 年 년",
+  hour: "hour hours hh stunde heure heures hora ora uur 時 时",
   minute: "minute minutes min minuto minuut 分",
   second: "second seconds ss sekunde seconde segundo 秒",
   period: "meridiem ampm dayperiod period",
@@ -149,7 +168,11 @@ function fieldPartOf(field) {
     if (!word || word.length > 9) continue;
     for (const [part, list] of Object.entries(fieldPartWords)) if (` ${list} `.includes(` ${word} `)) return part;
   }
-  return "";
+  if (!(el instanceof HTMLSelectElement) || el.length < 12 || el.matches("[aria-label],[aria-labelledby]")) return "";
+  // Lists that stand together with no names of their own are known by what they offer.
+  const last = el.options[el.length - 1].text;
+  if (![el.previousElementSibling, el.nextElementSibling].some((other) => other instanceof HTMLSelectElement)) return "";
+  return /^(19|20)\d\d$/.test(last) ? "year" : last === "31" ? "day" : el.length <= 13 && /^(12|\D+)$/.test(last) ? "month" : "";
 }
 
 /**

@@ -100,12 +100,17 @@ function fieldLiesOver(el, other) {
   return isRendered(el) && a.right >= b.left && a.left <= b.right && a.bottom >= b.top && a.top <= b.bottom;
 }
 
+/** @param {Element} el */
+function fieldIsLifted(el) {
+  return /absolute|fixed/.test(getComputedStyle(el).position);
+}
+
 /**
  * Whether el floats above the page, as the list of a combobox does.
  * @param {Element} el
  */
 function fieldFloats(el) {
-  return [el, ...fieldAncestors(el, 2)].some((a) => /absolute|fixed/.test(getComputedStyle(a).position) && !a.matches('dialog,[role="dialog"]'));
+  return [el, ...fieldAncestors(el, 2)].some((a) => fieldIsLifted(a) && !a.matches('dialog,[role="dialog"]'));
 }
 
 /**

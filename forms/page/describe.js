@@ -39,6 +39,15 @@ function fieldInspect(id) {
   return fieldDescribe(fieldNeeded(id));
 }
 
+/**
+ * Reads a text control by itself, even if it is only a part of a field.
+ * @param {HTMLElement} el
+ */
+function fieldDescribeControl(el) {
+  const own = formScan().flatMap((form) => form.fields).find((field) => field.el === el);
+  return fieldDescribe(own ?? fieldRecord(el, fieldIsNative(el) ? "text" : "richtext"));
+}
+
 /** @param {FieldRecord} field */
 function fieldDescribe(field) {
   const { el, kind } = field;
@@ -104,8 +113,9 @@ function fieldDescribe(field) {
  * Whether a text field gives signs of opening a calendar or list when clicked.
  * @param {FieldRecord} field
  */
-function fieldOpensPicker({ el }) {
-  if (el.matches("[aria-haspopup],[aria-expanded]") || (el.hasAttribute("readonly") && getComputedStyle(el).cursor === "pointer")) return true;
+function fieldOpensPicker({ el, backing }) {
+  if (el.matches("[aria-haspopup],[aria-expanded]") || calendarState.openers.has(el)) return true;
+  if (el.hasAttribute("readonly") && (el.matches("[onclick],:placeholder-shown") || backing.length || getComputedStyle(el).cursor === "pointer")) return true;
   return [el, ...fieldAncestors(el, 2)].some((a) => /picker|pickr|calendar/i.test(a.getAttribute("class") ?? ""));
 }
 

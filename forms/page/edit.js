@@ -8,6 +8,8 @@ const fieldTyping = {
   targets: null,
   /** @type {FieldRecord | null} */
   field: null,
+  /** Whether text has gone in since the last keyup of ours. */
+  inserted: false,
 };
 
 /**
@@ -22,6 +24,7 @@ function fieldGuard(event) {
   const strayed = targets.every((el) => el.isConnected && !containsDeep(el, active));
   const enter = event instanceof KeyboardEvent && event.key === "Enter" && active instanceof HTMLInputElement;
   if (strayed || enter) event.preventDefault();
+  else fieldTyping.inserted = true;
 }
 
 /**
@@ -39,9 +42,11 @@ function fieldBegin(id) {
 
 /** Inserted text makes no key events, and older scripts act on keyup alone. */
 function fieldKeyUp() {
-  const { field } = fieldTyping;
-  if (field && /^(text|textarea|number)$/.test(field.kind) && field.el === activeElement()) {
+  const { field, inserted } = fieldTyping;
+  fieldTyping.inserted = false;
+  if (inserted && field && /^(text|textarea|number)$/.test(field.kind) && field.el === activeElement()) {
     field.el.dispatchEvent(new KeyboardEvent("keyup", { key: "Unidentified", bubbles: true, composed: true }));
+    if (fieldIsNative(field.el) && /^\d{4}-\d\d-\d\d$|^\d\d?\.? \p{L}+ \d{4}$|^\p{L}+ \d\d?, \d{4}$/u.test(field.el.value)) calendarNote(field.el);
   }
 }
 
@@ -65,6 +70,7 @@ function fieldSelect(el) {
   if (el.matches('[readonly],[aria-readonly="true"]') || (fieldKindOf(el) === "richtext" && !el.isContentEditable)) return { reason: "read-only" };
   if (el.isConnected && !containsDeep(el, activeElement())) return { reason: "unreachable" };
   if (fieldIsTextControl(el)) {
+    if (/^\D*mm\D*$/i.test(el.value || el.placeholder)) formMemory.masks.set(el, el.value || el.placeholder);
     el.select();
     return { empty: el.value === "" && !el.validity.badInput };
   }
@@ -155,42 +161,6 @@ function fieldToggle(id, member, on) {
   if (fieldIsNative(el) && el.hasAttribute("aria-checked") && el.offsetWidth <= 2 && parent && formState.counts.get(parent) === 1) return { ref: refOf(parent) };
   const drawn = el.getBoundingClientRect().width > 2 ? el : (fieldLabelElements(el).find(isVisible) ?? el);
   return { ref: refOf(fieldIsNative(el) && fieldLabelElements(el).length ? el : drawn), focused: activeElement() === el };
-}
-
-/**
- * The names of a file input's files. Upload widgets often empty the input and
- * list the names themselves.
- * @param {FieldRecord} field
- */
-function fieldFiles(field) {
-  const held = [.../** @type {FileList} */ (/** @type {HTMLInputElement} */ (field.el).files)].map((file) => file.name);
-  const around = closestOf(field.el, "form") ?? document.body;
-  return held.length ? held : formListedFiles(around, formMemory.files.get(field.id) ?? []);
-}
-
-/**
- * Those of the file names that the page shows, other than in a complaint.
- * @param {Element} around
- * @param {string[]} names
- */
-function formListedFiles(around, names) {
-  if (!names.length) return [];
-  const pieces = fieldPieces(around, fieldLooksLikeError).filter((piece) => !fieldIsRed(piece.el));
-  const complaint = /\b(not|cannot|can't|too|failed|invalid|unsupported|exceeds|rejected|must)\b/i;
-  return names.filter((name) => pieces.some(({ text }) => text.includes(name) && !complaint.test(text.replace(name, ""))));
-}
-
-/**
- * @param {string} id
- * @param {string[]} names
- */
-function fieldExpectFiles(id, names) {
-  formMemory.files.set(fieldBegin(id).id, names);
-}
-
-/** @param {string[]} names */
-function formShownFiles(names) {
-  return formListedFiles(document.body, names);
 }
 
 /** What the field that was worked on last held, even if the page has removed it since. */

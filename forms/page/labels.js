@@ -50,25 +50,31 @@ function fieldOwnLabels(el) {
   const named = fieldReferenced(el, "aria-labelledby").filter((by) => !containsDeep(el, by) && !by.matches(fieldControlSelector));
   const labels = fieldLabelElements(el).filter((label) => !fieldLooksLikeError(label));
   const root = el.getRootNode();
+  const stated = el.getAttribute("aria-label") ?? "";
+  // A label around a whole widget holds its chosen values too.
+  const wraps = stated && el.matches('[role="combobox"],button') && labels.some((label) => label.contains(el) && fieldText(label, skip).includes(stated));
   return [
     [...new Set(named.map((by) => fieldText(by, skip)))].join(" "),
-    ...labels.map((label) => fieldText(label, skip)),
-    el.getAttribute("aria-label") ?? "",
+    ...(wraps ? [] : labels.map((label) => fieldText(label, skip))),
+    stated,
     (root instanceof ShadowRoot && (root.host.getAttribute("label") ?? root.host.getAttribute("aria-label"))) || "",
   ].filter(fieldHasWords);
 }
+
+const fieldRequiredWord = /[\s*]*(\((required|pflichtfeld|obligatoire|obligatorio)\)|[※([（【]?(必須|必填|필수)[)\]）】]?)$/i;
 
 /**
  * A label without its marks for "required" and its colon.
  * @param {string} text
  */
 function fieldClean(text) {
-  return squash(text).replace(/^[*＊\s]+|[\s*＊:：]+$/g, "").replace(/[\s*]*\(required\)$/i, "").slice(0, 200);
+  return squash(text).replace(/^[*＊\s]+|[\s*＊:：]+$/g, "").replace(fieldRequiredWord, "").slice(0, 200);
 }
 
 /**
  * Sets a field's label and aliases.
  * @param {FieldRecord} field
+ * @returns {boolean} whether the page shows a name for it
  */
 function fieldName(field) {
   const { el, kind } = field;
@@ -77,29 +83,41 @@ function fieldName(field) {
   const own = kind === "radios" ? [] : [el, ...(input && input !== el ? [input] : []), ...field.backing].flatMap(fieldOwnLabels);
   const names = several ? [fieldGroupLabel(field.members, 1), ...own] : own;
   // A widget's own name for its input ("Open", "Search") yields to a visible label.
-  if (!several && (!own.length || /combobox|chips|richtext|slider/.test(kind))) {
+  if (!several && (!own.length || /combobox|chips|richtext|slider|file/.test(kind))) {
     const loose = queryAll("label", field.wrapper).filter(isVisible).map((label) => fieldText(label)).filter(fieldHasWords);
     names.splice(el.hasAttribute("aria-labelledby") && own.length ? 1 : 0, 0, ...loose.slice(0, 1));
   }
   if (kind === "checkbox" && !fieldIsNative(el)) names.push(fieldText(el));
   const table = fieldTableHeaders(field);
-  if (!names.some(fieldHasWords)) names.push(table.column, ...fieldNearbyText(field.wrapper, field, kind === "checkbox"));
+  if (!names.some(fieldHasWords)) names.push(table.column, fieldUnitAfter(el), ...fieldNearbyText(field.wrapper, field, kind === "checkbox" && !fieldLabelLeads(el)));
   else if (/combobox|chips|richtext/.test(kind) && !fieldLabelElements(el).length) names.push(...fieldNearbyText(field.wrapper, field, false));
   names.push(fieldPlaceholder(field), el.title);
-  if (!names.some(fieldHasWords)) {
+  const shown = names.some(fieldHasWords);
+  if (!shown) {
     const prompt = el instanceof HTMLSelectElement && !el.options[0]?.value ? el.options[0]?.text : "";
     const heading = [...fieldSiblings(field.wrapper, false)].slice(0, 1).filter((n) => n instanceof HTMLHeadingElement);
     const autocomplete = el.getAttribute("autocomplete")?.replace(/^(on|off)$/, "");
     names.push(prompt ?? "", ...heading.map((h) => fieldText(h)), kind === "radios" && field.members.length === 1 ? fieldRadioText(el) : "");
-    names.push(autocomplete || fieldWords(el.getAttribute("name") || el.id));
+    names.push(autocomplete || fieldWords(el.getAttribute("name") || field.backing[0]?.name || el.id));
   }
   const legend = closestOf(el, "fieldset");
   if (legend && formState.counts.get(legend) === 1) names.push(fieldSectionName(legend));
   const all = names.filter(fieldHasWords);
-  field.starred = /^\s*[*＊]|[*＊][\s:]*$|\(required\)/i.test(all[0] ?? "");
+  field.starred = /^\s*[*＊]|[*＊][\s:]*$|\(required\)/i.test(all[0] ?? "") || fieldRequiredWord.test(all[0] ?? "");
   [field.label = "", ...field.aliases] = [...new Set(all.map(fieldClean))];
   if (table.row && table.row !== field.label) field.sections = [table.row];
   if (table.row && formState.counts.get(closestOf(el, "tr") ?? el) === 1) field.aliases.push(table.row);
+  return shown;
+}
+
+/**
+ * The word for a part of a date, where each follows its control: "[ ]年 [ ]月 [ ]日".
+ * @param {Element} el
+ */
+function fieldUnitAfter(el) {
+  const unit = (/** @type {Node} */ node) => (fieldIsNative(/** @type {Element} */ (node)) ? "" : node.textContent?.trim().match(/^[年月日時时分년월일](?=生?$)/)?.[0]);
+  const [next] = fieldSiblings(el, true);
+  return (next && unit(next) && [...fieldSiblings(el, true)].map(unit).findLast((text) => text !== undefined) && unit(next)) || "";
 }
 
 /** @param {FieldRecord} field */
@@ -120,7 +138,7 @@ function fieldNearbyText(wrapper, field, after) {
   /** @param {Element} el */
   const skip = (el) => el === field.face || field.members.includes(el) || others.includes(el) || el.matches('button,[role="listbox"]') || fieldLooksLikeError(el);
   const inner = skip(wrapper) ? [] : fieldPieces(wrapper, skip).filter((piece) => /\p{L}/u.test(piece.text));
-  const inside = inner.slice(0, 3).map(({ el, text }) => (formState.counts.has(el) ? text : fieldText(el)));
+  const inside = inner.slice(0, 3).map(({ el, text }) => (formState.counts.has(el) && !after ? text : fieldText(el)));
   const leads = inner.length && (after || inner[0].el.contains(field.members[0]) || inner[0].el.compareDocumentPosition(field.members[0]) & Node.DOCUMENT_POSITION_FOLLOWING);
   if (leads) return inside;
   for (const side of after ? [true, false] : [false]) {
@@ -131,8 +149,23 @@ function fieldNearbyText(wrapper, field, after) {
 }
 
 /**
- * The nearest text on one side of el, unless another field comes first.
+ * Whether the text of a box or radio button stands before it: its line then ends with a control.
  * @param {Element} el
+ */
+function fieldLabelLeads(el) {
+  const [previous] = fieldSiblings(el, false);
+  if (!previous?.textContent?.trim() || formState.counts.has(/** @type {Element} */ (previous))) return false;
+  let ends = true;
+  for (const node of fieldSiblings(el, true)) {
+    if (node instanceof Element && node.matches("br,button")) break;
+    ends = node instanceof HTMLInputElement ? node.type === el.getAttribute("type") || (ends && node.type === "hidden") : false;
+  }
+  return ends && !(previous instanceof HTMLElement && getComputedStyle(previous).display !== "inline");
+}
+
+/**
+ * The nearest text on one side of el, unless another field comes first.
+ * @param {Node} el
  * @param {boolean} after
  */
 function fieldTextBeside(el, after) {
@@ -174,7 +207,7 @@ function fieldGroupLabel(members, count) {
     const start = lead ?? a;
     const [previous] = fieldSiblings(start, false);
     // The first member's own label may stand before it.
-    const from = previous instanceof Element && choices && fieldLabelElements(members[0]).includes(previous) ? previous : start;
+    const from = choices && (fieldLabelElements(members[0]).some((label) => label === previous) || (start === members[0] && fieldLabelLeads(start))) ? previous : start;
     const text = fieldTextBeside(from, false) || (lead && fieldTextBeside(a, false));
     if (text && (choices || !fieldOwnLabels(members[0]).includes(text) || !fieldOwnLabels(members[1] ?? members[0]).length)) return text;
   }
@@ -189,70 +222,11 @@ function fieldGroupLabel(members, count) {
  */
 function fieldRadioText(el) {
   const cell = closestOf(el, "td");
-  const [next] = fieldSiblings(el, true);
+  const own = fieldOwnLabels(el)[0] || fieldText(el);
+  if (own) return own;
+  const [next] = fieldSiblings(el, !fieldLabelLeads(el));
   const beside = next && !(next instanceof Element && next.matches(fieldControlSelector)) ? fieldText(next) : "";
-  return fieldOwnLabels(el)[0] || fieldText(el) || beside || (cell && fieldColumnHeader(cell)) || fieldText(parentOf(el) ?? el) || (el.getAttribute("value") ?? "");
-}
-
-/**
- * The name of a fieldset, group or section, or "" if el is none.
- * @param {Element} el
- */
-function fieldSectionName(el) {
-  if (!el.matches('fieldset,section,details,[role="group"],[role="radiogroup"],[role="region"],[role="tabpanel"]')) return "";
-  const caption = childrenOf(el).find((child) => child instanceof Element && child.matches("legend,summary"));
-  const named = fieldReferenced(el, "aria-labelledby").map((by) => fieldText(by)).join(" ");
-  return (caption && fieldText(caption)) || named.trim() || (el.getAttribute("aria-label") ?? "");
-}
-
-/** @param {Element} cell */
-function fieldColumnHeader(cell) {
-  const table = cell.closest("table");
-  const head = table?.tHead?.rows[table.tHead.rows.length - 1] ?? table?.rows[0];
-  if (!head || !(cell instanceof HTMLTableCellElement) || formState.counts.has(head)) return "";
-  if (!table?.tHead && !head.querySelector("th")) return "";
-  const cells = [.../** @type {HTMLTableRowElement} */ (cell.parentElement).cells];
-  let column = cells.slice(0, cell.cellIndex).reduce((sum, before) => sum + before.colSpan, 0);
-  const header = [...head.cells].find((th) => (column -= th.colSpan) < 0);
-  return header?.colSpan === 1 ? fieldText(header) : "";
-}
-
-/** @param {FieldRecord} field */
-function fieldTableHeaders(field) {
-  const cell = closestOf(field.anchor, "td");
-  const column = cell ? fieldColumnHeader(cell) : "";
-  const row = cell?.parentElement;
-  if (!column || !(row instanceof HTMLTableRowElement)) return { column: "", row: "" };
-  const header = [...row.cells].find((c) => !formState.counts.has(c) && !c.querySelector("button") && fieldHasWords(fieldText(c)));
-  const number = row.sectionRowIndex + (row.closest("table")?.tHead ? 1 : 0);
-  return { column, row: header ? fieldClean(fieldText(header)) : `Row ${number}` };
-}
-
-/**
- * Adds to each field the groups that it is in and the headings that it is under.
- * @param {FieldRecord[]} fields
- * @param {Element[]} headings
- * @param {Map<Element, number>} order
- */
-function fieldAssignSections(fields, headings, order) {
-  /** @type {Map<Element, string>} */
-  const names = new Map();
-  /** @type {{level: number, text: string, scope: Element | undefined}[]} */
-  let open = [];
-  let next = 0;
-  for (const field of fields) {
-    for (; next < headings.length && (order.get(headings[next]) ?? 0) < (order.get(field.el) ?? 0); next++) {
-      const heading = headings[next];
-      const level = Number(heading.getAttribute("aria-level") ?? heading.localName[1]) || 2;
-      const scope = fieldAncestors(heading).find((a) => formState.counts.has(a));
-      open = [{ level, text: fieldText(heading), scope }, ...open.filter((h) => h.level < level)];
-    }
-    const ancestors = fieldAncestors(field.el);
-    const groups = ancestors.map((a) => names.get(a) ?? names.set(a, fieldSectionName(a)).get(a) ?? "");
-    const above = open.filter((h) => h.scope && ancestors.includes(h.scope)).map((h) => h.text);
-    const all = [...field.sections, ...groups, ...above].filter(Boolean).map(fieldClean);
-    field.sections = [...new Set(all)].filter((section) => section !== field.label);
-  }
+  return beside || (cell && fieldColumnHeader(cell)) || fieldText(parentOf(el) ?? el) || (el.getAttribute("value") ?? "");
 }
 
 /**
@@ -265,5 +239,5 @@ function fieldHints(field) {
   const described = fieldReferenced(el, "aria-describedby").map((by) => fieldText(by));
   const [next] = fieldSiblings(el, true);
   const beside = next instanceof Element && next.matches("small,span,p,div") && !formState.counts.has(next) ? fieldText(next) : "";
-  return [fieldPlaceholder(field), ...stated, field.label, ...described, el.title, beside].filter(Boolean);
+  return [fieldPlaceholder(field), ...stated, field.label, ...described, el.title, beside, formMemory.masks.get(el) ?? ""].filter(Boolean);
 }

@@ -7,10 +7,20 @@ const formMemory = {
   /** @type {Set<string>} */
   secret: new Set(),
   /**
-   * The files that were given to a field which the page then emptied.
-   * @type {Map<string, string[]>}
+   * The files that were given to a field which the page then emptied, by its id and its input: the page may change either.
+   * @type {Map<string | Element, string[]>}
    */
   files: new Map(),
+  /**
+   * The fields whose hidden controls are written only on sending.
+   * @type {Set<string>}
+   */
+  late: new Set(),
+  /**
+   * The formats that masks showed while they had the focus.
+   * @type {WeakMap<Element, string>}
+   */
+  masks: new WeakMap(),
   /** The key of the form that was filled last. */
   touched: "",
   /** Until when input events are taken to be our own. */
@@ -25,6 +35,7 @@ const formMemory = {
 function formRemember(formKey, fields) {
   formMemory.touched = formKey || formMemory.touched;
   formMemory.fillingUntil = 0;
+  widgetState.observer.disconnect();
   fieldTyping.field = fieldTyping.targets = null;
   for (const { id, verified, wrong, changed, uncommitted, secret } of fields ?? []) {
     formMemory.fields.set(id, { verified: verified ?? [], wrong, uncommitted, changed: changed || !!formMemory.fields.get(id)?.changed });

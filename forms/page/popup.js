@@ -15,6 +15,23 @@ const widgetState = {
    * @type {Element | null}
    */
   corner: null,
+  /**
+   * The elements that have changed since, and whether each is new.
+   * @type {Map<Element, boolean>}
+   */
+  stirred: new Map(),
+  observer: new MutationObserver((records) => {
+    const { stirred } = widgetState;
+    for (const { target, addedNodes } of stirred.size < 300 ? records : []) {
+      if (target instanceof Element && !stirred.has(target)) stirred.set(target, false);
+      for (const node of [...addedNodes].slice(0, 5)) if (node instanceof Element) stirred.set(node, true);
+    }
+  }),
+  /**
+   * The parts of the widget, and its neighbours, that were out of sight.
+   * @type {Element[]}
+   */
+  folded: [],
 };
 
 /**
@@ -26,6 +43,10 @@ function widgetBegin(id) {
   const field = fieldBegin(id);
   widgetState.before = new Set(queryAll(widgetListSelector).filter(isVisible));
   widgetState.corner = elementAt(1, 1);
+  widgetState.stirred.clear();
+  widgetState.observer.observe(document, { subtree: true, childList: true, attributeFilter: ["class", "style", "hidden"] });
+  const parts = [field.face ?? field.el, ...fieldAncestors(field.el, 2)].filter((a) => containsDeep(field.wrapper, a));
+  widgetState.folded = parts.flatMap((a) => [...a.children, a.nextElementSibling ?? a]).filter((el) => !formState.counts.has(el) && !fieldIsNative(el) && !isVisible(el));
   calendarState.before = calendarGrids();
   const input = fieldInput(field);
   const face = field.face && isVisible(field.face) ? field.face : field.el;
@@ -59,7 +80,38 @@ function widgetPopup(field) {
   const fresh = queryAll(widgetListSelector).filter((list) => !widgetState.before.has(list) && !formState.counts.has(list) && isVisible(list));
   const near = fresh.filter((list) => !fieldLooksLikeError(list) && (containsDeep(field.wrapper, list) || [list, ...fieldAncestors(list, 3)].some(fieldFloats) || parentOf(list) === parentOf(field.wrapper)));
   const own = widgetExpanded(field) ? queryAll('[role="listbox"]', field.wrapper).filter((list) => !containsDeep(list, field.el)).findLast(isVisible) : null;
-  return fresh.find((list) => list.matches('[role="listbox"],[role="menu"],[role="tree"]')) ?? near.findLast((list) => list.matches("ul,ol")) ?? near[0] ?? own ?? null;
+  return fresh.find((list) => list.matches('[role="listbox"],[role="menu"],[role="tree"]')) ?? near.findLast((list) => list.matches("ul,ol")) ?? near[0] ?? own ?? widgetAppeared(field);
+}
+
+/**
+ * A list that nothing marks as one: what has come into sight by the widget, or
+ * over the page, since it was touched.
+ * @param {FieldRecord} field
+ */
+function widgetAppeared(field) {
+  /** @type {(el: Element, anywhere: boolean) => boolean} */
+  const lists = (el, anywhere) => {
+    if (!el.textContent?.trim() || !isVisible(el) || el.matches('label,[role="tooltip"],[role="status"]') || fieldLooksLikeError(el)) return false;
+    return widgetAdjoins(el, field.face ?? field.el) || (anywhere && !containsDeep(field.wrapper, el) && widgetItems(el).length > 1);
+  };
+  const unfolded = widgetState.folded.find((el) => lists(el, false) && (fieldIsLifted(el) || widgetItems(el).length > 1));
+  if (unfolded) return unfolded;
+  for (const [el, added] of widgetState.stirred) {
+    const lifted = [el, ...fieldAncestors(el, 2)].find((a) => !formState.counts.has(a) && fieldIsLifted(a));
+    if (lifted && lists(lifted, added && field.kind === "combobox" && lifted === el)) return lifted;
+  }
+  return null;
+}
+
+/**
+ * Whether a popup lies just below or above an element.
+ * @param {Element} popup
+ * @param {Element} el
+ */
+function widgetAdjoins(popup, el) {
+  const [a, b] = [visibleBox(popup), el.getBoundingClientRect()];
+  const gap = Math.max(a.top - b.bottom, b.top - a.bottom);
+  return gap > -12 && gap < 40 && a.left < b.right && a.right > b.left;
 }
 
 /**
@@ -71,48 +123,6 @@ function widgetShows(list) {
   if (shows || getComputedStyle(list).display !== "contents") return shows;
   walkElements(list, (el) => !(shows ||= isVisible(el)));
   return shows;
-}
-
-/**
- * The options in a list, by role or else by structure.
- * @param {Element} list
- */
-function widgetItems(list) {
-  /** @type {Element[]} */
-  const all = [];
-  walkElements(list, (el) => {
-    if (el.localName === "svg" || (el !== list && el.matches('[role="listbox"]') && !widgetShows(el))) return false;
-    if (el !== list) all.push(el);
-    return el === list || el.getAttribute("role") !== "option";
-  });
-  for (const selector of ['[role="option"],[role^="menuitem"],[role="treeitem"]', "[aria-selected]", "li:not(:has(li))"]) {
-    const items = all.filter((el) => el.matches(selector));
-    if (items.length) return items.filter(isRendered);
-  }
-  const rows = (/** @type {Element} */ el) => [...el.children].filter((child) => child.textContent?.trim() && isRendered(child));
-  const widest = [list, ...all].reduce((best, el) => (rows(el).length > rows(best).length ? el : best));
-  return rows(widest);
-}
-
-/** @param {Element} item */
-function widgetIsSelected(item) {
-  return item.matches('[aria-selected="true"],[aria-checked="true"]');
-}
-
-/** @param {Element} item */
-function widgetDescribe(item) {
-  const text = fieldText(item, (el) => el.getAttribute("aria-hidden") === "true") || squash(item.getAttribute("aria-label") ?? item.textContent);
-  const lines = item.childElementCount ? fieldPieces(item, (el) => el.getAttribute("aria-hidden") === "true").filter((piece) => fieldHasWords(piece.text)) : [];
-  // A description is set apart in a block or in another style; a highlighted match is not a title.
-  const [first, second] = lines.map((piece) => getComputedStyle(piece.el));
-  const apart = second && (first.fontSize !== second.fontSize || (first.color !== second.color && first.fontWeight === second.fontWeight && text.includes(`${lines[0].text} `)));
-  const rows = item.childElementCount ? visibleLines(item).filter(fieldHasWords) : [];
-  return {
-    text,
-    title: rows.length > 1 ? rows[0] : apart ? lines[0].text : "",
-    value: item.getAttribute("data-value") ?? item.getAttribute("value") ?? "",
-    disabled: item.matches('[aria-disabled="true"],[data-disabled=""],[disabled],.disabled,[class*="option-disabled"]'),
-  };
 }
 
 /**
@@ -140,16 +150,20 @@ function widgetView(id) {
   const around = [list, field.wrapper].filter((el) => !!el);
   const spinning = around.some((el) => el.matches('[aria-busy="true"]') || queryAll('[aria-busy="true"],[role="progressbar"]:not([aria-hidden="true"])', el).some(isVisible));
   const notice = list && options.length <= 1 ? squash(list.textContent) : "";
-  const multiple = !!list && (list.matches('[aria-multiselectable="true"]') || !!list.querySelector('[aria-multiselectable="true"]'));
+  const boxes = widgetState.items.map((item) => item.querySelector('input[type="checkbox"]'));
+  const ticked = drawnKinds.has(field.el) && boxes.length > 0 && !boxes.includes(null);
+  const multiple = !!list && (list.matches('[aria-multiselectable="true"]') || !!list.querySelector('[aria-multiselectable="true"],[aria-checked] [type="checkbox"]') || ticked);
   // Some lists use aria-selected for the option that is merely highlighted.
   const marked = widgetState.items.some((item) => item.hasAttribute("aria-checked")) ? "aria-checked" : "aria-selected";
   const trusted = multiple && !field.backing.some((c) => c instanceof HTMLSelectElement);
   return {
     options,
     multiple,
-    selected: options.filter((_, i) => trusted && widgetState.items[i].getAttribute(marked) === "true").map((option) => option.text),
+    selected: options.filter((_, i) => trusted && (ticked ? boxes[i]?.matches(":checked") : widgetState.items[i].getAttribute(marked) === "true")).map((option) => option.text),
     open: !!list,
     expanded: widgetExpanded(field) === true,
+    collapsed: widgetExpanded(field) === false,
+    whole: multiple && widgetIsWhole(),
     busy: spinning || /^(loading|searching|lädt|laden|chargement|cargando|buscando|加载中|読み込み中)/i.test(notice),
     searchable: !!widgetSearchBox(field, list),
     calendar: !!calendarGrid(field),
@@ -178,56 +192,6 @@ function widgetFocusSearch(id) {
 }
 
 /**
- * The ref of an option in the last view, if it still reads the same.
- * @param {number} index
- * @param {string} text
- */
-async function widgetOption(index, text) {
-  const item = widgetState.items[index];
-  const stands = () => item?.isConnected && widgetDescribe(item).text === text;
-  if (!stands()) return "";
-  const scroller = widgetScroller(item);
-  if (scroller) {
-    const [inner, outer] = [item.getBoundingClientRect(), scroller.getBoundingClientRect()];
-    if (inner.top < outer.top || inner.bottom > outer.bottom) {
-      scroller.scrollTop += inner.top - outer.top - (outer.height - inner.height) / 2;
-      await nextFrame().then(nextFrame);
-    }
-  }
-  return stands() ? refOf(item) : "";
-}
-
-/** @param {Element} item */
-function widgetScroller(item) {
-  return fieldAncestors(item, 6).find((a) => !formState.counts.has(a) || a.matches('[role="listbox"]') ? a.scrollHeight > a.clientHeight + 4 && getComputedStyle(a).overflowY !== "visible" : false);
-}
-
-/**
- * Scrolls a list on, past the options that it has drawn, or back to its top.
- * @param {boolean} rewind
- * @returns {Promise<boolean>} whether it moved
- */
-async function widgetScroll(rewind) {
-  const last = widgetState.items.at(-1);
-  const scroller = last?.isConnected && widgetScroller(last);
-  if (!scroller) return false;
-  const from = scroller.scrollTop;
-  const drawn = last.getBoundingClientRect().top - scroller.getBoundingClientRect().top;
-  scroller.scrollTo({ top: rewind ? 0 : from + Math.max(drawn, scroller.clientHeight * 0.8), behavior: "instant" });
-  if (scroller.scrollTop === from) return false;
-  // Waiting a frame for each screenful would make a long list take minutes.
-  const observer = { watch: /** @type {MutationObserver | null} */ (null) };
-  const redrawn = new Promise((resolve) => {
-    observer.watch = new MutationObserver(() => setTimeout(resolve));
-    observer.watch.observe(scroller, { childList: true, subtree: true, characterData: true });
-  });
-  scroller.dispatchEvent(new Event("scroll"));
-  await Promise.race([redrawn, nextFrame().then(nextFrame)]);
-  observer.watch?.disconnect();
-  return true;
-}
-
-/**
  * The ref of the button that removes a chip, or "".
  * @param {string} id
  * @param {string} text
@@ -240,43 +204,6 @@ function widgetRemover(id, text) {
 }
 
 /**
- * Closes a widget's popup by leaving it, then by pressing beside it. Escape is
- * the caller's last resort, since it may also close a dialog or clear a value.
- * @param {string} id
- * @returns {Promise<boolean>} whether it is still open
- */
-async function widgetClose(id) {
-  const open = async () => {
-    await nextFrame();
-    const field = fieldById(id);
-    if (!field || field.kind === "listbox" || widgetExpanded(field) === false) return false;
-    await formAwaitAnimations();
-    return !!(calendarGrid(field) ?? widgetPopup(field));
-  };
-  const active = activeElement();
-  fieldLeave();
-  if (!(await open())) return false;
-  const { el, wrapper } = fieldNeeded(id);
-  const corner = elementAt(1, 1);
-  const backdrop = corner && !containsDeep(corner, el) && corner.clientWidth >= innerWidth - 20 && corner.clientHeight >= innerHeight - 20;
-  widgetPress(backdrop && corner !== widgetState.corner ? corner : (closestOf(el, "form") ?? parentOf(wrapper) ?? document.body));
-  if (!(await open())) return false;
-  if (active instanceof HTMLElement) active.focus({ preventScroll: true });
-  return true;
-}
-
-/**
- * Presses an element without moving the pointer.
- * @param {Element} el
- */
-function widgetPress(el) {
-  for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup", "click"]) {
-    const init = { bubbles: true, cancelable: true, composed: true, view: window, pointerType: "mouse" };
-    el.dispatchEvent(type.startsWith("mouse") ? new MouseEvent(type, init) : new PointerEvent(type, init));
-  }
-}
-
-/**
  * What a widget offers once it has had time to draw.
  * @param {string} id
  */
@@ -285,13 +212,4 @@ async function widgetViewSoon(id) {
   // Options that are sliding in would be clicked where they no longer are.
   await formAwaitAnimations();
   return widgetView(id);
-}
-
-/**
- * Closes a list that only its own button closes.
- * @param {string} id
- */
-function widgetToggleShut(id) {
-  const field = fieldNeeded(id);
-  if (widgetExpanded(field) && !fieldInput(field) && !formIsSubmitButton(field.el)) widgetPress(field.el);
 }

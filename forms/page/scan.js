@@ -56,6 +56,7 @@ function formCollect() {
     /** @type {FieldRecord["backing"]} */ concealed: [],
     /** @type {HTMLElement[]} */ buttons: [],
     /** @type {Element[]} */ headings: [],
+    /** @type {Element[]} */ strayLabels: [],
     /** @type {Map<Element, number>} */ order: new Map(),
   };
   /** @type {Set<Element>} */
@@ -64,8 +65,9 @@ function formCollect() {
   const standIns = new Set();
   walkElements(document.documentElement, (el) => {
     if (!(el instanceof HTMLElement) || el.matches('head,script,style,[role="toolbar"]:not(:has([type="submit"]))')) return false;
-    const kind = standIns.has(el) ? "combobox" : fieldKindOf(el);
+    const kind = standIns.has(el) ? "combobox" : (drawnKinds.get(el) ?? fieldKindOf(el));
     if (!kind) {
+      if (el instanceof HTMLLabelElement && !el.control) found.strayLabels.push(el);
       if (el.matches(formButtonSelector)) found.buttons.push(el);
       if (el.matches('h1,h2,h3,h4,h5,h6,[role="heading"]') && isVisible(el)) {
         found.headings.push(el);
@@ -81,7 +83,7 @@ function formCollect() {
       return false;
     }
     const opened = found.fields.at(-1)?.el.getAttribute("aria-expanded") === "true";
-    if (kind === "listbox" && (opened || popups.has(el) || fieldFloats(el) || !el.querySelector('[role="option"],slot'))) return true;
+    if (kind === "listbox" && !drawnKinds.has(el) && (opened || popups.has(el) || fieldFloats(el) || !el.querySelector('[role="option"],slot'))) return true;
     // A box around a native control may claim its role.
     if (!fieldIsNative(el) && kind === "richtext" && !el.isContentEditable && el.querySelector("input,textarea")) return true;
     const field = fieldRecord(el, kind);
@@ -107,7 +109,9 @@ function formCount(el, counts) {
 
 /** @returns {FormRecord[]} */
 function formScan() {
-  const found = formCollect();
+  let found = formCollect();
+  const carriers = found.concealed.filter((c) => (c.type === "hidden" || c instanceof HTMLSelectElement) && !fieldIsToken(c));
+  if (drawnFind([...carriers, ...found.strayLabels], found.fields)) found = formCollect();
   const fields = fieldJoinBoxes(fieldJoinRadios(found.fields));
   /** @type {Map<Element, number>} */
   const counts = (formState.counts = new Map());
@@ -119,6 +123,8 @@ function formScan() {
   for (const field of fields) {
     const typed = field.kind === "text" || field.kind === "richtext";
     if (field.kind === "combobox" || typed) field.face = typed || fieldIsNative(field.el) ? fieldFace(field.el, counts) : field.el;
+    // An empty button may only take the keys for a widget that is drawn around it.
+    if (field.kind === "combobox" && field.el.matches("button:empty") && counts.get(parentOf(field.el) ?? field.el) === 1) field.face = parentOf(field.el);
   }
   const faces = new Set(fields.map((field) => field.face));
   const buttons = found.buttons.filter(
@@ -130,9 +136,10 @@ function formScan() {
   for (const field of fields) field.wrapper = fieldWrapper(field, headed);
   const hidden = fieldAttachBacking(fields, found.concealed);
   for (const field of fields) {
+    if (field.kind === "text" && drawnSearches(field)) drawnKinds.set(field.el, (field.kind = "combobox"));
     if ((field.kind === "text" || field.kind === "richtext") && fieldTakesChips(field)) field.kind = "chips";
-    fieldName(field);
   }
+  fieldShareLabels(fields, new Set(fields.filter((field) => !fieldName(field))));
   fieldAssignSections(fields, found.headings, found.order);
   fieldGroupCheckboxes(fields);
   fieldGroupParts(fields);
@@ -183,52 +190,6 @@ function fieldWrapper(field, headed) {
     wrapper = parent;
   }
   return wrapper;
-}
-
-/**
- * Hands each hidden control to the widget whose value it carries: the one whose
- * wrapper it is in, or stands next to. Returns the others.
- * @param {FieldRecord[]} fields
- * @param {FieldRecord["backing"]} concealed
- */
-function fieldAttachBacking(fields, concealed) {
-  const byWrapper = new Map(fields.map((field) => [field.wrapper, field]));
-  /** @type {(el: Element, after: boolean) => FieldRecord | undefined} */
-  const beside = (el, after) => {
-    let steps = 0;
-    for (const node of fieldSiblings(el, after)) {
-      if (!(node instanceof Element)) continue;
-      if (formState.counts.has(node) || node.matches("label") || ++steps > 3) return byWrapper.get(node);
-    }
-    return undefined;
-  };
-  return concealed.filter((control) => {
-    if (/csrf|xsrf|nonce|authenticity|verification|captcha|^_(token|method)$|^__/i.test(control.name)) return false;
-    const inside = fieldAncestors(control, 10).map((a) => byWrapper.get(a)).find(Boolean);
-    const sides = control instanceof HTMLSelectElement ? [true, false] : [false, true];
-    const near = inside ? [inside] : sides.map((after) => beside(control, after));
-    const owner = near.find((field) => field && fieldCarriedBy(field, control));
-    owner?.backing.push(control);
-    return !owner && control.type !== "hidden";
-  });
-}
-
-/**
- * Whether control could be what holds the field's value, rather than a field
- * that is hidden for now.
- * @param {FieldRecord} field
- * @param {FieldRecord["backing"][number]} control
- */
-function fieldCarriedBy(field, control) {
-  if (control.type === "hidden") return !fieldIsNative(field.el) || /combobox|text/.test(field.kind);
-  const parent = parentOf(control);
-  if (parent && !isRendered(parent) && parent.localName !== "slot") return false;
-  // A list of bare values is there for the browser's autofill, and is not kept in step.
-  if (control instanceof HTMLSelectElement) return /combobox|listbox/.test(field.kind) && !fieldIsBareList(control);
-  if (control.type === "checkbox" || control.type === "radio") return !fieldIsNative(field.el) && /checkbox|radios/.test(field.kind);
-  // Without a name, it is there only to show the browser's validation message.
-  if (/checkbox|radios/.test(field.kind) && !control.name) return false;
-  return field.kind === "combobox" || !fieldIsNative(field.el) || (field.kind === "text" && !field.el.hasAttribute("name"));
 }
 
 /**

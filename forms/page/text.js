@@ -51,7 +51,7 @@ function fieldText(root, skip = fieldLooksLikeError) {
     if (!(node instanceof Element) || text.length > 600 || node.matches("script,style,svg,noscript")) return;
     const style = getComputedStyle(node);
     if (node !== root) {
-      if (node.matches(`${fieldControlSelector},button,[role="tooltip"]`) || skip(node) || fieldIsIcon(style)) return;
+      if (node.matches(`${fieldControlSelector},button,[role="tooltip"],i[aria-hidden="true"]`) || skip(node) || fieldIsIcon(style)) return;
       if (shown && (style.display === "none" || style.visibility === "hidden")) return;
     }
     const gap = node.localName === "br" || !/^(inline|contents)$/.test(style.display) ? " " : "";

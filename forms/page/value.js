@@ -32,17 +32,27 @@ function fieldTokens(field) {
   if (!face || fieldIsTextControl(face) || (face === el && fieldIsPlaceholder(el))) return [];
   /** @type {Element[]} */
   const about = [...fieldReferenced(el, "aria-describedby"), ...fieldReferenced(el, "aria-controls")];
+  const box = face.getBoundingClientRect();
+  /** @param {Element} inner */
+  const hangs = (inner) => {
+    const { top, bottom } = inner.getBoundingClientRect();
+    return (top >= box.bottom - 4 || bottom <= box.top + 4) && fieldIsLifted(inner);
+  };
+  // Some widgets announce their value from where it is shown.
+  const announces = (/** @type {Element} */ inner) => inner.matches("[aria-live][aria-atomic=true]") && parentOf(inner) === el;
   /** @param {Element} inner */
   const skip = (inner) =>
     inner === el ||
-    inner.matches('label,legend,small,[aria-hidden="true"],[role="status"],[role="log"],[role="alert"],[aria-live]:not([aria-live="off"])') ||
+    hangs(inner) ||
+    inner.matches(el.matches("button:empty") ? "label,legend,small" : 'label,legend,small,[aria-hidden="true"]') ||
+    (inner.matches('[role="status"],[role="log"],[role="alert"],[aria-live]:not([aria-live="off"])') && !announces(inner)) ||
     (inner.matches('[role="listbox"],[role="menu"]') && (fieldFloats(inner) || widgetExpanded(field) !== false)) ||
     (about.includes(inner) && !containsDeep(inner, el) && !inner.matches("ul")) ||
     fieldIsPlaceholder(inner) ||
-    fieldLooksLikeError(inner);
+    (fieldLooksLikeError(inner) && !announces(inner));
   const prompts = [field.label, fieldPlaceholder(field)];
   return fieldPieces(face, skip)
-    .map((piece) => ({ el: piece.el, text: piece.text.replace(/^[×✕✖]\s*|\s*[×✕✖▾▼⌄]$/g, "") }))
+    .map((piece) => ({ el: piece.el, text: piece.text.replace(/^[×✕✖]\s*|\s*[×✕✖▾▼⌄▲▴]$/g, "") }))
     .filter((piece) => fieldHasWords(piece.text) && !prompts.includes(fieldClean(piece.text)) && !fieldRemoves(piece.el));
 }
 
@@ -87,14 +97,15 @@ function fieldSelected(select) {
  */
 function fieldValue(field) {
   const { el } = field;
-  const carrier = field.backing.find((c) => /^(checkbox|radio)$/.test(c.type));
+  // A box without a name sends nothing, and need not be kept in step.
+  const carrier = field.backing.find((c) => /^(checkbox|radio)$/.test(c.type) && (c.name || !el.hasAttribute("aria-checked")));
   switch (field.kind) {
     case "checkbox":
       return [String(fieldCarriedState(field) ?? fieldIsChecked(carrier ?? el))];
     case "radios":
       return field.members.filter(fieldIsChecked).map(fieldRadioText);
     case "listbox":
-      return widgetItems(el).filter(widgetIsSelected).map((item) => widgetDescribe(item).text);
+      return widgetItems(el).filter((item) => widgetIsSelected(item) || drawnIsChosen(field, item)).map((item) => widgetDescribe(item).text);
     case "split":
       return [field.members.map((box) => (fieldIsNative(box) ? box.value : "")).join("")].filter(Boolean);
     case "file":
@@ -138,18 +149,10 @@ function fieldWidgetValue(field) {
     return fallen && ![input?.value ?? "", ...tokens].some((text) => text && (text.includes(held[0]) || held[0]?.includes(text))) ? [] : held;
   }
   // With nothing behind it, what a button shows is its prompt.
-  if (!input && field.kind === "combobox" && field.backing.length && !fieldCarried(field).join("")) return [];
+  if (!input && field.kind === "combobox" && field.backing.length && !formMemory.late.has(field.id) && !fieldCarried(field).join("")) return [];
   // Text left in a chips input is sent only if the input has a name.
   const counts = input?.value && (field.kind === "chips" ? input.name && !tokens.length : !tokens.length || isVisible(input));
-  return counts ? [input.value] : tokens;
-}
-
-/**
- * The values of the hidden controls behind a field.
- * @param {FieldRecord} field
- */
-function fieldCarried(field) {
-  return field.backing.filter((c) => !/^(checkbox|radio)$/.test(c.type)).map((c) => (c instanceof HTMLSelectElement ? [...c.selectedOptions].map((o) => o.value).join() : c.value));
+  return counts ? [input.value] : (drawnHeldInstead(field, tokens) ?? tokens);
 }
 
 /**

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/text/width"
+
 	"github.com/readback-mcp/readback/forms/internal/words"
 )
 
@@ -55,7 +57,7 @@ func Compare(want, got string, f Format) Likeness {
 	if f.Type == "password" {
 		return Different
 	}
-	want, got = words.Squash(want), words.Squash(got)
+	want, got = words.Squash(width.Fold.String(want)), words.Squash(width.Fold.String(got))
 	switch {
 	case want == got:
 		return Equivalent
@@ -63,10 +65,10 @@ func Compare(want, got string, f Format) Likeness {
 		return Different
 	case f.Type == "url" || strings.Contains(want, "://"):
 		return equivalentIf(want+"/" == got || "https://"+want == got || "http://"+want == got)
-	case strings.EqualFold(want, got):
-		return Equivalent
 	case f.Type == "email" || strings.Contains(want, "@"):
-		return Different
+		return equivalentIf(strings.EqualFold(want, got))
+	case recased(want, got):
+		return Equivalent
 	}
 	want, got = strings.Map(words.ASCIIDigit, want), strings.Map(words.ASCIIDigit, got)
 	if same, decided := compareDates(want, got, f); decided {
@@ -89,12 +91,27 @@ func Compare(want, got string, f Format) Likeness {
 	return equivalentIf(sameUnderMask(want, got))
 }
 
+// greekCapitals drops the accents, which words in capitals do not bear.
+var greekCapitals = strings.NewReplacer("Ά", "Α", "Έ", "Ε", "Ή", "Η", "Ί", "Ι", "Ό", "Ο", "Ύ", "Υ", "Ώ", "Ω")
+
+// recased reports whether got is want in other case, by the rules of German, Greek and Turkish too.
+func recased(want, got string) bool {
+	if got == greekCapitals.Replace(strings.ToUpper(want)) {
+		return true
+	}
+	return strings.EqualFold(want, got) || got == strings.ToUpper(strings.ReplaceAll(want, "ß", "ss")) ||
+		got == strings.ToUpperSpecial(unicode.TurkishCase, want) || got == strings.ToLowerSpecial(unicode.TurkishCase, want)
+}
+
 const separators = " -./()"
 
 func isSeparator(r rune) bool { return strings.ContainsRune(separators, r) }
 
-// Bare returns text without the separators that a mask supplies.
-func Bare(text string) string { return strings.Join(strings.FieldsFunc(text, isSeparator), "") }
+// Groups splits text at the separators that a mask supplies.
+func Groups(text string) []string { return strings.FieldsFunc(text, isSeparator) }
+
+// Bare returns text without those separators.
+func Bare(text string) string { return strings.Join(Groups(text), "") }
 
 func digits(text string) string {
 	return strings.Map(func(r rune) rune {
@@ -110,7 +127,10 @@ func sameUnderMask(want, got string) bool {
 	if digits(want) == "" || !strings.EqualFold(Bare(want), Bare(got)) || (want[0] == '-') != (got[0] == '-') {
 		return false
 	}
-	a, b := strings.FieldsFunc(want, isSeparator), strings.FieldsFunc(got, isSeparator)
+	if got == "("+want+")" {
+		return false // as accounts write a negative amount
+	}
+	a, b := Groups(want), Groups(got)
 	switch {
 	case len(a) == 1, slices.EqualFunc(a, b, strings.EqualFold):
 		return len(digits(want)) >= 4 || strings.ContainsFunc(want, unicode.IsLetter)

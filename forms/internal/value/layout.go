@@ -17,7 +17,7 @@ type Layout string
 
 var layoutPattern = sync.OnceValue(func() *regexp.Regexp {
 	const part = `(?:d{1,2}|m{1,4}|y{2,4}|jjjj|jj|tt|aaaa|aa|gg|rrrr|pp|kk|vvvv|дд|мм|гггг|гг)`
-	return regexp.MustCompile(`(?:^|[^\pL])(` + part + `(?: ?[-./ ] ?` + part + `){1,2}|yyyymmdd|ddmmyyyy|mmddyyyy|mmyy)(?:$|[^\pL])`)
+	return regexp.MustCompile(`(?:^|[^\pL])(` + part + `(?: ?[-./ ] ?` + part + `){1,2}|yyyy[年년] ?mm?[月월] ?dd?[日일]|yyyymmdd|ddmmyyyy|mmddyyyy|mmyy)(?:$|[^\pL])`)
 })
 
 var examplePattern = sync.OnceValue(func() *regexp.Regexp {
@@ -28,7 +28,7 @@ var examplePattern = sync.OnceValue(func() *regexp.Regexp {
 // ("TT.MM.JJJJ") or by an example that reads one way ("27/03/2007").
 func FindLayout(hints ...string) Layout {
 	for _, hint := range hints {
-		if !strings.ContainsAny(hint, "mMkKмМ") {
+		if !strings.ContainsAny(hint, "mMkKмМyY") {
 			continue
 		}
 		if m := layoutPattern().FindStringSubmatch(words.Fold(hint)); m != nil {
@@ -41,6 +41,11 @@ func FindLayout(hints ...string) Layout {
 		m := examplePattern().FindStringSubmatch(hint)
 		if m == nil {
 			continue
+		}
+		if m[2] == "." && len(m[1]) <= 2 && len(m[4]) == 4 { // with points, the day is always first
+			if readings, _ := readDate(m[0], "dmy"); len(readings) == 1 {
+				return "dd.mm.yyyy"
+			}
 		}
 		d, err := ParseDate(m[0])
 		if err != nil || d.Day == d.Month {
@@ -63,6 +68,9 @@ func spell(format string) Layout {
 	jj := "dd"
 	if strings.ContainsAny(format, "td") {
 		jj = "yy"
+	}
+	if strings.Contains(format, "y") { // AA is the month in Turkish, and elsewhere the year
+		format = strings.Replace(format, "aa", "mm", 1)
 	}
 	return Layout(strings.NewReplacer("jjjj", "yyyy", "jj", jj, "t", "d", "g", "d", "p", "d", "д", "d",
 		"k", "m", "м", "m", "a", "y", "r", "y", "v", "y", "г", "y").Replace(format))
@@ -102,7 +110,19 @@ func (l Layout) Holds(text string) bool {
 	return len(readings) == 1 && l.Takes(readings[0]) && l.Write(readings[0]) == text
 }
 
-// Layout returns the usual numeric format of the locale, if it has one.
-func (l Locale) Layout() Layout {
-	return map[string]Layout{"dmy": "dd/mm/yyyy", "mdy": "mm/dd/yyyy", "ymd": "yyyy/mm/dd"}[l.Order]
+// Spellings returns the numeric ways to write d that a field which states no
+// format could not take for another day: in the locale's order, or in any if
+// the numbers tell the day from the month.
+func (l Locale) Spellings(d Date) []string {
+	layouts := map[string][]Layout{"dmy": {"dd/mm/yyyy", "dd.mm.yyyy"}, "mdy": {"mm/dd/yyyy"}, "ymd": {"yyyy/mm/dd"}}[l.Order]
+	if l.Order == "" && (d.Day > 12 || d.Day == d.Month) {
+		layouts = []Layout{"dd/mm/yyyy", "mm/dd/yyyy", "dd.mm.yyyy"}
+	}
+	var all []string
+	for _, layout := range layouts {
+		if layout.Takes(d) {
+			all = append(all, layout.Write(d))
+		}
+	}
+	return all
 }

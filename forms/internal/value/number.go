@@ -27,10 +27,12 @@ func (a amount) String() string {
 	return text
 }
 
+var numberSigns = strings.NewReplacer("−", "-", "٬", "'", "٫", ".")
+
 // parseAmount reads a number whose decimal mark is known. Groups must be where
 // a reader expects them, so "1,5" is no number if the mark is a point.
 func parseAmount(text string, mark rune) (a amount, ok bool) {
-	text = strings.ReplaceAll(text, "−", "-")
+	text = numberSigns.Replace(text)
 	first := strings.IndexFunc(text, func(r rune) bool { return r >= '0' && r <= '9' || r == mark })
 	last := strings.LastIndexAny(text, "0123456789")
 	if first < 0 || last < first {
@@ -64,7 +66,7 @@ func parseAmount(text string, mark rune) (a amount, ok bool) {
 
 func isUnit(unit string) bool {
 	return unit == "" || len(unit) <= 5 && strings.ContainsFunc(unit, func(r rune) bool { return unicode.Is(unicode.Sc, r) }) ||
-		words.Among(unit, "% USD EUR GBP CHF JPY CAD AUD INR kr zł Kč 円 元 kg g cm mm km")
+		words.Among(unit, "% USD EUR GBP CHF JPY CAD AUD INR SEK NOK DKK PLN TL Rp Ft lei kr kr. zł Kč руб. грн 円 元 원 kg g lb lbs cm mm km m² ml kWh")
 }
 
 // readAmount reads a number with either mark, the preferred one first.
@@ -90,9 +92,28 @@ func compareNumbers(want, got string, l Locale) (same, decided bool) {
 	if !aOK || !bOK {
 		return false, false
 	}
+	// "1.234" that became "1.234,00 €" stands as it was typed, in the page's own notation.
+	if local, ok := readAmount(want, markOf(got, l)); ok && local.equals(b) && strings.Contains(got, strings.TrimSpace(strings.Replace(want, local.unit, "", 1))) {
+		return true, true
+	}
+	return a.equals(b), true
+}
+
+func (a amount) equals(b amount) bool {
 	return a.negative == b.negative && a.whole == b.whole &&
 		strings.TrimRight(a.fraction, "0") == strings.TrimRight(b.fraction, "0") &&
-		(a.unit == b.unit || a.unit == "" || b.unit == ""), true
+		(a.unit == b.unit || a.unit == "" || b.unit == "")
+}
+
+// markOf returns the decimal mark that a field's text shows, or else the locale's.
+func markOf(held string, l Locale) rune {
+	other := '.' + ',' - l.mark()
+	if _, usual := parseAmount(held, l.mark()); !usual {
+		if _, ok := parseAmount(held, other); ok {
+			return other
+		}
+	}
+	return l.mark()
 }
 
 // Number returns text as a native number input takes it.
@@ -115,19 +136,37 @@ func Number(text string, l Locale) (string, error) {
 }
 
 // Respellings returns other ways to type a number or code, for a field that
-// mangled the first into held.
+// mangled the first into held. None of them can be taken for another amount.
 func Respellings(text, held string, f Format) []string {
 	var all []string
 	if a, ok := readAmount(text, '.'); ok && !f.Phone {
-		all = append(all, a.String())
-		// In a field that does take the point, a comma would multiply the amount.
-		if f.Locale.mark() == ',' || digits(held) == digits(text) {
-			all = append(all, strings.Replace(a.String(), ".", ",", 1))
-		}
+		all = respellAmount(a, text, words.Squash(held), f.Locale)
+	} else if clock, ok := ParseClock(text); ok {
+		all = []string{clock.String()}
 	} else if bare := Bare(text); Compare(text, bare, f) != Different {
-		all = append(all, bare)
+		all = []string{bare}
 	}
 	return slices.DeleteFunc(slices.Compact(all), func(s string) bool { return s == text })
+}
+
+func respellAmount(a amount, text, held string, l Locale) []string {
+	mark := markOf(held, l)
+	if other, ok := parseAmount(text, ','); ok && other != a && mark == ',' {
+		return nil // "1,234" reads two ways here, and a respelling would pick one
+	}
+	shown, isNumber := parseAmount(held, mark)
+	if isNumber && shown.whole == a.whole && shown.fraction != "" {
+		return nil // the mark was understood, and the rest rounded or cut
+	}
+	dropped := strings.TrimLeft(digits(held), "0") == strings.TrimLeft(digits(text), "0")
+	if missing := 2 - len(a.fraction); len(shown.fraction) == 2 && dropped && missing > 0 {
+		a.fraction += strings.Repeat("0", missing) // it fills from the right, as a till does
+	}
+	// In a field that does take the point, a comma would multiply the amount.
+	if mark == ',' || dropped {
+		return []string{a.String(), strings.Replace(a.String(), ".", ",", 1)}
+	}
+	return []string{a.String()}
 }
 
 // An AmbiguousError says that a value has more than one reading.

@@ -37,7 +37,7 @@ func comparePhones(want, got, prefix string) (same, decided bool) {
 		return len(a) > 10, true
 	}
 	// The mask wrote a calling code, set apart, before a national number.
-	code := strings.FieldsFunc(got[1:], isSeparator)[0]
+	code := Groups(got[1:])[0]
 	return len(code) <= 3 && (b == code+a || b == code+withoutTrunk(a, code)), true
 }
 
@@ -45,6 +45,9 @@ func comparePhones(want, got, prefix string) (same, decided bool) {
 func withoutTrunk(national, code string) string {
 	if code == "39" { // Italy keeps its zero
 		return national
+	}
+	if code == "7" && len(national) == 11 { // Russia and Kazakhstan dial 8
+		return strings.TrimPrefix(national, "8")
 	}
 	return strings.TrimPrefix(national, "0")
 }

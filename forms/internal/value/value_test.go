@@ -35,6 +35,23 @@ func TestCompare(t *testing.T) {
 		{"1234", "1.234", plain, Different},
 		{"1234", "1,234", german, Different},
 		{"1234", "12.34", plain, Different},
+		{"1.234", "1.234,00", german, Equivalent},
+		{"1.234", "1.234,00 €", plain, Equivalent},
+		{"1,234", "1,234 €", german, Equivalent},
+		{"1.234", "1234", german, Different},
+		{"1.500", "1500", plain, Different},
+		{"1500", "(1500)", plain, Different},
+		{"1500", "-1500", plain, Different},
+		{"1234.5", "١٬٢٣٤٫٥", plain, Equivalent},
+		{"1234", "١٫٢٣٤", plain, Different},
+		{"75", "75 m²", plain, Equivalent},
+		{"ヤマダ 1-2", "ﾔﾏﾀﾞ　１－２", plain, Equivalent},
+		{"ヤマダ", "ﾔﾏﾀ", plain, Different},
+		{"ilker Işık", "İLKER IŞIK", plain, Equivalent},
+		{"ilker@x.test", "İLKER@X.TEST", plain, Different},
+		{"Αθήνα", "ΑΘΗΝΑ", plain, Equivalent},
+		{"89161234567", "+7 (916) 123-45-67", phone, Equivalent},
+		{"Straße", "STRASSE", plain, Equivalent},
 		{"12.50", "1250", plain, Different},
 		{"1234567.5", "12345675", plain, Different},
 		{"1234567.5", "12345675", phone, Different},
@@ -72,6 +89,22 @@ func TestCompare(t *testing.T) {
 	}
 }
 
+func TestRespellings(t *testing.T) {
+	for _, c := range []struct{ text, held, decimal, want string }{
+		{"1234.5", "12.345,00 €", ".", "1234,5"},
+		{"1234.5", "12345", ".", "1234,5"},
+		{"9:30", "93:0", ".", "09:30"},
+		{"12.5", "1.25", ".", "12.50 12,50"},
+		{"1,234", "1,23", ",", ""},
+		{"1234.567", "1234.57", ",", ""},
+		{"1234.5", "1,234", ".", ""},
+	} {
+		if got := Respellings(c.text, c.held, Format{Locale: Locale{Decimal: c.decimal}}); strings.Join(got, " ") != c.want {
+			t.Errorf("%q held as %q is retried as %q, want %q", c.text, c.held, got, c.want)
+		}
+	}
+}
+
 func TestParseDate(t *testing.T) {
 	for _, text := range []string{
 		"2026-03-04", "2026/3/4", "March 4th, 2026", "Wed, 4 Mar 2026", "4. März 2026", "le 4 mars 2026", "4 de marzo de 2026",
@@ -92,6 +125,7 @@ func TestParseDate(t *testing.T) {
 func TestFindLayout(t *testing.T) {
 	for hint, want := range map[string]Layout{
 		"Date (DD/MM/YYYY)": "dd/mm/yyyy", "TT.MM.JJJJ": "dd.mm.yyyy", "jj/mm/aaaa": "dd/mm/yyyy", "dd-mm-jjjj": "dd-mm-yyyy", "ДД.ММ.ГГГГ": "dd.mm.yyyy",
+		"GG.AA.YYYY": "dd.mm.yyyy", "YYYY年MM月DD日": "yyyy年mm月dd日", "z. B. 01.02.2026": "dd.mm.yyyy",
 		"ÅÅÅÅ-MM-DD": "yyyy-mm-dd", "MM / YY": "mm / yy", "e.g. 12/31/2020": "mm/dd/yyyy", "e.g. 01/02/2020": "", "hh:mm": "", "Width in mm": "",
 	} {
 		if got := FindLayout(hint); got != want {

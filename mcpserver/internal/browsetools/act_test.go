@@ -68,12 +68,14 @@ func TestTypeReadsBack(t *testing.T) {
 	s, server := visit(t, routes{"/": `<input aria-label=Plain><input aria-label=Short maxlength=3 onkeydown="if (event.key == 'Enter') hit('short')">
 		<input aria-label=Reverts oninput="setTimeout(() => this.value = '', 200)">
 		<input aria-label=Phone oninput="this.value = this.value.replace(/(\d{3})(?=\d)/g, '$1 ')">
+		<input aria-label=Miete lang=de oninput="this.value = '1.234,50 €'">
 		<div><input aria-label=Remounts oninput="this.replaceWith(this.cloneNode())"></div>
 		<input aria-label=Password type=password oninput="echo.textContent = this.value"><p id=echo></p>
 		<button>Search</button><input aria-label=Search onkeydown="if (event.key == 'Enter') hit(this.value)"><select aria-label=Size></select>`})
 	for _, c := range [][3]string{
 		{"Plain", "Zoë", "FILLED"}, {"Plain", "", "FILLED"}, {"Short", "abcdef", `it holds "abc"`}, {"Reverts", "x", "MISMATCH"},
 		{"Phone", "0501234567", "REFORMATTED"}, {"Remounts", "kept", "FILLED"}, {"Size", "L", "Use form_fill"},
+		{"Miete", "1234.5", "REFORMATTED"}, {"Miete", "123450", "MISMATCH"},
 	} {
 		s.Want(c[2], "type", args{"target": c[0], "text": c[1]})
 	}

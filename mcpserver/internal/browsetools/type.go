@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 
 	"github.com/readback-mcp/readback/browser"
 	"github.com/readback-mcp/readback/forms"
@@ -130,41 +129,21 @@ func (r *typeResult) readBack(ctx context.Context, el *browser.Element, typed st
 	if r.Kept = tool.Uncertain; away {
 		return el, nil
 	}
-	value, err := el.Value(ctx)
+	kept, value, err := forms.Kept(ctx, el, typed)
 	if _, stale := errors.AsType[*browser.StaleRefError](err); stale {
 		if el, err = el.Frame.Tab().ResolveField(browser.WithPatience(ctx, 0), r.Element.Name); err != nil {
 			return nil, nil //nolint:nilerr // the field is gone, which UNCERTAIN says
 		}
 		r.Element.Ref = el.Ref
-		value, err = el.Value(ctx)
+		kept, value, err = forms.Kept(ctx, el, typed)
 	}
 	if err != nil {
 		return nil, err
 	}
-	if r.Kept = compare(typed, value); !r.Secret {
+	if r.Kept = tool.Verdict(kept); !r.Secret {
 		r.Value = value.Text
 	}
 	return el, nil
-}
-
-// compare calls a value reformatted only if the page did no more than trim it,
-// or set its digits apart as a mask does.
-func compare(typed string, held browser.Value) tool.Verdict {
-	typed = strings.ReplaceAll(typed, "\r\n", "\n")
-	squash := func(text string) string { return strings.Join(strings.Fields(text), " ") }
-	bare := strings.NewReplacer(" ", "", "\u00a0", "", "(", "", ")", "", "-", "", "/", "")
-	negative := strings.HasPrefix(held.Text, "-") || strings.HasSuffix(held.Text, ")")
-	switch {
-	case held.Text == typed, held.Rich && squash(held.Text) == squash(typed):
-		return tool.Filled
-	case held.Secret && strings.Trim(typed, "0123456789 ") != "":
-		return tool.Mismatch // every character of a password counts
-	case held.Text == strings.TrimSpace(typed):
-		return tool.Reformatted
-	case len(typed) >= 4 && !negative && bare.Replace(held.Text) == strings.ReplaceAll(typed, " ", "") && strings.ContainsAny(typed, "0123456789"):
-		return tool.Reformatted
-	}
-	return tool.Mismatch
 }
 
 func (r typeResult) Render(text *tool.Text) {

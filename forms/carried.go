@@ -1,0 +1,61 @@
+package forms
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/readback-mcp/readback/forms/internal/value"
+	"github.com/readback-mcp/readback/forms/internal/words"
+)
+
+// uncommitted reports whether a widget shows a value that the hidden control
+// behind it does not hold.
+func (s *step) uncommitted() bool {
+	now, was := s.field.traits.Carried, s.before.traits.Carried
+	_, dateErr := value.ParseDate(single(s.values))
+	widget := s.picked || s.free || s.field.Kind == Chips || s.field.Kind == Combobox || s.field.traits.Picker && dateErr == nil
+	if len(now) == 0 || len(s.chosen) == 1 && s.chosen[0].Value != "" && slices.Contains(now, s.chosen[0].Value) {
+		return false
+	}
+	if s.before.traits.Uncommitted && slices.Equal(now, was) && slices.Equal(s.field.Value, s.before.Verified) {
+		return true
+	}
+	if got := single(s.field.Value); !widget && (s.field.Kind != Radios || s.field.traits.Native) {
+		// An input without a name sends only its copy, which may have been cut.
+		return s.field.Kind == Text && !s.field.traits.Named && len(now) == 1 && now[0] != "" && !slices.Equal(now, was) &&
+			strings.HasPrefix(got, now[0]) && value.Compare(got, now[0], s.field.format()) == value.Different
+	}
+	if s.picked && slices.Equal(now, was) && s.carriesSomethingElse() {
+		return false
+	}
+	if strings.Join(now, "") == "" || slices.Equal(now, was) && !slices.Equal(s.field.Value, s.before.Value) {
+		return true
+	}
+	// A position in the list may pass for a value, so only named options count.
+	return len(s.chosen) == 1 && len(now) == 1 && (s.chosen[0].Value != "" || !sameInteger(now[0], now[0])) && s.namesOther(now[0], s.chosen[0])
+}
+
+// carriesSomethingElse reports whether the hidden controls only happen to stand
+// beside the widget: each held something while the widget had no choice.
+func (s *step) carriesSomethingElse() bool {
+	was := &s.before
+	offers := func(text string) bool {
+		return slices.ContainsFunc(s.offered, func(o value.Option) bool { return o.ShownAs(text) })
+	}
+	if was.OptionCount > 0 || was.traits.Typed || len(s.offered) == 0 || slices.ContainsFunc(was.Value, offers) {
+		return false
+	}
+	return !slices.ContainsFunc(was.traits.Carried, func(held string) bool {
+		return len(held) < 6 || words.Among(strings.ToLower(held), "default undefined select choose unknown") || offers(held) || slices.Contains(was.Value, held)
+	})
+}
+
+// noteLate asks whether a hidden control that a choice has left empty is
+// written when the form is sent.
+func (d *driver) noteLate(ctx context.Context) error {
+	if carried := d.field.traits.Carried; len(carried) == 0 || strings.Join(carried, "") != "" || d.free || len(d.values) == 0 {
+		return nil
+	}
+	return d.ask(ctx, &d.late, "lateAccept")
+}

@@ -1,0 +1,46 @@
+// What became of the files that were given to a page.
+
+/**
+ * The names of a file input's files. Upload widgets often empty the input and
+ * list the names themselves.
+ * @param {FieldRecord} field
+ */
+function fieldFiles(field) {
+  const held = [.../** @type {FileList} */ (/** @type {HTMLInputElement} */ (field.el).files)].map((file) => file.name);
+  const around = closestOf(field.el, "form") ?? document.body;
+  return held.length ? held : formListedFiles(around, formMemory.files.get(field.el) ?? formMemory.files.get(field.id) ?? []);
+}
+
+/**
+ * Those of the file names that the page shows, other than in a complaint.
+ * @param {Element} around
+ * @param {string[]} names
+ */
+function formListedFiles(around, names) {
+  if (!names.length) return [];
+  const pieces = fieldPieces(around, fieldLooksLikeError).filter((piece) => !fieldIsRed(piece.el));
+  const complaint = /\b(not|cannot|can't|too|failed|invalid|unsupported|exceeds|rejected|must)\b/i;
+  return names.filter((name) => pieces.some(({ text }) => text.includes(name) && !complaint.test(text.replace(name, ""))));
+}
+
+/**
+ * @param {string} id
+ * @param {string[]} names
+ */
+function fieldExpectFiles(id, names) {
+  formMemory.files.set(id, names).set(fieldBegin(id).el, names);
+}
+
+/** @param {string[]} names */
+function formShownFiles(names) {
+  return formListedFiles(document.body, names);
+}
+
+/**
+ * Gives an upload widget a moment to list its files, since a script may fade them in.
+ * @param {string} id
+ */
+async function fieldAwaitFiles(id) {
+  const end = performance.now() + 1000;
+  while (!fieldFiles(fieldNeeded(id)).length && performance.now() < end) await nextFrame();
+}

@@ -1,0 +1,41 @@
+// Widgets whose hidden control is written only when the form is sent.
+
+/**
+ * If a widget's hidden controls are empty and the page will write them on
+ * sending, goes by what it shows from now on. A submit cannot be rehearsed, so
+ * the evidence is the form's data or the text of its handlers.
+ * @param {string} id
+ * @returns {boolean} whether that is so
+ */
+function lateAccept(id) {
+  const { backing } = fieldNeeded(id);
+  const [control] = backing;
+  const form = control?.form;
+  if (!form || !control.name || backing.some((c) => c.value || c instanceof HTMLSelectElement)) return false;
+  const names = [control.name, control.id].filter(Boolean).map((name) => name.replace(/\W/g, "\\$&")).join("|");
+  const writes = new RegExp(`(?:(?<![\\w$.])[\\w$]+|\\b(?:${names})\\W{0,5})\\.(?:value\\s*=(?!=)|val\\()(?!\\s*(?:["']{2}|\\)))`);
+  // Gathering the data raises the form's formdata event, and sends nothing.
+  const late = new FormData(form).getAll(control.name).some(Boolean) || lateHandlers(form).some((code) => writes.test(code));
+  if (late) formMemory.late.add(id);
+  return late;
+}
+
+/**
+ * The code in the page's own markup that runs on sending, and the functions that it names.
+ * @param {HTMLFormElement} form
+ */
+function lateHandlers(form) {
+  const source = [...document.scripts].map((script) => script.text).join("\n");
+  /** @param {RegExp} opening matches up to where a statement or an argument goes on */
+  const following = (opening) =>
+    [...source.matchAll(opening)].slice(0, 20).map((found) => {
+      const rest = source.slice(found.index + found[0].length).slice(0, 4000);
+      let depth = 0;
+      const ends = (/** @type {string} */ c) => (depth += Number("({".includes(c)) - Number(")}".includes(c))) < 0 || (!depth && ";}\n".includes(c));
+      return rest.slice(0, rest.split("").findIndex(ends) + 1);
+    });
+  const buttons = [...form.querySelectorAll("[onclick]")].filter(formIsSubmitButton).map((button) => button.getAttribute("onclick") ?? "");
+  const direct = [form.getAttribute("onsubmit") ?? "", ...buttons, ...following(/["']submit["']\s*,|\.onsubmit\s*=|\.submit\((?!\))/g)];
+  const named = [...new Set(direct.join(" ").match(/\w{3,}/g))].slice(0, 200);
+  return named.length ? [...direct, ...following(new RegExp(`function (?:${named.join("|")})(?=\\s*\\()`, "g"))] : direct;
+}

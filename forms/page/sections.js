@@ -1,0 +1,62 @@
+// The groups, table cells and headings that a field stands under.
+
+/**
+ * The name of a fieldset, group or section, or "" if el is none.
+ * @param {Element} el
+ */
+function fieldSectionName(el) {
+  if (!el.matches('fieldset,section,details,[role="group"],[role="radiogroup"],[role="region"],[role="tabpanel"]')) return "";
+  const caption = childrenOf(el).find((child) => child instanceof Element && child.matches("legend,summary"));
+  const named = fieldReferenced(el, "aria-labelledby").map((by) => fieldText(by)).join(" ");
+  return (caption && fieldText(caption)) || named.trim() || (el.getAttribute("aria-label") ?? "");
+}
+
+/** @param {Element} cell */
+function fieldColumnHeader(cell) {
+  const table = cell.closest("table");
+  const head = table?.tHead?.rows[table.tHead.rows.length - 1] ?? table?.rows[0];
+  if (!head || !(cell instanceof HTMLTableCellElement) || formState.counts.has(head)) return "";
+  if (!table?.tHead && !head.querySelector("th")) return "";
+  const cells = [.../** @type {HTMLTableRowElement} */ (cell.parentElement).cells];
+  let column = cells.slice(0, cell.cellIndex).reduce((sum, before) => sum + before.colSpan, 0);
+  const header = [...head.cells].find((th) => (column -= th.colSpan) < 0);
+  return header?.colSpan === 1 ? fieldText(header) : "";
+}
+
+/** @param {FieldRecord} field */
+function fieldTableHeaders(field) {
+  const cell = closestOf(field.anchor, "td");
+  const column = cell ? fieldColumnHeader(cell) : "";
+  const row = cell?.parentElement;
+  if (!column || !(row instanceof HTMLTableRowElement)) return { column: "", row: "" };
+  const header = [...row.cells].find((c) => !formState.counts.has(c) && !c.querySelector("button") && fieldHasWords(fieldText(c)));
+  const number = row.sectionRowIndex + (row.closest("table")?.tHead ? 1 : 0);
+  return { column, row: header ? fieldClean(fieldText(header)) : `Row ${number}` };
+}
+
+/**
+ * Adds to each field the groups that it is in and the headings that it is under.
+ * @param {FieldRecord[]} fields
+ * @param {Element[]} headings
+ * @param {Map<Element, number>} order
+ */
+function fieldAssignSections(fields, headings, order) {
+  /** @type {Map<Element, string>} */
+  const names = new Map();
+  /** @type {{level: number, text: string, scope: Element | undefined}[]} */
+  let open = [];
+  let next = 0;
+  for (const field of fields) {
+    for (; next < headings.length && (order.get(headings[next]) ?? 0) < (order.get(field.el) ?? 0); next++) {
+      const heading = headings[next];
+      const level = Number(heading.getAttribute("aria-level") ?? heading.localName[1]) || 2;
+      const scope = fieldAncestors(heading).find((a) => formState.counts.has(a));
+      open = [{ level, text: fieldText(heading), scope }, ...open.filter((h) => h.level < level)];
+    }
+    const ancestors = fieldAncestors(field.el);
+    const groups = ancestors.map((a) => names.get(a) ?? names.set(a, fieldSectionName(a)).get(a) ?? "");
+    const above = open.filter((h) => h.scope && ancestors.includes(h.scope)).map((h) => h.text);
+    const all = [...field.sections, ...groups, ...above].filter(Boolean).map(fieldClean);
+    field.sections = [...new Set(all)].filter((section) => section !== field.label);
+  }
+}
