@@ -88,6 +88,12 @@ var zoo = map[string]string{
 		Select2 absent=Guin -/> s4=Guin
 		Tom country=Niger -> t1=id-Niger
 		Tom colours=Red, Green -> t2=id-Red|id-Green`,
+	"roleless": `Country=Guinea -> country=id-Guinea
+		Origin=Niger -> origin=id-Niger
+		Colours=Red|Green -> colours=id-Red,id-Green
+		Absent=Guin -/> absent=Guin
+		Residence=India -> residence=id-India
+		Start=2026-03-04 -> start=04/03/2026`,
 	"inputs": `Arrival=2026-03-04 -> arrival=2026-03-04
 		Geburtstag=1985-05-31 -> birth=1985-05-31
 		Departure=2026-04-03 -> typed=03/04/2026
