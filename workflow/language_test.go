@@ -7,9 +7,11 @@ import (
 	. "github.com/readback-mcp/readback/workflow"
 )
 
-// The messages are model-written and model-labelled, a language to a line.
+// The messages are model-written and model-labelled.
+//
+//nolint:misspell // these are other languages
 const (
-	confirmations = `We've received your enquiry|Your request is with our team now|You're on our mailing list|Your subscription has been cancelled|Entry logged
+	confirmations = `We've received your enquiry|Your request is with our team now|You're on our mailing list|Your subscription has been cancelled|Entry logged|Your order was placed and will be shipped soon|Votre message a été envoyé et sera traité
 Wir haben Ihre Nachricht erhalten|Wir melden uns in Kürze|Ihre Daten wurden übertragen
 Nous avons bien reçu votre demande|Votre inscription est validée|Modifications effectuées
 Hemos recibido tu solicitud|Tu pedido ya está confirmado|Nos pondremos en contacto contigo|Cambios aplicados
@@ -32,7 +34,7 @@ Chúng tôi đã nhận được tin nhắn của bạn|Đã cập nhật thông
 ご予約が確定しました|変更が保存されました|お申し込みを受付いたしました|追加しました|저장했습니다|문의가 접수되었습니다|변경 사항이 저장됨
 我们已经收到您的留言|修改已生效|已新增一筆資料|ส่งข้อความแล้ว|เราได้รับข้อมูลของคุณแล้ว`
 
-	refusals = `No changes saved|Your payment was cancelled|This address is registered to another account|Your message was removed as spam|Registration has closed|None of the rows were imported
+	refusals = `No changes saved|Your payment was cancelled|This address is registered to another account|Your message was removed as spam|Registration has closed|Votre message n'a pu être envoyé|送信は完了しませんでした|None of the rows were imported
 Keine Änderungen gespeichert|Diese Adresse wird schon verwendet|Der Vorgang wurde abgebrochen
 Aucune modification enregistrée|Adresse déjà enregistrée|Un problème est survenu
 Este correo ya ha sido registrado|El correo ya se encuentra registrado|Mensaje no enviado|Ha ocurrido un problema|Ningún cambio guardado
@@ -63,7 +65,7 @@ Din besked er nu sendt|Seu pedido no site foi enviado|Order No 5 received|Saved 
 	// These only look like a word of success, or tell of something else.
 	bystanders = `Registration|Envoyer|Enregistrer|Ajouter un contact|Оформление заказа|Создание заявки|Odeslání formuláře|Elküldés|Transmission|You have been logged out
 Saved on this device only, not on the server|メンテナンスが開始されました|점검이 시작되었습니다|تم إيقاف الخدمة
-Recently added|Created 3 days ago|This record was changed by someone else|Applications are only accepted on weekdays|Enter the address where it was sent|Thanks for your patience`
+Your post will be reviewed and published|登録完了まであと少しです|Recently added|Created 3 days ago|This record was changed by someone else|Applications are only accepted on weekdays|Enter the address where it was sent|Thanks for your patience`
 )
 
 func TestLanguages(t *testing.T) {

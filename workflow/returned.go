@@ -44,6 +44,10 @@ func (t *traffic) returned(values []Value) []Difference {
 // middle of a word and with no ellipsis to say that there is more.
 func (o *Observation) clipped(r *reading) []Difference {
 	const shortest = 8 // characters
+	tidied := make([]string, len(r.lines))
+	for i, line := range r.lines {
+		tidied[i] = tidy(line)
+	}
 	var differences []Difference
 	for i := range o.Values {
 		v := &o.Values[i]
@@ -51,15 +55,17 @@ func (o *Observation) clipped(r *reading) []Difference {
 			continue
 		}
 		whole, got := tidy(v.Shown[0]), ""
-		for _, line := range r.lines {
-			if strings.Contains(tidy(line), whole) {
+		for at, text := range tidied {
+			if strings.Contains(text, whole) {
 				got = ""
 				break
 			}
-			if _, after, labelled := strings.Cut(line, ": "); labelled && !strings.HasPrefix(whole, tidy(line)) {
-				line = after
+			line := r.lines[at]
+			if _, after, labelled := strings.Cut(text, ": "); labelled && !strings.HasPrefix(whole, text) {
+				text = after
+				_, line, _ = strings.Cut(line, ": ")
 			}
-			rest, cut := strings.CutPrefix(whole, tidy(line))
+			rest, cut := strings.CutPrefix(whole, text)
 			next, _ := utf8.DecodeRuneInString(rest)
 			if cut && (unicode.IsLetter(next) || unicode.IsDigit(next)) && len(line) < maxNotice && utf8.RuneCountInString(line) >= shortest && strings.ContainsFunc(line, unicode.IsLetter) {
 				got = line

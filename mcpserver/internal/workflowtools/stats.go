@@ -20,12 +20,12 @@ type Stats struct {
 	Trace func() (path string, problem error)
 
 	mu       sync.Mutex
-	tools    map[string]*ToolStats
+	tools    map[string]*toolStats
 	verdicts map[string]int
 }
 
-// ToolStats are the counts for one tool.
-type ToolStats struct {
+// toolStats are the counts for one tool.
+type toolStats struct {
 	Tool       string `json:"tool"`
 	Calls      int    `json:"calls"`
 	Errors     int    `json:"errors"`
@@ -36,9 +36,9 @@ type ToolStats struct {
 	samples []int64
 }
 
-// StatsResult are the counts for a session.
-type StatsResult struct {
-	Tools    []ToolStats    `json:"tools"`
+// statsResult are the counts for a session.
+type statsResult struct {
+	Tools    []toolStats    `json:"tools"`
 	Verdicts map[string]int `json:"verdicts"`
 	Trace    string         `json:"trace,omitempty"`
 	// TraceProblem says why the trace could not be written or exported.
@@ -46,7 +46,7 @@ type StatsResult struct {
 }
 
 // Render writes a line for each tool, and one for the verdicts.
-func (r *StatsResult) Render(text *tool.Text) {
+func (r *statsResult) Render(text *tool.Text) {
 	const bytesPerToken = 4
 	calls, bytes := 0, 0
 	for _, t := range r.Tools {
@@ -79,9 +79,9 @@ func (s *Stats) Count(event workflow.Event) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.tools == nil {
-		s.tools, s.verdicts = map[string]*ToolStats{}, map[string]int{}
+		s.tools, s.verdicts = map[string]*toolStats{}, map[string]int{}
 	}
-	t := cmp.Or(s.tools[event.Tool], &ToolStats{Tool: event.Tool})
+	t := cmp.Or(s.tools[event.Tool], &toolStats{Tool: event.Tool})
 	s.tools[event.Tool] = t
 	t.Calls++
 	t.MaxMS, t.ReplyBytes = max(t.MaxMS, event.Millis), t.ReplyBytes+event.ReplyLen
@@ -99,10 +99,10 @@ func (s *Stats) Tool() tool.Tool {
 		Name: "stats", Description: "Calls, time, tokens and verdicts of this session.",
 		Help:  "Tokens are estimated at four bytes each. Also says where the trace is written.",
 		Group: tool.Workflow, ReadOnly: true, Local: true, Examples: []string{`{}`},
-	}, func(context.Context, *tool.Call, struct{}) (*StatsResult, error) {
+	}, func(context.Context, *tool.Call, struct{}) (*statsResult, error) {
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		result := &StatsResult{Tools: []ToolStats{}, Verdicts: maps.Clone(s.verdicts)}
+		result := &statsResult{Tools: []toolStats{}, Verdicts: maps.Clone(s.verdicts)}
 		for _, name := range slices.Sorted(maps.Keys(s.tools)) {
 			t := *s.tools[name]
 			t.MedianMS = slices.Sorted(slices.Values(t.samples))[len(t.samples)/2]

@@ -24,16 +24,16 @@ type Tasks struct {
 	done acting.Deed // all that was done since it began
 }
 
-// TaskRequest holds the arguments of task.
-type TaskRequest struct {
+// taskRequest holds the arguments of task.
+type taskRequest struct {
 	Action string   `json:"action,omitempty" enum:"start,finish,status,cancel" help:"The default is start when a goal is given, and otherwise finish."`
 	Goal   string   `json:"goal,omitempty"`
 	Checks []string `json:"checks,omitempty" desc:"what will show it done, e.g. text:Saved"`
 	Expect []string `json:"expect,omitempty" rare:"true" help:"Another name for checks."`
 }
 
-// TaskResult is the state of a task.
-type TaskResult struct {
+// taskResult is the state of a task.
+type taskResult struct {
 	// State is started, open, finished or cancelled.
 	State  string               `json:"state"`
 	Goal   string               `json:"goal"`
@@ -41,7 +41,7 @@ type TaskResult struct {
 }
 
 // Render writes the verdict of a finished task, or how an open one stands.
-func (r *TaskResult) Render(text *tool.Text) {
+func (r *taskResult) Render(text *tool.Text) {
 	if r.Report == nil {
 		text.Line("Task %s was cancelled.", r.Goal)
 		return
@@ -102,7 +102,7 @@ func (t *Tasks) Tool() tool.Tool {
 			"a task that is not verified stays open. Checks are written like expect. " + acting.ExpectHelp,
 		Group: tool.Workflow, Tab: tool.WritesTab, Positional: []string{"action"},
 		Examples: []string{`{"goal":"Rename the project","checks":["after reload: Apollo","PUT /api/projects 2xx"]}`, `{"action":"finish"}`},
-	}, func(ctx context.Context, call *tool.Call, req TaskRequest) (*TaskResult, error) {
+	}, func(ctx context.Context, call *tool.Call, req taskRequest) (*taskResult, error) {
 		req.Checks = append(req.Checks, req.Expect...)
 		if req.Action == "start" || req.Action == "" && (req.Goal != "" || len(req.Checks) > 0) {
 			return t.start(ctx, call, req)
@@ -111,7 +111,7 @@ func (t *Tasks) Tool() tool.Tool {
 	})
 }
 
-func (t *Tasks) start(ctx context.Context, call *tool.Call, req TaskRequest) (*TaskResult, error) {
+func (t *Tasks) start(ctx context.Context, call *tool.Call, req taskRequest) (*taskResult, error) {
 	checks, err := acting.ParseChecks(req.Checks)
 	if err != nil {
 		return nil, err
@@ -141,10 +141,10 @@ func (t *Tasks) start(ctx context.Context, call *tool.Call, req TaskRequest) (*T
 	t.open, t.done = workflow.NewTask(req.Goal, checks, facts, time.Now()), acting.Deed{}
 	report := t.open.Judge(findings)
 	report.Verdict, report.Reason = "", ""
-	return &TaskResult{State: "started", Goal: req.Goal, Report: &report}, nil
+	return &taskResult{State: "started", Goal: req.Goal, Report: &report}, nil
 }
 
-func (t *Tasks) assess(ctx context.Context, call *tool.Call, req TaskRequest) (*TaskResult, error) {
+func (t *Tasks) assess(ctx context.Context, call *tool.Call, req taskRequest) (*taskResult, error) {
 	t.mu.Lock()
 	task, done := t.open, t.done
 	if req.Action == "cancel" {
@@ -155,7 +155,7 @@ func (t *Tasks) assess(ctx context.Context, call *tool.Call, req TaskRequest) (*
 	case task == nil:
 		return nil, tool.Errorf("no_task", `Start one with {"goal":"…","checks":["…"]} before acting`, "no task is open")
 	case req.Action == "cancel":
-		return &TaskResult{State: "cancelled", Goal: task.Goal}, nil
+		return &taskResult{State: "cancelled", Goal: task.Goal}, nil
 	case len(req.Checks) > 0:
 		return nil, tool.Errorf("bad_argument", "Leave them out, or start a new task", "a task's checks are fixed when it starts")
 	}
@@ -175,10 +175,10 @@ func (t *Tasks) assess(ctx context.Context, call *tool.Call, req TaskRequest) (*
 	report := task.Judge(findings)
 	if req.Action == "status" {
 		report.Verdict, report.Reason = "", ""
-		return &TaskResult{State: "open", Goal: task.Goal, Report: &report}, nil
+		return &taskResult{State: "open", Goal: task.Goal, Report: &report}, nil
 	}
 	if report.Verdict == workflow.Verified && t.open == task {
 		t.open = nil
 	}
-	return &TaskResult{State: "finished", Goal: task.Goal, Report: &report}, nil
+	return &taskResult{State: "finished", Goal: task.Goal, Report: &report}, nil
 }

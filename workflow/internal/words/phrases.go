@@ -1,3 +1,4 @@
+//nolint:misspell // these are other languages
 package words
 
 var personal = NewList(`your|we|sorry|unfortunately|please|try|went wrong|occurred|could not|couldnt|unable|save|saving|send|sending|submi*|payment|card|order|request|form
@@ -7,7 +8,7 @@ var conditional = NewList(`if|should you|in case|unless|when|once|wenn|falls|sol
 jeśli|jeżeli|если|якщо|om du|hvis|jos|pokud|eğer|jika|nếu|إذا|אם|अगर|यदि|如果|如有|若|もし|หาก`)
 
 // An instruction tells of nothing done: "Enter the code that was sent".
-var instruction = NewList(`enter|please enter|type|select|please select|choose|use|make sure`)
+var instruction = NewList(`enter|please enter|select|please select|choose|use|make sure`)
 
 var conditionalAnywhere = NewList(`場合|경우`)
 
@@ -19,16 +20,18 @@ thanks for your patience|thank you for your patience|thank you for your understa
 
 var negation = NewList(`not|never|nothing|wasnt|werent|hasnt|havent|isnt|didnt|wont|cannot|cant|nicht|nichts|pas|não|non|niet|nie|не|inte|ej|ikke|ei|nem|nu a|nu s|nu au|nu am|nu este|nu e|nebyl*|δεν|tidak|belum|không|chưa|لم|לא|नहीं
 none|no changes|no data|no message|no file*|no record*|no rows|no email*|no payment|no order|no enviad*|no guardad*|no recibid*|no registrad*|no completad*|no confirmad*|no realizad*
-kein|keine|aucun|aucune|ningún|ninguna|nenhum|nenhuma|nessun|nessuna|geen|inga|ingen|ekki|nije|nisu|није|ni bil*|ni uspe*|nebol*|není|nebuvo|netika|nav|nuk|hindi na*|لن`)
+kein|keine|aucun|aucune|ningún|ninguna|nenhum|nenhuma|nessun|nessuna|geen|inga|ingen|ekki|nije|nisu|није|ni bil*|ni uspe*|nebol*|není|nebuvo|netika|nav|nuk|hindi na*|لن
+n'a pu|n'ont pu|no pudo|no puede|no pudieron|tak terkirim|tak tersimpan|nincs|nicio|niciun`)
 
 // lateNegation follows its verb.
 var lateNegation = NewList(`inte|ej|ikke|ekki|niet|olmadı|olamadı|değil*|नहीं|نہیں|হয়নি|نبود|نشد`)
 
-// otherwise puts a word of success at another time, in other hands or under a rule.
-var otherwise = NewList(`will be|to be|must be|can be|may be|being|not yet|before|last saved|last updated
-this device only|only on this device|saved locally|saved offline
-days ago|day ago|hours ago|hour ago|minutes ago|weeks ago|months ago|years ago|yesterday|recently|by someone|by another|is only|are only|only be|should be|success stor*|where your
-wird gespeichert|wird gesendet|werden gespeichert|zuletzt|kürzlich|récemment|sera|seront|será|serán|serão|recientemente|recentemente|sarà|zostanie|будет|недавно|最近|최근`)
+// future puts off what follows it, or makes a rule of it.
+var future = NewList(`will be|to be|must be|can be|may be|should be|only be|is only|are only|to have|to get|being|not yet|before|wird|sera|seront|será|serán|serão|sarà|zostanie|будет`)
+
+// otherwise puts a word of success at another time or in other hands.
+var otherwise = NewList(`last saved|last updated|days ago|day ago|hours ago|hour ago|minutes ago|weeks ago|months ago|years ago|yesterday|recently|by someone|by another|success stor*|where your
+zuletzt|kürzlich|récemment|recientemente|recentemente|недавно|最近|최근|完了まで|完了前|완료 전|this device only|only on this device|saved locally|saved offline`)
 
 var already = NewList(`already|bereits|schon|déjà|già|al in gebruik|al geregistreerd|bestaat al|już|уже|вже|redan|allerede|zaten|已存在|已被|すでに|既に|이미 사용|이미 등록|이미 존재|이미 가입|이미 신청|이미 접수|이미 처리|이미 완료
 již|už|már|ήδη|već|већ|вече|nú þegar|jo käytössä|jo olemassa|jo rekisteröity|مسبقا|بالفعل|مستخدم من قبل|مسجل من قبل|قبلا|כבר|पहले से|ইতিমধ্যে|trước đó|đã tồn tại|đã được sử dụng|đã có người|箱已注册|号已注册|箱已註冊|ถูกใช้|อยู่แล้ว|imeshachukuliwa|중복되었
@@ -65,7 +68,8 @@ oluşturulamadı|tamamlanamadı|yapılamadı|iletilemedi|güncellenemedi|alınam
 تم رفض|تم تجاوز|تم حظر|انتهت الجلسة|انتهت صلاحية|لم يتم|ناکام|ارسال نشد|ثبت نشد|ذخیره نشد|נדחה|נדחתה|नहीं हो सक*|क्षमा करें|पुनः प्रयास|अस्वीक*|பிழை|தோல்வி*|లోపం|విఫల*
 没有成功|沒有成功|没成功|未完成|未提交|未发送|没有保存|稍后再试|稍後再試|已过期|已過期|被拒|拒否され|却下され|中断され|ロックされ|ブロックされ|不正な|期限が切れ|期限切れ|もう一度お試し|再度お試し|完了していません|完了しておりません
 만료되었|거부되었|거절되었|초과되었|마감되었|차단되었|중단되었|지 못했|다시 시도|ไม่เรียบร้อย|ลองอีกครั้ง|ลองใหม่|หมดอายุแล้ว|ถูกปฏิเสธ
-changes reverted|been reverted|were reverted|scheduled maintenance is|be back soon|survey has ended|survey is closed|form is closed|registration is closed|registration has ended|applications are closed|submissions are closed|deadline has passed|not accepting`)
+changes reverted|been reverted|were reverted|scheduled maintenance is|be back soon|survey has ended|survey is closed|form is closed|registration is closed|registration has ended|applications are closed|submissions are closed|deadline has passed|not accepting
+しませんでした|되지 않음|name is reserved|username is reserved|was just booked|was just taken`)
 
 var complaint = NewList(`required|must|cannot|cant|taken|in use|expired|missing|too short|too long|too large|too weak|at least|not match|dont match|doesnt match|wrong|please enter|please select
 please choose|please provide|please fill|please accept|please sign in|please log in|sign in to continue|log in to continue|sign in again|log in again|is closed|are closed|is full|limit|exceed*|locked|suspended|captcha|not accept*|not support*|not recogni*|unknown
@@ -99,7 +103,9 @@ iletildi|iletilmiştir|tamamlandı|tamamlanmıştır|alınmıştır|kaydedilmiş
 ارسال شد|ذخیره شد|دریافت شد|بھیج دیا گیا|کامیابی|עודכן|עודכנו|עודכנה|भेज दिया गया|भेजा गया|सहेजा गया|सहेजे गए|प्राप्त हो गया|प्राप्त हुआ|दर्ज हो गया|जमा हो गया|পাঠানো হয়েছে|সংরক্ষিত হয়েছে|வெற்றிகரமாக|విజయవంతంగా
 保存されました|保存いたしました|送信されました|送信いたしました|登録されました|登録いたしました|更新されました|更新いたしました|作成されました|作成しました|作成いたしました|追加されました|追加しました|追加いたしました|削除されました|削除しました|削除いたしました|変更されました|変更しました|変更いたしました|投稿されました|投稿しました|投稿いたしました|確定されました|確定しました|確定いたしました|受理されました|受理しました|受理いたしました|受付されました|受付しました|受付いたしました|反映されました|反映しました|反映いたしました|予約されました|予約しました|予約いたしました|公開されました|公開しました|公開いたしました
 저장되었|저장됐|저장했|저장됨|등록되었|등록됐|등록했|등록됨|접수되었|접수됐|접수했|접수됨|전송되었|전송됐|전송했|전송됨|발송되었|발송됐|발송했|발송됨|제출되었|제출됐|제출했|제출됨|수정되었|수정됐|수정했|수정됨|변경되었|변경됐|변경했|변경됨|삭제되었|삭제됐|삭제했|삭제됨|생성되었|생성됐|생성했|생성됨|추가되었|추가됐|추가했|추가됨|신청되었|신청됐|신청했|신청됨|예약되었|예약됐|예약했|예약됨|업데이트되었|업데이트됐|업데이트했|업데이트됨|반영되었|반영됐|반영했|반영됨|처리되었|처리됐|처리했|처리됨|가입되었|가입됐|가입했|가입됨
-已经收到|已經收到|已生效|已新增|已添加|已修改|已删除|已刪除|已受理|ส่งแล้ว|ส่งข้อความแล้ว|ส่งข้อมูลแล้ว|เราได้รับ`)
+已经收到|已經收到|已生效|已新增|已添加|已修改|已删除|已刪除|已受理|ส่งแล้ว|ส่งข้อความแล้ว|ส่งข้อมูลแล้ว|เราได้รับ
+has been reset|was reset|emailed you|been assigned|payment authorised|payment authorized|zurückgesetzt|aufgenommen|réinitialisé|efectuad*|restablecid*|inoltrat*|bize ulaştı|değiştirildi|vaihdettu|وصلتنا|सबमिट हो गया|पूरा हुआ|đã được thay đổi|telah selesai|已重置
+設定されました|受け付けられました|届きました|適用されました|発行されました|提出されました|申請されました|설정되었|작성되었|적용되었|발급되었|전달되었|확정되었`)
 
 // verbalNouns begin like a word of success, and head a form or name its button.
 var verbalNouns = NewList(`сохранени*|отправлени*|приняти*|принять|создани*|получени*|обновлени*|оформлени*|добавлени*|изменени*|збереженн*|отриманн*|оновленн*|створенн*|прийнятт*|прийняти

@@ -49,7 +49,7 @@ func ToneOf(message string) Tone {
 func withoutHomographs(message string) string {
 	var out strings.Builder
 	for rest := norm.NFC.String(message); rest != ""; {
-		end := strings.IndexFunc(rest+" ", func(r rune) bool { return !unicode.IsLetter(r) })
+		end := len(rest) - len(strings.TrimLeftFunc(rest, unicode.IsLetter))
 		if end == 0 {
 			_, end = utf8.DecodeRuneInString(rest)
 		}
@@ -69,12 +69,12 @@ func sentenceTone(written string) Tone {
 		return Neutral
 	}
 	sentence = harmless.Remove(sentence)
-	switch {
-	case failure.In(sentence), negatedSuccess(written):
+	switch done := success.In(sentence); {
+	case failure.In(sentence), done && negatedSuccess(written):
 		return Failure
 	case repeats(sentence):
 		return Complaint
-	case achieved(sentence) && !otherwise.In(sentence) && !instruction.Starts(sentence), thanks.In(sentence):
+	case done && achieved(future.Before(sentence)) && !otherwise.In(sentence) && !instruction.Starts(sentence), thanks.In(sentence):
 		return Success
 	case complaint.In(sentence):
 		return Complaint

@@ -120,6 +120,17 @@ func (l List) Is(text string) bool {
 	})
 }
 
+// Before returns the text up to the first phrase, or all of it.
+func (l List) Before(text string) string {
+	padded := " " + text + " "
+	for _, needle := range l.needles() {
+		if at := strings.Index(padded, needle); at >= 0 {
+			padded = padded[:at] + " "
+		}
+	}
+	return strings.TrimSpace(padded)
+}
+
 // Remove takes every phrase out of text.
 func (l List) Remove(text string) string {
 	padded := " " + text + " "
