@@ -142,7 +142,7 @@ async function inputAim(el, options) {
   if (options.enabled && isDisabled(el)) return { reason: "disabled" };
   if (el instanceof HTMLOptionElement && !isRendered(el)) return { reason: "an option of a closed list" };
   if (await inputMoving(el)) return { reason: "moving" };
-  /** @type {InputPoint | InputRefusal | undefined} */
+  /** @type {InputRefusal | undefined} */
   let refusal;
   for (const surface of [el, ...inputLabels(el)]) {
     const box = visibleBox(surface);
