@@ -21,9 +21,12 @@ func (s *step) uncommitted() bool {
 	if s.before.traits.Uncommitted && slices.Equal(now, was) && slices.Equal(s.field.Value, s.before.Verified) {
 		return true
 	}
+	if s.carriesOtherDay() || s.field.traits.Stranded {
+		return true
+	}
 	if got := single(s.field.Value); !widget && (s.field.Kind != Radios || s.field.traits.Native) {
 		// An input without a name sends only its copy, which may have been cut.
-		return s.field.Kind == Text && !s.field.traits.Named && len(now) == 1 && now[0] != "" && !slices.Equal(now, was) &&
+		return (s.field.Kind == Text || s.field.Kind == RichText) && !s.field.traits.Named && len(now) == 1 && now[0] != "" && !slices.Equal(now, was) &&
 			strings.HasPrefix(got, now[0]) && value.Compare(got, now[0], s.field.format()) == value.Different
 	}
 	if s.picked && slices.Equal(now, was) && s.carriesSomethingElse() {
@@ -34,6 +37,24 @@ func (s *step) uncommitted() bool {
 	}
 	// A position in the list may pass for a value, so only named options count.
 	return len(s.chosen) == 1 && len(now) == 1 && (s.chosen[0].Value != "" || !sameInteger(now[0], now[0])) && s.namesOther(now[0], s.chosen[0])
+}
+
+// carriesOtherDay reports whether the page has read a date in another way than it was meant.
+func (s *step) carriesOtherDay() bool {
+	now := s.field.traits.Carried
+	want, err := value.ParseDate(single(s.values))
+	if err != nil || want.Day == 0 || len(now) != 1 || slices.Equal(now, s.before.traits.Carried) {
+		return false
+	}
+	held, err := value.ParseDate(now[0])
+	return err == nil && held.Day > 0 && held != want
+}
+
+// uncopied reports whether a text that is sent only by way of a hidden control
+// is not in that yet. Editors usually copy theirs on sending.
+func (s *step) uncopied() bool {
+	f := &s.field
+	return (f.Kind == Text || f.Kind == RichText) && !f.traits.Named && !f.Empty() && len(f.traits.Carried) > 0 && strings.Join(f.traits.Carried, "") == ""
 }
 
 // carriesSomethingElse reports whether the hidden controls only happen to stand

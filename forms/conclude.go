@@ -60,6 +60,8 @@ func (f *filler) conclude(ctx context.Context, s *step, movedOn bool) Result {
 			r.Reason = "typed as free text; it is not one of the suggestions"
 		} else if s.late && len(field.traits.Carried) == 0 {
 			r.Reason = "the page takes it up only when the form is sent"
+		} else if s.uncopied() {
+			r.Reason = "the hidden input behind it is still empty; the submit checks that it is sent"
 		}
 	case s.refusal != nil:
 		r.Verdict, r.Reason, r.Candidates = s.refusal.verdict, s.refusal.reason, s.refusal.candidates
@@ -70,7 +72,9 @@ func (f *filler) conclude(ctx context.Context, s *step, movedOn bool) Result {
 		_, no := soleOption(single(s.values), s.offered, nil)
 		r.Verdict, r.Reason, r.Candidates = no.verdict, no.reason, no.candidates
 	case s.uncommitted() && !field.Empty():
-		r.Reason = "the page shows it but has not taken it up; if it does so only on sending, click its button"
+		if r.Reason = "the page shows it but has not taken it up"; strings.Join(field.traits.Carried, "") == "" {
+			r.Reason += "; if it does so only on sending, click its button"
+		}
 	case field.MaxLength > 0 && len(utf16.Encode([]rune(single(s.values)))) > field.MaxLength:
 		r.Reason = fmt.Sprintf("it takes at most %d characters", field.MaxLength)
 	}

@@ -204,6 +204,8 @@ type traits struct {
 	Typed       bool     // its Value is text in an input, which a widget may not have taken up
 	Named       bool     // that input has a name, so its text is what a form sends
 	Picker      bool     // it seems to open a calendar or a list
+	Suggests    bool     // a list of suggestions seems to be folded away beside it
+	Stranded    bool     // its text is sent only by a hidden control, which nothing will write
 	Own         string   // the value attribute of a checkbox
 	Prompt      string   // the text of the chosen option of a <select>, if its value is empty
 	Chips       bool     // its markup speaks of chips or tags

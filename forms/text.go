@@ -36,7 +36,8 @@ func (s *step) spellings() []spelling {
 	}
 	keyable := len(text) <= maxKeyed && !strings.ContainsFunc(text, unicode.IsControl)
 	all := []spelling{{texts[0], false}, {texts[0], keyable}}
-	if s.field.Type != "password" {
+	// A field that has kept the text is wrong for another reason than its spelling.
+	if s.field.Type != "password" && (s.attempts == 0 || single(s.field.Value) != texts[0]) {
 		for _, other := range append(texts[1:], value.Respellings(texts[0], single(s.field.Value), format)...) {
 			all = append(all, spelling{other, keyable})
 		}
@@ -73,7 +74,7 @@ func (d *driver) text(ctx context.Context) error {
 		return d.obstacle("read-only")
 	}
 	// A hidden partner may hold the id of a suggestion, which typing alone does not set.
-	suggests := d.field.Kind == Text && len(d.field.traits.Carried) > 0 && err != nil && want != "" && d.field.Type != "password" && !format.Phone
+	suggests := d.field.Kind == Text && (len(d.field.traits.Carried) > 0 || d.field.traits.Suggests) && err != nil && want != "" && d.field.Type != "password" && !format.Phone
 	if suggests {
 		if err := d.prepare(ctx); err != nil {
 			return err

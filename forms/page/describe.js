@@ -104,6 +104,8 @@ function fieldDescribe(field) {
       uncommitted: !!memory?.uncommitted,
       named: !!input?.name,
       picker: kind === "text" && fieldOpensPicker(field),
+      suggests: kind === "text" && drawnSuggests(field),
+      stranded: (kind === "text" || kind === "richtext") && lateNever(field),
       boxes: kind === "split" ? field.members.map((box) => Math.max(Number(box.getAttribute("maxlength")), 1)) : [],
     },
   };

@@ -116,6 +116,15 @@ function drawnSearches({ el, face, backing }) {
 }
 
 /**
+ * Whether a text input that sends nothing itself has a list of suggestions at hand.
+ * @param {FieldRecord} field
+ */
+function drawnSuggests({ el }) {
+  const next = el.nextElementSibling;
+  return !!next && !el.hasAttribute("name") && (next.matches("ul:empty") || (next.matches("ul,div") && drawnIsFolded(next, false)));
+}
+
+/**
  * Whether an option of a drawn row of options is the chosen one.
  * @param {FieldRecord} field
  * @param {Element} item

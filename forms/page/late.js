@@ -1,23 +1,40 @@
 // Widgets whose hidden control is written only when the form is sent.
 
 /**
- * If a widget's hidden controls are empty and the page will write them on
- * sending, goes by what it shows from now on. A submit cannot be rehearsed, so
- * the evidence is the form's data or the text of its handlers.
+ * Goes by what a widget shows from now on, if the page will write its hidden control on sending.
  * @param {string} id
- * @returns {boolean} whether that is so
+ * @returns {boolean} whether it will
  */
 function lateAccept(id) {
-  const { backing } = fieldNeeded(id);
+  const late = lateWritten(fieldNeeded(id));
+  if (late) formMemory.late.add(id);
+  return late;
+}
+
+/**
+ * Whether a field's hidden controls are empty and will be written on sending. A submit
+ * cannot be rehearsed, so the evidence is the form's data or the text of its handlers.
+ * @param {FieldRecord} field
+ */
+function lateWritten({ backing }) {
   const [control] = backing;
   const form = control?.form;
   if (!form || !control.name || backing.some((c) => c.value || c instanceof HTMLSelectElement)) return false;
   const names = [control.name, control.id].filter(Boolean).map((name) => name.replace(/\W/g, "\\$&")).join("|");
   const writes = new RegExp(`(?:(?<![\\w$.])[\\w$]+|\\b(?:${names})\\W{0,5})\\.(?:value\\s*=(?!=)|val\\()(?!\\s*(?:["']{2}|\\)))`);
   // Gathering the data raises the form's formdata event, and sends nothing.
-  const late = new FormData(form).getAll(control.name).some(Boolean) || lateHandlers(form).some((code) => writes.test(code));
-  if (late) formMemory.late.add(id);
-  return late;
+  return new FormData(form).getAll(control.name).some(Boolean) || lateHandlers(form).some((code) => writes.test(code));
+}
+
+/**
+ * Whether a text will never reach the hidden control that stands for it. Editors
+ * usually copy theirs on sending, so that is said only if all the page's code can be read.
+ * @param {FieldRecord} field
+ */
+function lateNever(field) {
+  const { el, backing, wrapper } = field;
+  if (backing.length !== 1 || !backing[0].form || !backing[0].name || backing[0].value || el.hasAttribute("name") || !wrapper.contains(backing[0])) return false;
+  return fieldValue(field).length > 0 && !document.querySelector("script[src],script[type=module]") && !lateWritten(field);
 }
 
 /**
@@ -35,7 +52,8 @@ function lateHandlers(form) {
       return rest.slice(0, rest.split("").findIndex(ends) + 1);
     });
   const buttons = [...form.querySelectorAll("[onclick]")].filter(formIsSubmitButton).map((button) => button.getAttribute("onclick") ?? "");
-  const direct = [form.getAttribute("onsubmit") ?? "", ...buttons, ...following(/["']submit["']\s*,|\.onsubmit\s*=|\.submit\((?!\))/g)];
+  const clicks = following(/["']click["']\s*,|\.onclick\s*=/g).filter((code) => /\.(requestS|s)ubmit\(/.test(code));
+  const direct = [form.getAttribute("onsubmit") ?? "", ...buttons, ...clicks, ...following(/["']submit["']\s*,|\.onsubmit\s*=|\.submit\((?!\))/g)];
   const named = [...new Set(direct.join(" ").match(/\w{3,}/g))].slice(0, 200);
   return named.length ? [...direct, ...following(new RegExp(`function (?:${named.join("|")})(?=\\s*\\()`, "g"))] : direct;
 }
