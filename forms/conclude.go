@@ -72,7 +72,7 @@ func (f *filler) conclude(ctx context.Context, s *step, movedOn bool) Result {
 		_, no := soleOption(single(s.values), s.offered, nil)
 		r.Verdict, r.Reason, r.Candidates = no.verdict, no.reason, no.candidates
 	case s.uncommitted() && !field.Empty():
-		if r.Reason = "the page shows it but has not taken it up"; strings.Join(field.traits.Carried, "") == "" {
+		if r.Reason = "the page shows it but has not taken it up"; strings.Join(field.traits.Carried, "") == "" && !field.traits.Stranded {
 			r.Reason += "; if it does so only on sending, click its button"
 		}
 	case field.MaxLength > 0 && len(utf16.Encode([]rune(single(s.values)))) > field.MaxLength:

@@ -33,6 +33,16 @@ func vetUploads(paths, folders []string) ([]string, *refusal) {
 	return vetted, nil
 }
 
+// UploadPath returns the real path of a file if, once symbolic links are
+// followed, it lies in one of the folders. A relative path is looked for in each.
+func UploadPath(path string, folders []string) (string, bool) {
+	vetted, no := vetUploads([]string{path}, folders)
+	if no != nil {
+		return "", false
+	}
+	return vetted[0], true
+}
+
 func fileWithin(folder, path string) (string, bool) {
 	folder, err := filepath.Abs(folder)
 	if err != nil {
