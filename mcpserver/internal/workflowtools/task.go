@@ -50,7 +50,7 @@ func (r *taskResult) Render(text *tool.Text) {
 	held := len(slices.DeleteFunc(slices.Clone(findings), func(f workflow.Finding) bool { return !f.Holds }))
 	switch r.State {
 	case "started":
-		text.Line(`Task started with %d checks. End it with task {"action":"finish"}.`, len(findings))
+		text.Line(`Task started. End it with task {"action":"finish"}.`)
 		findings = slices.DeleteFunc(slices.Clone(findings), func(f workflow.Finding) bool { return !f.Already })
 	case "open":
 		text.Line("Task %s is open: %d/%d checks hold.", r.Goal, held, len(findings))

@@ -27,8 +27,9 @@ func TestTraceAndStats(t *testing.T) {
 	})
 	s.Want("ACCEPTED", "form_fill", tooltest.Args{"url": site.URL + "/?token=private", "values": tooltest.Args{"Note": "private"}, "submit": true})
 	s.Want("ERROR", "private", nil)
-	// The fill opens its page by a call of navigate, whose reply the agent never sees.
-	if text := s.Want("3 calls", "stats", nil).Text; !strings.Contains(text, " ms, 0 tokens") || !strings.Contains(text, "ACCEPTED 1") || !strings.Contains(text, "form_fill: 1") {
+	// The agent never sees the reply to a script's call.
+	s.Call("run", tooltest.Args{"script": "reply = tabs()"})
+	if text := s.Want("4 calls", "stats", nil).Text; !strings.Contains(text, " ms, 0 tokens") || !strings.Contains(text, "ACCEPTED 1") || !strings.Contains(text, "form_fill: 1") {
 		t.Errorf("stats:\n%s", text)
 	}
 	s.Raw().Close()
@@ -39,7 +40,7 @@ func TestTraceAndStats(t *testing.T) {
 	}
 	lines := strings.Split(strings.TrimSpace(string(trace)), "\n")
 	var first workflow.Event
-	if err := json.Unmarshal([]byte(lines[1]), &first); err != nil || len(lines) != 4 || first.Version != 1 || first.Verdict != "ACCEPTED" || first.Request == nil || first.Request.Status != 200 {
+	if err := json.Unmarshal([]byte(lines[0]), &first); err != nil || len(lines) != 5 || first.Version != 1 || first.Verdict != "ACCEPTED" || first.Request == nil || first.Request.Status != 200 {
 		t.Errorf("trace (%v):\n%s", err, trace)
 	}
 	var exported string
@@ -48,7 +49,7 @@ func TestTraceAndStats(t *testing.T) {
 			t.Errorf("exported to %s with %v", request.Path, request.Header)
 		}
 	}
-	if strings.Count(exported, `"traceId":"`+first.Session+`"`) != 4 || !strings.Contains(exported, "execute_tool form_fill") {
+	if strings.Count(exported, `"traceId":"`+first.Session+`"`) != 5 || !strings.Contains(exported, "execute_tool form_fill") {
 		t.Errorf("exported:\n%s", exported)
 	}
 	if all := string(trace) + exported; strings.Contains(all, "private") {
