@@ -1,10 +1,12 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"embed"
 	"fmt"
 	"io/fs"
+	"slices"
 	"strings"
 	"sync"
 
@@ -53,22 +55,16 @@ func (f *Frame) install(ctx context.Context, doc *document, script *Script) erro
 		return context.Cause(ctx)
 	}
 	if doc.contextID == 0 {
-		world, err := proto.PageCreateIsolatedWorld{FrameID: f.id, WorldName: f.tab.browser.secret}.Call(f.client(ctx))
-		if err != nil {
+		if err := f.enter(ctx, doc); err != nil {
 			return err
 		}
-		doc.contextID = world.ExecutionContextID
 	}
 	for _, s := range []*Script{coreScript, script} {
 		if s == nil || doc.installed[s] {
 			continue
 		}
-		global, err := f.load(ctx, doc, s)
-		if err != nil {
+		if err := f.load(ctx, doc, s); err != nil {
 			return err
-		}
-		if doc.installed[s] = true; doc.global == "" {
-			f.tab.browser.update(func() { doc.global = global })
 		}
 	}
 	if f.document() != doc {
@@ -77,34 +73,78 @@ func (f *Frame) install(ctx context.Context, doc *document, script *Script) erro
 	return nil
 }
 
-// load runs a script in the document unless it has run there, and returns the world's global object.
-func (f *Frame) load(ctx context.Context, doc *document, s *Script) (proto.RuntimeRemoteObjectID, error) {
-	flag := fmt.Sprintf("globalThis[%q]", "installed "+s.name)
-	if global, err := f.evaluate(ctx, doc, flag+" && globalThis"); err != nil || global != "" {
-		return global, err
+// flag is the variable that a script sets when it has run.
+func (s *Script) flag() string { return fmt.Sprintf("globalThis[%q]", "installed "+s.name) }
+
+// enter finds the document's isolated world, in which the tab's scripts have usually run already.
+func (f *Frame) enter(ctx context.Context, doc *document) error {
+	b := f.tab.browser
+	world, err := proto.PageCreateIsolatedWorld{FrameID: f.id, WorldName: b.secret}.Call(f.client(ctx))
+	if err != nil {
+		return err
+	}
+	doc.contextID = world.ExecutionContextID
+	_, err = f.probe(ctx, doc, locked(b, func() []*Script { return f.tab.preloaded })...)
+	return err
+}
+
+// probe reports whether all the scripts have run in the document, and notes it if so.
+func (f *Frame) probe(ctx context.Context, doc *document, scripts ...*Script) (bool, error) {
+	if len(scripts) == 0 {
+		return false, nil
+	}
+	var flags strings.Builder
+	for _, s := range scripts {
+		flags.WriteString(s.flag() + " && ")
+	}
+	global, err := f.evaluate(ctx, doc, flags.String()+"globalThis")
+	if global == "" {
+		return false, err
+	}
+	for _, s := range scripts {
+		doc.installed[s] = true
+	}
+	f.tab.browser.update(func() { doc.global = cmp.Or(doc.global, global) })
+	return true, nil
+}
+
+// load runs a script in the document. Running it twice would throw, and it may
+// have run unnoted: in a call that was given up, or before a page was cached.
+func (f *Frame) load(ctx context.Context, doc *document, s *Script) error {
+	if ran, err := f.probe(ctx, doc, s); ran || err != nil {
+		return err
 	}
 	source, err := s.source()
 	if err != nil {
-		return "", fmt.Errorf("reading script %s: %w", s.name, err)
+		return fmt.Errorf("reading script %s: %w", s.name, err)
 	}
-	secret := f.tab.browser.secret
-	source = fmt.Sprintf("%s%s = globalThis.runtimeChannel = %q; globalThis\n//# sourceURL=%s", source, flag, secret+"-hook", secret)
+	b := f.tab.browser
+	source = fmt.Sprintf("%s%s = globalThis.runtimeChannel = %q; globalThis\n//# sourceURL=%s", source, s.flag(), b.secret+"-hook", b.secret)
 	global, err := f.evaluate(ctx, doc, source)
 	if err != nil {
-		return "", err
+		return err
 	}
-	return global, f.preload(ctx, s, source)
+	doc.installed[s] = true
+	b.update(func() { doc.global = cmp.Or(doc.global, global) })
+	return f.preload(ctx, s, source)
 }
 
-// preload has Chrome run a script in each later document of the tab. That is
-// several times faster than sending it again, and V8 keeps the compiled code.
-// A side tab, or a frame with a process of its own, seldom shows a second document.
+// preload has Chrome run a script in each later document of the tab, which
+// spares sending it again. A side tab, or a frame with a process of its own,
+// seldom shows a second document.
 func (f *Frame) preload(ctx context.Context, s *Script, source string) error {
 	t := f.tab
-	if f != t.main || t.number.Load() == 0 || locked(t.browser, func() bool { return t.preloaded[s] }) {
+	first := f == t.main && t.number.Load() != 0 && locked(t.browser, func() bool {
+		// Every script needs the core before it.
+		if slices.Contains(t.preloaded, s) || len(t.preloaded) == 0 && s != coreScript {
+			return false
+		}
+		t.preloaded = append(t.preloaded, s)
+		return true
+	})
+	if !first {
 		return nil
 	}
-	t.browser.update(func() { t.preloaded[s] = true })
 	_, err := proto.PageAddScriptToEvaluateOnNewDocument{Source: source, WorldName: t.browser.secret}.Call(t.client(ctx))
 	return err
 }

@@ -37,7 +37,7 @@ type Tab struct {
 	watches            []*Watch
 	tidying            *time.Timer
 	marks              map[string]bool
-	preloaded          map[*Script]bool
+	preloaded          []*Script
 	answer             *Dialog
 	answerFor          *document
 	unseen             Unseen
@@ -56,7 +56,7 @@ func (b *Browser) newTab(e *proto.TargetAttachedToTarget) *Tab {
 	t := &Tab{
 		browser: b, target: e.TargetInfo.TargetID, preparing: make(chan struct{}, 1), attended: b.options.DefaultContext, openedAt: time.Now(),
 		family: newFamily(), hadSecret: map[string]bool{}, hadEval: map[string]bool{},
-		marks: map[string]bool{}, preloaded: map[*Script]bool{}, sockets: map[proto.NetworkRequestID]string{},
+		marks: map[string]bool{}, sockets: map[proto.NetworkRequestID]string{},
 		history: history{open: map[proto.NetworkRequestID]*exchange{}, polled: map[string]poll{}},
 	}
 	t.life, t.die = context.WithCancelCause(context.Background())

@@ -66,8 +66,10 @@ var disabledFeatures = []string{
 func switches(opts Options, prof *profile) []string {
 	args := append(slices.Clone(baseSwitches), "--user-data-dir="+prof.dir)
 	if !opts.Headed {
-		// Without a pointing device, pages would serve their touch layout.
 		args = append(args, "--headless=new", "--mute-audio",
+			// The window's own controls are drawn too, although nobody sees them.
+			"--animation-duration-scale=0",
+			// Without a pointing device, pages would serve their touch layout.
 			"--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4")
 	}
 	if prof.throwaway {
