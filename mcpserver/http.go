@@ -23,6 +23,8 @@ const (
 
 	// A protocol session that calls no tool is cheap, but not free.
 	connectionsPerSession = 16
+	// replyLimit is how long a drain gives finished calls to send their replies.
+	replyLimit = 5 * time.Second
 )
 
 // HTTPOptions limit what clients may hold.
@@ -41,6 +43,7 @@ type HTTPHandler struct {
 	server              *mcp.Server
 	stateful, stateless http.Handler
 	watched             sync.Map
+	posts               sync.Map // a channel for each POST in a protocol session, closed when it is answered
 }
 
 // NewHTTPHandler returns a handler for every protocol revision. Call Drain before
@@ -72,6 +75,12 @@ func (h *HTTPHandler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Retry-After", "30")
 		http.Error(w, "Too many clients are connected. Try again later.", http.StatusServiceUnavailable)
 	default:
+		if r.Method == http.MethodPost {
+			answered := make(chan struct{})
+			h.posts.Store(answered, true)
+			defer h.posts.Delete(answered)
+			defer close(answered)
+		}
 		h.stateful.ServeHTTP(w, r)
 	}
 }
@@ -87,6 +96,17 @@ func (h *HTTPHandler) connections() (n int) {
 // ends, and then ends every session.
 func (h *HTTPHandler) Drain(ctx context.Context) {
 	h.pool.drain(ctx)
+	// A reply is sent after its call has finished, and closing its session would drop it.
+	ctx, cancel := context.WithTimeout(ctx, replyLimit)
+	defer cancel()
+	for post := range h.posts.Range {
+		if answered, ok := post.(chan struct{}); ok {
+			select {
+			case <-answered:
+			case <-ctx.Done():
+			}
+		}
+	}
 	for connection := range h.server.Sessions() {
 		_ = connection.Close() // the client learns of it when its stream ends
 	}
