@@ -24,12 +24,11 @@ func (f *filler) witnessing(ctx context.Context, s *step, drive func(context.Con
 	for i := range values { // a page may send each choice alone
 		values[i].Verified = false
 	}
-	w := &witness{tab: f.tab, forms: f.all, from: form.Frame.URL()}
-	w.intent = &Intent{Attempt: &workflow.Attempt{Page: w.from, Form: form.Key, Values: values}, form: form, frame: form.Frame}
-	var err, driven error
-	if w.before, err = w.look(ctx, f.tab, true, nil); err != nil {
+	w := &witness{tab: f.tab, forms: f.all}
+	if err := w.expectUnpressed(ctx, form, values); err != nil {
 		return err
 	}
+	var driven error
 	// The driver keeps its own context: its clicks choose, and press nothing.
 	changes, submission, err := w.run(ctx, browser.WatchOptions{NoText: true}, func(context.Context) error {
 		driven = drive(ctx)

@@ -107,11 +107,16 @@ func (w *witness) anticipate(ctx context.Context, code string) (err error) {
 		}
 		values := valuesOf(form, nil)
 		values[at].Shown, values[at].Codes, values[at].Verified = []string{code}, nil, true
-		w.from = form.Frame.URL()
-		w.intent = &Intent{Attempt: &workflow.Attempt{Page: w.from, Form: form.Key, Values: values}, form: form, frame: form.Frame}
-		w.before, err = w.look(ctx, w.tab, true, nil)
-		break
+		return w.expectUnpressed(ctx, form, values)
 	}
+	return nil
+}
+
+// expectUnpressed prepares to judge a form that may send these values by itself.
+func (w *witness) expectUnpressed(ctx context.Context, form *Form, values []workflow.Value) (err error) {
+	w.from = form.Frame.URL()
+	w.intent = &Intent{Attempt: &workflow.Attempt{Page: w.from, Form: form.Key, Values: values}, form: form, frame: form.Frame}
+	w.before, err = w.look(ctx, w.tab, true, nil)
 	return err
 }
 
