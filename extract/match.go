@@ -158,9 +158,11 @@ func (m *matcher) fits(p part, i int) Reason {
 		} else if m.page.class(at-1).numeric() && otherUnit(a, b) && m.quote.text != strings.ToUpper(m.quote.text) {
 			return SymbolsDiffer
 		}
-	}
-	if m.page.isStruck(i, i+p.to-p.from) && !strings.Contains(m.quote.text, strikeMark) {
-		return StruckOut
+		if struck, marked := m.page.isStruck(at), m.quote.isStruck(j); struck && !marked {
+			return StruckOut
+		} else if marked && !struck {
+			return SymbolsDiffer
+		}
 	}
 	if reason := m.page.opens(i, p.lead); reason != "" {
 		return reason

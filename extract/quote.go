@@ -102,7 +102,7 @@ func breaksWord(text string) bool {
 // sign, decimal mark, exponent or operator, and matches whole words and whole
 // numbers. An ellipsis joins parts that stand in order and close together,
 // unless it leaves out a negation. Words between ~~ marks are struck out, and
-// stand only in a quote that has such a mark too. A quote needs 12 characters, or 5
+// a quote must mark those words and no others. A quote needs 12 characters, or 5
 // in Chinese and Japanese and 8 in Korean and the other scripts without spaces.
 func (d *Document) Check(quote string) Match {
 	if utf8.RuneCountInString(quote) > maxQuote {

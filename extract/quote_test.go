@@ -103,6 +103,7 @@ func TestQuotesThatDoNot(t *testing.T) {
 			{"There were 10^3 cases found", "There were 10 3 cases found"},
 			{"run it with --force now", "run it with -force now"},
 			{"It costs €50 a month", "It costs $50 a month"},
+			{"It costs $50 a month", "It costs ~~$50~~ a month"},
 			{"Prices rose by 50 points", "Prices rose by 50%"},
 			{`The plank is 5" long`, "The plank is 5' long"},
 			{"the low—5 degrees—came", "the low -5 degrees-came"},
@@ -111,6 +112,8 @@ func TestQuotesThatDoNot(t *testing.T) {
 			{"Price today: ~~$50~~ $40", "Price today: $50"},
 			{"~~It is free. Keys never expire. Enjoy.~~ It is paid.", "Keys never expire"},
 			{"The drug is ~~not~~ safe", "The drug is not safe"},
+			{"Price today: ~~$50~~ $40", "Price today: $50 ~~$40~~"},
+			{"It is ~~not~~ safe, and ~~slow~~ fast", "It is not safe, and ~~slow~~ fast"},
 		},
 		extract.CutsWord: {
 			{"Satışlar %50 oranında arttı", "50 oranında arttı"},

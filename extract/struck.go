@@ -35,9 +35,9 @@ func struckSpans(text string) (spans [][2]int) {
 	}
 }
 
-// isStruck reports whether any of words from..to-1 is struck out.
-func (w *words) isStruck(from, to int) bool {
-	start, end := int(w.list[from].start), int(w.list[to-1].end)
+// isStruck reports whether a word is struck out.
+func (w *words) isStruck(word int) bool {
+	start, end := int(w.list[word].start), int(w.list[word].end)
 	i := sort.Search(len(w.struck), func(i int) bool { return w.struck[i][1] > start })
 	return i < len(w.struck) && w.struck[i][0] < end
 }
