@@ -79,8 +79,13 @@ func (e *Env) open(ctx context.Context, call *tool.Call, address string) (*brows
 	if err != nil {
 		return nil, err
 	}
-	if _, err := move(ctx); err != nil {
+	changes, err := move(ctx)
+	if err != nil {
 		return nil, err
+	}
+	// After a download or an empty reply the tab still shows its last page, whose form was not meant.
+	if !changes.NewDocument && slices.ContainsFunc(changes.Requests, func(r browser.Request) bool { return r.Type == "Document" && r.MainFrame }) {
+		return nil, tool.Errorf("not_a_page", "Nothing was filled. Give the address of the page that has the form", "%s gives a download or an empty reply", address)
 	}
 	tab.TakeUnseen() // what the last page did is no news to a later action
 	return tab, nil

@@ -37,6 +37,29 @@ func TestNoCallComesBetweenOpeningAndFilling(t *testing.T) {
 	}
 }
 
+func TestAnAddressWithNoPageDoesNotFillTheLastOne(t *testing.T) {
+	t.Parallel()
+	site := testkit.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch r.URL.Path {
+		case "/empty":
+			w.WriteHeader(http.StatusNoContent)
+			return
+		case "/file":
+			w.Header().Set("Content-Disposition", "attachment; filename=form.html")
+		}
+		_, _ = io.WriteString(w, `<!doctype html><form method=post><label>Name <input name=n></label><button>Send</button></form>`)
+	}))
+	s := tooltest.New(t)
+	s.Want("Name", "navigate", tooltest.Args{"url": site.URL})
+	for _, path := range []string{"/empty", "/file"} {
+		s.Want("ERROR not_a_page", "form_fill", tooltest.Args{"url": path, "fields": labelled("Name", "Ada"), "submit": true})
+	}
+	if writes := site.Writes(); len(writes) > 0 {
+		t.Errorf("the server received %v", writes)
+	}
+	s.Want("FILLED 1/1", "form_fill", tooltest.Args{"url": "/#name", "fields": labelled("Name", "Ada")})
+}
+
 func TestAChoiceThatSendsItsForm(t *testing.T) {
 	t.Parallel()
 	const options = `<option value=n>New<option value=s>Shipped</select></label>`
