@@ -13,6 +13,7 @@ require (
 require (
 	github.com/coder/websocket v1.8.16 // indirect
 	github.com/gofrs/flock v0.13.2 // indirect
+	github.com/readback-mcp/readback/extract v0.0.0
 	github.com/ysmood/fetchup v0.2.3 // indirect
 	github.com/ysmood/goob v0.4.0 // indirect
 	github.com/ysmood/got v0.40.0 // indirect
@@ -26,3 +27,5 @@ replace (
 	github.com/readback-mcp/readback/cdp => ../cdp
 	github.com/readback-mcp/readback/fixtures => ../fixtures
 )
+
+replace github.com/readback-mcp/readback/extract => ../extract

@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 
-	"github.com/readback-mcp/readback/forms/internal/value"
+	"github.com/readback-mcp/readback/extract/value"
 )
 
 // maxTurns bounds the looks at a calendar; each turns it by up to 120 presses.

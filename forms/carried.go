@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/readback-mcp/readback/forms/internal/value"
-	"github.com/readback-mcp/readback/forms/internal/words"
+	"github.com/readback-mcp/readback/extract/value"
+	"github.com/readback-mcp/readback/extract/value/words"
 )
 
 // uncommitted reports whether a widget shows a value that the hidden control

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/readback-mcp/readback/extract/value"
 	"github.com/readback-mcp/readback/forms/internal/match"
-	"github.com/readback-mcp/readback/forms/internal/value"
 )
 
 // A candidate is something that a key can name: a field, a group of fields, or

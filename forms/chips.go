@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/readback-mcp/readback/forms/internal/value"
+	"github.com/readback-mcp/readback/extract/value"
 )
 
 // chips types each value and presses Enter, or on a second attempt a comma.

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/readback-mcp/readback/forms/internal/value"
+	"github.com/readback-mcp/readback/extract/value"
 )
 
 // ticks reads the step's value as the state of a checkbox. Its own label or

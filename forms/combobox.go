@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/readback-mcp/readback/forms/internal/value"
+	"github.com/readback-mcp/readback/extract/value"
 )
 
 // loadingLimit is how long a list that says it is loading is waited for.

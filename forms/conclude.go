@@ -10,7 +10,7 @@ import (
 	"unicode/utf16"
 
 	"github.com/readback-mcp/readback/browser"
-	"github.com/readback-mcp/readback/forms/internal/value"
+	"github.com/readback-mcp/readback/extract/value"
 )
 
 // report turns the last reading into a verdict for each key.

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/readback-mcp/readback/forms/internal/value"
+	"github.com/readback-mcp/readback/extract/value"
 )
 
 func filledIf(ok bool) Verdict {

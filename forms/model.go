@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/readback-mcp/readback/browser"
-	"github.com/readback-mcp/readback/forms/internal/value"
+	"github.com/readback-mcp/readback/extract/value"
 )
 
 // A Form is a group of fields that are sent together: a <form>, or the fields

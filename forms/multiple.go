@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/readback-mcp/readback/forms/internal/value"
+	"github.com/readback-mcp/readback/extract/value"
 )
 
 // removeOthers takes out the values that the widget held before and that were not asked for.

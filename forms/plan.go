@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/readback-mcp/readback/forms/internal/value"
+	"github.com/readback-mcp/readback/extract/value"
 )
 
 // maxCandidates is how many fields or options a result suggests.

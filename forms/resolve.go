@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/readback-mcp/readback/browser"
+	"github.com/readback-mcp/readback/extract/value"
 	"github.com/readback-mcp/readback/forms/internal/match"
-	"github.com/readback-mcp/readback/forms/internal/value"
 )
 
 // mainForms returns the forms that the keys fit best. Several are a tie.

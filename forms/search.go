@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/readback-mcp/readback/forms/internal/value"
+	"github.com/readback-mcp/readback/extract/value"
 )
 
 // scrollingLimit is how long a list is scrolled through for one option.

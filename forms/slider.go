@@ -6,7 +6,7 @@ import (
 	"math"
 	"strconv"
 
-	"github.com/readback-mcp/readback/forms/internal/value"
+	"github.com/readback-mcp/readback/extract/value"
 )
 
 // maxSliderKeys bounds the key presses that move one slider.

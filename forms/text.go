@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/readback-mcp/readback/forms/internal/value"
+	"github.com/readback-mcp/readback/extract/value"
 )
 
 // maxKeyed is the longest text that is typed key by key.

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/readback-mcp/readback/forms/internal/words"
+	"github.com/readback-mcp/readback/extract/value/words"
 )
 
 // A Target is something that a key can name.

@@ -1,6 +1,6 @@
 package match
 
-import "github.com/readback-mcp/readback/forms/internal/words"
+import "github.com/readback-mcp/readback/extract/value/words"
 
 // fillers are folded words that do not tell one field from another.
 const fillers = "your the please enter select choose optional required " +

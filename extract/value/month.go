@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/readback-mcp/readback/forms/internal/words"
+	"github.com/readback-mcp/readback/extract/value/words"
 )
 
 // monthNames has a line for each month: its long and short names in 35

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/readback-mcp/readback/forms/internal/words"
+	"github.com/readback-mcp/readback/extract/value/words"
 )
 
 // A Date is a day, or a month if Day is 0.

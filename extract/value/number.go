@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/readback-mcp/readback/forms/internal/words"
+	"github.com/readback-mcp/readback/extract/value/words"
 )
 
 // An amount is a decimal number, kept as text so that no digit is rounded away.

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/text/width"
 
-	"github.com/readback-mcp/readback/forms/internal/words"
+	"github.com/readback-mcp/readback/extract/value/words"
 )
 
 // A Locale is how a page's language writes numbers and dates.

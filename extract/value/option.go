@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/readback-mcp/readback/forms/internal/words"
+	"github.com/readback-mcp/readback/extract/value/words"
 )
 
 // An Option is a choice that a field offers.

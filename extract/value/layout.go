@@ -8,7 +8,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/readback-mcp/readback/forms/internal/words"
+	"github.com/readback-mcp/readback/extract/value/words"
 )
 
 // A Layout is a date format that a field states, spelled with y, m and d:

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/readback-mcp/readback/forms/internal/words"
+	"github.com/readback-mcp/readback/extract/value/words"
 )
 
 // NamesPhone reports whether a label asks for a telephone number.
