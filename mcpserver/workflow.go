@@ -13,6 +13,8 @@ import (
 type WorkflowConfig struct {
 	// RequireConfirmSubmit holds every write until a person approves it. See [HeldWrites].
 	RequireConfirmSubmit bool
+	// NoReadBack forbids the extra GET by which a verdict is read back from the server.
+	NoReadBack bool
 	// Trace is the file of the redacted trace, or "off". The default is
 	// trace.jsonl in Config.Home.
 	Trace string

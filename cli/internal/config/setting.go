@@ -76,6 +76,24 @@ func toggle(name string, target *bool, help string) setting {
 	return s
 }
 
+// onOff is a setting that is on by default, and so is held as whether it is off.
+func onOff(name string, off *bool, help string) setting {
+	s := scalar(name, "on|off", off, help, func(value string) (bool, error) {
+		on, err := parseBool(value)
+		if err != nil {
+			return false, fmt.Errorf("%q is neither on nor off", value)
+		}
+		return !on, nil
+	})
+	s.get = func() []string {
+		if *off {
+			return []string{"off"}
+		}
+		return []string{"on"}
+	}
+	return s
+}
+
 func parseBool(value string) (bool, error) {
 	switch strings.ToLower(strings.TrimSpace(value)) {
 	case "1", "true", "yes", "on":
