@@ -20,6 +20,7 @@ const (
 	TooShort    Verdict = "TOO SHORT"
 	Evidence    Verdict = "EVIDENCE"
 	Supported   Verdict = "SUPPORTED"
+	Traced      Verdict = "TRACED"
 	Unsupported Verdict = "UNSUPPORTED"
 
 	Filled      Verdict = "FILLED"
@@ -70,7 +71,7 @@ func (v Verdict) weight() int {
 		return 1
 	case NotAsExpected:
 		return 2
-	case Uncertain:
+	case Uncertain, Traced:
 		return 4
 	case errorVerdict:
 		return 5
@@ -82,7 +83,7 @@ func (v Verdict) outcome() Outcome {
 	switch weight := v.weight(); {
 	case v == errorVerdict:
 		return OutcomeError
-	case v == Uncertain:
+	case v == Uncertain, v == Traced:
 		return OutcomeUncertain
 	case weight > 1:
 		return OutcomeNo
