@@ -20,7 +20,7 @@ func (s *Set) Context(ctx context.Context) context.Context {
 // about to be tested against.
 func Veil(ctx context.Context, text string) string {
 	if s, ok := ctx.Value(contextKey{}).(*Set); ok {
-		return s.Guarded().Scrub(text)
+		return s.Guarded().ScrubKnown(text)
 	}
 	return text
 }

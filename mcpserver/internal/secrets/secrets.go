@@ -23,6 +23,7 @@ type Set struct {
 	weak    []string // masked only as the value of a field
 	fields  []string // the names of the fields that weak values went into
 	guarded *Set
+	tokens  tokens
 }
 
 // Add makes value a secret for the rest of the session. Fields names the
@@ -99,6 +100,9 @@ func (s *Set) Find(text string) [][2]int { return s.find(text, false) }
 // or spacing, or a long piece of it. A short or common one is masked only as
 // the value of its field.
 func (s *Set) Scrub(text string) string { return masked(text, s.find(text, false)) }
+
+// ScrubKnown is Scrub for a text whose addresses must still work: it leaves their tokens.
+func (s *Set) ScrubKnown(text string) string { return masked(text, s.find(text, false)) }
 
 // ScrubRequest is Scrub for a request's body, where a short or common secret is
 // masked as the value of any field.
