@@ -51,6 +51,8 @@ type Request struct {
 	Args json.RawMessage
 	// Progress, if set, hears how far long work has come.
 	Progress func(done, total int, message string)
+	// Locked, if set, hears that the call holds its tab. A script's steps do not tell it.
+	Locked func()
 
 	depth int
 	inner bool

@@ -56,7 +56,7 @@ func (r *run) await(ctx context.Context) (tool.Result, error) {
 			r.release()
 			done <- out
 		}()
-		out.result, out.err = r.tool.Run(ctx, r.call, r.request.Args)
+		out.result, out.err = r.tool.Run(ctx, r.call, r.dispatcher.Secrets.Restore(r.request.Args))
 		if _, relayed := out.result.(tool.Reply); out.err == nil && !relayed {
 			for _, after := range r.dispatcher.After {
 				after(ctx, r.call, r.tool.Spec)
@@ -79,10 +79,11 @@ func (r *run) await(ctx context.Context) (tool.Result, error) {
 
 // Invoke implements [tool.Dispatcher].
 func (r *run) Invoke(ctx context.Context, name string, args json.RawMessage) tool.Reply {
-	return r.dispatcher.Call(ctx, Request{
-		Tool: name, Args: args, Progress: r.request.Progress,
-		depth: r.request.depth + 1, inner: r.request.inner || r.tool.Group != tool.Meta,
-	})
+	request := Request{Tool: name, Args: args, Progress: r.request.Progress, depth: r.request.depth + 1, inner: true}
+	if r.tool.Group == tool.Meta {
+		request.Locked, request.inner = r.request.Locked, r.request.inner
+	}
+	return r.dispatcher.Call(ctx, request)
 }
 
 // Progress implements [tool.Dispatcher]. The message may name a page's URL, so
@@ -109,6 +110,9 @@ func (r *run) LockTab(ctx context.Context, id string, use tool.TabUse) (*browser
 	}
 	r.locked[id], r.locked[tab.ID()] = tab, tab
 	r.releases = append(r.releases, release)
+	if r.request.Locked != nil {
+		r.request.Locked()
+	}
 	return tab, nil
 }
 
