@@ -2,6 +2,7 @@ package extract
 
 import (
 	"iter"
+	"slices"
 	"strings"
 )
 
@@ -12,16 +13,52 @@ const (
 	heading
 	code
 	table
+	term // the lines above a definition, which opens with ": "
 )
 
-// A block is a paragraph, list, heading, fenced code block or table.
+// A block is a paragraph, list item, heading, term, fenced code block or table.
 type block struct {
 	kind       blockKind
 	start, end int
+	margin
 	// head is what a later piece must repeat to be understood: the line that
 	// opens a code block, or a table's header and rule.
 	head string
 }
+
+// A margin is what stands before the text of a line.
+type margin struct {
+	indent  int  // spaces
+	column  int  // where the text begins, after those and any markers
+	defines bool // the first marker opens a definition
+}
+
+func (m margin) marked() bool { return m.column > m.indent }
+
+func marginOf(line string) margin {
+	text := strings.TrimLeft(line, " \t")
+	m := margin{indent: len(line) - len(text), defines: strings.HasPrefix(text, ": ")}
+	for n := markerLength(text); n > 0; n = markerLength(text) {
+		text = strings.TrimLeft(text[n:], " ")
+	}
+	m.column = len(line) - len(text)
+	return m
+}
+
+// markerLength measures the marker of a list item or a definition with which text begins.
+func markerLength(text string) int {
+	rest, signs := strings.TrimLeft(text, "0123456789"), ".)"
+	if rest == text {
+		signs = "-*+:"
+	}
+	if len(rest) < 2 || rest[1] != ' ' || strings.IndexByte(signs, rest[0]) < 0 {
+		return 0
+	}
+	return len(text) - len(rest) + 2
+}
+
+// text returns the block without the margin of its first line.
+func (b block) text(markdown string) string { return markdown[b.start+b.column : b.end] }
 
 // fenceAfter returns the code fence that is open after line, given the one open before it.
 func fenceAfter(open, line string) string {
@@ -32,8 +69,8 @@ func fenceAfter(open, line string) string {
 		}
 		return open
 	}
-	// A fence may open inside a list item or a block quote.
-	line = strings.TrimLeft(line, "0123456789.-*> ")
+	// A fence may open inside a list item, a definition or a block quote.
+	line = strings.TrimLeft(line, "0123456789.-*:> ")
 	if !strings.HasPrefix(line, "```") && !strings.HasPrefix(line, "~~~") {
 		return ""
 	}
@@ -54,48 +91,97 @@ func headingOf(line string) (int, string) {
 	return level, text
 }
 
-func blocks(markdown string) iter.Seq[block] {
-	return func(yield func(block) bool) {
-		var current block
-		at, lines, fence := 0, 0, ""
-		for line := range strings.Lines(markdown) {
-			start, body := at, strings.TrimRight(line, " \t\r\n")
-			at += len(line)
-			inside := fence != ""
-			fence = fenceAfter(fence, line)
-			kind := prose
-			if level, _ := headingOf(body); inside || fence != "" {
-				kind = code
-			} else if level > 0 {
-				kind = heading
-			} else if strings.HasPrefix(body, "|") {
-				kind = table
-			}
-			if lines > 0 && !inside && (body == "" || kind != current.kind || kind == heading || kind == code) {
-				if !yield(current) {
-					return
-				}
+func blocks(markdown string) iter.Seq[block] { return slices.Values(blockList(markdown)) }
+
+// blockList cuts a document into its blocks.
+func blockList(markdown string) []block {
+	var all []block
+	var columns []int // where the text of each open list item or definition begins
+	at, lines, fence := 0, 0, ""
+	for line := range strings.Lines(markdown) {
+		start, body := at, strings.TrimRight(line, " \t\r\n")
+		at += len(line)
+		inside := fence != ""
+		if fence = fenceAfter(fence, line); body == "" {
+			if !inside {
 				lines = 0
 			}
-			if body == "" {
-				continue
-			}
-			if lines++; lines == 1 {
-				current = block{kind: kind, start: start}
-			}
-			current.end = start + len(body)
-			if kind == code && lines == 1 || kind == table && lines == 2 && strings.Trim(body, "|-: ") == "" {
-				current.head = markdown[current.start:current.end]
+			continue
+		}
+		if !inside {
+			next := block{start: start, margin: marginOf(body)}
+			columns = next.nestIn(columns)
+			next.kind = kindOf(body[next.column:], fence != "", next.column == 0 || slices.Contains(columns, next.column))
+			if lines == 0 || !all[len(all)-1].runsOn(next) {
+				markTerm(all, next)
+				all, lines = append(all, next), 0
 			}
 		}
-		if lines > 0 {
-			yield(current)
+		current := &all[len(all)-1]
+		current.end = start + len(body)
+		if lines++; current.endsHead(lines, body) {
+			current.head = strings.Repeat(" ", current.column) + current.text(markdown)
+		}
+	}
+	return all
+}
+
+// nestIn returns the columns of the containers that are open after a line with this margin.
+func (m margin) nestIn(columns []int) []int {
+	for len(columns) > 0 && columns[len(columns)-1] > m.indent {
+		columns = columns[:len(columns)-1]
+	}
+	if m.marked() {
+		columns = append(columns, m.column)
+	}
+	return columns
+}
+
+// kindOf judges the text of a line. One that is indented for no container's sake is no heading.
+func kindOf(text string, opensFence, aligned bool) blockKind {
+	switch level, _ := headingOf(text); {
+	case opensFence:
+		return code
+	case level > 0 && aligned:
+		return heading
+	case strings.HasPrefix(text, "|"):
+		return table
+	}
+	return prose
+}
+
+// runsOn reports whether the line that follows b at once belongs to it.
+func (b block) runsOn(next block) bool {
+	return b.kind == next.kind && (b.kind == prose || b.kind == table) && !next.marked()
+}
+
+func (b block) endsHead(lines int, line string) bool {
+	isRule := b.kind == table && lines == 2 && strings.Trim(line, "|-: ") == ""
+	return isRule || b.kind == code && lines == 1
+}
+
+// markTerm makes a term of the last block if next begins its definition.
+func markTerm(all []block, next block) {
+	if last := len(all) - 1; next.defines && last >= 0 && all[last].kind == prose && all[last].column == next.indent {
+		all[last].kind = term
+	}
+}
+
+// rows yields the start and end of each row of a table, below its header.
+func (b block) rows(markdown string) iter.Seq2[int, int] {
+	return func(yield func(int, int) bool) {
+		at := b.start + len(b.head)
+		for line := range strings.Lines(markdown[at:b.end]) {
+			if row := strings.TrimRight(line, " \r\n"); row != "" && !yield(at, at+len(row)) {
+				return
+			}
+			at += len(line)
 		}
 	}
 }
 
-// maxHead is the longest table header or fence line, in bytes, that is repeated.
-const maxHead = 600
+// maxHead is the longest table header, term or fence line, in bytes, that is repeated.
+const maxHead = 1500
 
 // frame returns what must stand before and after markdown[start:end], a piece
 // of the block, for it to be read as the same kind of block.
@@ -107,7 +193,7 @@ func (b block) frame(start, end int) (before, after string) {
 		before = b.head + "\n"
 	}
 	if b.kind == code && end < b.end {
-		after = "\n" + fenceAfter("", b.head)
+		after = "\n" + strings.Repeat(" ", b.column) + fenceAfter("", b.head)
 	}
 	return before, after
 }

@@ -1,11 +1,13 @@
 package extract
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
 
-// Sizes of a chunk, in characters; a Chinese or Japanese one counts as three.
+// Sizes of a chunk, in characters; a Chinese or Japanese one counts as three,
+// and the address of a link as none.
 const (
 	chunkTarget = 1000 // short blocks are joined up to this
 	chunkLimit  = 1500 // a longer block is cut; code may be twice as long
@@ -14,66 +16,118 @@ const (
 
 // A Chunk is a passage of a Markdown document that can be read by itself.
 type Chunk struct {
-	// Text is the passage. A piece of a long table repeats the table's header,
-	// and a piece of a long code block has its own fences.
+	// Text is the passage. A piece of a long definition repeats its term, a piece
+	// of a long table its header, and a piece of a long code block has its own fences.
 	Text string
-	// Heading is the path of headings above it, such as "Install > Linux".
+	// Heading is the path of headings and terms above it, such as "Install > Linux".
 	Heading string
 	// Start and End locate it in the document.
 	Start, End int
+	// Repeated is how many bytes at the start of Text come from earlier in the document.
+	Repeated int
 }
 
 // Chunks cuts Markdown into passages of about 1,000 characters, in order. No
-// passage spans two sections, and only a long block is ever cut.
+// passage spans two sections or two entries of a reference, a heading or a term
+// stays with its text, and only a long block is ever cut.
 func Chunks(markdown string) []Chunk {
-	c := chunker{markdown: markdown}
-	for b := range blocks(markdown) {
-		c.add(b)
+	c := chunker{markdown: markdown, lead: -1}
+	all := blockList(markdown)
+	for i, b := range all {
+		c.add(b, all[min(i+1, len(all)-1)])
+	}
+	if c.lead >= 0 {
+		c.gather(all[len(all)-1].start, all[len(all)-1].end, 0)
 	}
 	c.flush()
 	return c.chunks
 }
 
 type chunker struct {
-	markdown   string
-	chunks     []Chunk
-	headings   [6]string
-	start, end int  // of the chunk being gathered
-	size       int  // its characters
-	hasBody    bool // it has more than headings
+	markdown string
+	chunks   []Chunk
+	above    trail
+	// lead is where the headings and terms begin that wait for their text, or -1.
+	lead, leadSize int
+
+	// Of the chunk being gathered:
+	open       bool
+	start, end int
+	size       int
+	under      trail
 }
 
-func (c *chunker) add(b block) {
-	text := c.markdown[b.start:b.end]
-	size, limit := weigh(text), chunkLimit
-	if b.kind == code {
-		limit *= 2
-	}
-	// Code stays with the sentence that introduces it.
-	room := chunkTarget
-	if b.kind == code || c.size < chunkScrap {
-		room = limit + chunkScrap
-	}
-	if b.kind == heading && c.hasBody || c.size >= chunkScrap && c.size+size > room {
+func (c *chunker) add(b, next block) {
+	still := c.above.leave(c.markdown, b)
+	leavesEntry := slices.ContainsFunc(c.above[len(still):], func(s scope) bool { return s.apart || s.kind == heading })
+	apart := b.kind == term && c.standsApart(b, next, still)
+	if leavesEntry || apart || b.kind == heading {
 		c.flush()
 	}
-	if b.kind == heading {
-		level, title := headingOf(text)
-		clear(c.headings[level-1:])
-		c.headings[level-1] = headingText(title)
-	}
-	if c.size == 0 {
-		c.start = b.start
-	}
-	if size > limit {
-		c.cut(b, size)
+	c.above = still.enter(c.markdown, b)
+	size := c.measure(b.start, b.end)
+	if b.leads() && size <= chunkLimit && c.leadSize <= chunkLimit {
+		if c.above[len(c.above)-1].apart = apart; c.lead < 0 {
+			c.lead = b.start
+		}
+		c.leadSize += size
 		return
 	}
-	c.end, c.size, c.hasBody = b.end, c.size+size, c.hasBody || b.kind != heading
+	// Code stays with the sentence that introduces it.
+	limit, room := chunkLimit, chunkTarget
+	if b.kind == code {
+		limit *= 2
+		room = limit + chunkScrap
+	}
+	if c.size >= chunkScrap && c.size+c.leadSize+size > room {
+		c.flush()
+	}
+	if size <= limit {
+		c.gather(b.start, b.end, size)
+		return
+	}
+	start := b.start
+	for _, end := range c.cuts(b, size) {
+		c.gather(start, end, 0)
+		c.emit(b.frame(start, end))
+		start = end
+	}
 }
 
-// cut emits a long block in even pieces; the first takes what was gathered.
-func (c *chunker) cut(b block, size int) {
+// standsApart tells the entry of a reference or a glossary from a label, such as
+// "Returns:" or "Colour", and from a line of a table of contents.
+func (c *chunker) standsApart(b, definition block, above trail) bool {
+	text := b.text(c.markdown)
+	switch {
+	case opensWithLink(text):
+		return false
+	case strings.Contains(text, "`"), strings.HasPrefix(strings.TrimLeft(text, `*\`), "-"):
+		return true
+	}
+	nested := slices.ContainsFunc(above, func(s scope) bool { return s.kind == term })
+	label := strings.HasSuffix(strings.TrimRight(text, "*"), ":")
+	return !label && !nested && (strings.ContainsAny(text, "_.(") || definition.end-definition.start > chunkScrap/4)
+}
+
+func opensWithLink(text string) bool {
+	text = strings.TrimLeft(text, "*_ ")
+	end := closing(text, '[', ']')
+	return strings.HasPrefix(text, "[") && end > 0 && targetLength(text[end+1:]) > 0
+}
+
+// gather adds a stretch of text to the chunk, with the headings and terms that wait for it.
+func (c *chunker) gather(start, end, size int) {
+	if !c.open {
+		c.open, c.start, c.under = true, start, slices.Clone(c.above)
+		if c.lead >= 0 {
+			c.start = c.lead
+		}
+	}
+	c.end, c.size, c.lead, c.leadSize = end, c.size+c.leadSize+size, -1, 0
+}
+
+// cuts returns the ends of even pieces of a long block. A table is cut between its rows.
+func (c *chunker) cuts(b block, size int) (ends []int) {
 	step := (b.end - b.start) / (size/chunkTarget + 1) * 5 / 4
 	for at := b.start; at < b.end; {
 		end := b.end
@@ -84,32 +138,70 @@ func (c *chunker) cut(b block, size int) {
 			}
 			end = at + cutBefore(c.markdown[at:b.end], limit-at)
 		}
-		before, after := b.frame(at, end)
-		c.end = end
-		c.emit(before, after)
-		at, c.start = end, end
+		if b.kind == table {
+			end = b.rowEnd(c.markdown, max(end, b.start+len(b.head)+2))
+		}
+		ends, at = append(ends, end), end
 	}
+	return ends
+}
+
+// rowEnd moves a cut in a table to the end of its row, unless the row is very long.
+func (b block) rowEnd(markdown string, cut int) int {
+	reach := min(b.end, cut+2*chunkLimit)
+	if i := strings.IndexByte(markdown[min(cut-1, reach):reach], '\n'); i >= 0 {
+		return cut + i
+	}
+	if reach == b.end {
+		return b.end
+	}
+	return cut
 }
 
 func (c *chunker) flush() {
-	if c.size > 0 {
+	if c.open {
 		c.emit("", "")
 	}
 }
 
 func (c *chunker) emit(before, after string) {
-	c.size, c.hasBody = 0, false
+	c.open, c.size = false, 0
 	text := strings.TrimRight(c.markdown[c.start:c.end], " \r\n")
 	if text == "" {
 		return
 	}
 	var path []string
-	for _, h := range c.headings {
-		if h != "" {
-			path = append(path, h)
+	terms := ""
+	for _, s := range c.under {
+		if s.kind == heading || s.apart {
+			path, terms = append(path, s.title()), ""
+		}
+		if s.kind == term && s.start < c.start && s.end-s.start <= maxHead {
+			terms += strings.Repeat(" ", s.column) + s.text(c.markdown) + "\n\n"
 		}
 	}
-	c.chunks = append(c.chunks, Chunk{before + text + after, strings.Join(path, " > "), c.start, c.start + len(text)})
+	before = terms + before
+	c.chunks = append(c.chunks, Chunk{before + text + after, strings.Join(path, " > "), c.start, c.start + len(text), len(before)})
+}
+
+// title is a heading, or the names of a term without their parameters.
+func (s scope) title() string {
+	if s.kind == heading {
+		return s.name
+	}
+	var names []string
+	for line := range strings.Lines(s.name) {
+		if i := strings.IndexByte(line, '('); i > 0 {
+			line = line[:i]
+		}
+		names = append(names, strings.TrimSpace(line))
+	}
+	return clipped(strings.Join(slices.Compact(names), ", "), 80)
+}
+
+func (c *chunker) measure(start, end int) int {
+	text := c.markdown[start:end]
+	return max(weigh(WithoutAddresses(text)), len(text)/8)
 }
 
 func weigh(text string) int {
@@ -122,12 +214,13 @@ func weigh(text string) int {
 	return n
 }
 
-func headingText(title string) string {
-	title = squeeze(plainLine(title, false))
-	if end := advance(title, 120); end < len(title) {
-		return title[:end] + "…"
+func headingText(title string) string { return clipped(squeeze(plainLine(title, false)), 120) }
+
+func clipped(text string, chars int) string {
+	if end := advance(text, chars); end < len(text) {
+		return text[:end] + "…"
 	}
-	return title
+	return text
 }
 
 // advance returns the offset of the character after the first n of text.

@@ -1,6 +1,8 @@
 package extract_test
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -53,5 +55,65 @@ func TestOutlineLeadsToWindows(t *testing.T) {
 	}
 	if part := extract.Window(markdown, 1<<30, 100); part.Text != "" || part.Next != 0 {
 		t.Errorf("past the end: %+v", part)
+	}
+}
+
+// reference has the shapes in which manuals define names.
+var reference = "## Memory\n\n`work_mem` (`integer`)\n: The default is 4MB.\n\n`max_stack_depth` (`integer`)\n: The default is 2MB.\n\n  " +
+	strings.Repeat(strings.Repeat("The stack is deep. ", 30)+"\n\n  ", 3) + "Returns:\n  : nothing\n\nThese are all.\n\n" +
+	"- ### join\n\n  Joins.\n- ### split\n\n  | Name | Use |\n  |---|---|\n  | `sep` | Parts. |\n  | [`limit`](/limit) | Most. |\n"
+
+func TestDefinitionsStayWithTheirTerms(t *testing.T) {
+	var got []string
+	for _, c := range extract.Chunks(reference) {
+		first, _, _ := strings.Cut(c.Text, "\n")
+		got = append(got, c.Heading+": "+first)
+		if strings.Contains(c.Text, "4MB") && strings.Contains(c.Text, "max_stack_depth") || strings.HasSuffix(c.Text, "Returns:") {
+			t.Errorf("a term is parted from its definition: %q", c.Text)
+		}
+	}
+	const stack = "Memory > max_stack_depth: `max_stack_depth` (`integer`)"
+	want := []string{"Memory > work_mem: ## Memory", stack, stack, stack, "Memory: These are all.", "Memory > join: - ### join", "Memory > split: - ### split"}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestEntriesOpenWithTheirNames(t *testing.T) {
+	var labels []string
+	for _, c := range extract.Chunks(reference) {
+		for _, e := range c.Entries() {
+			labels = append(labels, e.Label)
+			if !strings.HasSuffix(e.Chunk.Text, reference[e.Chunk.Start:e.Chunk.End]) || e.Kind == extract.Row && !strings.Contains(e.Chunk.Text, "| Name |") {
+				t.Errorf("%+v", e)
+			}
+		}
+	}
+	if want := []string{"Memory", "work_mem (integer)", "max_stack_depth (integer)", "Returns:", "join", "split", "sep"}; !slices.Equal(labels, want) {
+		t.Errorf("got %q", labels)
+	}
+	start := strings.Index(reference, "`max_stack")
+	if end := extract.EntryEnd(reference, start); !strings.HasPrefix(reference[end:], "These are all.") || extract.EntryEnd(reference, 0) != 0 {
+		t.Errorf("the entry ends at %d", end)
+	}
+}
+
+func TestPlaces(t *testing.T) {
+	for text, want := range map[string]string{
+		"nothing":   "[Memory] [max_stack_depth (integer) Returns:] []",
+		"These are": "[Memory] [] []",
+		"Parts.":    "[Memory split] [] [Name Use]",
+	} {
+		p := extract.PlaceOf(reference, strings.Index(reference, text))
+		if got := fmt.Sprint(p.Headings, p.Terms, p.Columns); got != want || strings.Contains(reference[p.Start:p.End], "\n") {
+			t.Errorf("%s: %s, %q", text, got, reference[p.Start:p.End])
+		}
+	}
+}
+
+func TestWithoutAddresses(t *testing.T) {
+	const code = "`a[i](x/y)` \\[no](link)\n```\n[kept](/x)\n```"
+	if got := extract.WithoutAddresses("See [`a[0]`](https://x.test/a_(b) \"T\") ![map](/m.png). " + code); got != "See `a[0]` map. "+code {
+		t.Errorf("got %q", got)
 	}
 }

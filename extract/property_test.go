@@ -30,7 +30,7 @@ func TestProperties(t *testing.T) {
 	}, words, place))
 
 	markdown := gen.SliceOf(gen.OneConstOf("# Title\n", "\n", "```go\n", "```\n", "| a | b |\n", "|---|---|\n", "- item\n", "长句子。",
-		strings.Repeat("Some words here. ", 40))).Map(func(parts []string) string { return strings.Join(parts, "") })
+		"`term`\n: ", "\n\n  ", "\n- ", "[a](b)", strings.Repeat("Some words here. ", 40))).Map(func(parts []string) string { return strings.Join(parts, "") })
 	properties.Property("chunks hold all the text once", prop.ForAll(chunksCover, markdown))
 	properties.Property("windows hold all the text once", prop.ForAll(windowsCover, markdown, gen.IntRange(200, 2000)))
 	properties.TestingRun(t, gopter.NewFormatedReporter(false, 100, t.Output()))

@@ -16,9 +16,9 @@ type Heading struct {
 // Outline lists the headings of a Markdown document, in order.
 func Outline(markdown string) []Heading {
 	var outline []Heading
-	for b := range blocks(markdown) {
+	for _, b := range blockList(markdown) {
 		if b.kind == heading {
-			level, title := headingOf(markdown[b.start:b.end])
+			level, title := headingOf(b.text(markdown))
 			outline = append(outline, Heading{level, headingText(title), b.start})
 		}
 	}
@@ -49,7 +49,7 @@ func Window(markdown string, offset, maxChars int) Part {
 	end := start + cutBefore(rest, advance(rest, max(maxChars, 1)))
 	var before, after string
 	var previous block
-	for b := range blocks(markdown) {
+	for _, b := range blockList(markdown) {
 		if b.start >= end {
 			break
 		}
@@ -61,8 +61,8 @@ func Window(markdown string, offset, maxChars int) Part {
 		}
 		previous = b
 	}
-	// A heading belongs with the text below it.
-	if previous.kind == heading && end < len(markdown) && previous.start > (start+end)/2 {
+	// A heading or a term belongs with the text below it.
+	if previous.leads() && end < len(markdown) && previous.start > (start+end)/2 {
 		end = previous.start
 	}
 	part := Part{Text: markdown[start:end], Start: start}
@@ -74,4 +74,23 @@ func Window(markdown string, offset, maxChars int) Part {
 		part.Next = end
 	}
 	return part
+}
+
+// EntryEnd returns where the definition ends whose term stands at offset, or 0 if no term does.
+func EntryEnd(markdown string, offset int) int {
+	var entry *scope
+	for _, b := range blockList(markdown) {
+		switch {
+		case entry != nil && !entry.holds(b):
+			return b.start
+		case entry == nil && b.end > offset && b.kind != term:
+			return 0
+		case entry == nil && b.end > offset:
+			entry = &scope{block: b}
+		}
+	}
+	if entry == nil {
+		return 0
+	}
+	return len(markdown)
 }

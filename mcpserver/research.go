@@ -36,7 +36,7 @@ func (w *wiring) wireResearch() []tool.Tool {
 	w.reportTyping(sources)
 	reader := research.New(research.Options{
 		Transport: w.guard.Transport(), Ledger: sources, Renderer: chrome,
-		Credentials: logintools.Signer{Env: w.login, Browser: chrome}, Scrub: w.secrets.Scrub,
+		Credentials: logintools.Signer{Env: w.login, Browser: chrome}, Scrub: w.secrets.ScrubKnown,
 		SavedLogins: w.config.ProfileDir != "" || w.config.CDPURL != "",
 		Version:     w.config.Version, CacheDir: w.config.CacheDir,
 		MaxPages: config.PageBudget, Spacing: config.Spacing, IgnoreRobots: config.IgnoreRobots,

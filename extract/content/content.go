@@ -45,6 +45,8 @@ type Page struct {
 	Hidden []string
 	// Links holds each visible http or https link once, in page order.
 	Links []Link
+	// Anchors tells where each id of the page leads.
+	Anchors map[string]Anchor
 	// Refresh is the page's meta refresh to another address, or nil.
 	Refresh *Refresh
 	// Next is the address of the next page of a series, or "".
@@ -74,9 +76,11 @@ func Parse(source, pageURL string) (*Page, error) {
 	main := pick.Main(blocks, doc.Head)
 
 	page.Title = titleOf(doc.Head, main.Headline)
-	page.Markdown = block.Markdown(main.Blocks)
+	var mainLines, wholeLines []int
+	page.Markdown, mainLines = block.Markdown(main.Blocks)
 	page.Text = block.Text(main.Body, "\n\n")
-	page.Whole = block.Markdown(blocks.Blocks)
+	page.Whole, wholeLines = block.Markdown(blocks.Blocks)
+	page.Anchors = anchorsOf(blocks, main.Blocks, mainLines, wholeLines)
 	page.Visible = block.Text(blocks.Blocks, "\n")
 	page.Hidden = hidden
 	page.Links = linksOf(blocks, main.Blocks)

@@ -36,6 +36,8 @@ type Block struct {
 	Cells                                                *Cells // of a table
 
 	nest *nest
+	// entry is set on a term of a definition list. Terms that share a definition share it.
+	entry *nest
 }
 
 // A Link is an anchor with the text that it has in one block.
@@ -71,12 +73,14 @@ type Page struct {
 	Links []Link
 	// Anchors maps an id to the blocks [first, end) that it names.
 	Anchors map[string][2]int
+	// Rows maps an id inside a table to the line of the table's Markdown that holds it.
+	Rows map[string]int
 }
 
-// nest is a list item or quotation around a block.
+// nest is a list item, quotation or definition around a block.
 type nest struct {
 	parent *nest
-	marker string // "- ", "3. " or "> "
+	marker string // "- ", "3. ", "> " or definitionMarker
 	list   *html.Node
 	depth  int
 }

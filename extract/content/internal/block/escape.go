@@ -66,8 +66,9 @@ func escape(out []byte, word string, at position) []byte {
 // blockOpener returns the index of the character by which a line's first word would begin a
 // heading, list, quotation, rule or table, or -1.
 func blockOpener(word string) int {
-	if word[0] == '>' || word[0] == '|' || word == "+" || word == "*" || strings.Trim(word, "#") == "" ||
-		strings.Trim(word, "=") == "" || strings.Trim(word, "-|:") == "" {
+	madeOf := func(signs string) bool { return strings.Trim(word, signs) == "" }
+	marker, rule := word == "+" || word == "*" || madeOf("#"), madeOf("=") || madeOf("-|:")
+	if word[0] == '>' || word[0] == '|' || marker || rule {
 		return 0
 	}
 	if rest := strings.TrimLeft(word, "0123456789"); rest != word && (rest == "." || rest == ")") {

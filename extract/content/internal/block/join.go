@@ -20,15 +20,21 @@ func Text(blocks []*Block, separator string) string {
 	return out.String()
 }
 
-// Markdown joins the blocks into a document, inside their lists and quotations.
-func Markdown(blocks []*Block) string {
+// Markdown joins the blocks into a document, inside their lists, quotations and definitions.
+// It also returns the line, from 0, on which each block begins.
+func Markdown(blocks []*Block) (markdown string, lines []int) {
 	var out strings.Builder
 	var previous, chain []*nest
+	termed := map[*nest]bool{} // a definition whose term was left out would pass for that of other text
+	line, counted := 0, 0
 	for i, b := range blocks {
 		chain = chain[:0]
 		for n := b.nest; n != nil; n = n.parent {
-			chain = append(chain, n)
+			if n.marker != definitionMarker || termed[n] {
+				chain = append(chain, n)
+			}
 		}
+		termed[b.entry] = true
 		slices.Reverse(chain)
 		shared := 0
 		for shared < min(len(chain), len(previous)) && chain[shared] == previous[shared] {
@@ -36,10 +42,13 @@ func Markdown(blocks []*Block) string {
 		}
 		if i > 0 {
 			out.WriteByte('\n')
-			if !continuesList(previous, chain, shared) || blocks[i-1].Kind == Table {
+			tight := continuesList(previous, chain, shared) && blocks[i-1].Kind != Table
+			if !tight && !continuesEntry(blocks[i-1], b, chain[shared:]) {
 				out.WriteString(strings.TrimRight(indent(chain[:shared]), " ") + "\n")
 			}
 		}
+		line, counted = line+strings.Count(out.String()[counted:], "\n"), out.Len()
+		lines = append(lines, line)
 		out.WriteString(indent(chain[:shared]))
 		for _, n := range chain[shared:] {
 			out.WriteString(n.marker)
@@ -51,7 +60,7 @@ func Markdown(blocks []*Block) string {
 		}
 		previous, chain = chain, previous
 	}
-	return out.String()
+	return out.String(), lines
 }
 
 // continuesList reports whether the block begins the next item, or a sub-list, which need no
@@ -70,7 +79,7 @@ func continuesList(previous, chain []*nest, shared int) bool {
 func indent(chain []*nest) string {
 	prefix := ""
 	for _, n := range chain {
-		if n.list == nil {
+		if n.list == nil && n.marker != definitionMarker {
 			prefix += n.marker
 		} else {
 			prefix += strings.Repeat(" ", len(n.marker))

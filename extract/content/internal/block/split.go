@@ -27,11 +27,14 @@ type splitter struct {
 	number  int  // of the next item in the current list
 	step    int  // -1 in a reversed list
 	oneLine bool // inside a table cell
+
+	terms   definitions
+	cellIDs []string // of the table row being read
 }
 
 // Split cuts body into blocks.
 func Split(body *html.Node, urls *dom.Resolver) *Page {
-	s := &splitter{page: &Page{Anchors: map[string][2]int{}}, urls: urls}
+	s := &splitter{page: &Page{Anchors: map[string][2]int{}, Rows: map[string]int{}}, urls: urls}
 	s.element(body)
 	boxes := s.page.Boxes[:0]
 	for i, box := range s.page.Boxes {
@@ -92,15 +95,25 @@ func (s *splitter) element(n *html.Node) {
 		s.inline(n)
 	}
 	s.box = box.Parent
-	if id := dom.Attr(n, "id"); id != "" {
-		s.page.Anchors[id] = [2]int{first, max(len(s.page.Blocks), first+1)}
-	} else if name := dom.Attr(n, "name"); name != "" && n.DataAtom == atom.A {
-		s.page.Anchors[name] = [2]int{first, first + 1}
-	}
+	s.name(n, first)
 	if p := box.Parent; p != nil {
 		p.Elements += box.Elements + 1
 		p.Images += box.Images
 		p.Fields += box.Fields
+	}
+}
+
+// name notes the ids of n, whose blocks begin at first. As in a browser, an id that is
+// used twice leads to its first use.
+func (s *splitter) name(n *html.Node, first int) {
+	for _, id := range dom.IDs(n) {
+		if _, used := s.page.Anchors[id]; used {
+			continue
+		}
+		s.page.Anchors[id] = [2]int{first, max(len(s.page.Blocks), first+1)}
+		if s.oneLine {
+			s.cellIDs = append(s.cellIDs, id)
+		}
 	}
 }
 
@@ -120,6 +133,8 @@ func (s *splitter) structure(n *html.Node) {
 		s.kind = Label
 	case n.DataAtom == atom.Blockquote:
 		s.enter("> ", nil)
+	case dom.Is(atom.Dl, atom.Dt, atom.Dd)(n):
+		defer s.define(n)()
 	case n.DataAtom == atom.Ol:
 		s.number, s.step = 1, 1
 		if dom.Has(n, "reversed") {
@@ -152,7 +167,9 @@ func numberOr(text string, fallback int) int {
 	return fallback
 }
 
-func (s *splitter) enter(marker string, list *html.Node) {
+func (s *splitter) enter(marker string, list *html.Node) { s.nest = s.inner(marker, list) }
+
+func (s *splitter) inner(marker string, list *html.Node) *nest {
 	next := &nest{parent: s.nest, marker: marker, list: list}
 	if s.nest != nil && s.nest.depth+1 >= maxIndent {
 		next.parent = s.nest.parent
@@ -160,7 +177,7 @@ func (s *splitter) enter(marker string, list *html.Node) {
 	if next.parent != nil {
 		next.depth = next.parent.depth + 1
 	}
-	s.nest = next
+	return next
 }
 
 // boundary ends the current block where another begins. A heading stays in one piece.
@@ -194,6 +211,9 @@ func (s *splitter) flush() {
 		}
 	case b.Kind == Label && !strings.Contains(b.Markdown, "*") && b.Monospace == 0:
 		b.Markdown = "**" + b.Markdown + "**"
+	}
+	if s.terms.reading && b.Kind == Paragraph {
+		b.entry = s.entry()
 	}
 	s.add(b)
 }

@@ -33,7 +33,9 @@ func (s *splitter) table(n *html.Node) bool {
 		}
 	}
 	rows := make([][]cell, len(g.Rows))
+	ids := make([][]string, len(g.Rows))
 	for y, nodes := range g.Rows {
+		s.cellIDs = nil
 		rows[y] = make([]cell, len(nodes))
 		var own []string
 		for x, node := range nodes {
@@ -44,10 +46,12 @@ func (s *splitter) table(n *html.Node) bool {
 			case y > 0 && g.Rows[y-1][x] == node:
 				rows[y][x] = rows[y-1][x].repeated()
 			default:
+				s.name(node.Parent, len(s.page.Blocks))
 				rows[y][x] = s.cell(node, b)
 				own = append(own, rows[y][x].text)
 			}
 		}
+		ids[y] = s.cellIDs
 		if line := strings.Trim(strings.Join(own, "\t"), "\t"); line != "" {
 			text.WriteString(line + "\n")
 		}
@@ -62,8 +66,12 @@ func (s *splitter) table(n *html.Node) bool {
 		b.Cells.Headers = names
 	}
 	markdown.WriteString(strings.Repeat("| --- ", len(headers)) + "|\n")
-	for _, row := range rows[g.HeaderRows:] {
+	firstLine := strings.Count(markdown.String(), "\n")
+	for y, row := range rows[g.HeaderRows:] {
 		if slices.ContainsFunc(row, func(c cell) bool { return c.text != "" }) {
+			for _, id := range ids[g.HeaderRows+y] {
+				s.page.Rows[id] = firstLine + len(b.Cells.Rows)
+			}
 			b.Cells.Rows = append(b.Cells.Rows, writeRow(&markdown, row))
 		}
 	}

@@ -50,6 +50,7 @@ func Code(body *html.Node) {
 		code := dom.Code.New(text)
 		name := languageOf(language)
 		code.Attr = []html.Attribute{{Key: "lang", Val: name}, {Key: "id", Val: dom.Attr(n, "id")}}
+		dom.InheritIDs(code, n)
 		dom.Replace(n, code)
 		dropToolbar(code, name)
 		return false

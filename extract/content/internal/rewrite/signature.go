@@ -10,8 +10,9 @@ import (
 // isSignature recognises a declaration that Sphinx, rustdoc or Javadoc sets in spans. As prose, its
 // stars and underscores would be escaped.
 func isSignature(n *html.Node) bool {
-	named := n.DataAtom == atom.Dt && dom.HasClass(n, "sig") || dom.HeadingLevel(n) > 0 && dom.HasClass(n, "code-header") ||
-		dom.HasClass(n, "member-signature")
+	sphinx := n.DataAtom == atom.Dt && dom.HasClass(n, "sig")
+	rustdoc := dom.HeadingLevel(n) > 0 && dom.HasClass(n, "code-header")
+	named := sphinx || rustdoc || dom.HasClass(n, "member-signature")
 	return named && dom.Find(n, 2000, func(c *html.Node) bool {
 		return dom.Is(atom.Pre, atom.Sup, atom.Sub, atom.S, atom.Del)(c) || dom.InlineMath.On(c)
 	}) == nil
@@ -19,6 +20,7 @@ func isSignature(n *html.Node) bool {
 
 // setAsCode makes one code span of a signature, without its links to itself and to the source.
 func setAsCode(n *html.Node) {
+	dom.InheritIDs(n, n)
 	dom.Elements(n, func(c *html.Node) bool {
 		if dom.HasClass(c, "headerlink", "viewcode-link") {
 			dom.Remove(c)

@@ -1,0 +1,130 @@
+package extract
+
+import (
+	"iter"
+	"slices"
+	"strings"
+)
+
+// A scope is a heading or a term, while the text below it lasts.
+type scope struct {
+	block
+	level int    // of a heading
+	name  string // as plain text
+	// apart is set on a term whose definition is a passage of its own.
+	apart bool
+}
+
+func (s scope) holds(b block) bool {
+	if s.kind == term {
+		return b.indent > s.column || b.defines && b.indent == s.column
+	}
+	return b.indent >= s.column
+}
+
+func (b block) leads() bool { return b.kind == heading || b.kind == term }
+
+// A trail is the headings and terms above a block, the outermost first.
+type trail []scope
+
+// leave returns the part of the trail that still holds at b.
+func (t trail) leave(markdown string, b block) trail {
+	level := 0
+	if b.kind == heading {
+		level, _ = headingOf(b.text(markdown))
+	}
+	ends := func(s scope) bool { return !s.holds(b) || level > 0 && s.level >= level && s.column == b.column }
+	if i := slices.IndexFunc(t, ends); i >= 0 {
+		return t[:i]
+	}
+	return t
+}
+
+// maxTrail bounds the nesting that is followed.
+const maxTrail = 16
+
+// enter returns the trail below b.
+func (t trail) enter(markdown string, b block) trail {
+	s := scope{block: b}
+	switch b.kind {
+	case heading:
+		var title string
+		s.level, title = headingOf(b.text(markdown))
+		s.name = headingText(title)
+	case term:
+		var names []string
+		for line := range strings.Lines(b.text(markdown)) {
+			names = append(names, squeeze(plainLine(line, false)))
+		}
+		s.name = strings.Join(names, "\n")
+	default:
+		return t
+	}
+	return append(t[:min(len(t), maxTrail-1)], s)
+}
+
+// A Place is a paragraph, list item, code block, table row, heading or term of
+// a Markdown document, with what it stands under. The names are plain text.
+type Place struct {
+	// Headings and Terms are those above it, the outermost first. A term with
+	// several names has a line for each.
+	Headings, Terms []string
+	// Columns is the header of the table, for a row.
+	Columns    []string
+	Start, End int
+}
+
+// Places yields the places of a document, in order.
+func Places(markdown string) iter.Seq[Place] {
+	return func(yield func(Place) bool) {
+		var above trail
+		for _, b := range blockList(markdown) {
+			above = above.leave(markdown, b)
+			p := Place{Start: b.start, End: b.end}
+			for _, s := range above {
+				if s.kind == heading {
+					p.Headings = append(p.Headings, s.name)
+				} else {
+					p.Terms = append(p.Terms, s.name)
+				}
+			}
+			above = above.enter(markdown, b)
+			if b.kind != table {
+				if !yield(p) {
+					return
+				}
+				continue
+			}
+			header, _, _ := strings.Cut(b.head, "\n")
+			p.Columns = cellsOf(header)
+			for p.Start, p.End = range b.rows(markdown) {
+				if !yield(p) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// PlaceOf returns the place that holds offset, or else the next one.
+func PlaceOf(markdown string, offset int) Place {
+	for p := range Places(markdown) {
+		if offset < p.End {
+			return p
+		}
+	}
+	return Place{Start: len(markdown), End: len(markdown)}
+}
+
+// cellsOf returns the cells of a table's row as plain text.
+func cellsOf(row string) []string {
+	cells := strings.Split(plainLine(strings.TrimSpace(row), false), "\t")
+	if len(cells) < 3 {
+		return nil
+	}
+	cells = cells[1 : len(cells)-1]
+	for i, cell := range cells {
+		cells[i] = squeeze(cell)
+	}
+	return cells
+}
