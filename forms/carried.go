@@ -26,8 +26,7 @@ func (s *step) uncommitted() bool {
 	}
 	if got := single(s.field.Value); !widget && (s.field.Kind != Radios || s.field.traits.Native) {
 		// An input without a name sends only its copy, which may have been cut.
-		return (s.field.Kind == Text || s.field.Kind == RichText) && !s.field.traits.Named && len(now) == 1 && now[0] != "" && !slices.Equal(now, was) &&
-			strings.HasPrefix(got, now[0]) && value.Compare(got, now[0], s.field.format()) == value.Different
+		return s.field.sentByCopy() && !slices.Equal(now, was) && cutShort(got, now, s.field.format())
 	}
 	if s.picked && slices.Equal(now, was) && s.carriesSomethingElse() {
 		return false
@@ -50,11 +49,37 @@ func (s *step) carriesOtherDay() bool {
 	return err == nil && held.Day > 0 && held != want
 }
 
+// sentByCopy reports whether the field is text that only a hidden control can send.
+func (f *Field) sentByCopy() bool {
+	return (f.Kind == Text || f.editor()) && !f.traits.Named && len(f.traits.Carried) > 0
+}
+
+// cutShort reports whether the only copy of a text is a mere beginning of it.
+func cutShort(text string, copies []string, format value.Format) bool {
+	return len(copies) == 1 && copies[0] != "" && strings.HasPrefix(text, copies[0]) && value.Compare(text, copies[0], format) == value.Different
+}
+
 // uncopied reports whether a text that is sent only by way of a hidden control
-// is not in that yet. Editors usually copy theirs on sending.
+// is not in that yet: the control is empty, or still has the text that was replaced.
 func (s *step) uncopied() bool {
-	f := &s.field
-	return (f.Kind == Text || f.Kind == RichText) && !f.traits.Named && !f.Empty() && len(f.traits.Carried) > 0 && strings.Join(f.traits.Carried, "") == ""
+	f, was := &s.field, &s.before
+	if !f.sentByCopy() || f.Empty() {
+		return false
+	}
+	copied := strings.Join(f.traits.Carried, "")
+	if copied == "" {
+		return true
+	}
+	old, _, _ := strings.Cut(single(was.Value), "\n")
+	untouched := slices.Equal(f.traits.Carried, was.traits.Carried) && !slices.Equal(f.Value, was.Value)
+	return untouched && old != "" && strings.Contains(copied, old) && !strings.Contains(copied, single(f.Value))
+}
+
+// copiedOnSending reports whether there is evidence that an uncopied text will
+// be sent. An editor library that replaces a text area writes to it then.
+func (s *step) copiedOnSending() bool {
+	traits := &s.field.traits
+	return traits.Late || traits.Replaces && (s.modelled || s.field.Kind == Code)
 }
 
 // carriesSomethingElse reports whether the hidden controls only happen to stand

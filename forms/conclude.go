@@ -60,14 +60,17 @@ func (f *filler) conclude(ctx context.Context, s *step, movedOn bool) Result {
 			r.Reason = "typed as free text; it is not one of the suggestions"
 		} else if s.late && len(field.traits.Carried) == 0 {
 			r.Reason = "the page takes it up only when the form is sent"
-		} else if s.uncopied() {
-			r.Reason = "the hidden input behind it is still empty; the submit checks that it is sent"
+		} else if s.uncopied() && !s.copiedOnSending() {
+			r.Verdict, r.Pending = Uncertain, true
+			r.Reason = "it shows the text, but the hidden input that is sent does not have it yet; only a submit can prove it"
 		}
 	case s.refusal != nil:
 		r.Verdict, r.Reason, r.Candidates = s.refusal.verdict, s.refusal.reason, s.refusal.candidates
 		if r.Verdict == Mismatch {
 			r.Reason += "; it was left as it was"
 		}
+	case r.Verdict == Uncertain:
+		r.Reason = "the text was entered, but the editor does not give all of it back"
 	case s.free:
 		_, no := soleOption(single(s.values), s.offered, nil)
 		r.Verdict, r.Reason, r.Candidates = no.verdict, no.reason, no.candidates
@@ -81,7 +84,7 @@ func (f *filler) conclude(ctx context.Context, s *step, movedOn bool) Result {
 	if field.Sensitive {
 		r.Want, r.Got = nil, nil
 	}
-	s.verdict = r.Verdict
+	s.verdict, s.pending = r.Verdict, r.Pending
 	return r
 }
 
@@ -172,7 +175,7 @@ func (f *filler) remember(ctx context.Context, report *Report) {
 		if s.gone || s.verdict == NotEditable && (s.field.Disabled || s.field.ReadOnly) {
 			continue
 		}
-		n := note{s.field.id(), s.field.Value, !s.verdict.OK(), !slices.Equal(s.field.Value, s.before.Value), s.uncommitted(), s.secret}
+		n := note{s.field.id(), s.field.Value, !s.verdict.OK() && !s.pending, !slices.Equal(s.field.Value, s.before.Value), s.uncommitted(), s.secret}
 		notes[s.field.frame], byPlace[place{s.field.frame, n.ID}] = append(notes[s.field.frame], n), n
 	}
 	// This runs even if the caller has given up, or the guard would block their typing.

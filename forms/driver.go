@@ -63,8 +63,8 @@ func (d *driver) drive(ctx context.Context) error {
 		return d.number(ctx)
 	case Split:
 		return d.split(ctx)
-	case RichText:
-		return d.richText(ctx)
+	case RichText, Code:
+		return d.editor(ctx)
 	case File:
 		return d.upload(ctx)
 	}

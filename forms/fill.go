@@ -159,6 +159,8 @@ func (f *filler) due() []*step {
 			return true // a code that sent itself was refused; more tries could lock the account
 		case s.refusal != nil:
 			return !s.refusal.passing || s.triedAt == f.entered && s.rested
+		case s.field.Partial:
+			return s.attempts > 0 // entering it again would not make it readable
 		}
 		return s.judge().OK()
 	})

@@ -48,11 +48,11 @@ func verdictsOf(report *forms.Report) string {
 func explain(report *forms.Report) string {
 	var b strings.Builder
 	for _, r := range report.Results {
-		fmt.Fprintf(&b, "\n  %s %q: holds %q %s %q", r.Verdict, r.Key, r.Got, r.Reason, r.Candidates)
+		fmt.Fprintf(&b, "\n  %s %q: holds %.200q %s %q", r.Verdict, r.Key, r.Got, r.Reason, r.Candidates)
 	}
 	if report.Form != nil {
 		for _, f := range report.Form.Fields {
-			fmt.Fprintf(&b, "\n    %s %q (%s) = %q", f.Kind, f.Title(), f.Group, f.Value)
+			fmt.Fprintf(&b, "\n    %s %q (%s) = %.200q", f.Kind, f.Title(), f.Group, f.Value)
 		}
 	}
 	return b.String()

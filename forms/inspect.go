@@ -39,10 +39,21 @@ type scannedForm struct {
 }
 
 // Inspect reads the forms of every visible frame of a tab.
+// Of a code editor that [Fill] has not filled, it reads only what is drawn.
 func Inspect(ctx context.Context, tab *browser.Tab) ([]Form, error) {
+	return inspect(ctx, tab, false)
+}
+
+// InspectWhole is [Inspect] with the whole text of each code editor. Reading
+// that moves the editor's caret to its end.
+func InspectWhole(ctx context.Context, tab *browser.Tab) ([]Form, error) {
+	return inspect(ctx, tab, true)
+}
+
+func inspect(ctx context.Context, tab *browser.Tab, whole bool) ([]Form, error) {
 	var all []Form
 	for _, frame := range tab.Frames() {
-		found, err := inspectFrame(ctx, frame)
+		found, err := inspectFrame(ctx, frame, whole)
 		// A frame that is on its way in or out must not fail the whole page.
 		if err != nil && (frame == tab.Main() || ctx.Err() != nil) {
 			return nil, err
@@ -55,9 +66,9 @@ func Inspect(ctx context.Context, tab *browser.Tab) ([]Form, error) {
 	return all, nil
 }
 
-func inspectFrame(ctx context.Context, frame *browser.Frame) ([]Form, error) {
+func inspectFrame(ctx context.Context, frame *browser.Frame, whole bool) ([]Form, error) {
 	var scanned []scannedForm
-	if err := call(ctx, frame, &scanned, "formInspect"); err != nil || len(scanned) == 0 {
+	if err := call(ctx, frame, &scanned, "formInspect", whole); err != nil || len(scanned) == 0 {
 		return nil, err
 	}
 	var frameLabel string
@@ -87,7 +98,7 @@ func inspectFrame(ctx context.Context, frame *browser.Frame) ([]Form, error) {
 		// An editor or a card field that has a frame to itself is labelled outside it.
 		if len(scanned) == 1 && len(form.Fields) == 1 && frameLabel != "" {
 			f := &form.Fields[0]
-			if f.Label == "" || f.Kind == RichText {
+			if f.Label == "" || f.editor() {
 				f.Label, frameLabel = frameLabel, f.Label
 			}
 			f.traits.Aliases = append(f.traits.Aliases, frameLabel)

@@ -19,6 +19,8 @@ func filledIf(ok bool) Verdict {
 func (s *step) judge() Verdict {
 	f := &s.field
 	switch {
+	case f.Partial:
+		return Uncertain
 	case f.Kind == Checkbox:
 		on, ok := s.ticks()
 		return filledIf(ok && on != f.Empty())
@@ -52,13 +54,13 @@ func (s *step) judgeText() Verdict {
 	f := &s.field
 	want, got := strings.Join(s.values, ", "), strings.Join(f.Value, ", ")
 	switch likeness := value.Compare(want, got, f.format()); {
-	case likeness == value.Same, likeness == value.Equivalent && f.Kind == RichText && strings.Join(strings.Fields(want), " ") == strings.Join(strings.Fields(got), " "):
+	case likeness == value.Same:
 		return Filled
 	case f.Part != "" && f.Part != "year" && sameInteger(want, got):
 		return Filled
 	case likeness == value.Equivalent:
 		return Reformatted
-	case f.Kind == Text || f.Kind == Textarea || f.Kind == RichText || f.Kind == Chips || s.typed == "":
+	case f.Kind == Text || f.Kind == Textarea || f.editor() || f.Kind == Chips || s.typed == "":
 		return Mismatch
 	case got == s.typed && f.Kind == Split:
 		return Filled

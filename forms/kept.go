@@ -2,18 +2,107 @@ package forms
 
 import (
 	"context"
+	"errors"
+	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/readback-mcp/readback/browser"
 )
 
+// TextField finds the text field or editor that a target names. It is
+// [browser.Tab.ResolveField], and also knows an editor by its label in a form.
+func TextField(ctx context.Context, tab *browser.Tab, target string) (*browser.Element, error) {
+	el, err := tab.ResolveField(browser.WithPatience(ctx, 0), target)
+	if err == nil {
+		var ref string
+		if err := el.Call(ctx, pageScript, "typingField", &ref); err != nil || ref != "" {
+			return el.Frame.Element(ref), err
+		}
+	}
+	all, err := Inspect(ctx, tab)
+	if err != nil {
+		return nil, err
+	}
+	if _, found := newCatalog(inScope(all)...).find(&job{Entry: Entry{Key: target}}); len(found) == 1 && found[0].fields[0].editor() {
+		return found[0].form.Frame.Element(found[0].fields[0].Ref), nil
+	}
+	return tab.ResolveField(ctx, target)
+}
+
+// Type puts text in place of what a text field or editor holds, and leaves the
+// focus there. With byKeys it types key by key, but never presses Enter or Tab:
+// a text that holds one goes in whole, up to its last character.
+func Type(ctx context.Context, field *browser.Element, text string, byKeys bool) error {
+	var begun struct {
+		ID      string // set for an editor
+		OneLine bool
+	}
+	if err := field.Call(ctx, pageScript, "typingBegin", &begun); err != nil {
+		return err
+	}
+	if begun.OneLine {
+		text = oneLine.Replace(text)
+	}
+	whole, keyed := text, ""
+	if last, size := utf8.DecodeLastRuneInString(text); byKeys && !strings.ContainsFunc(text, unicode.IsControl) {
+		whole, keyed = "", text
+	} else if byKeys && !unicode.IsControl(last) {
+		whole, keyed = text[:len(text)-size], text[len(text)-size:]
+	}
+	var err error
+	if begun.ID == "" {
+		err = field.Replace(ctx, whole)
+	} else {
+		err = typeInEditor(ctx, field, begun.ID, whole)
+	}
+	if err != nil || keyed == "" {
+		return err
+	}
+	return field.Frame.Tab().TypeKeys(ctx, keyed)
+}
+
+func typeInEditor(ctx context.Context, field *browser.Element, id, text string) error {
+	d := &driver{filler: &filler{tab: field.Frame.Tab()}, step: &step{values: []string{text}}, frame: field.Frame, id: id}
+	defer func() { _ = call(context.WithoutCancel(ctx), d.frame, nil, "formRemember", "", nil) }() // lifts the guard on typing
+	err := d.reread(ctx)
+	if err == nil && d.field.ReadOnly {
+		err = d.obstacle("read-only")
+	} else if err == nil {
+		err = d.editor(ctx)
+	}
+	if no, ok := errors.AsType[*refusal](err); ok {
+		described, _ := field.Describe(ctx)
+		return &browser.NotActionableError{Element: described, Reason: strings.TrimPrefix(no.reason, "it is ")}
+	}
+	return err
+}
+
+// Leave takes the focus out of a field after [Type], since that is when many
+// pages rewrite a value, and reports whether it did. It does not if that would
+// close a list of suggestions, or end an edit in place.
+func Leave(ctx context.Context, field *browser.Element) (left bool, err error) {
+	err = field.Call(ctx, pageScript, "typingLeave", &left)
+	return left, err
+}
+
+// Resume gives a text field or editor the focus, unless it has it.
+func Resume(ctx context.Context, field *browser.Element) error {
+	var ref string
+	if err := field.Call(ctx, pageScript, "typingKeys", &ref); err != nil || ref == "" {
+		return err
+	}
+	return field.Frame.Element(ref).Focus(browser.WithPatience(ctx, 0))
+}
+
 // Kept judges a text field that was given text by other means than [Fill], by
-// the same rule. The verdict is [Filled], [Reformatted] or [Mismatch].
+// the same rule. The verdict is [Filled], [Reformatted], [Mismatch] or [Uncertain].
 func Kept(ctx context.Context, field *browser.Element, text string) (Verdict, browser.Value, error) {
 	held, err := field.Value(ctx)
 	if err != nil {
 		return Mismatch, held, err
 	}
-	if held.Text == text {
+	if held.Text == text && !held.Rich {
 		return Filled, held, nil
 	}
 	var found scannedField
@@ -21,6 +110,11 @@ func Kept(ctx context.Context, field *browser.Element, text string) (Verdict, br
 		return Mismatch, held, err
 	}
 	s := step{values: []string{text}, field: found.in(field.Frame, "", "")}
-	s.field.Value = []string{held.Text}
+	if s.field.editor() {
+		held.Text = single(s.field.Value)
+	}
+	if s.field.Value = []string{held.Text}; s.field.Partial {
+		return Uncertain, held, nil
+	}
 	return s.judgeText(), held, nil
 }

@@ -38,6 +38,7 @@ type Form struct {
 	Buttons []Button `json:"buttons,omitempty"`
 
 	hidden []string // labels of the controls that a person cannot see
+	front  bool     // it is in the dialog that lies over all else
 }
 
 // A Button is a button of a form that is no part of a field.
@@ -69,7 +70,9 @@ const (
 	Slider   Kind = "slider"
 	Chips    Kind = "chips"
 	RichText Kind = "richtext"
-	File     Kind = "file"
+	// Code is a code editor, such as Monaco, CodeMirror or Ace.
+	Code Kind = "code"
+	File Kind = "file"
 	// Split is one value spread over several boxes, such as a one-time code.
 	Split Kind = "split"
 )
@@ -105,6 +108,8 @@ type Field struct {
 	// Value is what the field holds: text, the chosen options' texts, file
 	// names, or "true" or "false".
 	Value []string `json:"value,omitempty"`
+	// Partial is set if Value is only what a code editor has drawn. See [InspectWhole].
+	Partial bool `json:"partial,omitempty"`
 	// Names are the names of its controls, hidden ones included.
 	Names []string `json:"names,omitempty"`
 	// Sent is what a native submission would carry for it.
@@ -162,7 +167,7 @@ func (f *Field) Empty() bool {
 // Drifted reports whether a filled field no longer holds the value that was
 // read back. A change of format alone is no drift.
 func (f *Field) Drifted() bool {
-	if !f.Filled || slices.Equal(f.Value, f.Verified) {
+	if !f.Filled || f.Partial || slices.Equal(f.Value, f.Verified) {
 		return false
 	}
 	if !f.typed() || len(f.Value) != 1 || len(f.Verified) != 1 {
@@ -176,6 +181,9 @@ func (f *Field) typed() bool {
 	return f.Kind == Text || f.Kind == Textarea || f.Kind == Number || f.Kind == Split
 }
 
+// editor reports whether the field is a code or rich-text editor.
+func (f *Field) editor() bool { return f.Kind == Code || f.Kind == RichText }
+
 func (f *Field) format() value.Format {
 	inputType := f.Type
 	if strings.HasSuffix(f.Autocomplete, "password") {
@@ -187,8 +195,11 @@ func (f *Field) format() value.Format {
 		Prefix: f.traits.Prefix,
 		Layout: value.FindLayout(f.traits.Hints...),
 		Locale: f.traits.Locale,
+		Shape:  shapes[f.Kind],
 	}
 }
+
+var shapes = map[Kind]value.Shape{Textarea: value.Lines, RichText: value.Paragraphs, Code: value.Source}
 
 // traits is what matching and the drivers need to know beyond the public model.
 type traits struct {
@@ -206,6 +217,8 @@ type traits struct {
 	Picker      bool     // it seems to open a calendar or a list
 	Suggests    bool     // a list of suggestions seems to be folded away beside it
 	Stranded    bool     // its text is sent only by a hidden control, which nothing will write
+	Replaces    bool     // it is an editor that was put in the place of a <textarea>
+	Late        bool     // the page was seen to write its hidden control on sending
 	Own         string   // the value attribute of a checkbox
 	Prompt      string   // the text of the chosen option of a <select>, if its value is empty
 	Chips       bool     // its markup speaks of chips or tags

@@ -38,6 +38,7 @@ type step struct {
 	rested        bool // the page had settled before that attempt
 	refusal       *refusal
 	verdict       Verdict // the final one
+	pending       bool    // as in Result
 
 	// What the driver learned, for judging.
 	typed      string         // the spelling that was entered
@@ -47,6 +48,7 @@ type step struct {
 	offered    []value.Option // all that were seen
 	picked     bool           // the value came out of a list or calendar
 	free       bool           // it was typed into a widget that does not offer it
+	modelled   bool           // it is an editor whose own script took the text
 	late       bool           // its hidden control is written only on sending
 	date       *value.Date    // the day that was picked in a calendar
 	files      []string       // the names of the files that were given
@@ -82,7 +84,7 @@ func plan(c candidate, e Entry) ([]*step, *refusal) {
 	values := slices.Clone(e.Values)
 	// Some callers can only pass strings. In a text field, JSON is just text.
 	var list []string
-	if f := c.fields[0]; len(values) == 1 && !f.typed() && f.Kind != RichText && strings.HasPrefix(values[0], "[") && json.Unmarshal([]byte(values[0]), &list) == nil {
+	if f := c.fields[0]; len(values) == 1 && !f.typed() && !f.editor() && strings.HasPrefix(values[0], "[") && json.Unmarshal([]byte(values[0]), &list) == nil {
 		values = list
 	}
 	each := [][]string{slices.DeleteFunc(values, func(v string) bool { return v == "" })}
@@ -90,7 +92,7 @@ func plan(c candidate, e Entry) ([]*step, *refusal) {
 	switch {
 	case e.Origin != "" && e.Origin != c.fields[0].Origin:
 		no = &refusal{verdict: NotEditable, reason: "the value may not be entered on the field's origin", candidates: []string{c.fields[0].Origin}}
-	case e.Secret && e.Origin != "" && !c.fields[0].typed() && c.fields[0].Kind != RichText:
+	case e.Secret && e.Origin != "" && !c.fields[0].typed() && !c.fields[0].editor():
 		no = &refusal{verdict: NotEditable, reason: "a secret goes only into a text field"}
 	case c.option != "":
 		each = [][]string{{c.option}}

@@ -1,5 +1,7 @@
 package forms
 
+import "slices"
+
 // An Entry asks for a field to be given a value.
 type Entry struct {
 	// Key is a label, "Section / Label", a control's name, or a ref. "Label #2"
@@ -33,6 +35,8 @@ const (
 	Reformatted Verdict = "REFORMATTED"
 	// Mismatch: the field holds something else, or cannot hold such a value.
 	Mismatch Verdict = "MISMATCH"
+	// Uncertain: the value was entered, and nothing shows that the field holds it.
+	Uncertain Verdict = "UNCERTAIN"
 	// Unmatched: no visible field answers to the key.
 	Unmatched Verdict = "UNMATCHED"
 	// Ambiguous: the key or the value has several readings. Nothing was chosen.
@@ -55,6 +59,9 @@ type Result struct {
 	Field *Field
 	// Loose is set if the key is only a part of the field's label.
 	Loose bool
+	// Pending is set for an Uncertain field that shows the value, and whose
+	// hidden control may be written only on sending. The request will tell.
+	Pending bool
 	// Want and Got are empty for a sensitive field.
 	Want, Got []string
 	// Reason explains the verdict. It never holds text from the page.
@@ -90,4 +97,9 @@ func (r *Report) OK() bool {
 		}
 	}
 	return true
+}
+
+// Sendable reports whether every entry is right or Pending.
+func (r *Report) Sendable() bool {
+	return !slices.ContainsFunc(r.Results, func(result Result) bool { return !result.Verdict.OK() && !result.Pending })
 }

@@ -12,6 +12,9 @@ import (
 // maxKeyed is the longest text that is typed key by key.
 const maxKeyed = 200
 
+// oneLine keeps line breaks out of an <input>, where one would send the form.
+var oneLine = strings.NewReplacer("\r\n", " ", "\n", " ", "\r", " ")
+
 // A spelling is one way to enter a text.
 type spelling struct {
 	text string
@@ -23,7 +26,7 @@ type spelling struct {
 func (s *step) spellings() []spelling {
 	text, format := strings.Join(s.values, ", "), s.before.format()
 	if s.field.Kind != Textarea {
-		text = strings.NewReplacer("\r\n", " ", "\n", " ", "\r", " ").Replace(text)
+		text = oneLine.Replace(text)
 	}
 	if format.Layout == "" {
 		format.Layout = s.field.format().Layout // a mask states it only once it has had the focus
@@ -152,20 +155,4 @@ func (d *driver) set(ctx context.Context, text string) error {
 	_, err := d.ready(ctx, "fieldSet", text)
 	d.typed, d.touched = text, err == nil
 	return err
-}
-
-// richText replaces the text of an editor. A line break is inserted rather than
-// pressed, because Enter sends the message in a chat box.
-func (d *driver) richText(ctx context.Context) error {
-	r, err := d.ready(ctx, "fieldFocus", 0, true)
-	if err != nil {
-		return err
-	}
-	if !r.Empty {
-		if err := d.press(ctx, "Backspace"); err != nil {
-			return err
-		}
-	}
-	d.typed = strings.ReplaceAll(single(d.values), "\r\n", "\n")
-	return d.replace(ctx, readiness{Empty: true}, d.typed, false)
 }

@@ -22,6 +22,28 @@ import (
 // "Key=value -> name=what the server must receive". With "-/>" the page cannot
 // or will not hold the value, and the key must not be called filled.
 var zoo = map[string]string{
+	"monaco": `Script=$python -> context=$python
+		Module=$python -> area=$python
+		Listing=$listing -> long=$listing
+		Scratch= -> empty=
+		Locked=new -/> locked=new
+		Cut=$listing -/> cut=$listing`,
+	"code-editors": `Five=$python -> five=$python
+		Five long=$listing -> fivelong=$listing
+		Five editable=$listing -> editable=$listing
+		Six=$python -> six=$python
+		Six long=$listing -> sixlong=$listing
+		Six bare=$listing -> bare=$listing
+		Ace=$python -> ace=$python
+		Ace long=$listing -> acelong=$listing
+		Ace scratch= -> aceempty=`,
+	"rich-editors": `ProseMirror=$prose -> prose=$prose
+		Marks=2 *times* 3 is **six** in all -> marks=2 *times* 3 is **six** in all
+		Lexical=$prose -> lexical=$prose
+		Draft=$prose -> draft=$prose
+		Slate=$prose -> slate=$prose
+		Blocks=$prose -> blocks=$prose
+		Fresh blocks=$prose -> fresh=$prose`,
 	"hook-form": `Name=Ada -> name=Ada
 		Age=36 -> age=36
 		Born=10 December 1990 -> born=1990-12-10
@@ -198,6 +220,16 @@ var zoo = map[string]string{
 		Phone=4155550123 -> phone=(415) 555-0123`,
 }
 
+// zooTexts spells out the line breaks and the long texts of the zoo's lines.
+func zooTexts() *strings.Replacer {
+	var listing strings.Builder
+	for i := range 400 {
+		fmt.Fprintf(&listing, "%sstep(%d)\n", strings.Repeat("  ", i%4), i)
+	}
+	return strings.NewReplacer(`\n`, "\n", "$listing", listing.String(), "$prose", "Dear Zoë,\nthe tide (high) turns at 6.\nAda",
+		"$python", "def greet(names):\n    for name in names:\n        if name:\n\t\t\tprint({'to': [name,\n  \"é\"]})\n\n    return (1,\n2)\n")
+}
+
 // zooBundles builds the zoo, unless READBACK_TEST_ZOO names a folder that it was built into.
 func zooBundles(t *testing.T) string {
 	if dir := os.Getenv("READBACK_TEST_ZOO"); dir != "" {
@@ -236,7 +268,7 @@ func TestInteropZoo(t *testing.T) {
 			rows := strings.Split(lines, "\n")
 			var entries []forms.Entry
 			for i, row := range rows {
-				rows[i] = strings.ReplaceAll(strings.TrimSpace(row), `\n`, "\n")
+				rows[i] = zooTexts().Replace(strings.TrimSpace(row))
 				given, _, _ := strings.Cut(strings.Replace(rows[i], "-/>", "->", 1), " -> ")
 				entries = append(entries, parseEntries(given)...)
 			}
@@ -267,9 +299,9 @@ func TestInteropZoo(t *testing.T) {
 				}
 				switch {
 				case verdict.OK() && !arrived:
-					t.Errorf("FALSE SUCCESS: %q is %s, and the server received %q", row, verdict, got)
+					t.Errorf("FALSE SUCCESS: %.200q is %s, and the server received %.200q", row, verdict, got)
 				case possible != verdict.OK():
-					t.Errorf("%q is %s, and the server received %q", row, verdict, got)
+					t.Errorf("%.200q is %s, and the server received %.200q", row, verdict, got)
 				case possible:
 					right.Add(1)
 				}

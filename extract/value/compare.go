@@ -29,6 +29,7 @@ type Format struct {
 	Prefix string
 	Layout Layout
 	Locale Locale
+	Shape  Shape
 }
 
 // A Likeness is the outcome of a comparison.
@@ -51,11 +52,14 @@ func equivalentIf(ok bool) Likeness {
 // Compare says whether a field that was given want and now shows got still
 // means the same.
 func Compare(want, got string, f Format) Likeness {
-	if strings.ReplaceAll(want, "\r\n", "\n") == got || want == got {
+	if want, got = strings.ReplaceAll(want, "\r\n", "\n"), strings.ReplaceAll(got, "\r\n", "\n"); want == got {
 		return Same
 	}
 	if f.Type == "password" {
 		return Different
+	}
+	if likeness, decided := compareLines(want, got, f.Shape); decided {
+		return likeness
 	}
 	want, got = words.Squash(width.Fold.String(want)), words.Squash(width.Fold.String(got))
 	switch {

@@ -63,3 +63,11 @@ function fieldCarried(field) {
   if (formMemory.late.has(field.id) && !field.backing.some((c) => c.value)) return [];
   return field.backing.filter((c) => !/^(checkbox|radio)$/.test(c.type)).map((c) => (c instanceof HTMLSelectElement ? [...c.selectedOptions].map((o) => o.value).join() : c.value));
 }
+
+/**
+ * Whether the field is an editor that a script has put in the place of a <textarea>.
+ * @param {FieldRecord} field
+ */
+function fieldReplacesTextarea({ kind, backing }) {
+  return (kind === "code" || kind === "richtext") && backing.some((control) => control instanceof HTMLTextAreaElement && control.name);
+}

@@ -32,7 +32,8 @@ function fieldKindOf(el) {
   if (aria) return aria;
   if (el.hasAttribute("aria-pressed") && el.parentElement?.matches('[role="group"]:is([aria-label],[aria-labelledby]):has(> [aria-pressed] ~ [aria-pressed])')) return "radios";
   const editable = el instanceof HTMLElement && el.hasAttribute("contenteditable") && el.isContentEditable;
-  return editable || role === "textbox" || (el === document.body && document.designMode === "on") ? "richtext" : "";
+  const drawsItsText = "editContext" in el && !!el.editContext;
+  return editable || drawsItsText || role === "textbox" || (el === document.body && document.designMode === "on") ? "richtext" : "";
 }
 
 /**

@@ -2,9 +2,14 @@
 
 const fieldOptionLimit = 300;
 
-/** Reads every form of this document afresh. */
-function formInspect() {
-  return formScan().map((form) => {
+/**
+ * Reads every form of this document afresh.
+ * @param {boolean} whole to read all code editors in full
+ */
+async function formInspect(whole) {
+  const forms = formScan();
+  const editors = forms.some((form) => form.fields.some((field) => field.kind === "code"));
+  return (editors && (await codeRefresh(whole)) ? formScan() : forms).map((form) => {
     const { root } = form;
     const owner = formNativeOwner(root);
     const method = (owner?.getAttribute("method") ?? "").toUpperCase();
@@ -43,8 +48,9 @@ function fieldInspect(id) {
  * Reads a text control by itself, even if it is only a part of a field.
  * @param {HTMLElement} el
  */
-function fieldDescribeControl(el) {
+async function fieldDescribeControl(el) {
   const own = formScan().flatMap((form) => form.fields).find((field) => field.el === el);
+  if (own?.kind === "code") await codeRead(own);
   return fieldDescribe(own ?? fieldRecord(el, fieldIsNative(el) ? "text" : "richtext"));
 }
 
@@ -78,6 +84,7 @@ function fieldDescribe(field) {
     placeholder: fieldPlaceholder(field),
     maxLength: kind !== "split" && input ? Math.max(input.maxLength, 0) : 0,
     value: fieldValue(field),
+    partial: kind === "code" && codeText(field) === null,
     names,
     sent: fieldSent(field),
     options: options.slice(0, fieldOptionLimit),
@@ -106,6 +113,8 @@ function fieldDescribe(field) {
       picker: kind === "text" && fieldOpensPicker(field),
       suggests: kind === "text" && drawnSuggests(field),
       stranded: (kind === "text" || kind === "richtext") && lateNever(field),
+      replaces: fieldReplacesTextarea(field),
+      late: /^(text|richtext|code)$/.test(kind) && !el.hasAttribute("name") && fieldValue(field).length > 0 && lateWritten(field),
       boxes: kind === "split" ? field.members.map((box) => Math.max(Number(box.getAttribute("maxlength")), 1)) : [],
     },
   };
@@ -122,7 +131,8 @@ function fieldOpensPicker({ el, backing }) {
 }
 
 /** @param {FieldRecord} field */
-function fieldIsReadOnly({ el, kind }) {
+function fieldIsReadOnly({ el, keys, kind }) {
+  if (kind === "code") return keys.matches('[readonly],[aria-readonly="true"]');
   // On a combobox these mean only that it cannot be typed in.
   if (kind === "combobox") return el.getAttribute("aria-readonly") === "true" && !fieldIsNative(el);
   if (kind === "richtext") return !el.isContentEditable;

@@ -61,6 +61,9 @@ function fieldOwnLabels(el) {
   ].filter(fieldHasWords);
 }
 
+/** What editor libraries call their input when the page has given it no name. */
+const fieldStockEditorName = /^editor content|cursor at row/i;
+
 const fieldRequiredWord = /[\s*]*(\((required|pflichtfeld|obligatoire|obligatorio)\)|[※([（【]?(必須|必填|필수)[)\]）】]?)$/i;
 
 /**
@@ -81,16 +84,17 @@ function fieldName(field) {
   const several = kind === "radios" || kind === "split";
   const input = kind === "combobox" ? fieldInput(field) : null;
   const own = kind === "radios" ? [] : [el, ...(input && input !== el ? [input] : []), ...field.backing].flatMap(fieldOwnLabels);
+  if (kind === "code") own.push(...fieldOwnLabels(field.keys).filter((name) => !fieldStockEditorName.test(name)));
   const names = several ? [fieldGroupLabel(field.members, 1), ...own] : own;
   // A widget's own name for its input ("Open", "Search") yields to a visible label.
-  if (!several && (!own.length || /combobox|chips|richtext|slider|file/.test(kind))) {
+  if (!several && (!own.length || /combobox|chips|richtext|code|slider|file/.test(kind))) {
     const loose = queryAll("label", field.wrapper).filter(isVisible).map((label) => fieldText(label)).filter(fieldHasWords);
     names.splice(el.hasAttribute("aria-labelledby") && own.length ? 1 : 0, 0, ...loose.slice(0, 1));
   }
   if (kind === "checkbox" && !fieldIsNative(el)) names.push(fieldText(el));
   const table = fieldTableHeaders(field);
   if (!names.some(fieldHasWords)) names.push(table.column, fieldUnitAfter(el), fieldTextAbove(field), ...fieldNearbyText(field.wrapper, field, kind === "checkbox" ? !fieldLabelLeads(el) : fieldLabelTrails(el)));
-  else if (/combobox|chips|richtext/.test(kind) && !fieldLabelElements(el).length) names.push(...fieldNearbyText(field.wrapper, field, false));
+  else if (/combobox|chips|richtext|code/.test(kind) && !fieldLabelElements(el).length) names.push(...fieldNearbyText(field.wrapper, field, false));
   names.push(fieldPlaceholder(field), el.title);
   const shown = names.some(fieldHasWords);
   if (!shown) {
@@ -102,6 +106,7 @@ function fieldName(field) {
   }
   const legend = closestOf(el, "fieldset");
   if (legend && formState.counts.get(legend) === 1) names.push(fieldSectionName(legend));
+  if (kind === "code") names.push("Editor", "Code editor", ...fieldOwnLabels(field.keys).map((name) => name.split(/[;,]/)[0]));
   const all = names.filter(fieldHasWords);
   field.starred = /^\s*[*＊]|[*＊][\s:]*$|\(required\)/i.test(all[0] ?? "") || fieldRequiredWord.test(all[0] ?? "");
   [field.label = "", ...field.aliases] = [...new Set(all.map(fieldClean))];

@@ -50,6 +50,7 @@ function formRemember(formKey, fields) {
  */
 function formForget(formKey) {
   for (const id of formMemory.fields.keys()) if (id.startsWith(`${formKey}\n`)) formMemory.fields.delete(id);
+  codeState.followed.clear();
 }
 
 /**

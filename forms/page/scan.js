@@ -4,6 +4,7 @@
  * @typedef {object} FieldRecord
  * @property {HTMLElement} el the control, or the first of its members
  * @property {string} kind
+ * @property {HTMLElement} keys the element that takes its keys: el, unless that is a code editor's box
  * @property {HTMLElement[]} members its radio buttons or boxes; otherwise just el
  * @property {Element} anchor the smallest element around the members
  * @property {Element} wrapper the largest element that holds this field and no other
@@ -46,7 +47,7 @@ const formState = {
  */
 function fieldRecord(el, kind) {
   const names = { label: "", starred: false, aliases: [], sections: [], group: "", groupID: 0, part: "", key: "", id: "" };
-  return { el, kind, members: [el], anchor: el, wrapper: el, face: null, backing: [], ...names };
+  return { el, kind, keys: el, members: [el], anchor: el, wrapper: el, face: null, backing: [], ...names };
 }
 
 /** Finds the controls, buttons and headings, in document order. */
@@ -63,7 +64,10 @@ function formCollect() {
   const popups = new Set();
   /** @type {Set<Element>} */
   const standIns = new Set();
+  /** @type {HTMLElement | null} */
+  let editor = null;
   walkElements(document.documentElement, (el) => {
+    if (editor?.contains(el)) return false;
     if (!(el instanceof HTMLElement) || el.matches('head,script,style,[role="toolbar"]:not(:has([type="submit"]))')) return false;
     const kind = standIns.has(el) ? "combobox" : (drawnKinds.get(el) ?? fieldKindOf(el));
     if (!kind) {
@@ -74,6 +78,12 @@ function formCollect() {
         found.order.set(el, found.order.size);
       }
       return true;
+    }
+    const box = kind === "textarea" || kind === "richtext" ? editorBox(el) : null;
+    if (box && isVisible(box)) {
+      found.fields.push({ ...fieldRecord((editor = box), "code"), keys: el, face: box });
+      found.order.set(box, found.order.size);
+      return false;
     }
     if (!fieldIsOffered(el, kind)) {
       if (!fieldIsNative(el)) return true;
@@ -112,7 +122,7 @@ function formScan() {
   let found = formCollect();
   const carriers = found.concealed.filter((c) => (c.type === "hidden" || c instanceof HTMLSelectElement) && !fieldIsToken(c));
   if (drawnFind([...carriers, ...found.strayLabels], found.fields)) found = formCollect();
-  const fields = fieldJoinBoxes(fieldJoinRadios(found.fields));
+  const fields = richJoinBlocks(fieldJoinBoxes(fieldJoinRadios(found.fields)));
   /** @type {Map<Element, number>} */
   const counts = (formState.counts = new Map());
   for (const field of fields) formCount(field.el, counts);
@@ -123,6 +133,7 @@ function formScan() {
   for (const field of fields) {
     const typed = field.kind === "text" || field.kind === "richtext";
     if (field.kind === "combobox" || typed) field.face = typed || fieldIsNative(field.el) ? fieldFace(field.el, counts) : field.el;
+    if (field.kind === "richtext" && field.members.length > 1) field.face = field.anchor;
     // An empty button may only take the keys for a widget that is drawn around it.
     if (field.kind === "combobox" && field.el.matches("button:empty") && counts.get(parentOf(field.el) ?? field.el) === 1) field.face = parentOf(field.el);
   }
@@ -137,6 +148,7 @@ function formScan() {
   const hidden = fieldAttachBacking(fields, found.concealed);
   for (const field of fields) {
     if (field.kind === "text" && drawnSearches(field)) drawnKinds.set(field.el, (field.kind = "combobox"));
+    if (fieldReplacesTextarea(field)) field.backing = field.backing.filter((control) => control instanceof HTMLTextAreaElement);
     if ((field.kind === "text" || field.kind === "richtext") && fieldTakesChips(field)) field.kind = "chips";
   }
   fieldShareLabels(fields, new Set(fields.filter((field) => !fieldName(field))));

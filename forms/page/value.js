@@ -116,7 +116,8 @@ function fieldValue(field) {
   }
   if (el instanceof HTMLSelectElement) return fieldSelected(el);
   if (fieldIsNative(el)) return el.value ? [el.value] : [];
-  if (field.kind === "richtext") return [fieldEditorText(el)].filter(Boolean);
+  if (field.kind === "richtext") return [richValue(field)].filter(Boolean);
+  if (field.kind === "code") return [codeText(field) ?? editorDrawnText(el)].filter(Boolean);
   if (el.hasAttribute("data-placeholder")) return [];
   return [(field.part === "period" ? squash(el.textContent ?? "") : el.getAttribute("aria-valuenow")) ?? ""].filter(Boolean);
 }
@@ -129,12 +130,6 @@ function fieldCarriedState(field) {
   const carried = fieldCarried(field);
   if (carried.length !== 1) return null;
   return /^(true|1|on|yes)$/i.test(carried[0]) || (/^(false|0|off|no|)$/i.test(carried[0]) ? false : null);
-}
-
-/** @param {HTMLElement} el */
-function fieldEditorText(el) {
-  const prompts = [...el.querySelectorAll('[contenteditable="false"]')].filter((p) => /placeholder/.test(p.getAttributeNames().join() + fieldNaming(p)));
-  return prompts.length ? "" : el.innerText.replace(/[\u200b\ufeff]/g, "").replaceAll("\u00a0", " ").trim();
 }
 
 /** @param {FieldRecord} field */

@@ -15,7 +15,7 @@ type typeRequest struct {
 	Target  string   `json:"target"`
 	Text    string   `json:"text" help:"Replaces what the field holds; empty clears it. {{secret:NAME}} is a password from the vault."`
 	Submit  bool     `json:"submit,omitempty" desc:"then press Enter"`
-	Keys    bool     `json:"keys,omitempty" rare:"true" help:"Type key by key, for pages that listen to key events."`
+	Keys    bool     `json:"keys,omitempty" rare:"true" help:"Type key by key, for pages that listen to key events. A line break never presses Enter."`
 	Expect  []string `json:"expect,omitempty" rare:"true" help:"As for click."`
 	Confirm bool     `json:"confirm,omitempty" rare:"true" help:"As for click."`
 }
@@ -38,7 +38,7 @@ func (e *Env) typeText() tool.Tool {
 	return tool.Define(tool.Spec{
 		Name: "type", Group: tool.Browse, Tab: tool.WritesTab,
 		Description: "Set a text field and read it back.",
-		Help: "The focus stays in the field, so suggestions stay open. With submit, Enter is pressed only if the field kept the text. " +
+		Help: "It says what stays once the field is left, and gives the focus back; a field that shows suggestions is not left. With submit, Enter is pressed only if the field kept the text. " +
 			"For several fields, or other kinds, use form_fill.",
 		Positional: []string{"target", "text"}, Examples: []string{`{"target":"Search","text":"kettle","submit":true}`},
 	}, e.runType)
@@ -49,7 +49,7 @@ func (e *Env) runType(ctx context.Context, call *tool.Call, req typeRequest) (r 
 	if err != nil {
 		return r, err
 	}
-	el, err := tab.ResolveField(ctx, req.Target)
+	el, err := forms.TextField(ctx, tab, req.Target)
 	if err != nil {
 		return r, err
 	}
@@ -78,50 +78,63 @@ func (e *Env) runType(ctx context.Context, call *tool.Call, req typeRequest) (r 
 		e.Secrets.Add(req.Text)
 	}
 	r.Report, err = e.act(ctx, tab, acting.Action{Expect: req.Expect, Confirm: req.Confirm}, func(ctx context.Context) error {
-		if !req.Submit {
-			return enter(ctx, el, req)
-		}
-		watch, err := tab.Watch(ctx, browser.WatchOptions{NoText: true})
-		if err != nil {
-			return err
-		}
-		defer watch.Close()
-		if err := enter(ctx, el, req); err != nil {
-			return err
-		}
-		changes, err := watch.Settle(ctx, 0)
-		if err != nil {
-			return err
-		}
-		if el, err = r.readBack(ctx, el, req.Text, changes.NewDocument || changes.Loading || changes.Closed); err != nil {
-			return err
-		}
-		if r.withheld = r.Kept != tool.Filled && r.Kept != tool.Reformatted; r.withheld {
-			return nil
-		}
-		if err := el.Focus(ctx); err != nil {
-			return err
-		}
-		r.Entered = true
-		return tab.Press(ctx, "Enter")
+		return r.enter(ctx, el, req)
 	})
-	if err == nil && !req.Submit {
-		_, err = r.readBack(ctx, el, req.Text, r.away)
-	}
 	if r.implied = !r.Entered; r.implied || slices.ContainsFunc(r.Fields, func(f browser.FieldChange) bool { return f.Ref == r.Element.Ref && f.Value == r.Value }) {
 		r.leaveOut(r.Element.Ref)
 	}
 	return r, err
 }
 
-func enter(ctx context.Context, el *browser.Element, req typeRequest) error {
-	if !req.Keys {
-		return el.Replace(ctx, req.Text)
-	}
-	if err := el.Replace(ctx, ""); err != nil {
+// enter types the text and reads it back. With submit, what counts is the text at the moment
+// of Enter; otherwise it is the text that stays when the field is left.
+func (r *typeResult) enter(ctx context.Context, el *browser.Element, req typeRequest) error {
+	tab := el.Frame.Tab()
+	watch, err := tab.Watch(ctx, browser.WatchOptions{NoText: true})
+	if err != nil {
 		return err
 	}
-	return el.Frame.Tab().TypeKeys(ctx, req.Text)
+	defer watch.Close()
+	check := func() error {
+		changes, err := watch.Settle(ctx, 0)
+		if err == nil {
+			el, err = r.readBack(ctx, el, req.Text, changes.NewDocument || changes.Loading || changes.Closed)
+		}
+		return err
+	}
+	if err := forms.Type(ctx, el, req.Text, req.Keys); err != nil {
+		return err
+	}
+	if err := check(); err != nil {
+		return err
+	}
+	if kept := r.Kept == tool.Filled || r.Kept == tool.Reformatted; !kept {
+		r.withheld = req.Submit
+		return nil
+	}
+	if !req.Submit {
+		if left, err := forms.Leave(ctx, el); err != nil || !left {
+			return err
+		}
+		if err := check(); err != nil || r.Kept == tool.Uncertain {
+			return err
+		}
+		if err := forms.Resume(ctx, el); !refusesFocus(err) {
+			return err
+		}
+		return nil
+	}
+	if err := forms.Resume(ctx, el); err != nil {
+		return err
+	}
+	r.Entered = true
+	return tab.Press(ctx, "Enter")
+}
+
+// refusesFocus reports whether err says that the page has locked or covered a field.
+func refusesFocus(err error) bool {
+	_, is := errors.AsType[*browser.NotActionableError](err)
+	return is
 }
 
 // readBack judges what the field holds, and returns the field: a page may have put a new one in its place.
@@ -131,7 +144,7 @@ func (r *typeResult) readBack(ctx context.Context, el *browser.Element, typed st
 	}
 	kept, value, err := forms.Kept(ctx, el, typed)
 	if _, stale := errors.AsType[*browser.StaleRefError](err); stale {
-		if el, err = el.Frame.Tab().ResolveField(browser.WithPatience(ctx, 0), r.Element.Name); err != nil {
+		if el, err = forms.TextField(browser.WithPatience(ctx, 0), el.Frame.Tab(), r.Element.Name); err != nil {
 			return nil, nil //nolint:nilerr // the field is gone, which UNCERTAIN says
 		}
 		r.Element.Ref = el.Ref
@@ -152,7 +165,7 @@ func (r typeResult) Render(text *tool.Text) {
 	addElement(text, r.Element)
 	switch {
 	case r.Kept == tool.Uncertain:
-		text.Add(": the text was typed, but the field was gone before it could be read back")
+		text.Add(": the text was typed, but the field was gone, or could not be read back")
 	case r.Kept != tool.Filled && r.Secret:
 		text.Add(": the page changed the secret text")
 	case r.Kept != tool.Filled:

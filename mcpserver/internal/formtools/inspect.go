@@ -13,14 +13,18 @@ import (
 // shownOptions is how many options a field shows, unless its form was asked for.
 const shownOptions = 12
 
+// shownCode is the size up to which code is shown whole, unless its form was asked for.
+const shownCode = 8000
+
 type inspectRequest struct {
-	Form string `json:"form,omitempty" help:"A ref, number, name or button text: only that form, with up to 300 options a field."`
+	Form string `json:"form,omitempty" help:"A ref, number, name or button text: only that form, with long texts whole and up to 300 options a field."`
 }
 
 type inspectResult struct {
 	Forms []forms.Form `json:"forms"`
 
 	optionLimit int
+	whole       bool // texts of several lines are shown as they are
 }
 
 func (e *Env) inspect() tool.Tool {
@@ -34,7 +38,7 @@ func (e *Env) inspect() tool.Tool {
 		if err != nil {
 			return r, err
 		}
-		if r.Forms, err = forms.Inspect(ctx, tab); err != nil {
+		if r.Forms, err = forms.InspectWhole(ctx, tab); err != nil {
 			return r, err
 		}
 		if r.optionLimit = shownOptions; req.Form != "" {
@@ -42,7 +46,7 @@ func (e *Env) inspect() tool.Tool {
 			if err != nil {
 				return r, err
 			}
-			r.Forms, r.optionLimit = []forms.Form{*form}, 300
+			r.Forms, r.optionLimit, r.whole = []forms.Form{*form}, 300, true
 		}
 		for _, form := range r.Forms {
 			for i := range form.Fields {
@@ -88,7 +92,15 @@ func (r inspectResult) renderField(text *tool.Text, f *forms.Field) {
 	if f.Group != "" {
 		text.Add(" of %s", f.Group)
 	}
-	if !f.Empty() {
+	if f.Partial {
+		text.Add(" (only the lines in view)")
+	}
+	multiline := len(f.Value) == 1 && strings.Contains(f.Value[0], "\n")
+	if multiline && (r.whole || f.Kind == forms.Code && len(f.Value[0]) <= shownCode) {
+		defer text.Page(f.Value[0])
+	} else if multiline {
+		text.Add(" = %s (%d lines; give form to see them whole)", f.Value, strings.Count(strings.TrimSuffix(f.Value[0], "\n"), "\n")+1)
+	} else if !f.Empty() {
 		text.Add(" = %s", f.Value)
 	} else if f.Placeholder != "" && f.Placeholder != f.Label {
 		text.Add(" like %s", f.Placeholder)

@@ -13,10 +13,11 @@ await build({
   alias: { vue: "vue/dist/vue.esm-bundler.js" },
   define: {
     "process.env.NODE_ENV": '"production"',
+    global: "globalThis",
     __VUE_OPTIONS_API__: "true",
     __VUE_PROD_DEVTOOLS__: "false",
     __VUE_PROD_HYDRATION_MISMATCH_DETAILS__: "false",
   },
   external: ["/assets/*"],
-  loader: { ".png": "dataurl", ".webp": "dataurl", ".svg": "dataurl" },
+  loader: { ".png": "dataurl", ".webp": "dataurl", ".svg": "dataurl", ".ttf": "dataurl" },
 });

@@ -4,6 +4,7 @@
 export const countries = ["British Indian Ocean Territory", "Equatorial Guinea", "Germany", "Guinea-Bissau", "Guinea", "India", "Nigeria", "Niger", "Österreich"];
 export const colours = ["Dark red", "Red", "Green", "Blue"];
 export const rooms = Array.from({ length: 400 }, (_, i) => `Room ${i + 1}`);
+export const listing = Array.from({ length: 300 }, (_, i) => `${"    ".repeat(i % 3)}line(${i})\n`).join("");
 
 export const asOptions = (names) => names.map((name) => ({ value: `id-${name}`, label: name }));
 export const asHTML = (names) => names.map((name) => `<option value="id-${name}">${name}</option>`).join("");

@@ -1,0 +1,118 @@
+// Rich-text editors: their text, and those that are made of a region for each block.
+
+/**
+ * The text of an editable region, with a line for each paragraph.
+ * @param {Element} root
+ */
+function richText(root) {
+  /** @type {string[]} */
+  const lines = [];
+  /** @type {string | null} */
+  let line = null;
+  const end = () => {
+    if (line !== null) lines.push(line);
+    line = null;
+  };
+  /** @param {Element} el */
+  const visit = (el) => {
+    const collapses = getComputedStyle(el).whiteSpaceCollapse === "collapse";
+    for (const child of childrenOf(el)) {
+      if (child instanceof Text) {
+        // A collapsing space is held as \0 until it is known whether it is drawn.
+        const text = collapses ? child.data.replace(/[ \t\r\n]+/g, "\0") : child.data;
+        if (line !== null || text !== "\0") line = (line ?? "") + text;
+      } else if (child instanceof HTMLBRElement) {
+        line ??= "";
+        end();
+      } else if (child instanceof HTMLElement && !richIsOrnament(child)) {
+        const block = !/^(inline|contents|ruby)/.test(getComputedStyle(child).display);
+        if (block) end();
+        visit(child);
+        if (block) end();
+      }
+    }
+  };
+  visit(root);
+  end();
+  const drawn = lines.map((text) => text.replace(/^\0+|\0+$/g, "").replace(/\0+/g, " "));
+  return drawn.join("\n").replace(/[\u200b\ufeff]/g, "").replaceAll("\u00a0", " ").replace(/^\n+|\n+$/g, "");
+}
+
+/**
+ * Whether el is the editor's own, such as a prompt or a button, and no part of the text.
+ * @param {HTMLElement} el
+ */
+function richIsOrnament(el) {
+  if (!isRendered(el) || el.matches("style,script")) return true;
+  if (el.isContentEditable) return false;
+  return el.matches('button,[role="button"],[role="toolbar"]') || /placeholder/.test(el.getAttributeNames().join() + fieldNaming(el));
+}
+
+/** @param {FieldRecord} field */
+function richValue({ members }) {
+  const text = members.map(richText).join("\n").replace(/^\n+|\n+$/g, "");
+  return text.trim() ? text : "";
+}
+
+/**
+ * Makes one field of the blocks of a block editor.
+ * @param {FieldRecord[]} fields
+ */
+function richJoinBlocks(fields) {
+  /** @type {FieldRecord[]} */
+  const joined = [];
+  for (const field of fields) {
+    const run = joined.at(-1);
+    if (run?.kind === "richtext" && field.kind === "richtext" && richContinues(run.members[run.members.length - 1], field.el)) {
+      run.members.push(field.el);
+      run.anchor = fieldCommonAncestor(run.members);
+    } else {
+      joined.push(field);
+    }
+  }
+  return joined;
+}
+
+/**
+ * Whether two regions are blocks of one text: they stand in like rows, one under the other, with no name, frame or text of their own.
+ * @param {HTMLElement} last
+ * @param {HTMLElement} next
+ */
+function richContinues(last, next) {
+  const holder = fieldCommonAncestor([last, next]);
+  const [above, below] = [last, next].map((el) => [el, ...fieldAncestors(el, 5)].find((a) => parentOf(a) === holder));
+  if (!above?.classList[0] || above.classList[0] !== below?.classList[0] || holder.matches("form,body,tr,tbody")) return false;
+  const prompts = [last, next].map((el) => fieldPlaceholder(fieldRecord(el, "richtext")));
+  const named = fieldOwnLabels(next).join() !== fieldOwnLabels(last).join() || (prompts[1] !== "" && prompts[1] !== prompts[0]);
+  const framed = [next, below].some((el) => parseFloat(getComputedStyle(el).borderBottomWidth) > 0);
+  return !named && !framed && above.nextElementSibling === below && !fieldPieces(below, (el) => el === next).some((piece) => piece.el !== next && fieldHasWords(piece.text));
+}
+
+/**
+ * Puts the focus in an editor of either kind.
+ * @param {string} id
+ */
+async function editorFocus(id) {
+  const { el, keys, anchor, kind } = fieldBegin(id);
+  if (isDisabled(keys)) return { reason: "disabled" };
+  keys.focus({ preventScroll: true });
+  await nextFrame();
+  const around = kind === "code" ? el : fieldNeeded(id).wrapper;
+  if (keys.isConnected && !containsDeep(around, activeElement())) return { reason: "unreachable" };
+  return { ref: refOf(containsDeep(around, anchor) ? around : anchor), empty: kind !== "code" && richIsEmpty(fieldNeeded(id)) };
+}
+
+/** @param {FieldRecord} field */
+function richIsEmpty(field) {
+  return field.members.length === 1 && !richValue(field) && !field.el.querySelector("img[src]:not([src^='data:']),table,video,hr");
+}
+
+/**
+ * Whether an editor has been emptied, once it has had time to draw.
+ * @param {string} id
+ */
+async function editorIsEmpty(id) {
+  await nextFrame();
+  const field = fieldNeeded(id);
+  return field.kind === "code" ? !editorDrawnText(field.el) : richIsEmpty(field);
+}
