@@ -60,7 +60,8 @@ type Browser struct {
 	tabs      []*Tab
 	opening   int // tabs that are being created and may be attached already
 	downloads map[string]*download
-	origins   map[string]bool // of the pages that its tabs have shown
+	origins   map[string]bool            // of the pages that its tabs have shown
+	heldOpen  map[endpoint]time.Duration // the longest that each was seen to keep a request open
 }
 
 // counters number what must stay unique over a restart of Chrome.
@@ -72,7 +73,7 @@ const backgroundLimit = 30 * time.Second
 func newBrowser(rb *rod.Browser, options Options) *Browser {
 	b := &Browser{
 		bus: cdp.Listen(rb), secret: "r" + rand.Text()[:8], token: "@r" + rand.Text()[:7], counters: &counters{},
-		changed: make(chan struct{}), downloads: map[string]*download{}, origins: map[string]bool{},
+		changed: make(chan struct{}), downloads: map[string]*download{}, origins: map[string]bool{}, heldOpen: map[endpoint]time.Duration{},
 	}
 	if options.After != nil {
 		b.counters = options.After.counters

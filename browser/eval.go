@@ -36,7 +36,7 @@ func (t *Tab) Eval(ctx context.Context, expression string) (json.RawMessage, err
 		return nil, err
 	}
 	group := "eval " + strconv.FormatInt(t.browser.counters.serial.Add(1), 10)
-	t.browser.update(func() { t.main.doc.evaluated, t.inputAt = true, time.Now() })
+	t.browser.update(func() { t.main.doc.evaluated, t.main.doc.touched, t.inputAt = true, true, time.Now() })
 	defer background(func(ctx context.Context) {
 		_ = proto.RuntimeReleaseObjectGroup{ObjectGroup: group}.Call(client{ctx: ctx, session: t.session})
 	})

@@ -57,7 +57,7 @@ type readiness struct {
 
 // whenReady repeats an attempt until it gives no reason against it.
 func (e *Element) whenReady(ctx context.Context, attempt func() (readiness, error)) (r readiness, err error) {
-	err = persist(ctx, func() (bool, error) {
+	err = e.Frame.tab.persist(ctx, func() (bool, error) {
 		var err error
 		r, err = attempt()
 		switch r.Reason {
@@ -241,7 +241,10 @@ func (t *Tab) input(ctx context.Context, events ...proto.Request) error {
 		return context.Cause(t.life)
 	}
 	stamp := func() { t.inputAt = time.Now() }
-	t.browser.update(stamp)
+	t.browser.update(func() {
+		stamp()
+		t.main.doc.touched = true
+	})
 	defer t.browser.update(stamp)
 	if err := t.client(ctx).pipeline(events...); !errors.Is(err, ErrTabClosed) {
 		return err

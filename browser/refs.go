@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/go-rod/rod/lib/proto"
 )
@@ -16,6 +17,7 @@ import (
 // never collide, however many frames are being read at once.
 type document struct {
 	id       int64
+	began    time.Time
 	token    string
 	counters *counters
 
@@ -27,6 +29,7 @@ type document struct {
 	// Guarded by the Browser's lock.
 	owner     *Element
 	evaluated bool
+	touched   bool // it or its frames had input or an evaluation
 	edited    bool // text was entered in it or in its frames
 
 	mu      sync.Mutex
@@ -38,7 +41,7 @@ type document struct {
 
 func (b *Browser) newDocument() *document {
 	return &document{
-		id: b.counters.serial.Add(1), token: b.token, counters: b.counters,
+		id: b.counters.serial.Add(1), began: time.Now(), token: b.token, counters: b.counters,
 		installing: make(chan struct{}, 1), installed: map[*Script]bool{}, refs: map[int]string{}, known: map[string]bool{},
 	}
 }

@@ -14,12 +14,13 @@ const (
 	answerLimit = time.Second
 )
 
-// pageReport is the answer of watchSettle in page/watch.js.
+// pageReport is the answer of settleWait in page/settle.js.
 type pageReport struct {
 	Busy, Title                         string
 	Later                               float64
-	Mutated, Download                   bool
+	Mutated, Download, Unfinished       bool
 	Added, Removed, Transient, Repeated []string
+	Routine                             []string
 	NewFields                           []Description
 	Reordered                           []string
 	Fields                              []FieldChange
@@ -63,6 +64,7 @@ func (w *Watch) Settle(ctx context.Context, limit time.Duration) (*Changes, erro
 			b.update(func() { t.expectDownload(false) })
 		}
 		busy = locked(b, func() string {
+			w.unfinished = len(reports) > 0 && reports[0].Unfinished
 			if busy := w.busy(); busy != "" || err == nil && w.progress() == before {
 				return busy
 			}
@@ -98,12 +100,14 @@ func (w *Watch) Await(ctx context.Context, requestID string, limit time.Duration
 func (w *Watch) settlePages(ctx context.Context, limit time.Duration, frames int) ([]pageReport, error) {
 	options := map[string]any{
 		"text": !w.options.NoText, "limit": max(limit, 0).Milliseconds(), "timers": w.options.Timers.Milliseconds(), "frames": frames,
+		"acted": locked(w.tab.browser, func() bool { return w.tab.inputAt.After(w.began) }),
+		"doubt": locked(w.tab.browser, func() bool { return slices.ContainsFunc(w.requests, w.inDoubt) }),
 		// In the default context, extensions and the owner of a borrowed page run scripts too.
 		"untouched": !w.tab.browser.options.DefaultContext && locked(w.tab.browser, func() bool { return !w.tab.main.doc.evaluated }),
 	}
 	_, reports, err := askFrames(ctx, w.tab, func(ctx context.Context, f *Frame) (report pageReport, err error) {
 		err = f.unlessLeaving(ctx, func(ctx context.Context) error {
-			return f.call(ctx, pageCall{fn: "watchSettle", args: []any{w.id, options}, flush: true}, &report)
+			return f.call(ctx, pageCall{fn: "settleWait", args: []any{w.id, options}, flush: true}, &report)
 		})
 		return report, err
 	})
@@ -130,11 +134,11 @@ func (w *Watch) busy() string {
 	switch {
 	case t.main.navigating():
 		return "the server has not answered yet"
-	case slices.ContainsFunc(w.requests, (*exchange).holds):
+	case slices.ContainsFunc(w.requests, w.awaits):
 		return "a request is still pending"
 	case t.attaching > 0 || slices.ContainsFunc(t.frames, (*Frame).arriving):
 		return "a frame is still loading"
-	case time.Since(w.askedAt) < answerLimit:
+	case time.Since(w.askedAt) < answerLimit && t.main.doc.touched:
 		return "a WebSocket message has had no answer"
 	case w.download.open(len(w.downloads)) || slices.ContainsFunc(w.downloads, func(d *download) bool { return d.State == downloadRunning }):
 		return "a download is in progress"
@@ -159,7 +163,10 @@ func (w *Watch) report(ctx context.Context, reports []pageReport, busy string) (
 	b := w.tab.browser
 	c := locked(b, w.changes)
 	c.Unsettled = busy
-	b.update(func() { w.tab.hung = w.tab.hung && busy != "" })
+	b.update(func() {
+		w.tab.hung = w.tab.hung && busy != ""
+		w.tab.noteHeldOpen()
+	})
 	for i, report := range reports {
 		if i == 0 {
 			c.Title = report.Title
@@ -167,7 +174,7 @@ func (w *Watch) report(ctx context.Context, reports []pageReport, busy string) (
 		c.Added, c.Removed = append(c.Added, report.Added...), append(c.Removed, report.Removed...)
 		c.Transient, c.Repeated = append(c.Transient, report.Transient...), append(c.Repeated, report.Repeated...)
 		c.Reordered, c.Fields = append(c.Reordered, report.Reordered...), append(c.Fields, report.Fields...)
-		c.NewFields = append(c.NewFields, report.NewFields...)
+		c.NewFields, c.Routine = append(c.NewFields, report.NewFields...), append(c.Routine, report.Routine...)
 		c.Mutated = c.Mutated || report.Mutated
 		c.Later = max(c.Later, time.Duration(report.Later*float64(time.Millisecond)))
 	}

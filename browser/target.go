@@ -7,35 +7,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-	"time"
 )
-
-type patienceKey struct{}
-
-// WithPatience sets how long the calls under ctx wait for an element to appear
-// or to become actionable. The default is 5 s; 0 means one attempt.
-func WithPatience(ctx context.Context, d time.Duration) context.Context {
-	return context.WithValue(ctx, patienceKey{}, d)
-}
-
-// persist repeats an attempt until it is final or the patience is used up. Each
-// attempt says why it failed, so that the last one's error names the obstacle.
-func persist(ctx context.Context, attempt func() (final bool, err error)) error {
-	patience, ok := ctx.Value(patienceKey{}).(time.Duration)
-	if !ok {
-		patience = 5 * time.Second
-	}
-	deadline := time.Now().Add(patience)
-	for wait := 10 * time.Millisecond; ; wait = min(2*wait, 200*time.Millisecond) {
-		final, err := attempt()
-		if final || !time.Now().Before(deadline) {
-			return err
-		}
-		if err := pause(ctx, wait); err != nil {
-			return err
-		}
-	}
-}
 
 // query is a parsed target; it is TargetQuery in page/target.js.
 type query struct {
@@ -189,7 +161,7 @@ func (t *Tab) resolve(ctx context.Context, target string, field bool) (el *Eleme
 		return nil, err
 	}
 	q.Field = field
-	err = persist(ctx, func() (bool, error) {
+	err = t.persist(ctx, func() (bool, error) {
 		found, err := t.match(ctx, q, 8)
 		if err != nil {
 			return !errors.Is(err, ErrNavigated), err

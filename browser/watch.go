@@ -38,6 +38,7 @@ type Changes struct {
 	Transient      []string      // came and went
 	Repeated       []string      // were there before and were drawn again
 	Reordered      []string      // the part that moved, in its new order, if nothing came or went
+	Routine        []string      // came by the page's own routine during an input, as a clock's do; they are in no other list
 	Fields         []FieldChange // up to 50 for a frame; left out with NoText, like the lines
 	NewFields      []Description // that appeared in a document that stayed
 	Mutated        bool          // anything in the DOM changed
@@ -86,6 +87,7 @@ type Watch struct {
 	errors      []ConsoleEntry
 	chooser     *fileChooser
 	askedAt     time.Time // when a WebSocket message went out that has had no answer
+	unfinished  bool      // the page looks as if its content were still to come
 	popup       expectation
 	download    expectation
 }
@@ -135,7 +137,10 @@ func (t *Tab) expectDownload(certain bool) {
 func (t *Tab) observe(options WatchOptions) *Watch {
 	options.Timers = cmp.Or(options.Timers, time.Second)
 	w := &Watch{tab: t, options: options, began: time.Now()}
-	t.browser.update(func() { w.id, w.start, t.watches = t.browser.counters.serial.Add(1), t.main.doc, append(t.watches, w) })
+	t.browser.update(func() {
+		w.id, w.start, t.watches = t.browser.counters.serial.Add(1), t.main.doc, append(t.watches, w)
+		t.noteHeldOpen()
+	})
 	return w
 }
 

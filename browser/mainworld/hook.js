@@ -7,7 +7,7 @@
  */
 // eslint-disable-next-line no-unused-vars -- Go appends the call
 function installHook(channel) {
-  /** @typedef {{origin: number, depth: number, due: number, delay: number}} Timer origin is when its chain of timers began */
+  /** @typedef {{origin: number, depth: number, due: number, delay: number, ticks: number}} Timer origin is when its chain of timers began */
   /** @type {Map<number, Timer>} */
   const pending = new Map();
   /** @type {Map<string, {streak: number, inputs: number, fired: boolean}>} */
@@ -66,12 +66,12 @@ function installHook(channel) {
         const polls = habit.streak >= 2 && !(window.event instanceof UIEvent) && now() - inputAt > 20;
         const depth = polls || (repeats && delay > 250) ? Infinity : (running?.depth ?? 0) + Number(delay > 4 || repeats) + 0.1;
         /** @type {Timer} */
-        const timer = { origin: running?.origin ?? now(), depth, due: now() + delay, delay };
+        const timer = { origin: running?.origin ?? now(), depth, due: now() + delay, delay, ticks: polls ? 1 : 0 };
         const fire = () => {
           pending.delete(id);
           habit.fired = true;
           running = { ...timer };
-          if (repeats) timer.depth = Infinity;
+          if (repeats) pending.set(id, Object.assign(timer, { depth: Infinity, due: now() + delay, ticks: timer.ticks + 1 }));
           const caused = running.origin >= armedAt && running.depth < maxDepth + 2;
           try {
             (caused ? readbackCausedTimer : readbackBackgroundTimer)(() => Reflect.apply(callback, window, rest));
@@ -81,7 +81,7 @@ function installHook(channel) {
           }
         };
         const id = /** @type {number} */ (Reflect.apply(target, self, [fire, wait]));
-        if (depth < maxDepth + 1) pending.set(id, timer);
+        pending.set(id, timer);
         return id;
       },
     });
@@ -131,12 +131,21 @@ function installHook(channel) {
     }
   };
 
+  /** What is running now: the action's own code, a repeating timer that is not the action's, or neither. */
+  const source = () => {
+    const routine = running && running.depth >= maxDepth + 1 && running.delay >= 15 && running.origin < armedAt ? running : null;
+    const action = window.event instanceof UIEvent || (!!running && running.depth < maxDepth + 1 && running.origin >= armedAt);
+    return { inputs, action, period: routine?.delay ?? 0, ticks: routine?.ticks ?? 0 };
+  };
+
   addEventListener(channel, (event) => {
     const question = /** @type {CustomEvent} */ (event).detail;
     if (question === "arm") armedAt = now();
     if (question === "roots") handOverRoots();
     if (question === "timers") {
-      dispatchEvent(new CustomEvent(answer, { detail: JSON.stringify({ inputAt, plain, timers: [...pending.values()] }) }));
+      const timers = [...pending.values()].map(({ origin, due, delay, depth }) => ({ origin, due, delay, routine: depth >= maxDepth + 1 }));
+      dispatchEvent(new CustomEvent(answer, { detail: JSON.stringify({ inputAt, plain, timers }) }));
     }
+    if (question === "source") dispatchEvent(new CustomEvent(answer, { detail: JSON.stringify(source()) }));
   });
 }

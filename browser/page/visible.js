@@ -107,13 +107,27 @@ function isDisabled(el) {
  * @returns {string[]}
  */
 function visibleLines(root) {
-  /** @type {string[]} */
+  return visibleRuns(root).map((line) => line.text);
+}
+
+/** @typedef {{text: string, nodes: Text[]}} VisibleLine */
+
+/**
+ * The lines of visibleLines, each with the nodes that it is made of.
+ * @param {Node} root
+ * @returns {VisibleLine[]}
+ */
+function visibleRuns(root) {
+  /** @type {VisibleLine[]} */
   const lines = [];
   let line = "";
+  /** @type {Text[]} */
+  let nodes = [];
   const flush = () => {
     const text = squash(line);
-    if (text) lines.push(text);
+    if (text) lines.push({ text, nodes });
     line = "";
+    nodes = [];
   };
   /**
    * @param {Node} node
@@ -121,7 +135,9 @@ function visibleLines(root) {
    */
   const visit = (node, shown) => {
     if (node instanceof Text) {
-      if (shown) line += node.data;
+      if (!shown) return;
+      line += node.data;
+      nodes.push(node);
       return;
     }
     if (!(node instanceof Element)) {

@@ -1,12 +1,14 @@
-// The page's side of a Watch: waiting until it is quiet, and what its text did meanwhile.
+// The page's side of a Watch: what its text and fields did since the start.
 
 /**
  * @typedef {object} WatchState
  * @property {number} since
- * @property {string[] | null} before the lines at the start; null when text is not compared
+ * @property {VisibleLine[] | null} before the lines at the start; null when text is not compared
  * @property {Map<Element, string>} values of the fields at the start, when text is compared
  * @property {Set<Element>} shown those of them that were rendered
  * @property {Set<string>} drawn lines that were written since
+ * @property {Map<Node, Node>} touched the nodes that came, went or changed, each with its region
+ * @property {Set<Node>} disturbed the regions that changed other than by the page's routine
  * @property {number} changes how often nodes or text changed
  * @property {boolean} mutated
  * @property {boolean} download a link has asked for a download
@@ -26,8 +28,9 @@ const watchFieldSelector = "input:not([type=hidden], [type=submit], [type=button
 function watchBegin(id, text, open) {
   for (const other of watchStates.keys()) if (!open.includes(other)) watchEnd(other);
   runtimeAsk("arm");
-  const state = watchObserve(id, performance.now(), text ? visibleLines(document) : null);
+  const state = watchObserve(id, performance.now(), text);
   if (!text) return;
+  state.before = visibleRuns(document);
   const fields = queryAll(watchFieldSelector);
   state.values = new Map(fields.map((el) => [el, watchValue(el)]));
   state.shown = new Set(fields.filter(isRendered));
@@ -47,23 +50,19 @@ function watchEndUpTo(last) {
 /**
  * @param {number} id
  * @param {number} since
- * @param {string[] | null} before
+ * @param {boolean} text whether to compare text
  */
-function watchObserve(id, since, before) {
-  const observer = new MutationObserver((records) => watchRecord(state, records));
+function watchObserve(id, since, text) {
+  changesListen();
   // A link with a download attribute makes no request that the protocol reports.
   const navigation = /** @type {EventTarget | undefined} */ (Reflect.get(window, "navigation"));
   const onNavigate = (/** @type {Event} */ event) => (state.download ||= Reflect.get(event, "downloadRequest") !== null);
   navigation?.addEventListener("navigate", onNavigate);
-  const stop = () => {
-    observer.disconnect();
-    navigation?.removeEventListener("navigate", onNavigate);
-  };
   /** @type {WatchState} */
-  const state = { since, before, values: new Map(), shown: new Set(), drawn: new Set(), changes: 0, mutated: false, download: false, stop };
-  for (const root of allRoots()) {
-    observer.observe(root, { subtree: true, childList: true, characterData: true, attributes: true });
-  }
+  const state = {
+    since, before: text ? [] : null, values: new Map(), shown: new Set(), drawn: new Set(), touched: new Map(), disturbed: new Set(),
+    changes: 0, mutated: false, download: false, stop: () => navigation?.removeEventListener("navigate", onNavigate),
+  };
   watchStates.set(id, state);
   return state;
 }
@@ -72,23 +71,53 @@ function watchObserve(id, since, before) {
  * Notes text as it is written, because a toast may be gone again when the page has settled.
  * @param {WatchState} state
  * @param {MutationRecord[]} records
+ * @param {Set<Node>} routine the regions that these records change by the page's routine
  */
-function watchRecord(state, records) {
-  state.mutated = true;
+function watchRecord(state, records, routine) {
   /** @type {Set<Element>} */
-  const touched = new Set();
+  const written = new Set();
   for (const record of records) {
+    const region = changesRegion(record);
+    if (!routine.has(region)) state.disturbed.add(region);
+    const nodes = record.type === "childList" ? [...record.addedNodes, ...record.removedNodes] : [record.target];
+    if (state.before && state.since > 0) for (const node of nodes) state.touched.set(node, region);
+    if (!state.disturbed.has(region)) continue;
+    state.mutated = true;
     if (record.type !== "attributes") state.changes++;
     if (!state.before || state.since === 0) continue;
-    for (const node of record.type === "childList" ? record.addedNodes : [record.target]) {
+    for (const node of nodes) {
       const el = node instanceof Element ? node : node.parentElement;
-      if (el && (record.type !== "attributes" || watchRevealed(el, record))) touched.add(el);
+      if (el?.isConnected && (record.type !== "attributes" || watchRevealed(el, record))) written.add(el);
     }
   }
-  for (const el of [...touched].slice(0, 30)) {
-    if (state.drawn.size >= watchMaxLines || !el.isConnected || !isRendered(el)) continue;
+  for (const el of [...written].slice(0, 30)) {
+    if (state.drawn.size >= watchMaxLines || !isRendered(el)) continue;
     for (const line of visibleLines(el)) state.drawn.add(line);
   }
+}
+
+/**
+ * The lines in which all that changed was the page's routine.
+ * @param {WatchState} state
+ * @param {VisibleLine[]} lines that came or went
+ * @param {VisibleLine[]} others all the lines of the other moment
+ */
+function watchRoutine(state, lines, others) {
+  const stayed = new Set(lines.length ? others.flatMap((line) => line.nodes) : []);
+  return lines.filter((line) => {
+    const changed = line.nodes.filter((node) => !stayed.has(node) || state.touched.has(node));
+    const regions = changed.map((node) => changesNearest(state.touched, node));
+    return regions.length > 0 && regions.every((region) => region && !state.disturbed.has(region));
+  });
+}
+
+/**
+ * Whether the element's text was last changed by the page's own routine, as that of a clock, a carousel or a feed is.
+ * @param {Element} el
+ */
+function watchIsRestless(el) {
+  const marks = visibleRuns(el).flatMap((line) => line.nodes).filter((node) => node.data.trim()).map((node) => changesNearest(changesState.restless, node));
+  return marks.includes(true) && !marks.includes(false);
 }
 
 /**
@@ -101,113 +130,45 @@ function watchRevealed(el, record) {
   return el.matches("[role=alert], [role=status], [aria-live], output");
 }
 
-/** What the hook in the page's own world knows. */
-function watchHook() {
-  /** @type {{inputAt: number, plain: boolean, timers: {origin: number, due: number, delay: number}[]}} */
-  let report = { inputAt: -1, plain: false, timers: [] };
-  runtimeAsk("timers", (answer) => (report = JSON.parse(/** @type {CustomEvent} */ (answer).detail)));
-  return report;
-}
-
-/** Whether the document has no script and is at rest, so that a frame could change nothing. */
-async function watchInert() {
-  if (document.readyState === "loading" || !watchHook().plain || allRoots().length > 1) return false;
-  // A form or link starts its navigation in a task of its own.
-  await new Promise((resolve) => AbortSignal.timeout(0).addEventListener("abort", resolve));
-  return document.getAnimations().length === 0;
-}
-
-/**
- * The time that each timer caused since the start has left to run.
- * @param {WatchState} state
- * @returns {{delay: number, left: number}[]}
- */
-function watchTimers(state) {
-  const report = watchHook();
-  // A frame that got no input, such as an advertisement, is busy with its own affairs.
-  if (window !== top && report.inputAt < state.since) return [];
-  const now = performance.now();
-  return report.timers.filter((timer) => timer.origin >= state.since).map(({ delay, due }) => ({ delay, left: due - now }));
-}
-
-/**
- * Whether text is on its way in or out, by a short animation that began since the start.
- * @param {WatchState} state
- */
-function watchAnimating(state) {
-  return document.getAnimations().some((animation) => {
-    const effect = animation.effect;
-    if (animation.playState !== "running" || !(effect instanceof KeyframeEffect) || effect.pseudoElement) return false;
-    if (Number(animation.startTime ?? Infinity) < state.since - 20) return false;
-    if (Number(effect.getComputedTiming().endTime) > 600 || !effect.target?.textContent?.trim()) return false;
-    const reveals = ["opacity", "visibility", "height", "maxHeight", "display"];
-    return effect.getKeyframes().some((frame) => reveals.some((property) => /^(?:0|0px|hidden|none)$/.test(String(frame[property]))));
-  });
-}
-
-/**
- * Waits until the page is quiet, for at most limit milliseconds.
- * @param {number} id
- * @param {{text: boolean, limit: number, timers: number, frames: number, untouched: boolean}} options
- *   timers is the longest timer to wait for; frames the least number of frames; untouched, that no script came from outside the page
- */
-async function watchSettle(id, options) {
-  const state = watchStates.get(id) ?? watchObserve(id, 0, options.text ? [] : null);
-  if (innerWidth <= 1 || innerHeight <= 1) return { busy: "" };
-  const deadline = performance.now() + options.limit;
-  const longest = state.since === 0 ? Math.min(options.timers, 500) : options.timers;
-  let busy = "";
-  let restless = 0;
-  const inert = options.untouched && (await watchInert());
-  for (let frame = 1; !inert; frame++) {
-    const changes = state.changes;
-    await nextFrame();
-    if (document.readyState === "loading") busy = "the page is still loading";
-    else if (watchTimers(state).some((timer) => timer.delay <= longest)) busy = "the page's timers are still running";
-    else if (state.before && state.since > 0 && watchAnimating(state)) busy = "an animation is running";
-    // A page that redraws on every frame never comes to rest, and is not waited for.
-    else if (state.changes !== changes && ++restless < 8) busy = "the page is still changing";
-    else busy = "";
-    if ((!busy && frame >= options.frames) || performance.now() >= deadline) break;
-  }
-  const later = Math.max(0, ...watchTimers(state).filter((timer) => timer.delay <= 10000).map((timer) => timer.left));
-  const download = state.download;
-  state.download = false;
-  return { busy, later, download, title: document.title, mutated: state.mutated, ...watchText(state) };
-}
-
 /**
  * The lines of a that b lacks, counting repeats.
- * @param {string[]} a
- * @param {string[]} b
+ * @param {VisibleLine[]} a
+ * @param {VisibleLine[]} b
  */
 function watchMinus(a, b) {
   /** @type {Map<string, number>} */
   const counts = new Map();
-  for (const line of b) counts.set(line, (counts.get(line) ?? 0) + 1);
-  return a.filter((line) => {
-    const count = counts.get(line) ?? 0;
-    counts.set(line, count - 1);
+  for (const { text } of b) counts.set(text, (counts.get(text) ?? 0) + 1);
+  return a.filter(({ text }) => {
+    const count = counts.get(text) ?? 0;
+    counts.set(text, count - 1);
     return count <= 0;
   });
 }
 
-/** @param {WatchState} state */
-function watchText(state) {
+/**
+ * @param {WatchState} state
+ * @param {boolean} acted the tab has had input since the start
+ */
+function watchText(state, acted) {
   if (!state.before) return {};
-  const after = visibleLines(document);
-  const [was, is] = [new Set(state.before), new Set(after)];
+  const runs = visibleRuns(document);
+  const texts = (/** @type {VisibleLine[]} */ lines) => lines.map((line) => line.text);
+  const [before, after] = [texts(state.before), texts(runs)];
+  const [was, is] = [new Set(before), new Set(after)];
   const drawn = [...state.drawn].slice(0, watchMaxLines);
-  const [wasText, isText] = drawn.length ? [state.before.join("\n"), after.join("\n")] : ["", ""];
+  const [wasText, isText] = drawn.length ? [before.join("\n"), after.join("\n")] : ["", ""];
   /** @param {string[]} lines */
   const cap = (lines) => lines.slice(0, watchMaxLines).map((line) => line.slice(0, 2000).toWellFormed());
-  const before = state.before;
-  const [added, removed] = [watchMinus(after, before), watchMinus(before, after)];
-  const moved = added.length || removed.length ? -1 : after.findIndex((line, i) => line !== before[i]);
+  const [came, went] = [watchMinus(runs, state.before), watchMinus(state.before, runs)];
+  // To a watch that only waits, what the page does by itself is the news.
+  const routine = new Set(acted ? [...watchRoutine(state, came, state.before), ...watchRoutine(state, went, runs)] : []);
+  const moved = came.length || went.length ? -1 : after.findIndex((line, i) => line !== before[i]);
   return {
-    added: cap(added),
-    removed: cap(removed),
-    reordered: moved < 0 ? [] : cap(after.slice(moved, after.findLastIndex((line, i) => line !== before[i]) + 1)),
+    added: cap(texts(came.filter((line) => !routine.has(line)))),
+    removed: cap(texts(went.filter((line) => !routine.has(line)))),
+    routine: cap(texts(came.filter((line) => routine.has(line)))),
+    reordered: moved < 0 || !state.mutated ? [] : cap(after.slice(moved, after.findLastIndex((line, i) => line !== before[i]) + 1)),
     fields: watchFields(state),
     newFields: state.since > 0 ? watchNewFields(state) : [],
     transient: cap(drawn.filter((line) => !isText.includes(line) && !wasText.includes(line))),

@@ -1,0 +1,109 @@
+// Whether a page has come to rest.
+
+/** @typedef {{origin: number, due: number, delay: number, routine: boolean}} SettleTimer routine is set for a poll or a clock */
+
+/** What the hook in the page's own world knows. */
+function settleHook() {
+  /** @type {{inputAt: number, plain: boolean, timers: SettleTimer[]}} */
+  let report = { inputAt: -1, plain: false, timers: [] };
+  runtimeAsk("timers", (answer) => (report = JSON.parse(/** @type {CustomEvent} */ (answer).detail)));
+  return report;
+}
+
+/** Whether the document has no script and is at rest, so that a frame could change nothing. */
+async function settleInert() {
+  if (document.readyState === "loading" || !settleHook().plain || allRoots().length > 1) return false;
+  // A form or link starts its navigation in a task of its own.
+  await new Promise((resolve) => AbortSignal.timeout(0).addEventListener("abort", resolve));
+  return document.getAnimations().length === 0;
+}
+
+/**
+ * The time that each timer caused since the start has left to run.
+ * @param {WatchState} state
+ * @returns {{delay: number, left: number}[]}
+ */
+function settleTimers(state) {
+  const report = settleHook();
+  // A frame that got no input, such as an advertisement, is busy with its own affairs.
+  if (window !== top && report.inputAt < state.since) return [];
+  const now = performance.now();
+  return report.timers.filter((timer) => !timer.routine && timer.origin >= state.since).map(({ delay, due }) => ({ delay, left: due - now }));
+}
+
+/**
+ * Whether text is on its way in or out, by a short animation that began since the start.
+ * @param {WatchState} state
+ */
+function settleAnimating(state) {
+  return document.getAnimations().some((animation) => {
+    const effect = animation.effect;
+    if (animation.playState !== "running" || !(effect instanceof KeyframeEffect) || effect.pseudoElement) return false;
+    if (Number(animation.startTime ?? Infinity) < state.since - 20) return false;
+    if (Number(effect.getComputedTiming().endTime) > 600 || !effect.target?.textContent?.trim()) return false;
+    const reveals = ["opacity", "visibility", "height", "maxHeight", "display"];
+    return effect.getKeyframes().some((frame) => reveals.some((property) => /^(?:0|0px|hidden|none)$/.test(String(frame[property]))));
+  });
+}
+
+/** Whether the page shows that its content is still to come: it is blank, or has a spinner, a skeleton or a line such as "Loading…". */
+function settleUnfinished() {
+  if (queryAll("[aria-busy=true], [role=progressbar]:not([aria-valuenow]), progress:not([value])").some(isVisible)) return true;
+  const spins = (/** @type {Animation} */ { playState, effect }) =>
+    playState === "running" && effect instanceof KeyframeEffect && effect.getTiming().iterations === Infinity && !!effect.target && isVisible(effect.target);
+  if (document.getAnimations().some(spins)) return true;
+  const lines = visibleLines(document.querySelector("main, [role=main]") ?? document);
+  return lines.length === 0 || lines.some((line) => line.length < 30 && /(?:…|\.\.\.)$|^loading\b/i.test(line));
+}
+
+/**
+ * Waits until the page is quiet, for at most limit milliseconds.
+ * @param {number} id of the watch
+ * @param {{text: boolean, limit: number, timers: number, frames: number, untouched: boolean, doubt: boolean, acted: boolean}} options
+ *   timers is the longest timer to wait for; frames the least number of frames; untouched, that no script came from
+ *   outside the page; doubt, that a request is open which may or may not bring content; acted, that there was input
+ */
+async function settleWait(id, options) {
+  const state = watchStates.get(id) ?? watchObserve(id, 0, options.text);
+  if (innerWidth <= 1 || innerHeight <= 1) return { busy: "" };
+  const deadline = performance.now() + options.limit;
+  const longest = state.since === 0 ? Math.min(options.timers, 500) : options.timers;
+  let busy = "";
+  let restless = 0;
+  const inert = options.untouched && (await settleInert());
+  for (let frame = 1; !inert; frame++) {
+    const changes = state.changes;
+    await nextFrame();
+    if (document.readyState === "loading") busy = "the page is still loading";
+    else if (settleTimers(state).some((timer) => timer.delay <= longest)) busy = "the page's timers are still running";
+    else if (state.before && state.since > 0 && settleAnimating(state)) busy = "an animation is running";
+    // A page that redraws on every frame never comes to rest, and is not waited for.
+    else if (state.changes !== changes && ++restless < 8) busy = "the page is still changing";
+    else busy = "";
+    if ((!busy && frame >= options.frames) || performance.now() >= deadline) break;
+  }
+  const later = Math.max(0, ...settleTimers(state).filter((timer) => timer.delay <= 10000).map((timer) => timer.left));
+  const download = state.download;
+  state.download = false;
+  const unfinished = options.doubt && window === top && settleUnfinished();
+  return { busy, later, download, unfinished, title: document.title, mutated: state.mutated, ...watchText(state, options.acted) };
+}
+
+/** The slowest tick, in milliseconds, by which a countdown is known. */
+const settleTickMs = 1100;
+
+/**
+ * Whether the page may yet change by itself, for a call that waits for an element.
+ * @param {number} waited milliseconds so far
+ * @param {number} left milliseconds that the call may still wait
+ */
+function settleUnderWay(waited, left) {
+  const now = performance.now();
+  changesListen();
+  if (document.readyState === "loading" || changesState.lastAt > now - Math.min(waited, settleTickMs)) return true;
+  const ends = (/** @type {Animation} */ { playState, effect }) => playState === "running" && Number(effect?.getComputedTiming().endTime) < left;
+  if (document.getAnimations().some(ends)) return true;
+  // A poll or a clock matters only if it has been changing the page, as a countdown does.
+  const ticking = changesState.lastAt > now - settleTickMs || changesState.since > now - settleTickMs;
+  return settleHook().timers.some((timer) => timer.due - now < left && (!timer.routine || (ticking && timer.delay < settleTickMs && timer.due - timer.delay < now - waited)));
+}
