@@ -12,7 +12,8 @@ import (
 )
 
 const (
-	questionKey = "approval"
+	questionKey  = "approval"
+	approveField = "approve"
 	// suspendLimit is how long a client may take to come back with an answer.
 	suspendLimit = 10 * time.Minute
 )
@@ -69,19 +70,29 @@ func canElicit(client *mcp.ClientCapabilities) bool {
 	return client != nil && client.Elicitation != nil && (client.Elicitation.Form != nil || client.Elicitation.URL == nil)
 }
 
+// elicitation has a required field without a default, since some clients accept a question that has none by themselves.
 func elicitation(text string) *mcp.ElicitParams {
-	return &mcp.ElicitParams{Mode: "form", Message: text, RequestedSchema: map[string]any{"type": "object", "properties": map[string]any{}}}
+	return &mcp.ElicitParams{Mode: "form", Message: text, RequestedSchema: map[string]any{
+		"type":       "object",
+		"properties": map[string]any{approveField: map[string]any{"type": "boolean", "title": "Send it once"}},
+		"required":   []string{approveField},
+	}}
 }
 
 func answerOf(result *mcp.ElicitResult) approval.Answer {
+	if result == nil {
+		return approval.Unanswered
+	}
+	approved, answered := result.Content[approveField].(bool)
 	switch {
-	case result == nil:
-	case result.Action == "accept":
-		return approval.Yes
 	case result.Action == "decline":
 		return approval.No
+	case result.Action != "accept" || !answered:
+		return approval.Unanswered
+	case approved:
+		return approval.Yes
 	}
-	return approval.Unanswered
+	return approval.No
 }
 
 func (e *elicitor) start(ctx context.Context, call *mcp.CallToolRequest, request Request) *flight {

@@ -27,7 +27,7 @@ function secretOrigin() {
  */
 function secretClaim(el, origin) {
   if (!inputTypable(el) && !(el instanceof HTMLElement && el.isContentEditable)) return {};
-  if (self.origin === origin) namePasswords.add(el);
+  if (self.origin === origin) secretMarked.add(el);
   return { origin: self.origin, maxLength: "maxLength" in el ? el.maxLength : -1 };
 }
 

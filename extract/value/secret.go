@@ -12,8 +12,8 @@ import (
 // SecretMask stands where a secret was.
 const SecretMask = "[secret]"
 
-// maxSecretName is the most words of a name. A longer text is a sentence, which may merely mention a password.
-const maxSecretName = 14
+// MaxSecretName is the most words of a name. A longer text is a sentence, which may merely mention a password.
+const MaxSecretName = 14
 
 //go:embed secret_words.txt
 var secretWords string
@@ -76,7 +76,7 @@ var secretRules = sync.OnceValue(func() map[string]*regexp.Regexp {
 // says reports whether a name matches one of the [SecretPatterns].
 func says(name, rule string) bool {
 	split := words.SplitName(strings.ReplaceAll(name, "(", " and ")) // a remark does not continue the name
-	if len(split) == 0 || len(split) > maxSecretName {
+	if len(split) == 0 || len(split) > MaxSecretName {
 		return false
 	}
 	spaced, rules := " "+strings.Join(split, " ")+" ", secretRules()

@@ -199,7 +199,7 @@ func (d *Desk) ask(call *Call, h *held) {
 	h.asking = cancel
 	go func() {
 		defer cancel()
-		answer := call.ask(ctx, "The browser is about to send this. Names and values come from the page.\n\n"+h.String()+"\n\nAccept to send it once.")
+		answer := call.ask(ctx, "The browser is about to send this. Names and values come from the page.\n\n"+h.String()+"\n\nSay yes to send it once.")
 		d.mu.Lock()
 		defer d.mu.Unlock()
 		if h.asking = nil; answer != Yes {

@@ -10,6 +10,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/readback-mcp/readback/extract/value"
 	"github.com/readback-mcp/readback/mcpserver/internal/secrets"
 )
 
@@ -61,7 +62,7 @@ func (p payload) show(scrub func(string) string, hidden []string, now time.Time)
 		case each.value == "":
 		case each.token():
 			f.Note = "(a token that may change)"
-		case secretName(each.name) || cardNumber(each.value) || slices.Contains(hidden, each.value),
+		case value.IsSecretName(each.name) || value.IsCardNumber(each.value) || slices.Contains(hidden, each.value),
 			scrub("v="+url.QueryEscape(each.value)) == "v="+secrets.Mask: // a short secret is known only as a whole value
 			f.Note = masked
 		case !utf8.ValidString(each.value):
@@ -85,33 +86,6 @@ func clip(text string, limit int) (clipped string, cut int) {
 		}
 	}
 	return text, 0
-}
-
-func secretName(name string) bool {
-	last := letters(name[strings.LastIndexAny(name, ".[_-")+1:])
-	return slices.Contains([]string{"pw", "pwd", "pass", "pin", "otp", "totp", "csc"}, last) ||
-		containsAny(letters(name), "password", "passwd", "passphrase", "passcode", "secret", "apikey", "accesstoken", "refreshtoken",
-			"cardnumber", "ccnum", "cvv", "cvc", "securitycode")
-}
-
-// cardNumber reports whether value has a payment card's first digit, length and check digit.
-func cardNumber(value string) bool {
-	digits := strings.NewReplacer(" ", "", "-", "").Replace(value)
-	if len(digits) < 13 || len(digits) > 19 || digits[0] < '2' || digits[0] > '6' {
-		return false
-	}
-	sum := 0
-	for i := range len(digits) {
-		digit := int(digits[len(digits)-1-i] - '0')
-		if digit > 9 {
-			return false
-		}
-		if i%2 == 1 {
-			digit = digit*2%10 + digit/5
-		}
-		sum += digit
-	}
-	return sum%10 == 0
 }
 
 // String shows the write with a line for each value. Page text is quoted and

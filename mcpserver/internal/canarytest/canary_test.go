@@ -35,6 +35,9 @@ type watcher struct {
 	*testing.T
 	session *mcpserver.Session
 	called  []string
+	traces  []string // of the canaries, in lower case
+	place   string   // names the page in a failure
+	quiet   bool
 
 	mu    sync.Mutex
 	aside bytes.Buffer // the log and the progress messages
@@ -49,9 +52,9 @@ func (w *watcher) Write(p []byte) (int, error) {
 func (w *watcher) search(where string, data []byte) {
 	w.Helper()
 	data = bytes.ToLower(data)
-	for _, trace := range traces() {
+	for _, trace := range w.traces {
 		if at := bytes.Index(data, []byte(trace)); at >= 0 {
-			w.Errorf("%s leaks: %q", where, data[max(0, at-80):min(len(data), at+60)])
+			w.Errorf("%s%s leaks: %q", where, w.place, data[max(0, at-80):min(len(data), at+60)])
 		}
 	}
 }
@@ -61,7 +64,9 @@ func (w *watcher) call(want, name string, arguments args) mcpserver.Reply {
 	w.Helper()
 	raw, _ := json.Marshal(arguments)
 	reply := w.session.Call(w.Context(), mcpserver.Request{Tool: name, Args: raw, Progress: func(_, _ int, message string) { _, _ = w.Write([]byte(message)) }})
-	w.Logf("> %s %.200s\n%.600s", name, raw, reply.Text)
+	if !w.quiet {
+		w.Logf("> %s %.200s\n%.600s", name, raw, reply.Text)
+	}
 	if w.called = append(w.called, name); !strings.Contains(reply.Text, want) {
 		w.Errorf("%s: want %q in the reply", name, want)
 	}
@@ -93,7 +98,7 @@ func (w *watcher) green(reply mcpserver.Reply) (count int) {
 }
 
 func TestCanary(t *testing.T) {
-	server, w := testkit.Serve(t, http.HandlerFunc(site)), &watcher{T: t}
+	server, w := testkit.Serve(t, http.HandlerFunc(site)), &watcher{T: t, traces: traces()}
 	home := filepath.Join(t.TempDir(), "home")
 	w.session = tooltest.New(t, func(c *mcpserver.Config) {
 		c.Home, c.DownloadDir, c.Research.SearXNG = home, filepath.Join(home, "downloads"), server.URL

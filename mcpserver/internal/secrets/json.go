@@ -28,8 +28,8 @@ func (s *Set) ScrubArguments(raw json.RawMessage) json.RawMessage {
 }
 
 func (s *Set) rewrite(raw json.RawMessage, scrub func(string) string) json.RawMessage {
-	if s.Empty() {
-		return raw
+	if s.Empty() && !bytes.ContainsAny(raw, "/?#") {
+		return raw // no secret, and no address
 	}
 	out := make(json.RawMessage, 0, len(raw))
 	for i := 0; i < len(raw); {

@@ -6,10 +6,12 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/readback-mcp/readback/extract/value"
 )
 
 // Mask stands where a secret was.
-const Mask = "[secret]"
+const Mask = value.SecretMask
 
 // Set is one session's secrets. The zero value is ready, and safe for
 // concurrent use.
@@ -98,15 +100,15 @@ func (s *Set) Find(text string) [][2]int { return s.find(text, false) }
 
 // Scrub masks every secret in text: as typed, escaped, encoded, in another case
 // or spacing, or a long piece of it. A short or common one is masked only as
-// the value of its field.
-func (s *Set) Scrub(text string) string { return masked(text, s.find(text, false)) }
+// the value of its field. A token in an address gets a stand-in: see [Set.Restore].
+func (s *Set) Scrub(text string) string { return s.tokens.mask(s.ScrubKnown(text)) }
 
 // ScrubKnown is Scrub for a text whose addresses must still work: it leaves their tokens.
 func (s *Set) ScrubKnown(text string) string { return masked(text, s.find(text, false)) }
 
 // ScrubRequest is Scrub for a request's body, where a short or common secret is
 // masked as the value of any field.
-func (s *Set) ScrubRequest(text string) string { return masked(text, s.find(text, true)) }
+func (s *Set) ScrubRequest(text string) string { return s.tokens.mask(masked(text, s.find(text, true))) }
 
 func (s *Set) find(text string, request bool) [][2]int {
 	s.mu.RLock()

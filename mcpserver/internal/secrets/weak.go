@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/readback-mcp/readback/extract/value"
 )
 
 // commonPasswords are long enough to pass for secrets, but turn up in ordinary text.
@@ -64,7 +66,5 @@ func fieldBefore(text string) (name string, ok bool) {
 }
 
 func (s *Set) namesSecret(name string) bool {
-	lower := strings.ToLower(name)
-	return slices.Contains(s.fields, name) || slices.Contains([]string{"pw", "pin"}, lower) ||
-		slices.ContainsFunc([]string{"pass", "pwd", "secret", "otp", "cvv", "cvc"}, func(word string) bool { return strings.Contains(lower, word) })
+	return slices.Contains(s.fields, name) || value.IsSecretName(name)
 }

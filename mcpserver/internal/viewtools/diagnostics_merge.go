@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"github.com/readback-mcp/readback/browser"
+	"github.com/readback-mcp/readback/extract/value"
 )
 
 const (
@@ -99,7 +100,7 @@ func (r *diagnosticsResult) summarize(log browser.Log, filter string, scrub func
 }
 
 func consoleGroup(entry browser.ConsoleEntry) logGroup {
-	g := logGroup{Level: entry.Level, Text: maskCredentials(strings.Join(strings.Fields(entry.Text), " ")), Count: 1, seq: entry.Seq, severity: severityPlain}
+	g := logGroup{Level: entry.Level, Text: value.WithoutCredentials(strings.Join(strings.Fields(entry.Text), " ")), Count: 1, seq: entry.Seq, severity: severityPlain}
 	switch entry.Level {
 	case "error", "exception":
 		g.severity = severityError
@@ -113,14 +114,14 @@ func consoleGroup(entry browser.ConsoleEntry) logGroup {
 		g.key = withoutNumbers(g.key)
 	}
 	if source, _, _ := strings.Cut(entry.URL, "?"); g.severity <= severityWarning && source != "" && !strings.Contains(g.Text, source) {
-		g.Text += fmt.Sprintf(" at %s:%d", maskCredentials(source), entry.Line)
+		g.Text += fmt.Sprintf(" at %s:%d", value.WithoutCredentials(source), entry.Line)
 	}
 	return g
 }
 
 func requestGroup(request browser.Request) logGroup {
 	outcome, severity := requestOutcome(request)
-	address := maskCredentials(request.URL)
+	address := value.WithoutCredentials(request.URL)
 	path, _, _ := strings.Cut(address, "?")
 	g := logGroup{
 		Request: request.Seq, Text: request.Method + " " + outcome + " " + address, Count: 1,

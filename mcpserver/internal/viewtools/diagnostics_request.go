@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/readback-mcp/readback/browser"
+	"github.com/readback-mcp/readback/extract/value"
 	"github.com/readback-mcp/readback/mcpserver/internal/originals"
 	"github.com/readback-mcp/readback/mcpserver/internal/secrets"
 	"github.com/readback-mcp/readback/mcpserver/internal/tool"
@@ -52,7 +53,7 @@ func describeRequest(ctx context.Context, tab *browser.Tab, number int, store *o
 		if len(text) > maxBodyBytes {
 			text = strings.ToValidUTF8(text[:maxBodyBytes], "") + "…"
 		}
-		return maskCredentials(text)
+		return value.WithoutCredentials(text)
 	}
 	detail := &requestDetail{
 		Request: number, Method: request.Method, URL: mask(request.URL), Status: request.Status,

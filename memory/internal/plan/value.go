@@ -49,61 +49,6 @@ func fits(f Field, value string) bool {
 
 func isBoolean(value string) bool { return in(" true false yes no on off ", Fold(value)) }
 
-const (
-	secretWords = " password passwords passwd pwd pass passphrase passcode pin cvv cvv2 cvc csc otp totp secret token apikey " +
-		"passwort kennwort contrasena senha wachtwoord пароль "
-	secretParts = "password passwort motdepasse apikey privatekey accesskey securitycode recoverycode seedphrase creditcardnumber ccnumber debitcardnumber 密码 パスワード 비밀번호"
-)
-
-// IsSecret reports whether a key names a password or the like, or the value
-// holds a payment card's number.
-func IsSecret(key, value string) bool {
-	words := nameWords(key)
-	joined := strings.Join(words, "")
-	if joined == "pincode" && len(value) == 6 || len(words) > 1 && slices.Contains(words, "pass") && anyIn(" boarding bus rail season ski travel ", words) {
-		words = nil // an Indian postal code, or a ticket
-	}
-	return anyIn(secretWords, words) || hasCardNumber(value) ||
-		slices.ContainsFunc(strings.Fields(secretParts), func(part string) bool { return strings.Contains(joined, part) })
-}
-
-func hasCardNumber(text string) bool {
-	if compact := strings.Join(Words(text), ""); len(compact) > 4 && len(compact) <= 34 && strings.ToUpper(text[:2]) == text[:2] &&
-		digitsOf(compact[:2]) == "" && len(digitsOf(compact[2:4])) == 2 {
-		return false // an IBAN
-	}
-	for run := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsSpace(r) && !strings.ContainsRune("0123456789-.+", r) }) {
-		groups := strings.FieldsFunc(run, func(r rune) bool { return r != '+' && !unicode.IsDigit(r) })
-		// An expiry date may follow in the same run.
-		for from := range groups {
-			for to, number := from, ""; to < len(groups) && len(number) < 19; to++ {
-				if number += groups[to]; !strings.HasPrefix(groups[0], "+") && isCardNumber(number) {
-					return true
-				}
-			}
-		}
-	}
-	return false
-}
-
-func isCardNumber(number string) bool {
-	if len(number) < 13 || digitsOf(number) != number {
-		return false
-	}
-	issuer, n := number[:2], len(number)
-	issued := number[0] == '4' && (n == 13 || n == 16 || n == 19) || n == 16 && (issuer >= "22" && issuer <= "27" || issuer == "35" || issuer >= "50" && issuer <= "69") ||
-		n == 15 && in(" 34 37 ", issuer) || n == 14 && in(" 30 36 38 ", issuer) || n == 19 && issuer == "62"
-	if !issued {
-		return false
-	}
-	sum := 0
-	for i := range n {
-		digit := int(number[n-1-i]-'0') << (i % 2)
-		sum += digit%10 + digit/10
-	}
-	return sum%10 == 0
-}
-
 // Identify returns the fact that a caller's own value for field i stands for.
 // If there is none, it may name a new fact that is worth learning.
 func Identify(form Form, i int, value string, facts []Fact) (key string, isNew bool) {
