@@ -26,6 +26,9 @@ func (p *person) answer(_ context.Context, request *mcp.ElicitRequest) (*mcp.Eli
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.questions = append(p.questions, request.Params.Message)
+	if content, ok := map[string]map[string]any{"yes": {"approve": true}, "no": {"approve": false}}[p.action]; ok {
+		return &mcp.ElicitResult{Action: "accept", Content: content}, nil
+	}
 	return &mcp.ElicitResult{Action: p.action}, nil
 }
 
@@ -86,8 +89,13 @@ func TestApprovalByElicitation(t *testing.T) {
 				t.Fatalf("the questions were %q", asked)
 			}
 			want(needsApproval, "form_submit", tooltest.Args{"confirm": true})
+			// A client on full access accepts by itself, with nothing filled in.
+			for answer, reply := range map[string]string{"accept": "Only a person", "no": "The user declined"} {
+				user.will(answer)
+				want(reply, "form_submit", nil)
+			}
 			wantArrived(t, server, 0)
-			user.will("accept")
+			user.will("yes")
 			want("ACCEPTED: ", "form_submit", nil)
 			wantArrived(t, server, 1)
 
@@ -110,7 +118,7 @@ func TestAnAnswerCountsOnce(t *testing.T) {
 		t.Helper()
 		result, err := client.CallTool(t.Context(), &mcp.CallToolParams{
 			Name: "click", Arguments: tooltest.Args{"target": "Like"},
-			RequestState: state, InputResponses: mcp.InputResponseMap{"approval": &mcp.ElicitResult{Action: "accept"}},
+			RequestState: state, InputResponses: mcp.InputResponseMap{"approval": &mcp.ElicitResult{Action: "accept", Content: map[string]any{"approve": true}}},
 		})
 		if err != nil {
 			t.Fatal(err)

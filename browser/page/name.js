@@ -12,8 +12,6 @@ const nameSilentTags = new Set(["script", "style", "template", "noscript", "titl
 /** The child that names an element. */
 const nameChildByTag = new Map(Object.entries({ fieldset: "legend", table: "caption", svg: "title" }));
 
-const nameSecretWords = /(?<![a-z])(pass(word|wd|code|phrase)|cv[vc]2?|csc|(card|cc)[\W_]?(number|num|no))(?![a-z]|[\W_]hint)/i;
-
 const nameMaxDepth = 200;
 
 /**
@@ -27,9 +25,6 @@ const nameMaxDepth = 200;
 
 /** Labels by root and control, inside nameBatch. @type {Map<Node, Map<Element, Element[]>> | null} */
 let nameLabelIndex = null;
-
-/** Fields seen as passwords stay secret when a "show" button makes them plain text. @type {WeakSet<Element>} */
-const namePasswords = new WeakSet();
 
 /**
  * The element's accessible name with white space collapsed, or "". It never holds the value of a secret field.
@@ -57,41 +52,6 @@ function nameBatch(work) {
   } finally {
     nameLabelIndex = outer;
   }
-}
-
-/**
- * Whether the element holds a password, a card number, a card's security code or a one-time code.
- * @param {Element} el
- * @returns {boolean}
- */
-function isSecretField(el) {
-  if (!(el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement)) return false;
-  if (el.type === "password") namePasswords.add(el);
-  if (namePasswords.has(el)) return true;
-  if (!["text", "tel", "number", "textarea"].includes(el.type)) return false;
-  if (/\b(cc-number|cc-csc|one-time-code|(current|new)-password)\b/i.test(el.getAttribute("autocomplete") ?? "")) return true;
-  const captions = [el.name, el.id, el.getAttribute("aria-label"), el.placeholder, ...nameLabels(el).map((label) => label.textContent)];
-  // A long caption is a sentence that may merely mention a password.
-  const words = captions.filter((text) => text && text.trim().length <= 40).join("  ").replace(/([a-z])([A-Z])/g, "$1 $2");
-  if (nameSecretWords.test(words)) return true;
-  if (nameIsCardNumber(el.value)) return true;
-  const security = getComputedStyle(el).getPropertyValue("-webkit-text-security");
-  return security !== "" && security !== "none";
-}
-
-/**
- * Whether text has a payment card's prefix, length and Luhn check digit.
- * @param {string} text
- */
-function nameIsCardNumber(text) {
-  if (text.length > 30) return false;
-  const digits = text.replace(/[ -]/g, "");
-  if (!/^(3\d{13,15}|[2456]\d{15}|[46]\d{18})$/.test(digits)) return false;
-  const sum = [...digits].reverse().reduce((total, digit, i) => {
-    const n = Number(digit) * (i % 2 ? 2 : 1);
-    return total + (n > 9 ? n - 9 : n);
-  }, 0);
-  return sum % 10 === 0;
 }
 
 /**

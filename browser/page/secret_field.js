@@ -103,7 +103,7 @@ function secretLabelTexts(label) {
     if (text && !walker.currentNode.parentElement?.closest("textarea,select,style,script")) texts.push(text);
   }
   const whole = texts.join(" ");
-  return whole.length > 50 ? [whole, texts[0]] : [whole];
+  return whole.length > 40 ? [texts[0], whole] : [whole];
 }
 
 /**
@@ -144,6 +144,8 @@ function secretIsNamed(el) {
   const captions = secretCaptions(el);
   // Prose is written into a text area, under a question that may well speak of a password.
   const names = el instanceof HTMLTextAreaElement ? captions.filter((text) => text.split(" ").length <= 4) : captions;
+  // A label that plainly asks for something else outweighs an id, or a message that is tied to the field.
+  if (secretSays(names[0] ?? "", "ordinary")) return false;
   const naming = names.filter((text) => secretSays(text, "secret"));
   if (naming.length) return !secretIsPostalPin(el, naming);
   // "Number" under "Credit card".
@@ -237,10 +239,13 @@ function secretContinues(before, box) {
  * @param {HTMLInputElement} el
  */
 function secretIsCardCode(el) {
-  const fits = el.maxLength > 0 ? [3, 4].includes(el.maxLength) : /^\d{3,4}$/.test(el.value);
-  if (!fits && !secretCalled(el, "vague")) return false;
-  const isCard = (/** @type {HTMLInputElement} */ other) => other !== el && (secretIsCardNumber(other.value) || secretCalled(other, "card"));
-  return !secretCalled(el, "plain") && secretAround(el, 7).some(isCard);
+  const sized = [3, 4].includes(el.maxLength);
+  if (!sized && !/^\d{3}$/.test(el.value) && !secretCalled(el, "vague")) return false;
+  if (secretCalled(el, "plain") || secretCalled(el, "address") || secretCalled(el, "ordinary")) return false;
+  const isCard = (/** @type {HTMLInputElement} */ other) => secretIsCardNumber(other.value) || secretCalled(other, "card");
+  // The name and the expiry date may come between the two.
+  const near = secretAround(el, 4);
+  return near.slice(0, near.indexOf(el)).some(isCard);
 }
 
 /**

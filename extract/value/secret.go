@@ -44,6 +44,7 @@ func SecretPatterns() map[string]string {
 		"secret":     " " + secret + " ",
 		"credential": " " + oneOf("credential") + " (?:[0-9]+ )?$",
 		"vague":      "^ " + oneOf("vague") + " $",
+		"ordinary":   "^ " + oneOf("ordinary") + " $",
 		"mention": " (?:" + oneOf("harmless") +
 			"|" + secret + "(?: " + oneOf("between") + ")? " + about +
 			"|" + about + " " + oneOf("of") + "(?: [^ ]+){0,3} " + secret + ") ",

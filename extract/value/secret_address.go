@@ -23,7 +23,7 @@ var (
 	addressPassword  = regexp.MustCompile(`://[^/:@?#]*:([^/@?#]+)@`)
 	webToken         = regexp.MustCompile(`\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*`)
 	// standIn matches what a manual, a template or an earlier masking puts in a token's place.
-	standIn = regexp.MustCompile(`(?i)^(?:[\[{$*…]|%5B|%7B|%3C|%s$|\.\.\.|your[_-]|x+$|(?:true|false|null|none|yes|undefined)$)`)
+	standIn = regexp.MustCompile(`(?i)^(?:[\[{$*…]|%5B|%7B|%3C|%s$|\.\.\.|your[_-]|(?-i:xxx+)$|(?:true|false|null|none|yes|undefined)$)`)
 )
 
 // HasToken reports whether an address holds something that signs its bearer in or acts for them: a password, a
@@ -76,7 +76,7 @@ func tokenSpans(address string) (spans [][2]int) {
 			spans = append(spans, [2]int{from, to})
 		}
 	}
-	address = strings.TrimRight(address, ".,:!") // the sentence's own
+	address = strings.TrimRight(address, ".,:!]") // the sentence's own
 	if strings.Contains(address, "@") {
 		if m := addressPassword.FindStringSubmatchIndex(address); m != nil {
 			add(m[2], m[3])
@@ -119,8 +119,10 @@ func isToken(name, written string) bool {
 		return true
 	case len(plain) >= minCredential && says(name, "credential"):
 		return true
-	case isOpaque(plain) && (says(name, "vague") || says(name, "redeems")):
-		return true
+	case isOpaque(plain), len(plain) >= minOpaque && !strings.ContainsAny(plain, " ,-_./"):
+		if says(name, "vague") || says(name, "redeems") {
+			return true
+		}
 	}
 	return leadsToToken(written, plain)
 }

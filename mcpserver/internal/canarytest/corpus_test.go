@@ -81,7 +81,7 @@ func (f *plantedForm) fill(tag html.Token) string {
 		f.secrets, f.legible = f.secrets+1, f.legible || kind != "password"
 		set("value", canary)
 		set("style", take("style")+plantedInk)
-	case kind != "password": // a password field is one, marked or not
+	case purpose != "" && kind != "password": // unmarked fields are left out: many of them ask for a code
 		set("value", "1205")
 		set("data-other", "")
 	}

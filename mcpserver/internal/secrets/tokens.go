@@ -32,7 +32,7 @@ func (t *tokens) mask(text string) string {
 		if t.numbers == nil {
 			t.numbers = map[token]int{}
 		}
-		key := token{strings.Clone(place), strings.Clone(text)}
+		key := token{strings.Clone(fromScheme(place)), strings.Clone(text)}
 		if t.numbers[key] == 0 {
 			if len(t.all) == maxTokens || strings.Contains(text, Mask) {
 				return Mask
@@ -59,12 +59,21 @@ func (t *tokens) restore(text string) string {
 		}
 		return standIn.ReplaceAllStringFunc(address, func(mark string) string {
 			n, _ := strconv.Atoi(standIn.FindStringSubmatch(mark)[1]) // too large a number is no token's
-			if n < 1 || n > len(t.all) || !t.all[n-1].belongsAt(place) {
+			if n < 1 || n > len(t.all) || !t.all[n-1].belongsAt(fromScheme(place)) {
 				return mark
 			}
 			return t.all[n-1].text
 		})
 	})
+}
+
+// fromScheme drops what stands before an absolute address, such as a bracket.
+func fromScheme(place string) string {
+	head, _, absolute := strings.Cut(place, "://")
+	if !absolute {
+		return place
+	}
+	return place[max(0, strings.LastIndex(head, "http")):]
 }
 
 // belongsAt reports whether an address starts as the token's own did. One that was relative may since have been completed.
