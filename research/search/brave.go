@@ -1,6 +1,7 @@
 package search
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"html"
@@ -26,6 +27,15 @@ const (
 )
 
 type brave struct{ address, key string }
+
+func (c *Client) searchBrave(ctx context.Context, q Query) (*Answer, error) {
+	answer, err := c.ask(ctx, brave{c.options.BraveURL, c.options.BraveKey}, q)
+	if err == nil {
+		answer.Results = tidy(answer.Results)
+		answer.Results = answer.Results[:min(len(answer.Results), q.Count)]
+	}
+	return answer, err
+}
 
 func (b brave) request(q Query) (*url.URL, http.Header, error) {
 	if utf8.RuneCountInString(q.Text) > braveMaxChars || len(strings.Fields(q.Text)) > braveMaxWords {
@@ -83,7 +93,9 @@ func (brave) pause(resp *fetch.Response) (time.Duration, bool) {
 	return pace.RetryAfter(resp.Header)
 }
 
-func isQuota(code string) bool { return code == "QUOTA_LIMITED" || code == "USAGE_LIMIT_EXCEEDED" }
+func isQuota(code string) bool {
+	return code == "QUOTA_LIMITED" || code == "USAGE_LIMIT_EXCEEDED" || code == "CREDIT_EXHAUSTED"
+}
 
 func (brave) answer(resp *fetch.Response) (*Answer, error) {
 	var body braveBody
@@ -96,8 +108,10 @@ func (brave) answer(resp *fetch.Response) (*Answer, error) {
 	// A wrong key is a 422, like a wrong parameter.
 	case code == "SUBSCRIPTION_TOKEN_INVALID", resp.Status == http.StatusUnauthorized, resp.Status == http.StatusForbidden:
 		return nil, &Error{Code: "no_search", Cause: "Brave refused the API key", Remedy: "Ask the user to check READBACK_BRAVE_KEY"}
+	case code == "OPTION_NOT_IN_PLAN", code == "RESOURCE_NOT_ALLOWED":
+		return nil, &Error{Code: "no_search", Cause: "the Brave plan does not cover this search", Remedy: "Ask the user to check the plan of READBACK_BRAVE_KEY", Detail: body.Error.Detail}
 	case resp.Status != http.StatusOK:
-		return nil, statusError("Brave", resp.Status, body.Error.Detail)
+		return nil, statusError("Brave", "--brave-url", resp.Status, body.Error.Detail)
 	case err != nil || body.Type != "search" && body.Web.Results == nil:
 		return nil, &Error{Code: "search_failed", Cause: "the answer is not Brave's JSON", Remedy: "Try again later"}
 	}

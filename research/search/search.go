@@ -45,7 +45,7 @@ type Query struct {
 	Text string
 	// Count is the most results wanted, up to 20. Zero means 8.
 	Count int
-	// Page counts from 1.
+	// Page counts from 1. With the same Count, pages neither skip nor repeat a result.
 	Page int
 	// Within is "day", "week", "month" or "year".
 	Within string
@@ -67,6 +67,9 @@ type Answer struct {
 	Failed []string `json:"failed_engines,omitempty"`
 	// Altered is the query that was run, if the provider changed it.
 	Altered string `json:"altered_query,omitempty"`
+
+	// preempted is set if the provider answered by itself and may have asked no engine.
+	preempted bool
 }
 
 // Error is a failed search. Cause and Remedy are our words; Detail is the provider's.
@@ -79,6 +82,7 @@ type Client struct {
 	options  Options
 	hosts    pace.Hosts
 	searches atomic.Int64
+	recent   recentPages
 }
 
 // New returns a Client. It does no I/O.
@@ -108,18 +112,17 @@ func (c *Client) Search(ctx context.Context, q Query) (*Answer, error) {
 		return nil, &Error{Code: "bad_argument", Cause: "the period is unknown", Remedy: "Use day, week, month or year"}
 	}
 	q.Count, q.Page = min(cmp.Or(max(q.Count, 0), defaultCount), maxCount), max(q.Page, 1)
-	var providers []provider
+	var providers []func(context.Context, Query) (*Answer, error)
 	if c.options.SearXNG != "" {
-		providers = append(providers, searxng{c.options.SearXNG})
+		providers = append(providers, c.searchSearXNG)
 	}
 	if c.options.BraveKey != "" {
-		providers = append(providers, brave{c.options.BraveURL, c.options.BraveKey})
+		providers = append(providers, c.searchBrave)
 	}
 	var first error
-	for _, p := range providers {
-		answer, err := c.ask(ctx, p, q)
+	for _, search := range providers {
+		answer, err := search(ctx, q)
 		if err == nil {
-			answer.Results = tidy(answer.Results, q.Count)
 			return answer, nil
 		}
 		first = cmp.Or(first, err)
@@ -187,13 +190,11 @@ func (c *Client) get(ctx context.Context, u *url.URL, header http.Header) (*fetc
 	return resp, err
 }
 
-// tidy keeps the first count distinct web pages, with their text on one line.
-func tidy(results []Result, count int) []Result {
+// tidy keeps the distinct web pages, with their text on one line.
+func tidy(results []Result) []Result {
 	kept := []Result{}
 	for _, r := range results {
-		u, err := url.Parse(r.URL)
-		if err != nil || u.Scheme != "http" && u.Scheme != "https" || len(kept) == count ||
-			slices.ContainsFunc(kept, func(k Result) bool { return k.URL == r.URL }) {
+		if webURL(r.URL) == nil || slices.ContainsFunc(kept, r.samePage) {
 			continue
 		}
 		r.Title, r.Snippet = strings.Join(strings.Fields(r.Title), " "), strings.Join(strings.Fields(r.Snippet), " ")
@@ -205,14 +206,31 @@ func tidy(results []Result, count int) []Result {
 	return kept
 }
 
-func endpoint(address, setting string) (*url.URL, error) {
+func (r Result) samePage(other Result) bool { return r.URL == other.URL }
+
+// webURL returns nil for what is no http or https URL.
+func webURL(address string) *url.URL {
 	u, err := url.Parse(address)
 	if err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
-		return nil, &Error{Code: "no_search", Cause: setting + " is not an http or https URL", Remedy: "Ask the user to correct it"}
+		return nil
 	}
-	return u, nil
+	return u
 }
 
-func statusError(name string, status int, detail string) *Error {
-	return &Error{Code: "search_failed", Cause: fmt.Sprintf("%s answered HTTP %d", name, status), Remedy: "Try again later", Detail: detail}
+func endpoint(address, setting string) (*url.URL, error) {
+	if u := webURL(address); u != nil {
+		return u, nil
+	}
+	return nil, &Error{Code: "no_search", Cause: setting + " is not an http or https URL", Remedy: "Ask the user to correct it"}
+}
+
+func statusError(name, setting string, status int, detail string) *Error {
+	e := &Error{Code: "search_failed", Cause: fmt.Sprintf("%s answered HTTP %d", name, status), Remedy: "Try again later", Detail: detail}
+	switch {
+	case status == http.StatusBadRequest, status == http.StatusUnprocessableEntity:
+		e.Code, e.Remedy = "bad_argument", "Change the query or its options: the same search will be refused again"
+	case status < http.StatusInternalServerError && status != http.StatusRequestTimeout:
+		e.Remedy = "Ask the user to check " + setting
+	}
+	return e
 }

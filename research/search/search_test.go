@@ -53,15 +53,77 @@ func client(options search.Options, replies ...reply) (*search.Client, *mock) {
 
 func TestSearXNG(t *testing.T) {
 	c, m := client(searxng, reply{200, searxngResults, nil})
-	answer, err := c.Search(t.Context(), search.Query{Text: "tides&format=csv !!g", Count: 2, Page: 2, Within: "week"})
+	answer, err := c.Search(t.Context(), search.Query{Text: "tides&format=csv !!g", Count: 2, Within: "week"})
 	want := &search.Answer{Provider: "SearXNG", Failed: []string{"bing: timeout"}, Results: []search.Result{
 		{Title: "Tidal power", URL: "https://a.example/", Snippet: "Nine metres", Date: "2026-03-04"}, {Title: "B", URL: "https://b.example/"},
 	}}
 	if err != nil || !reflect.DeepEqual(answer, want) {
 		t.Errorf("%+v, %v", answer, err)
 	}
-	if got := m.requests[0].URL.RequestURI(); got != "/searx/search?format=json&pageno=2&q=tides%26format%3Dcsv+%22%21%21g%22&time_range=week" {
+	if got := m.requests[0].URL.RequestURI(); got != "/searx/search?format=json&pageno=1&q=tides%26format%3Dcsv+%22%21%21g%22&time_range=week" {
 		t.Error(got)
+	}
+}
+
+func TestSearXNGSearchesForItsOwnSyntax(t *testing.T) {
+	for query, want := range map[string]string{
+		"css :is selector":        `css ":is" selector`,
+		"latency <100 ms":         `latency "<100" ms`,
+		"if !go then !!":          `if "!go" then "!!"`,
+		`"p99 <100 ms" :de`:       `"p99 (<100) ms" ":de"`,
+		"site:a.example a < b ::": "site:a.example a < b ::",
+	} {
+		c, m := client(searxng, reply{200, searxngResults, nil})
+		if _, err := c.Search(t.Context(), search.Query{Text: query}); err != nil || m.requests[0].URL.Query().Get("q") != want {
+			t.Errorf("%s went as %s: %v", query, m.requests[0].URL.Query().Get("q"), err)
+		}
+	}
+}
+
+func TestSearXNGsAnswererDoesNotHideResults(t *testing.T) {
+	c, m := client(searxng, reply{200, `{"results":[],"answers":[{"answer":"5f0c"}]}`, nil}, reply{200, searxngResults, nil})
+	answer, err := c.Search(t.Context(), search.Query{Text: "random uuid"})
+	if err != nil || len(answer.Results) != 3 || m.requests[1].URL.Query().Get("q") != `"random" uuid` {
+		t.Errorf("%+v, %v", answer, err)
+	}
+}
+
+func TestNothingFreshIsBelievedOnlyIfAnEngineFiltersByDate(t *testing.T) {
+	for engine, believed := range map[string]bool{
+		`{"enabled":true,"categories":["general"],"time_range_support":true}`:  true,
+		`{"enabled":true,"categories":["general"],"time_range_support":false}`: false,
+		`{"enabled":false,"categories":["general"],"time_range_support":true}`: false,
+		`{"enabled":true,"categories":["videos"],"time_range_support":true}`:   false,
+	} {
+		c, m := client(searxng, reply{200, `{"results":[]}`, nil}, reply{200, `{"engines":[` + engine + `]}`, nil})
+		if _, err := c.Search(t.Context(), search.Query{Text: "tides", Within: "day"}); (err == nil) != believed || m.requests[1].URL.Path != "/searx/config" {
+			t.Errorf("%s: %v", engine, err)
+		}
+	}
+}
+
+func TestSearXNGPagesSkipAndRepeatNothing(t *testing.T) {
+	page := func(names string) reply {
+		var results []string
+		for _, name := range names {
+			results = append(results, fmt.Sprintf(`{"title":"%c","url":"https://%c.example/"}`, name, name))
+		}
+		return reply{200, `{"results":[` + strings.Join(results, ",") + `]}`, nil}
+	}
+	c, m := client(searxng, page("abcde"), page("efg"), page(""))
+	got := ""
+	for n := 1; n <= 5; n++ {
+		answer, err := c.Search(t.Context(), search.Query{Text: "tides", Count: 2, Page: n})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, r := range answer.Results {
+			got += r.Title
+		}
+		got += "|"
+	}
+	if got != "ab|cd|e|fg||" || len(m.requests) != 3 || m.requests[2].URL.Query().Get("pageno") != "3" {
+		t.Errorf("%s in %d requests", got, len(m.requests))
 	}
 }
 
@@ -99,9 +161,11 @@ func TestFailuresAreNeverEmptyAnswers(t *testing.T) {
 		{searxng, "tides", reply{200, `{"results":[],"unresponsive_engines":[["google","CAPTCHA"]]}`, nil}, "google: CAPTCHA", 1},
 		{searxng, "tides", reply{502, "", nil}, "HTTP 502", 3},
 		{searxng, "tides", reply{429, "", http.Header{"Retry-After": {"600"}}}, "limiter", 1},
+		{searxng, "tides", reply{429, "Too Many Requests", nil}, "pass_ip", 1},
+		{searxng, "tides", reply{404, "", nil}, "check --searxng-url", 1},
 		{brave, strings.Repeat("w ", 51), reply{}, "50 words", 0},
 		{brave, "tides", reply{422, `{"error":{"code":"SUBSCRIPTION_TOKEN_INVALID"}}`, nil}, "refused the API key", 1},
-		{brave, "tides", reply{422, `{"error":{"code":"VALIDATION","detail":"Unable to validate"}}`, nil}, "Unable to validate", 1},
+		{brave, "tides", reply{422, `{"error":{"code":"VALIDATION","detail":"Unable to validate"}}`, nil}, "Unable to validateChange the query", 1},
 		{brave, "tides", reply{429, `{"error":{"code":"QUOTA_LIMITED"}}`, nil}, "quota", 1},
 		{brave, "tides", reply{200, `{}`, nil}, "not Brave's JSON", 1},
 	} {

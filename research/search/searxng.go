@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"net/http"
 	"net/url"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -22,7 +23,7 @@ func (s searxng) request(q Query) (*url.URL, http.Header, error) {
 	}
 	u.Path = strings.TrimSuffix(strings.TrimSuffix(u.Path, "/"), "/search") + "/search"
 	values := u.Query()
-	values.Set("q", withoutRedirects(q.Text))
+	values.Set("q", literal(q.Text))
 	values.Set("format", "json")
 	values.Set("pageno", strconv.Itoa(q.Page))
 	if q.Within != "" {
@@ -32,19 +33,33 @@ func (s searxng) request(q Query) (*url.URL, http.Header, error) {
 	return u, http.Header{"Accept": {"application/json"}}, nil
 }
 
-// withoutRedirects quotes the words that start with "!!", which SearXNG takes
-// as an order to redirect to another site.
-func withoutRedirects(query string) string {
-	words := strings.Fields(query)
+// searxngCommand matches a word that SearXNG may take out of the query: as an
+// engine or a redirect (!go, !!g), a language (:is) or a time limit (<100).
+var searxngCommand = regexp.MustCompile(`^(![^"]*|:[\pL_-]+|<\pN+)$`)
+
+// literal wraps such words, so that they are searched for. SearXNG has no escape.
+func literal(query string) string {
+	words, inPhrase := strings.Fields(query), false
 	for i, word := range words {
-		if strings.HasPrefix(word, "!!") {
+		switch {
+		case !searxngCommand.MatchString(word):
+			inPhrase = inPhrase != (strings.Count(word, `"`)%2 == 1)
+		case inPhrase:
+			words[i] = "(" + word + ")"
+		default:
 			words[i] = `"` + word + `"`
 		}
 	}
 	return strings.Join(words, " ")
 }
 
-func (searxng) pause(resp *fetch.Response) (time.Duration, bool) { return pace.RetryAfter(resp.Header) }
+func (searxng) pause(resp *fetch.Response) (time.Duration, bool) {
+	wait, asked := pace.RetryAfter(resp.Header)
+	if resp.Status == http.StatusTooManyRequests && !asked {
+		return 2 * pace.Patience, true // the limiter, which counts each retry against us
+	}
+	return wait, asked
+}
 
 func (searxng) answer(resp *fetch.Response) (*Answer, error) {
 	var body struct {
@@ -52,6 +67,8 @@ func (searxng) answer(resp *fetch.Response) (*Answer, error) {
 			Title, URL, Content string
 			PublishedDate       string
 		}
+		Infoboxes    []struct{ Infobox, ID, Content string }
+		Answers      []any
 		Unresponsive [][]any `json:"unresponsive_engines"`
 		Error        string
 	}
@@ -60,16 +77,25 @@ func (searxng) answer(resp *fetch.Response) (*Answer, error) {
 	case resp.Status == http.StatusForbidden:
 		return nil, &Error{Code: "no_search", Cause: "SearXNG refuses to answer in JSON (HTTP 403)", Remedy: "Ask the user to add json to search.formats in its settings.yml"}
 	case resp.Status == http.StatusTooManyRequests:
-		return nil, &Error{Code: "rate_limited", Cause: "SearXNG's limiter refused the search (HTTP 429)", Remedy: "Try later, or ask the user to exempt this machine from the limiter"}
+		return nil, &Error{
+			Code:  "rate_limited",
+			Cause: "SearXNG's limiter refused the search (HTTP 429)",
+			Remedy: "Waiting does not help, as the limiter turns programs away. Ask the user to set server.limiter to false in settings.yml, " +
+				"or to add this machine to pass_ip in limiter.toml; a public instance cannot be used",
+		}
 	case resp.Status != http.StatusOK:
-		return nil, statusError("SearXNG", resp.Status, body.Error)
+		return nil, statusError("SearXNG", "--searxng-url", resp.Status, body.Error)
 	case err != nil || body.Results == nil:
 		return nil, &Error{Code: "search_failed", Cause: "the answer is not SearXNG's JSON", Remedy: "Ask the user to check --searxng-url"}
 	}
-	answer := &Answer{Provider: "SearXNG"}
+	answer := &Answer{Provider: "SearXNG", preempted: len(body.Answers) > 0}
 	for _, r := range body.Results {
 		answer.Results = append(answer.Results, Result{r.Title, r.URL, r.Content, r.PublishedDate})
 	}
+	for _, box := range body.Infoboxes { // Wikipedia's hit comes as one
+		answer.Results = append(answer.Results, Result{Title: box.Infobox, URL: box.ID, Snippet: box.Content})
+	}
+	answer.Results = tidy(answer.Results)
 	for _, engine := range body.Unresponsive {
 		var parts []string
 		for _, part := range engine {

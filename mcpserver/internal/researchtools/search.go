@@ -16,10 +16,13 @@ type searchRequest struct {
 	Query     string `json:"query" help:"Words to search for; operators such as site: pass through."`
 	Limit     int    `json:"limit,omitempty" min:"1" max:"20" help:"The most results (8)."`
 	Freshness string `json:"freshness,omitempty" enum:"day,week,month,year" rare:"true" help:"Only pages from the last day, week, month or year."`
-	Page      int    `json:"page,omitempty" min:"1" max:"10" rare:"true" help:"The provider's page of results."`
+	Page      int    `json:"page,omitempty" min:"1" max:"10" rare:"true" help:"The next results: 2, 3 and so on, with the same limit."`
 }
 
-type searchResult struct{ *search.Answer }
+type searchResult struct {
+	*search.Answer
+	page int
+}
 
 func searchTool(env *Env) tool.Tool {
 	return tool.Define(tool.Spec{
@@ -41,11 +44,15 @@ func searchTool(env *Env) tool.Tool {
 		for _, r := range answer.Results {
 			env.Ledger.RecordSnippet(r.URL)
 		}
-		return searchResult{answer}, nil
+		return searchResult{answer, req.Page}, nil
 	})
 }
 
 func (r searchResult) Render(text *tool.Text) {
+	if len(r.Results) == 0 && r.page > 1 {
+		text.Line("No more results from %s.", tool.Own(r.Provider))
+		return
+	}
 	if len(r.Results) == 0 {
 		text.Line("No results from %s. Try fewer or other words.", tool.Own(r.Provider))
 		return
