@@ -99,6 +99,9 @@ func embedWith(ctx context.Context, model embed.Embedder, texts []string) ([][]f
 // cannot be compared with those stored.
 func (s *session) usableModel() (embed.Embedder, error) {
 	model, err := s.model()
+	if model != nil && s.stamp.Model == unfinishedReindex {
+		return nil, failure("model", "Run `readback memory reindex`", "a reindex did not finish, so search goes by words alone")
+	}
 	if model != nil && s.stamp.Model != "" && s.stamp.Model != model.ID() {
 		return nil, failure("model_changed", "Nothing was changed. Go back to that model, or run `readback memory reindex`",
 			"the memory was indexed with %s (%s), and the model is now %s (%s)", s.stamp.ModelName, s.stamp.Model, model.Name(), model.ID())

@@ -26,6 +26,12 @@ import (
 
 // front starts the test front on Qdrant's engine, and returns its address.
 func front(t *testing.T, flags ...string) string {
+	address, _ := faultyFront(t, flags...)
+	return address
+}
+
+// faultyFront also returns a function that has the front act out a cluster's fault.
+func faultyFront(t *testing.T, flags ...string) (address string, act func(fault string)) {
 	script := filepath.Join(testkit.Root(t), "scripts", "interop", "qdrant", "front.py")
 	command := exec.Command(testkit.Python(t, "qdrant"), append([]string{script, t.TempDir()}, flags...)...)
 	command.Stderr, command.Env = os.Stderr, append(os.Environ(), "GRPC_VERBOSITY=ERROR")
@@ -35,7 +41,11 @@ func front(t *testing.T, flags ...string) string {
 		in.Close()
 		check(t, command.Wait())
 	})
-	return "127.0.0.1:" + strings.TrimSpace(must(bufio.NewReader(out).ReadString('\n')))
+	lines := bufio.NewReader(out)
+	return "127.0.0.1:" + strings.TrimSpace(must(lines.ReadString('\n'))), func(fault string) {
+		must(in.Write([]byte(fault + "\n")))
+		must(lines.ReadString('\n'))
+	}
 }
 
 func client(t *testing.T, server memory.Qdrant) *qdrant.Client {
@@ -62,10 +72,48 @@ func TestInteropQdrant(t *testing.T) {
 		contract(t, collectionOn(memory.Qdrant{URL: address, APIKey: os.Getenv("READBACK_TEST_QDRANT_KEY")}))
 		return
 	}
-	for _, version := range []string{"1.17.1", "1.10.0"} {
+	for _, version := range []string{"1.17.1", "1.12.2"} {
 		t.Run(version, func(t *testing.T) {
 			contract(t, collectionOn(memory.Qdrant{URL: "http://" + front(t, "--version", version)}))
 		})
+	}
+}
+
+func TestInteropQdrantTooOld(t *testing.T) {
+	m := open(t, memory.Options{Dir: t.TempDir(), Qdrant: memory.Qdrant{URL: "http://" + front(t, "--version", "1.12.1")}})
+	if _, err := m.Remember(t.Context(), "a", "b"); err == nil || !strings.Contains(err.Error(), "Upgrade it to 1.12.2") {
+		t.Error(err)
+	}
+}
+
+func TestInteropQdrantFaults(t *testing.T) {
+	address, act := faultyFront(t)
+	const down = "memory_unavailable"
+	for _, c := range []struct {
+		fault       string
+		replicas    int
+		read, write string
+	}{
+		{"lost node", 1, down, down}, {"lost node", 2, "", down}, {"lost node", 3, "", ""},
+		{"lost shard", 1, down, down}, {"rate limit", 1, "", ""},
+	} {
+		m := open(t, collectionOn(memory.Qdrant{URL: "http://" + address, Replicas: c.replicas})(t))
+		must(m.Remember(t.Context(), "city", "Leith"))
+		act(c.fault)
+		status, read := m.Status(t.Context())
+		_, write := m.Remember(t.Context(), "town", "Perth")
+		act("none")
+		for _, got := range []struct {
+			err  error
+			code string
+		}{{read, c.read}, {write, c.write}} {
+			if got.code == "" && got.err != nil || got.code != "" && codeOf(0, got.err) != got.code {
+				t.Errorf("%+v: read %v, write %v", c, read, write)
+			}
+		}
+		if read == nil {
+			equal(t, status.Facts, 1)
+		}
 	}
 }
 

@@ -40,9 +40,12 @@ func (m *Memory) CheckModel(ctx context.Context) (string, error) {
 	return model.Name(), err
 }
 
+// unfinishedReindex stands in the stamp for the model while the vectors are of two.
+const unfinishedReindex = "an unfinished reindex"
+
 // Reindex gives every fact and passage a vector from the current model, and
-// returns how many there were. If it is interrupted, it must be run again.
-// Progress may be nil.
+// returns how many there were. If it is interrupted, search goes by words alone
+// until it is run again. Progress may be nil.
 func (m *Memory) Reindex(ctx context.Context, progress func(done, total int)) (done int, err error) {
 	model, err := m.model()
 	if model == nil && err == nil {
@@ -83,7 +86,7 @@ func (m *Memory) Reindex(ctx context.Context, progress func(done, total int)) (d
 		if done == 0 && old != "" && old != model.ID() {
 			// From here on the vectors are of two models, and neither may use them.
 			mixed := *s
-			if err := mixed.noteModel(ctx, "an unfinished reindex", "two models"); err != nil {
+			if err := mixed.noteModel(ctx, unfinishedReindex, "two models"); err != nil {
 				return done, err
 			}
 		}

@@ -67,6 +67,9 @@ func purposeTerms(text string) []string {
 func (s *session) queryTerms(query string) (hashes []uint32) {
 	language := cmp.Or(rank.Detect(query), "en")
 	words := slices.DeleteFunc(rank.Terms(query, ""), func(word string) bool { return len(rank.Terms(word, language)) == 0 })
+	if len(words) == 0 { // "dog" alone looks like a Danish stop word
+		words = rank.Terms(query, "")
+	}
 	terms := purposeTerms(query)
 	for _, language := range append([]string{"en"}, s.stamp.Languages...) {
 		terms = append(terms, rank.Terms(strings.Join(words, " "), language)...)

@@ -12,12 +12,18 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/cenkalti/backoff/v5"
 )
 
 const (
 	batchSize     = 32
 	maxDimensions = 8192
 	maxAnswer     = 32 << 20
+	maxTries      = 4
+	retryLimit    = 30 * time.Second
+	// shortest is the fewest characters that a refused text is cut to.
+	shortest = 16
 )
 
 type endpoint struct {
@@ -52,14 +58,17 @@ func (e *endpoint) ID() string   { return "endpoint " + e.model }
 func (e *endpoint) Name() string { return e.model }
 func (e *endpoint) Close() error { return nil }
 
+// Embed gives a text that is too long for the model the vector of its start.
 func (e *endpoint) Embed(ctx context.Context, texts []string) ([][]float32, error) {
 	var vectors [][]float32
 	for batch := range slices.Chunk(texts, batchSize) {
-		answer, err := e.post(ctx, batch)
-		if err != nil {
-			return nil, err
+		part, err := e.persist(ctx, batch, isTransient)
+		if mayBlameInput(err) {
+			// Servers word "too long" in many ways. If one word passes, the texts are at fault.
+			if _, probe := e.post(ctx, []string{"check"}); probe == nil {
+				part, err = e.inParts(ctx, batch, err)
+			}
 		}
-		part, err := parseVectors(answer, len(batch))
 		if err != nil {
 			return nil, err
 		}
@@ -68,7 +77,42 @@ func (e *endpoint) Embed(ctx context.Context, texts []string) ([][]float32, erro
 	return vectors, nil
 }
 
-func (e *endpoint) post(ctx context.Context, texts []string) ([]byte, error) {
+// inParts embeds what was refused: a batch by halves, and a single text by its first half.
+func (e *endpoint) inParts(ctx context.Context, texts []string, refused error) (vectors [][]float32, err error) {
+	parts := [][]string{texts[:len(texts)/2], texts[len(texts)/2:]}
+	if len(texts) == 1 {
+		text := []rune(texts[0])
+		if len(text) < 2*shortest {
+			return nil, refused
+		}
+		parts = [][]string{{string(text[:len(text)/2])}}
+	}
+	for _, part := range parts {
+		some, err := e.persist(ctx, part, func(err error) bool { return isTransient(err) && !mayBlameInput(err) })
+		if mayBlameInput(err) {
+			some, err = e.inParts(ctx, part, err)
+		}
+		if err != nil {
+			return nil, err
+		}
+		vectors = append(vectors, some...)
+	}
+	return vectors, nil
+}
+
+// persist posts the texts, and again while the failure is one to retry.
+func (e *endpoint) persist(ctx context.Context, texts []string, retry func(error) bool) ([][]float32, error) {
+	var last error
+	vectors, _ := backoff.Retry(ctx, func() (vectors [][]float32, _ error) {
+		if vectors, last = e.post(ctx, texts); last != nil && !retry(last) {
+			return nil, backoff.Permanent(last)
+		}
+		return vectors, last
+	}, backoff.WithMaxTries(maxTries), backoff.WithMaxElapsedTime(retryLimit))
+	return vectors, last
+}
+
+func (e *endpoint) post(ctx context.Context, texts []string) ([][]float32, error) {
 	body, err := json.Marshal(map[string]any{"model": e.model, "input": texts})
 	if err != nil {
 		return nil, err
@@ -87,10 +131,14 @@ func (e *endpoint) post(ctx context.Context, texts []string) ([]byte, error) {
 		return nil, fmt.Errorf("the embedding endpoint did not answer: %w", errors.Unwrap(err))
 	}
 	defer response.Body.Close()
+	answer, err := io.ReadAll(io.LimitReader(response.Body, maxAnswer))
 	if response.StatusCode != http.StatusOK {
-		return nil, fmt.Errorf("the embedding endpoint answered HTTP %d", response.StatusCode)
+		return nil, newRefusal(response, answer, e.key)
 	}
-	return io.ReadAll(io.LimitReader(response.Body, maxAnswer))
+	if err != nil {
+		return nil, err
+	}
+	return parseVectors(answer, len(texts))
 }
 
 func parseVectors(body []byte, count int) ([][]float32, error) {

@@ -57,7 +57,7 @@ func (s *Store) prepare(ctx context.Context, client server, dimensions int) erro
 func (s *Store) describe(ctx context.Context, client server, size int) (*qdrant.CollectionInfo, error) {
 	name := s.options.Collection
 	info, err := client.GetCollectionInfo(ctx, name)
-	if err == nil || orEmpty(err) != nil {
+	if err == nil || s.orEmpty(err) != nil {
 		return info, err
 	}
 	request := &qdrant.CreateCollection{
@@ -75,6 +75,8 @@ func (s *Store) describe(ctx context.Context, client server, size int) (*qdrant.
 	}
 	if s.options.Replicas > 0 {
 		request.ReplicationFactor = new(uint32(s.options.Replicas))
+		// A write is acknowledged by a majority, so that losing a node loses none. With
+		// two replicas that is both: writes then fail until the node is back.
 		request.WriteConsistencyFactor = new(uint32(s.options.Replicas/2 + 1))
 	}
 	// If another process got there first, that is as good.
@@ -93,10 +95,10 @@ func (s *Store) index(ctx context.Context, client server, info *qdrant.Collectio
 		request := &qdrant.CreateFieldIndexCollection{
 			CollectionName: s.options.Collection, FieldName: field, FieldType: qdrant.FieldType_FieldTypeKeyword.Enum(), Wait: new(true),
 		}
-		switch {
-		case field == timeField:
+		switch field {
+		case timeField:
 			request.FieldType = qdrant.FieldType_FieldTypeInteger.Enum()
-		case field == tenantField && client.minor >= sinceTenantIndex:
+		case tenantField:
 			request.FieldIndexParams = qdrant.NewPayloadIndexParamsKeyword(&qdrant.KeywordIndexParams{IsTenant: new(true)})
 		}
 		if _, err := client.CreateFieldIndex(ctx, request); err != nil {

@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/qdrant/go-client/qdrant"
+	"golang.org/x/mod/semver"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/backoff"
 	"google.golang.org/grpc/codes"
@@ -27,18 +28,14 @@ import (
 const (
 	restPort, grpcPort = 6333, 6334
 	connectLimit       = 3 * time.Second
-	callLimit          = 20 * time.Second
-	// rest is how long a server that let a call time out is left alone, so that
-	// browsing does not wait for it again and again.
-	rest       = 15 * time.Second
-	maxMessage = 256 << 20
+	maxMessage         = 256 << 20
 )
 
-// The minor versions of Qdrant 1 that brought what is used here.
+// The versions of Qdrant that brought what is used here. A server before
+// sinceVectorFields drops a point's dense and sparse fields as unknown.
 const (
-	sinceQuery       = 10
-	sinceTenantIndex = 11
-	sinceWeightedRRF = 17
+	sinceVectorFields = "v1.12.2"
+	sinceWeightedRRF  = "v1.17.0"
 )
 
 // Options name a server and a collection.
@@ -54,8 +51,8 @@ type Store struct {
 
 	mu        sync.Mutex
 	client    *qdrant.Client
-	minor     int // of the server's version; 0 until it has answered
-	size      int // of the collection's vectors; 0 until it is known to be ready
+	version   string // the server's, as v1.2.3; empty until it has answered
+	size      int    // of the collection's vectors; 0 until it is known to be ready
 	restUntil time.Time
 }
 
@@ -109,6 +106,7 @@ func (s *Store) dial() (*qdrant.Client, error) {
 	config.GrpcOptions = []grpc.DialOption{
 		grpc.WithConnectParams(grpc.ConnectParams{Backoff: retry, MinConnectTimeout: connectLimit}),
 		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(maxMessage)),
+		grpc.WithChainUnaryInterceptor(retryRateLimits),
 		grpc.WithDisableServiceConfig(), // or each connection starts with a DNS query for one
 	}
 	return qdrant.NewClient(&config)
@@ -117,7 +115,7 @@ func (s *Store) dial() (*qdrant.Client, error) {
 // A server is a connection to a Qdrant of a known version.
 type server struct {
 	*qdrant.Client
-	minor int
+	version string
 }
 
 func (s *Store) connect(ctx context.Context) (server, error) {
@@ -129,73 +127,23 @@ func (s *Store) connect(ctx context.Context) (server, error) {
 	if time.Now().Before(s.restUntil) {
 		err = status.Error(codes.Unavailable, "it did not answer a moment ago")
 	}
-	known := server{s.client, s.minor}
+	known := server{s.client, s.version}
 	s.mu.Unlock()
-	if err != nil || known.minor != 0 {
+	if err != nil || known.version != "" {
 		return known, err
 	}
 	health, err := known.HealthCheck(ctx)
 	if err != nil {
 		return known, err
 	}
-	var major int
-	_, _ = fmt.Sscanf(health.GetVersion(), "%d.%d", &major, &known.minor) // what is unreadable counts as too old
-	if known.minor += 1000 * (major - 1); known.minor < sinceQuery {
-		return known, &store.Error{Code: "memory_unavailable", Cause: "Qdrant " + health.GetVersion() + " is too old", Next: "Upgrade it to 1.10 or later"}
+	release, _, _ := strings.Cut(health.GetVersion(), "-")
+	if known.version = "v" + release; semver.Compare(known.version, sinceVectorFields) < 0 { // as is one that cannot be read
+		return known, &store.Error{
+			Code: "memory_unavailable", Cause: "Qdrant " + health.GetVersion() + " is too old", Next: "Upgrade it to " + sinceVectorFields[1:] + " or later",
+		}
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.minor = known.minor
+	s.version = known.version
 	return known, nil
-}
-
-// call runs work within callLimit, and words its failure.
-func (s *Store) call(ctx context.Context, work func(context.Context, server) error) error {
-	start := time.Now()
-	limited, cancel := context.WithTimeout(ctx, callLimit)
-	defer cancel()
-	client, err := s.connect(limited)
-	if err == nil {
-		err = work(limited, client)
-	}
-	if _, ready := errors.AsType[*store.Error](err); ready || err == nil {
-		return err
-	}
-	if errors.Is(ctx.Err(), context.Canceled) {
-		return ctx.Err()
-	}
-	failure := status.Convert(cause(err))
-	explained := &store.Error{Code: "memory_unavailable", Cause: s.Address() + ": " + failure.Message(), Next: "Check the server's log"}
-	switch failure.Code() {
-	case codes.Unavailable, codes.DeadlineExceeded:
-		explained.Cause = s.Address() + " does not answer: " + failure.Message()
-		explained.Next = "Start it, or check --qdrant-url: it must name the gRPC port, with https if the server uses TLS"
-		if time.Since(start) > connectLimit/2 {
-			s.mu.Lock()
-			s.restUntil = time.Now().Add(rest)
-			s.mu.Unlock()
-		}
-	case codes.Unauthenticated, codes.PermissionDenied:
-		explained.Next = "Set READBACK_QDRANT_KEY to an API key that may write"
-	}
-	if strings.Contains(strings.ToLower(failure.Message()), "no space left") {
-		explained.Code, explained.Next = "disk_full", "Free some space on the server"
-	}
-	return explained
-}
-
-// cause strips the client's wrappers, which repeat the call's name.
-func cause(err error) error {
-	for errors.Unwrap(err) != nil {
-		err = errors.Unwrap(err)
-	}
-	return err
-}
-
-// orEmpty takes a collection that does not exist yet for an empty one.
-func orEmpty(err error) error {
-	if status.Code(cause(err)) == codes.NotFound {
-		return nil
-	}
-	return err
 }

@@ -87,7 +87,7 @@ func (s *Store) upsert(ctx context.Context, tenant store.ID, records []store.Rec
 				return err
 			}
 			_, err := client.Upsert(ctx, request)
-			if err == nil || orEmpty(err) != nil || !again {
+			if err == nil || s.orEmpty(err) != nil || !again {
 				return err
 			}
 			s.mu.Lock()
@@ -171,7 +171,7 @@ func (s *Store) Delete(ctx context.Context, tenant store.ID, filter store.Filter
 func (s *Store) remove(ctx context.Context, filter *qdrant.Filter) error {
 	return s.call(ctx, func(ctx context.Context, client server) error {
 		_, err := client.Delete(ctx, &qdrant.DeletePoints{CollectionName: s.options.Collection, Wait: new(true), Points: qdrant.NewPointsSelectorFilter(filter)})
-		return orEmpty(err)
+		return s.orEmpty(err)
 	})
 }
 
@@ -180,7 +180,7 @@ func (s *Store) Count(ctx context.Context, tenant store.ID, filter store.Filter)
 	var count uint64
 	err := s.call(ctx, func(ctx context.Context, client server) (err error) {
 		count, err = client.Count(ctx, &qdrant.CountPoints{CollectionName: s.options.Collection, Filter: conditions(tenant, filter), Exact: new(true)})
-		return orEmpty(err)
+		return s.orEmpty(err)
 	})
 	return int(count), err
 }
@@ -197,7 +197,7 @@ func (s *Store) scroll(ctx context.Context, filter *qdrant.Filter, payload bool,
 		var page *qdrant.ScrollResponse
 		if err := s.call(ctx, func(ctx context.Context, client server) (err error) {
 			page, err = client.GetPointsClient().Scroll(ctx, request)
-			return orEmpty(err)
+			return s.orEmpty(err)
 		}); err != nil {
 			return err
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/qdrant/go-client/qdrant"
+	"golang.org/x/mod/semver"
 
 	"github.com/readback-mcp/readback/memory/internal/store"
 )
@@ -30,9 +31,9 @@ func (s *Store) Search(ctx context.Context, tenant store.ID, query store.Query) 
 		return nil, nil
 	}
 	err = s.call(ctx, func(ctx context.Context, client server) (err error) {
-		if len(rankings) == 2 && client.minor < sinceWeightedRRF {
+		if len(rankings) == 2 && semver.Compare(client.version, sinceWeightedRRF) < 0 {
 			records, err = s.fuseHere(ctx, client, rankings, query.Limit)
-			return orEmpty(err)
+			return s.orEmpty(err)
 		}
 		request := s.alone(rankings[0])
 		if len(rankings) == 2 {
@@ -44,7 +45,7 @@ func (s *Store) Search(ctx context.Context, tenant store.ID, query store.Query) 
 		for _, p := range points {
 			records = append(records, toRecord(p))
 		}
-		return orEmpty(err)
+		return s.orEmpty(err)
 	})
 	return records, err
 }

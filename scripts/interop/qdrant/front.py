@@ -2,6 +2,9 @@
 
 It translates the calls that Readback makes. All storing, filtering, scoring and
 fusion is the engine's. It prints its port, and ends when its input closes.
+
+Each line of input names a fault of a cluster to act out from then on, and is
+echoed once it holds: "lost node", "lost shard", "rate limit" or "none".
 """
 
 import argparse
@@ -28,19 +31,38 @@ class MissingError(Exception):
     """There is no such collection."""
 
 
+class FaultError(Exception):
+    """What a cluster answers, in Qdrant's own status and words."""
+
+    def __init__(self, code: grpc.StatusCode, message: str) -> None:
+        super().__init__(message)
+        self.code = code
+
+
 class Front:
     """Each collection is one shard. One call runs at a time."""
 
     def __init__(self, folder: Path, version: str) -> None:
         self.folder = folder
         self.version = version
+        self.fault = "none"
         self.shards: dict[str, edge.EdgeShard] = {}
         self.infos: dict[str, collections.CollectionInfo] = {}
 
     def shard(self, name: str) -> edge.EdgeShard:
         if name not in self.shards:
             raise MissingError(f"Not found: Collection `{name}` doesn't exist!")
+        if self.fault == "lost shard":
+            raise FaultError(grpc.StatusCode.NOT_FOUND, "Not found: Shard 0 not found")
+        if self.fault == "rate limit":
+            self.fault = "none"
+            raise FaultError(grpc.StatusCode.RESOURCE_EXHAUSTED, "Rate limiting exceeded: retry after 1s")
+        if self.live_replicas(name) < 1:
+            raise FaultError(grpc.StatusCode.INTERNAL, "The replica set does not have enough active replicas")
         return self.shards[name]
+
+    def live_replicas(self, name: str) -> int:
+        return max(1, self.infos[name].config.params.replication_factor) - (self.fault == "lost node")
 
     def since(self, minor: int) -> bool:
         return int(self.version.split(".")[1]) >= minor
@@ -68,6 +90,7 @@ class Front:
             sparse_vectors_config=request.sparse_vectors_config,
             shard_number=request.shard_number,
             replication_factor=request.replication_factor,
+            write_consistency_factor=request.write_consistency_factor,
         )
         self.infos[name] = collections.CollectionInfo(config=collections.CollectionConfig(params=params))
         return collections.CollectionOperationResponse(result=True)
@@ -82,7 +105,10 @@ class Front:
         return collections.GetCollectionInfoResponse(result=self.infos[request.collection_name])
 
     def update(self, name: str, operation: edge.UpdateOperation) -> points.PointsOperationResponse:
-        self.shard(name).update(operation)
+        shard = self.shard(name)
+        if self.live_replicas(name) < self.infos[name].config.params.write_consistency_factor:
+            raise FaultError(grpc.StatusCode.INTERNAL, "Failed to apply operation to enough replicas")
+        shard.update(operation)
         return DONE
 
     def index(self, request: points.CreateFieldIndexCollection) -> points.PointsOperationResponse:
@@ -153,6 +179,10 @@ def handler(method: Callable[[Any], Any], api_key: str, log: Path | None) -> obj
             return method(request_type.FromString(data)).SerializeToString()
         except MissingError as error:
             context.abort(grpc.StatusCode.NOT_FOUND, str(error))
+        except FaultError as error:
+            if error.code == grpc.StatusCode.RESOURCE_EXHAUSTED:
+                context.set_trailing_metadata([("retry-after", "1")])
+            context.abort(error.code, str(error))
         except Exception as error:
             context.abort(grpc.StatusCode.INVALID_ARGUMENT, repr(error))
 
@@ -194,7 +224,9 @@ def main() -> None:
         port = server.add_insecure_port("127.0.0.1:0")
     server.start()
     print(port, flush=True)
-    sys.stdin.read()
+    for line in sys.stdin:
+        front.fault = line.strip()
+        print(front.fault, flush=True)
     server.stop(0).wait()
 
 
