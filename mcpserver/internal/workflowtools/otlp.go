@@ -8,20 +8,25 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
-	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/cenkalti/backoff/v5"
 
 	"github.com/readback-mcp/readback/mcpserver/internal/tool"
 	"github.com/readback-mcp/readback/workflow"
 )
 
 const (
-	batchDelay  = time.Second
-	exportLimit = 3 * time.Second
+	batchDelay = time.Second
+	// A batch is retried for exportLimit, but the end of a session waits only flushLimit.
+	exportLimit = 30 * time.Second
+	flushLimit  = 3 * time.Second
 	maxQueued   = 2048 // further spans are dropped until a batch has left
 )
 
@@ -39,6 +44,7 @@ type Exporter struct {
 	queue   []workflow.Event
 	timer   *time.Timer
 	problem error
+	abort   context.CancelFunc // of the export under way
 
 	sending sync.Mutex
 }
@@ -54,10 +60,12 @@ func (e *Exporter) add(event workflow.Event) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if len(e.queue) == 0 {
-		e.timer = time.AfterFunc(batchDelay, e.Flush)
+		e.timer = time.AfterFunc(batchDelay, func() { e.export(exportLimit) })
 	}
 	if len(e.queue) < maxQueued {
 		e.queue = append(e.queue, event)
+	} else {
+		e.problem = errors.New("the OpenTelemetry collector is too slow, and spans were dropped")
 	}
 }
 
@@ -67,37 +75,53 @@ func (e *Exporter) failure() error {
 	return e.problem
 }
 
-// Flush sends what is queued, once, within 3 s.
+// Flush sends what is queued. It gives an export under way 3 s, and then its own as many.
 func (e *Exporter) Flush() {
+	defer time.AfterFunc(flushLimit, func() {
+		e.mu.Lock()
+		defer e.mu.Unlock()
+		if e.abort != nil {
+			e.abort()
+		}
+	}).Stop()
+	e.export(flushLimit)
+}
+
+func (e *Exporter) export(limit time.Duration) {
 	e.sending.Lock()
 	defer e.sending.Unlock()
+	ctx, cancel := context.WithTimeout(context.Background(), limit)
+	defer cancel()
 	e.mu.Lock()
 	batch := e.queue
-	if e.queue = nil; e.timer != nil {
+	if e.queue, e.abort = nil, cancel; e.timer != nil {
 		e.timer.Stop()
 	}
 	e.mu.Unlock()
 	if len(batch) == 0 {
 		return
 	}
-	if err := e.send(batch); err != nil {
+	body, _ := json.Marshal(e.message(batch)) // strings and numbers always encode
+	var last error
+	_, _ = backoff.Retry(ctx, func() (any, error) {
+		last = e.send(ctx, body)
+		return nil, last
+	}, backoff.WithMaxElapsedTime(limit))
+	if last != nil {
 		e.mu.Lock()
 		defer e.mu.Unlock()
-		e.problem = fmt.Errorf("export to the OpenTelemetry collector: %w", err)
+		e.problem = fmt.Errorf("export to the OpenTelemetry collector: %w", last)
 	}
 }
 
-func (e *Exporter) send(batch []workflow.Event) error {
-	body, err := json.Marshal(e.message(batch))
-	if err != nil {
-		return err
-	}
+// retryable are the statuses that OTLP lets a client retry.
+var retryable = []int{http.StatusTooManyRequests, http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout}
+
+func (e *Exporter) send(ctx context.Context, body []byte) error {
 	address := strings.TrimSuffix(strings.TrimSuffix(e.Endpoint, "/"), "/v1/traces") + "/v1/traces"
-	ctx, cancel := context.WithTimeout(context.Background(), exportLimit)
-	defer cancel()
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, address, bytes.NewReader(body))
 	if err != nil {
-		return errors.New("the endpoint is not an address")
+		return backoff.Permanent(errors.New("the endpoint is not an address"))
 	}
 	for _, header := range e.Headers {
 		name, value, _ := strings.Cut(header, "=")
@@ -105,16 +129,32 @@ func (e *Exporter) send(batch []workflow.Event) error {
 	}
 	request.Header.Set("Content-Type", "application/json")
 	response, err := http.DefaultClient.Do(request)
-	if failed, ok := errors.AsType[*url.Error](err); ok {
-		return failed.Err // without the address, which may hold a key
-	} else if err != nil {
-		return err
+	if err != nil {
+		return backoff.Permanent(errors.Unwrap(err)) // without the address, which may hold a key
 	}
 	defer response.Body.Close()
-	if response.StatusCode/100 != 2 {
-		return fmt.Errorf("status %d", response.StatusCode)
+	var answer struct {
+		Message        string
+		PartialSuccess struct {
+			RejectedSpans json.Number // a string or a number
+			ErrorMessage  string
+		}
 	}
-	return nil
+	_ = json.NewDecoder(io.LimitReader(response.Body, 64<<10)).Decode(&answer) // the body is optional
+	if response.StatusCode/100 == 2 {
+		if rejected, _ := answer.PartialSuccess.RejectedSpans.Int64(); rejected > 0 {
+			return backoff.Permanent(fmt.Errorf("it rejected %d of the spans: %.200s", rejected, answer.PartialSuccess.ErrorMessage))
+		}
+		return nil
+	}
+	err = errors.New(strings.TrimSpace(fmt.Sprintf("status %d %.200s", response.StatusCode, answer.Message)))
+	if !slices.Contains(retryable, response.StatusCode) {
+		return backoff.Permanent(err)
+	}
+	if seconds, _ := strconv.Atoi(response.Header.Get("Retry-After")); seconds > 0 {
+		return fmt.Errorf("%w, %w", err, backoff.RetryAfter(seconds))
+	}
+	return err
 }
 
 type object = map[string]any
