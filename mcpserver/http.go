@@ -1,6 +1,7 @@
 package mcpserver
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"crypto/rand"
@@ -10,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
@@ -44,6 +46,7 @@ type HTTPHandler struct {
 	stateful, stateless http.Handler
 	watched             sync.Map
 	posts               sync.Map // a channel for each POST in a protocol session, closed when it is answered
+	cancelled           sync.Map // the callKey of each cancelled call whose reply is still to be dropped
 }
 
 // NewHTTPHandler returns a handler for every protocol revision. Call Drain before
@@ -80,6 +83,7 @@ func (h *HTTPHandler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			h.posts.Store(answered, true)
 			defer h.posts.Delete(answered)
 			defer close(answered)
+			w = &replyFilter{ResponseWriter: w, session: r.Header.Get("Mcp-Session-Id"), cancelled: &h.cancelled}
 		}
 		h.stateful.ServeHTTP(w, r)
 	}
@@ -122,7 +126,38 @@ func (h *HTTPHandler) callInProtocolSession(ctx context.Context, call *mcp.CallT
 		}()
 	}
 	reply, _ := h.call(ctx, key, openClaimed, request)
+	if ctx.Err() != nil {
+		cancelled := callKey{call.Session.ID(), call.ID}
+		h.cancelled.Store(cancelled, true)
+		time.AfterFunc(replyLimit, func() { h.cancelled.Delete(cancelled) }) // its stream may be gone
+	}
 	return reply
+}
+
+type callKey struct {
+	session string
+	id      jsonrpc.ID
+}
+
+// replyFilter keeps the reply to a cancelled call out of a POST's event stream.
+// The SDK writes each event in one piece.
+type replyFilter struct {
+	http.ResponseWriter
+	session   string
+	cancelled *sync.Map
+}
+
+func (f *replyFilter) Unwrap() http.ResponseWriter { return f.ResponseWriter }
+
+func (f *replyFilter) Write(event []byte) (int, error) {
+	_, data, _ := bytes.Cut(event, []byte("data: "))
+	message, _ := jsonrpc.DecodeMessage(data) // what is no message passes
+	if response, ok := message.(*jsonrpc.Response); ok {
+		if _, dropped := f.cancelled.LoadAndDelete(callKey{f.session, response.ID}); dropped {
+			return len(event), nil
+		}
+	}
+	return f.ResponseWriter.Write(event)
 }
 
 func (h *HTTPHandler) callByHandle(ctx context.Context, call *mcp.CallToolRequest, request Request) Reply {

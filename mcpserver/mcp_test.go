@@ -21,12 +21,17 @@ import (
 // connectStdio returns a client of a new host, over pipes.
 func connectStdio(t *testing.T, changes ...func(*mcpserver.Config)) *mcp.ClientSession {
 	t.Helper()
+	return connectStdioAs(t, "", changes...)
+}
+
+func connectStdioAs(t *testing.T, revision string, changes ...func(*mcpserver.Config)) *mcp.ClientSession {
+	t.Helper()
 	host := tooltest.Host(t, changes...)
 	serverIn, clientOut := io.Pipe()
 	clientIn, serverOut := io.Pipe()
 	served := make(chan error, 1)
 	go func() { served <- host.ServeStdio(context.Background(), serverIn, serverOut) }()
-	client := connectTo(t, &mcp.IOTransport{Reader: clientIn, Writer: clientOut}, "")
+	client := connectTo(t, &mcp.IOTransport{Reader: clientIn, Writer: clientOut}, revision)
 	t.Cleanup(func() {
 		client.Close()
 		if err := <-served; err != nil {
@@ -187,12 +192,7 @@ func TestPingPassesACallAndCancellationStopsIt(t *testing.T) {
 		<-r.Context().Done()
 		close(dropped)
 	}))
-	serverIn, clientOut := io.Pipe()
-	clientIn, serverOut := io.Pipe()
-	host := tooltest.Host(t)
-	go func() { _ = host.ServeStdio(t.Context(), serverIn, serverOut) }()
-	client := connectTo(t, &mcp.IOTransport{Reader: clientIn, Writer: clientOut}, "2025-11-25")
-	defer client.Close()
+	client := connectStdioAs(t, "2025-11-25")
 
 	ctx, cancel := context.WithCancel(t.Context())
 	go callText(ctx, client, "read", tooltest.Args{"url": site.URL})

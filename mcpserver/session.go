@@ -6,12 +6,16 @@ import (
 	"errors"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/readback-mcp/readback/mcpserver/internal/approval"
 	"github.com/readback-mcp/readback/mcpserver/internal/dispatch"
 	"github.com/readback-mcp/readback/mcpserver/internal/originals"
 	"github.com/readback-mcp/readback/mcpserver/internal/tool"
 )
+
+// callLimit is the dispatcher's, counted from the call's arrival.
+const callLimit = 47 * time.Second
 
 // Reply is the answer to a call: text for a model, and the same as typed JSON.
 type Reply = tool.Reply
@@ -48,7 +52,8 @@ type Request struct {
 	// Progress, if set, hears how far long work has come.
 	Progress func(done, total int, message string)
 
-	ask approval.Ask // set by a door that can ask a person
+	ask   approval.Ask // set by a door that can ask a person
+	place *place       // set by a door that saw the call arrive earlier
 }
 
 // Session is one caller's tabs, cookies and source ledger. It is safe for
@@ -56,6 +61,7 @@ type Request struct {
 type Session struct {
 	dispatcher *dispatch.Dispatcher
 	desk       *approval.Desk
+	queue      queue
 	close      func()
 }
 
@@ -70,10 +76,19 @@ func (h *Host) NewSession() *Session {
 }
 
 // Call runs a tool, listed or not. It returns within 50 s; a failure is a reply
-// like any other.
+// like any other. Calls to one tab run in the order in which they were made.
 func (s *Session) Call(ctx context.Context, request Request) Reply {
+	if request.place == nil {
+		request.place = s.arrive(request.Tool, request.Args)
+	}
+	defer request.place.leave()
+	limited, cancel := context.WithTimeout(ctx, callLimit)
+	defer cancel()
+	if request.place.await(limited) != nil {
+		return ErrorReply(request.Tool, "timeout", "earlier calls were still waiting for their tab, and nothing was done", "Send it again once they have answered")
+	}
 	return s.holding(ctx, request, func() Reply {
-		return s.dispatcher.Call(ctx, dispatch.Request{Tool: request.Tool, Args: request.Args, Progress: request.Progress})
+		return s.dispatcher.Call(limited, dispatch.Request{Tool: request.Tool, Args: request.Args, Progress: request.Progress, Locked: request.place.leave})
 	})
 }
 
