@@ -113,8 +113,13 @@ func (m machine) places(p product) []string {
 		app := filepath.Join("Applications", p.mac+".app", "Contents", "MacOS", p.mac)
 		files = append(files, filepath.Join(m.root, "/", app), filepath.Join(m.home, app))
 	case "windows":
-		for _, variable := range []string{"ProgramFiles", "ProgramFiles(x86)", "LOCALAPPDATA"} {
-			if dir := m.getenv(variable); dir != "" {
+		// Clients pass on few of these, and never the one for x86, where Edge is.
+		programs := cmp.Or(m.getenv("ProgramFiles"), m.root+cmp.Or(m.getenv("SystemDrive"), "C:")+"/Program Files")
+		for _, dir := range []string{
+			programs, cmp.Or(m.getenv("ProgramFiles(x86)"), programs+" (x86)"),
+			cmp.Or(m.getenv("LOCALAPPDATA"), filepath.Join(m.home, "AppData", "Local")),
+		} {
+			if filepath.IsAbs(dir) {
 				files = append(files, filepath.Join(dir, p.windows))
 			}
 		}

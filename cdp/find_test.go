@@ -39,12 +39,13 @@ func wantError(t *testing.T, err error, code string, words ...string) {
 
 func TestDiscovery(t *testing.T) {
 	const (
-		mimeapps = "home/.config/mimeapps.list"
-		prefers  = "[Added Associations]\nx-scheme-handler/https=chromium.desktop\n[Default Applications]\nx-scheme-handler/https="
-		flatpak  = "home/.local/share/flatpak/exports/bin/com.google.Chrome"
-		snapStub = "#!/bin/sh\nexec /snap/bin/chromium \"$@\""
-		macEdge  = "home/Applications/Microsoft Edge.app/Contents/MacOS/Microsoft Edge"
-		macBrave = "Applications/Brave Browser.app/Contents/MacOS/Brave Browser"
+		mimeapps    = "home/.config/mimeapps.list"
+		prefers     = "[Added Associations]\nx-scheme-handler/https=chromium.desktop\n[Default Applications]\nx-scheme-handler/https="
+		flatpak     = "home/.local/share/flatpak/exports/bin/com.google.Chrome"
+		snapStub    = "#!/bin/sh\nexec /snap/bin/chromium \"$@\""
+		macEdge     = "home/Applications/Microsoft Edge.app/Contents/MacOS/Microsoft Edge"
+		windowsEdge = "c/Program Files (x86)/Microsoft/Edge/Application/msedge.exe"
+		macBrave    = "Applications/Brave Browser.app/Contents/MacOS/Brave Browser"
 	)
 	type files map[string]string
 	for name, c := range map[string]struct {
@@ -70,14 +71,15 @@ func TestDiscovery(t *testing.T) {
 		"given a Mac app":    {os: "darwin", given: "~/Applications/Microsoft Edge.app/", files: files{macEdge: ""}, want: Installation{Name: "Edge", Path: macEdge}},
 		"macOS default": {os: "darwin", want: Installation{Name: "Brave", Path: macBrave}, files: files{macEdge: "", macBrave: "",
 			"usr/bin/plutil": "#!/bin/sh\necho '{\"LSHandlers\":[{\"LSHandlerURLScheme\":\"https\",\"LSHandlerRoleAll\":\"com.brave.browser\"}]}'"}},
-		"Windows": {os: "windows", files: files{"local/Chromium/Application/chrome.exe": "MZ"}, want: Installation{Name: "Chromium", Path: "local/Chromium/Application/chrome.exe"}},
+		"Windows, few variables": {os: "windows", files: files{windowsEdge: "MZ"}, want: Installation{Name: "Edge", Path: windowsEdge}},
+		"Windows":                {os: "windows", files: files{"local/Chromium/Application/chrome.exe": "MZ"}, want: Installation{Name: "Chromium", Path: "local/Chromium/Application/chrome.exe"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			root := t.TempDir()
 			for file, content := range c.files {
 				writeProgram(t, filepath.Join(root, file), content)
 			}
-			env := map[string]string{"PATH": root + "/windows:.:" + root + "/bin", "LOCALAPPDATA": root + "/local"}
+			env := map[string]string{"PATH": root + "/windows:.:" + root + "/bin", "LOCALAPPDATA": root + "/local", "SystemDrive": "/c"}
 			m := machine{os: c.os, root: root, home: root + "/home", getenv: func(name string) string { return env[name] }}
 			if m.os == "" {
 				m.os = "linux"
@@ -92,6 +94,20 @@ func TestDiscovery(t *testing.T) {
 				t.Errorf("got %+v, want %+v", got, c.want)
 			}
 		})
+	}
+}
+
+func TestASnapSharesOnlyVisibleFolders(t *testing.T) {
+	m := machine{os: "linux", home: "/home/ada"}
+	for dir, want := range map[string]string{
+		"/home/ada/.config/readback/downloads": "/home/ada/snap/chromium/common/readback/downloads",
+		"/tmp/files":                           "/home/ada/snap/chromium/common/readback/files",
+		"/home/ada/work/.out":                  "/home/ada/work/.out",
+		"/media/stick":                         "/media/stick",
+	} {
+		if got := m.sharedDir(Installation{snap: "chromium"}, dir); got != want || m.sharedDir(Installation{}, dir) != dir {
+			t.Errorf("%s: got %s", dir, got)
+		}
 	}
 }
 

@@ -60,6 +60,8 @@ var disabledFeatures = []string{
 	"RenderDocument",
 	// A page restored from this cache loads without the events that say so.
 	"BackForwardCache",
+	// On macOS each start copies the application, and a killed Chrome leaves its copy behind.
+	"MacAppCodeSignClone",
 }
 
 // switches returns the browser's command line. Site isolation stays on.

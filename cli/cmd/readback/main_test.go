@@ -30,7 +30,7 @@ func TestScripts(t *testing.T) {
 			env.Defer(func() {
 				closer := exec.Command("readback", "close", "--all")
 				closer.Env = []string{"READBACK_HOME=" + env.WorkDir + "/rb", "GORACE=atexit_sleep_ms=0"}
-				_ = closer.Run() // fails where a script broke the settings on purpose
+				_ = closer.Run() // a session that is left ends when it is idle
 			})
 			return nil
 		},

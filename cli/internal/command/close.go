@@ -14,6 +14,12 @@ func newClose(app *app) *cobra.Command {
 		Short:   "End the background session of the shell commands, and its Chrome",
 		Example: "  readback close\n  readback close --session review\n  readback close --all",
 		Args:    cobra.NoArgs,
+		PersistentPreRun: func(cmd *cobra.Command, _ []string) {
+			// Closing needs only the session's name, and must work whatever else is wrong.
+			if err := app.load(); err != nil {
+				fmt.Fprintln(cmd.ErrOrStderr(), "readback: closing despite", err)
+			}
+		},
 	}
 	all := cmd.Flags().Bool("all", false, "end every session")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {

@@ -6,11 +6,13 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"time"
 
 	"github.com/spf13/pflag"
 
+	"github.com/readback-mcp/readback/cdp"
 	"github.com/readback-mcp/readback/mcpserver"
 )
 
@@ -51,12 +53,11 @@ func New(flags *pflag.FlagSet) *Config {
 	return c
 }
 
-// Load settles each setting, once the flags have been parsed.
+// Load settles each setting, once the flags have been parsed. After an error, those
+// that could be read are set all the same.
 func (c *Config) Load() error {
 	c.locate()
-	if err := c.readFile(); err != nil {
-		return err
-	}
+	fileErr := c.readFile()
 	for _, s := range c.settings {
 		if value := os.Getenv(s.variable()); value != "" {
 			s.values, s.source = s.split(value), fromVariable
@@ -65,7 +66,7 @@ func (c *Config) Load() error {
 			s.values, s.source = s.flagged, fromFlag
 		}
 	}
-	return c.apply()
+	return cmp.Or(fileErr, c.apply())
 }
 
 // locate finds the folders. With no home folder at all, as in some containers,
@@ -86,7 +87,7 @@ func (c *Config) locate() {
 	c.File = filepath.Join(home, "config.toml")
 }
 
-func (c *Config) apply() error {
+func (c *Config) apply() (first error) {
 	for _, s := range c.settings {
 		if s.source == fromDefault {
 			continue
@@ -103,10 +104,15 @@ func (c *Config) apply() error {
 			}
 		}
 		if err := s.set(s.values); err != nil {
-			return fmt.Errorf("%s: %w", c.origin(s), err)
+			first = cmp.Or(first, fmt.Errorf("%s: %w", c.origin(s), err))
 		}
 	}
-	return nil
+	if runtime.GOOS == "linux" && !c.IsGiven("download-dir") && c.Server.CDPURL == "" {
+		if browser, err := cdp.Find(c.Server.ChromePath); err == nil {
+			c.Server.DownloadDir = browser.SharedDir(c.Server.DownloadDir)
+		}
+	}
+	return first
 }
 
 // origin names a setting as the user wrote it.

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -51,18 +52,23 @@ func (c *Config) parseFile(data []byte) error {
 	delete(keys, "version")
 
 	for _, key := range slices.Sorted(maps.Keys(keys)) {
-		s := c.find(key)
-		if s == nil {
-			return c.unknownKey(key)
-		}
-		if s.source == fromFile {
-			return fmt.Errorf("%s is set twice: remove one", s.name)
-		}
-		if s.values, err = s.fileValues(keys[key]); err != nil {
-			return fmt.Errorf("%s: %w", key, err)
-		}
-		s.source = fromFile
+		err = cmp.Or(err, c.takeKey(key, keys[key]))
 	}
+	return err
+}
+
+func (c *Config) takeKey(key string, value any) (err error) {
+	s := c.find(key)
+	if s == nil {
+		return c.unknownKey(key)
+	}
+	if s.source == fromFile {
+		return fmt.Errorf("%s is set twice: remove one", s.name)
+	}
+	if s.values, err = s.fileValues(value); err != nil {
+		return fmt.Errorf("%s: %w", key, err)
+	}
+	s.source = fromFile
 	return nil
 }
 

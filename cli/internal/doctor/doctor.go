@@ -60,6 +60,13 @@ func Examine(ctx context.Context, c *config.Config, loadErr error, report func(F
 			report(Finding{Broken, "uploads", dir + " is not a folder. Create it, or change --upload-dir."})
 		}
 	}
+	if found, err := cdp.Find(c.Server.ChromePath); err == nil && c.Server.CDPURL == "" {
+		for _, dir := range append([]string{c.Server.DownloadDir}, c.Server.UploadDirs...) {
+			if shared := found.SharedDir(dir); shared != dir {
+				report(Finding{Broken, "snap", fmt.Sprintf("the browser is a snap, which cannot reach %s. Use a visible folder of your home, or %s.", dir, shared)})
+			}
+		}
+	}
 	report(checkMemory(ctx, c.Server))
 	browser := Browser(c)
 	report(browser)
