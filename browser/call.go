@@ -79,6 +79,10 @@ func (f *Frame) call(ctx context.Context, call pageCall, result any) error {
 }
 
 func (t *Tab) onMark(e *proto.RuntimeBindingCalled) {
+	if e.Payload == "working" { // runtimeStep in page/runtime.js
+		t.ownWork++
+		return
+	}
 	if len(t.marks) > maxObserved {
 		clear(t.marks) // left by calls that were given up
 	}

@@ -12,6 +12,8 @@ import (
 type Element struct {
 	Frame *Frame
 	Ref   string
+
+	given bool // by its ref, which means the record that the caller saw
 }
 
 // Element returns the element that a page script of this frame named with refOf.
@@ -31,6 +33,18 @@ func (e *Element) Call(ctx context.Context, script *Script, fn string, result an
 		return &StaleRefError{Ref: e.Ref}
 	}
 	return e.Frame.Call(ctx, script, fn, result, append([]any{e}, args...)...)
+}
+
+// checkRecord fails if the caller gave the element by a ref, and its row has since come to show another record.
+func (e *Element) checkRecord(ctx context.Context) error {
+	if !e.given {
+		return nil
+	}
+	var holds bool
+	if err := e.Call(ctx, nil, "recordHolds", &holds, e.Ref); err != nil || holds {
+		return err
+	}
+	return &StaleRefError{Ref: e.Ref, Rewritten: true}
 }
 
 // Description names an element for a reader. Name and Within are the page's text.

@@ -17,10 +17,19 @@ var (
 	ErrNoHistory    = errors.New("the tab has no earlier page")
 )
 
-// StaleRefError reports a ref whose element or document is gone.
-type StaleRefError struct{ Ref string }
+// StaleRefError reports a ref whose element or document is gone, or that no longer means what it did.
+type StaleRefError struct {
+	Ref string
+	// Rewritten is set if the element is still there, in a row or card that now shows another record.
+	Rewritten bool
+}
 
-func (e *StaleRefError) Error() string { return e.Ref + " is no longer on the page" }
+func (e *StaleRefError) Error() string {
+	if e.Rewritten {
+		return e.Ref + " is in a row that now shows another record"
+	}
+	return e.Ref + " is no longer on the page"
+}
 
 // NotFoundError reports a target that matched nothing.
 type NotFoundError struct {

@@ -17,6 +17,7 @@ const toJSON = `async function () {
   const path = [];
   return JSON.stringify(value, function (_, v) {
     if (typeof v === "bigint" || typeof v === "symbol" || typeof v === "function" || v instanceof Error) return String(v);
+    if (typeof v === "number" && !Number.isFinite(v)) return String(v);
     if (typeof v !== "object" || v === null) return v;
     if (v instanceof Node) return v.outerHTML ?? v.textContent;
     if (v === window) return "[window]";

@@ -33,8 +33,8 @@ func (c client) diagnose(ctx context.Context) error {
 }
 
 // stuck reports whether the page leaves a trivial call unanswered for too long.
-// A page that merely gets no processor time on a busy machine is given longer
-// than one that burns it.
+// A script that burns the processor gets the least time, a page that is blocked
+// or starved more, and Chrome's own parsing and layout the most.
 func (c client) stuck(ctx context.Context) bool {
 	t, b := c.tab, c.tab.browser
 	ctx, answered := context.WithCancel(ctx)
@@ -43,13 +43,16 @@ func (c client) stuck(ctx context.Context) bool {
 		defer answered()
 		_, _ = c.session.Call(ctx, "Runtime.evaluate", proto.RuntimeEvaluate{Expression: "0"})
 	}()
-	began, stalls := time.Now(), locked(b, func() int { return t.stalls })
+	excuses := func() int { return t.stalls + t.ownWork }
+	began, excused := time.Now(), locked(b, excuses)
 	if pause(ctx, probeAfter) != nil {
 		return false
 	}
 	limit, before := b.options.HangLimit, b.rendererTimes(ctx)
-	for pause(ctx, probeAfter) == nil {
-		if locked(b, func() bool { return t.awaitsServer(c.session) || t.stalls != stalls }) {
+	var scripted time.Duration
+	for ctx.Err() == nil {
+		scripted += c.scriptTime(ctx)
+		if locked(b, func() bool { return t.awaitsServer(c.session) || excuses() != excused }) {
 			return false
 		}
 		waited := time.Since(began)
@@ -61,11 +64,24 @@ func (c client) stuck(ctx context.Context) bool {
 			was, known := before[id]
 			burning = burning || known && now-was > limit.Seconds()/2
 		}
-		if burning || waited > 4*limit {
+		if looping, blocked := burning && scripted > limit/2, !burning && waited > 4*limit; looping || blocked || waited > 10*limit {
 			return ctx.Err() == nil
 		}
 	}
 	return false
+}
+
+// scriptTime waits for probeAfter, and returns that time if a script was running in it.
+// Chrome answers this one command by interrupting a script, and so not during layout.
+func (c client) scriptTime(ctx context.Context) time.Duration {
+	ctx, cancel := context.WithTimeout(ctx, probeAfter)
+	defer cancel()
+	_, _ = c.session.Call(ctx, "Performance.getMetrics", nil)
+	if ctx.Err() != nil {
+		return 0
+	}
+	<-ctx.Done()
+	return probeAfter
 }
 
 // rendererTimes returns the processor seconds of each renderer; none if Chrome

@@ -59,6 +59,12 @@ type readiness struct {
 func (e *Element) whenReady(ctx context.Context, attempt func() (readiness, error)) (r readiness, err error) {
 	err = e.Frame.tab.persist(ctx, func() (bool, error) {
 		var err error
+		// What was in the way may have been the spinner over a list that is being sorted.
+		if r.Reason != "" {
+			if err := e.checkRecord(ctx); err != nil {
+				return true, err
+			}
+		}
 		r, err = attempt()
 		switch r.Reason {
 		case "", "not editable", "not a file input", "an option of a closed list":

@@ -90,6 +90,7 @@ func (t *Tab) Render(ctx context.Context) (*Rendering, error) {
 	}
 	// Children come after their parents, so going backwards each is whole when it is put in.
 	for i := len(frames) - 1; i > 0; i-- {
+		parts[0].Cut = parts[0].Cut || parts[i].Cut
 		if parts[i].HTML == "" {
 			continue
 		}

@@ -30,6 +30,7 @@ type snapshotLine struct {
 type snapshotPart struct {
 	Text                        string
 	Role, Name, Ref, Value, URL string
+	Verbatim                    bool // the white space of Text is kept
 	States, Options             []string
 }
 
@@ -68,6 +69,13 @@ func (l snapshotLine) controls() []snapshotLine {
 }
 
 func (l snapshotLine) format(full bool) string {
+	if l.Kind == "text" && len(l.Parts) == 1 && l.Parts[0].Verbatim {
+		columns := strings.Split(l.Parts[0].Text, "\t")
+		for i, column := range columns {
+			columns[i] = defuse(column)
+		}
+		return strings.Repeat(" ", l.Depth) + strings.Join(columns, "\t")
+	}
 	var b, text strings.Builder
 	if l.Kind == "item" {
 		b.WriteString("- ")

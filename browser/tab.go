@@ -32,6 +32,7 @@ type Tab struct {
 	hung               bool
 	dialogOpen         bool
 	stalls             int // counts the ends of waits that explain why a page did not answer
+	ownWork            int // counts the signs that a script of ours keeps the page busy
 	attaching          int // frames in other processes that are being set up
 	frames             []*Frame
 	watches            []*Watch

@@ -135,6 +135,10 @@ func (t *Tab) matchRef(ctx context.Context, ref string) (matchSet, error) {
 	if err != nil {
 		return matchSet{}, err
 	}
+	el.given = true
+	if err := el.checkRecord(ctx); err != nil {
+		return matchSet{}, err
+	}
 	match := Match{Element: el}
 	if match.Description, err = el.Describe(ctx); err != nil {
 		return matchSet{}, err
@@ -182,9 +186,6 @@ func (t *Tab) resolve(ctx context.Context, target string, field bool) (el *Eleme
 	return el, err
 }
 
-// maxFrames bounds the frames that are searched and watched in a tab.
-const maxFrames = 40
-
 // askFrames asks all frames at once. A subframe that is loading, or goes away
 // or hangs meanwhile, gives the zero answer.
 func askFrames[T any](ctx context.Context, t *Tab, ask func(context.Context, *Frame) (T, error)) ([]*Frame, []T, error) {
@@ -192,7 +193,6 @@ func askFrames[T any](ctx context.Context, t *Tab, ask func(context.Context, *Fr
 		return nil, nil, err
 	}
 	frames := t.Frames()
-	frames = frames[:min(len(frames), maxFrames)]
 	answers, errs := make([]T, len(frames)), make([]error, len(frames))
 	var asking sync.WaitGroup
 	for i, f := range frames {

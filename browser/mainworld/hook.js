@@ -1,6 +1,6 @@
 // The only code that runs in the page's own world. It learns what an isolated world cannot:
-// which timers are pending, which closed shadow roots exist, and whether any script has run.
-// A page can mislead it, so it decides how long to wait and never what is true.
+// which timers are pending, which closed shadow roots exist, what listens to the pointer, and whether any script has run.
+// A page can mislead it, so it decides how long to wait and what gets a ref, and never what is true.
 
 /**
  * @param {string} channel the name of the event by which the isolated world asks
@@ -107,6 +107,16 @@ function installHook(channel) {
     },
   });
 
+  const pressed = ["click", "dblclick", "mousedown", "pointerdown", "dragstart"];
+  /** @type {WeakSet<EventTarget>} */
+  const listening = new WeakSet();
+  EventTarget.prototype.addEventListener = new Proxy(EventTarget.prototype.addEventListener, {
+    apply(target, self, args) {
+      if (self instanceof Element && pressed.includes(args[0])) listening.add(self);
+      return Reflect.apply(target, self, args);
+    },
+  });
+
   // Until a document has had one of these, nothing in it can wait for a frame to be drawn.
   // The parser lets observers run before a script, so one that removes itself is seen too.
   const lively = 'script, iframe, frame, object, embed, [autofocus], meta[http-equiv="refresh" i], [href*="script:" i], [action*="script:" i], [formaction]';
@@ -131,6 +141,22 @@ function installHook(channel) {
     }
   };
 
+  /** @param {any} el */
+  const handles = (el) => {
+    if (listening.has(el) || el.onclick || el.ondblclick || el.onmousedown || el.onpointerdown) return true;
+    // React listens at its root, and keeps each element's handlers on the element.
+    const props = el[Object.keys(el).find((key) => key.startsWith("__reactProps")) ?? ""];
+    return !!props && ["onClick", "onDoubleClick", "onMouseDown", "onPointerDown"].some((name) => props[name]);
+  };
+
+  /** @param {Document | ShadowRoot} root */
+  const pointAtHandlers = (root) => {
+    for (const el of root.querySelectorAll(":not(a[href], button, input, select, textarea)")) {
+      if (handles(el)) el.dispatchEvent(new Event(answer, { composed: true }));
+      if (el.shadowRoot) pointAtHandlers(el.shadowRoot);
+    }
+  };
+
   /** What is running now: the action's own code, a repeating timer that is not the action's, or neither. */
   const source = () => {
     const routine = running && running.depth >= maxDepth + 1 && running.delay >= 15 && running.origin < armedAt ? running : null;
@@ -142,6 +168,7 @@ function installHook(channel) {
     const question = /** @type {CustomEvent} */ (event).detail;
     if (question === "arm") armedAt = now();
     if (question === "roots") handOverRoots();
+    if (question === "handlers" && !plain) pointAtHandlers(document);
     if (question === "timers") {
       const timers = [...pending.values()].map(({ origin, due, delay, depth }) => ({ origin, due, delay, routine: depth >= maxDepth + 1 }));
       dispatchEvent(new CustomEvent(answer, { detail: JSON.stringify({ inputAt, plain, timers }) }));

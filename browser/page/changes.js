@@ -32,7 +32,7 @@ const changesMaxRegions = 50;
 /** Observes the document and the shadow roots that it has now, and hands out what is not delivered yet. */
 function changesListen() {
   if (!changesState.observer) changesState.since = performance.now();
-  const observer = (changesState.observer ??= new MutationObserver(changesDeliver));
+  const observer = (changesState.observer ??= new MutationObserver(changesObserve));
   const waiting = observer.takeRecords();
   if (waiting.length) changesDeliver(waiting);
   for (const root of allRoots()) observer.observe(root, { subtree: true, childList: true, characterData: true, attributes: true });
@@ -44,6 +44,13 @@ function changesListen() {
  */
 function changesRegion(record) {
   return record.type === "childList" ? record.target : (record.target.parentNode ?? record.target);
+}
+
+/** @param {MutationRecord[]} records */
+function changesObserve(records) {
+  runtimeState.observing = true;
+  changesDeliver(records);
+  runtimeState.observing = false;
 }
 
 /** @param {MutationRecord[]} records */

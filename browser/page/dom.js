@@ -29,6 +29,7 @@ function domSyncRoots() {
  * @returns {ShadowRoot | null} its shadow root, open or closed
  */
 function shadowOf(el) {
+  runtimeStep();
   if (domShadows.syncedCall !== runtimeState.calls) domSyncRoots();
   return el.shadowRoot ?? domShadows.closed.get(el) ?? null;
 }

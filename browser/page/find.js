@@ -21,8 +21,7 @@ function findClickable(handled) {
       return true;
     }
     const parent = parentOf(el);
-    const pointer = style.cursor === "pointer" && (!parent || getComputedStyle(parent).cursor !== "pointer");
-    const looks = snapLooksClickable(el, pointer);
+    const looks = snapActs(el, style, parent ? getComputedStyle(parent).cursor : "") !== "";
     const scripted = withHandler.has(el) && !el.matches("html,body,label[for]");
     if ((looks || scripted) && isVisible(el) && findActsAlone(el, looks, found[found.length - 1])) found.push(el);
     return true;

@@ -60,6 +60,7 @@ function nameBatch(work) {
  * @returns {Element[]}
  */
 function nameLabels(el) {
+  runtimeStep();
   if (!("labels" in el) || el.localName === "form") return [];
   if (!nameLabelIndex) return [...(/** @type {HTMLInputElement} */ (el).labels ?? [])];
   const root = /** @type {Document | ShadowRoot} */ (el.getRootNode());

@@ -14,6 +14,11 @@ const runtimeState = {
   elements: new Map(),
   /** Counts calls, so that what is costly to learn is learned once in each. */
   calls: 0,
+  /** Whether our observer is running, which it also does inside a page's endless loop. */
+  observing: false,
+  steps: 0,
+  /** When Go last heard that a call is at work. */
+  toldAt: 0,
 };
 
 /**
@@ -28,6 +33,7 @@ function refOf(el) {
     ref = `${runtimeState.token}${++runtimeState.count}_`;
     runtimeState.refs.set(el, ref);
     runtimeState.elements.set(ref, new WeakRef(el));
+    recordNote(el);
   }
   return ref;
 }
@@ -47,18 +53,26 @@ function runtimeElement(ref) {
   return runtimeState.elements.get(ref)?.deref() ?? null;
 }
 
+/** Counts a step of a long walk. Now and then it tells Go that the page is kept busy by us, and not by a script of its own. */
+function runtimeStep() {
+  if (++runtimeState.steps % 64 || performance.now() - runtimeState.toldAt < 500) return;
+  runtimeState.toldAt = performance.now();
+  if (!runtimeState.observing) /** @type {Record<string, any>} */ (globalThis).readbackMark("working");
+}
+
 /** @param {RuntimeHeader} header */
 function runtimeSync(header) {
   if (header.id !== runtimeState.id) {
     Object.assign(runtimeState, { id: header.id, token: header.token, refs: new WeakMap(), elements: new Map() });
   }
   runtimeState.calls++;
+  Object.assign(runtimeState, { toldAt: performance.now(), observing: false });
   for (const [local, ref] of header.aliases) {
     const weak = runtimeState.elements.get(`${header.token}${local}_`);
     const el = weak?.deref();
     if (!weak || !el) continue;
     runtimeState.elements.set(ref, weak);
-    runtimeState.refs.set(el, ref);
+    if (runtimeState.refs.get(el) === `${header.token}${local}_`) runtimeState.refs.set(el, ref);
   }
 }
 
@@ -98,7 +112,7 @@ async function runtimeCall(header, name, json) {
  */
 function runtimeAsk(question, listen = () => {}) {
   const channel = /** @type {Record<string, any>} */ (globalThis).runtimeChannel;
-  addEventListener(`${channel}-answer`, listen);
+  addEventListener(`${channel}-answer`, listen, true);
   dispatchEvent(new CustomEvent(channel, { detail: question }));
-  removeEventListener(`${channel}-answer`, listen);
+  removeEventListener(`${channel}-answer`, listen, true);
 }

@@ -12,10 +12,10 @@
  * @typedef {object} SnapScope
  * @property {SnapSight} sight
  * @property {number} depth
- * @property {boolean} pointer under the pointing cursor
+ * @property {string} cursor
  * @property {boolean} inWidget
  * @property {boolean} mute in a label, whose words are its control's name
- * @property {boolean} pre line breaks in text are kept
+ * @property {string} pre the white space that text keeps: "", "breaks" or "all"
  * @property {SnapTable | null} table
  * @property {SnapCell[] | null} cells of the row being read
  */
@@ -27,6 +27,7 @@
  * @property {SnapNode[]} dialogs
  * @property {Set<Element>} listed native controls that are already in the snapshot
  * @property {{columns: SnapPart[][], node: SnapNode} | null} loneHeader the last table, if it had a header and no rows
+ * @property {Map<Element, Element>} editors the boxes of code editors, each with the element that takes its keys
  * @property {number} hidden
  * @property {number} budget elements that may still be visited
  * @property {boolean} cut
@@ -47,11 +48,11 @@ const snapGroupRoles = new Set(`alert alertdialog banner complementary contentin
  */
 function snapTake(root) {
   /** @type {SnapWalk} */
-  const walk = { nodes: [], parts: [], dialogs: [], listed: new Set(), loneHeader: null, hidden: 0, budget: snapMaxElements, cut: false };
+  const walk = { nodes: [], parts: [], dialogs: [], listed: new Set(), editors: editorsIn(), loneHeader: null, hidden: 0, budget: snapMaxElements, cut: false };
   const start = root ?? document.documentElement;
   const sight = start && snapSightAround(start);
   if (sight) {
-    const scope = { sight, depth: 0, pointer: false, inWidget: false, mute: false, pre: false, table: null, cells: null };
+    const scope = { sight, depth: 0, cursor: "", inWidget: false, mute: false, pre: "", table: null, cells: null };
     nameBatch(() => snapElement(start, scope, walk));
     snapBreak(walk);
   } else if (start) {
@@ -97,15 +98,17 @@ function snapElement(el, outer, walk) {
     snapCountHidden(el, walk);
     return;
   }
-  const pointer = style.cursor === "pointer";
-  const scope = { ...outer, sight, depth: outer.depth + 1, pointer, pre: /^(preserve|break-spaces)/.test(style.whiteSpaceCollapse) };
+  const collapse = style.whiteSpaceCollapse;
+  const pre = collapse === "collapse" ? "" : collapse === "preserve-breaks" ? "breaks" : "all";
+  const scope = { ...outer, sight, depth: outer.depth + 1, cursor: style.cursor, pre };
   const display = style.display;
   const block = el.localName === "br" || !/^(inline|contents|ruby|math)/.test(display);
   const boxed = display.startsWith("inline-");
   if (block) snapBreak(walk);
   if (boxed) snapText(walk, " ");
   if (style.visibility !== "visible") snapChildren(el, scope, walk);
-  else snapByRole(el, style, block, !outer.inWidget && snapLooksClickable(el, pointer && !outer.pointer), scope, walk);
+  else if (walk.editors.has(el)) walk.parts.push(snapEditor(el, walk.editors.get(el) ?? el));
+  else snapByRole(el, style, block, outer.inWidget ? snapActsWithin(el, style, outer.cursor) : snapActs(el, style, outer.cursor), scope, walk);
   if (boxed) snapText(walk, " ");
   if (block) snapBreak(walk);
 }
@@ -114,11 +117,12 @@ function snapElement(el, outer, walk) {
  * @param {Element} el
  * @param {CSSStyleDeclaration} style
  * @param {boolean} block
- * @param {boolean} clickable
+ * @param {string} acts "clickable" or "draggable" if it looks so, or else ""
  * @param {SnapScope} scope
  * @param {SnapWalk} walk
  */
-function snapByRole(el, style, block, clickable, scope, walk) {
+function snapByRole(el, style, block, acts, scope, walk) {
+  const clickable = acts !== "";
   const role = roleOf(el);
   const tag = el.localName;
   if (tag === "iframe" || tag === "frame") {
@@ -137,7 +141,7 @@ function snapByRole(el, style, block, clickable, scope, walk) {
   } else if (snapGroupRoles.has(role) && tag !== "details") {
     snapGroup(el, role, scope, walk);
   } else if (roleIsWidget(role) || clickable) {
-    snapWidget(el, roleIsWidget(role) ? role : "clickable", scope, walk);
+    snapWidget(el, roleIsWidget(role) ? role : acts, scope, walk);
   } else if (role === "img") {
     snapImage(el, scope, walk);
   } else if (role === "progressbar" || role === "meter") {
@@ -178,7 +182,7 @@ function snapChildren(el, scope, walk) {
       else if (!scope.pre) snapText(walk, child.data);
       else child.data.split("\n").forEach((line, i) => {
         if (i) snapBreak(walk);
-        snapText(walk, line);
+        snapText(walk, line, scope.pre === "all" && /^\s|\s\s|\t/.test(line));
       });
     }
   }
@@ -208,11 +212,11 @@ function snapWidget(el, role, scope, walk) {
     const shown = squash(parts.map((part) => part.text ?? " ").join("")) || squash(parts.map((part) => part.name ?? "").join(" "));
     if (shown || snapTakesSpace(el)) walk.parts.push(snapControl(el, role, shown));
     else snapCountHidden(el, walk);
-  } else if (role === "clickable" && parts.length === 1 && el.getAttribute("draggable") !== "true") {
+  } else if (role === "clickable" && parts.length === 1) {
     walk.parts.push(parts[0]);
   } else {
     const caption = nodes.find((node) => node.kind === "text" && node.parts.length === 1 && node.parts[0].text);
-    const part = snapControl(el, role, caption?.parts[0].text ?? "");
+    const part = snapControl(el, role, squash(caption?.parts[0].text));
     const children = nodes.filter((node) => node !== caption || !snapSays(node, part.name ?? ""));
     snapAppend(walk, [{ kind: "group", parts: [part], children }]);
   }

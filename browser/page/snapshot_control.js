@@ -4,6 +4,7 @@
  * A piece of a line: plain text, or an element. Go formats it (see snapshot_line.go).
  * @typedef {object} SnapPart
  * @property {string} [text]
+ * @property {boolean} [verbatim]
  * @property {string} [role]
  * @property {string} [name]
  * @property {string} [ref]
@@ -73,7 +74,7 @@ function snapStates(el) {
 function snapControl(el, role, shown) {
   const states = snapStates(el);
   /** @type {SnapPart} */
-  const part = { role, ref: refOf(el), states };
+  const part = { role, ref: recordRef(el), states: states.filter((state) => state !== role) };
   const isField = el.matches("input,select,textarea") || /^(textbox|searchbox|combobox|listbox|slider|spinbutton)$/.test(role);
   const labelled = el.hasAttribute("aria-label") || el.hasAttribute("aria-labelledby") || nameLabels(el).length > 0;
   // Visible words come first: text that is hidden inside a link or button stays out of its name.
@@ -85,7 +86,7 @@ function snapControl(el, role, shown) {
     part.options = [...el.options].filter((option) => !option.hidden && !option.disabled).map((option) => squash(option.label));
   } else if (el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement) {
     if (!isSecretField(el)) part.value = snapInputValue(el);
-    else if (el.value) states.push("filled");
+    else if (el.value) part.states?.push("filled");
   } else if (isField) {
     part.value = el.getAttribute("aria-valuetext") ?? el.getAttribute("aria-valuenow") ?? shown;
   } else if (/[\p{L}\p{N}]{2}|\p{N}/u.test(shown) && !part.name.toLowerCase().includes(shown.toLowerCase())) {
@@ -104,14 +105,16 @@ function snapInputValue(el) {
 }
 
 /**
- * Whether an element without a widget's role shows that it takes clicks or drags.
- * @param {Element} el
- * @param {boolean} pointer it has the pointing cursor and its parent has not
+ * A code editor, as one field. Its value is the lines that are drawn.
+ * @param {Element} box
+ * @param {Element} input
+ * @returns {SnapPart}
  */
-function snapLooksClickable(el, pointer) {
-  if (el === document.body || el === document.documentElement) return false;
-  if (el instanceof HTMLLabelElement && el.control) return false;
-  return pointer || el.hasAttribute("onclick") || el.getAttribute("draggable") === "true";
+function snapEditor(box, input) {
+  const replaced = [box, box.parentElement].map((el) => el?.previousElementSibling).find((el) => el instanceof HTMLTextAreaElement);
+  const name = snapName(box) || (replaced ? squash(nameLabels(replaced)[0]?.textContent) : "") || snapName(input);
+  const states = ["code", ...snapStates(input).filter((state) => state === "readonly" || state === "focused")];
+  return { role: "textbox", name, ref: recordRef(box), states, value: editorDrawnText(box) };
 }
 
 /**

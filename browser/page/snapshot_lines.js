@@ -4,11 +4,12 @@
  * Adds text to the line being written.
  * @param {SnapWalk} walk
  * @param {string} text
+ * @param {boolean} [verbatim] its white space means something
  */
-function snapText(walk, text) {
+function snapText(walk, text, verbatim) {
   const last = walk.parts[walk.parts.length - 1];
-  if (last?.text !== undefined) last.text += text;
-  else walk.parts.push({ text });
+  if (last?.text === undefined) walk.parts.push({ text, verbatim });
+  else Object.assign(last, { text: last.text + text, verbatim: last.verbatim || verbatim });
 }
 
 /**
@@ -17,9 +18,11 @@ function snapText(walk, text) {
  */
 function snapBreak(walk) {
   if (!walk.parts.length) return;
+  /** @type {SnapPart[]} */
   const parts = walk.parts.flatMap((part) => {
     if (part.text === undefined) return part;
     const text = squash(part.text);
+    if (text && part.verbatim && walk.parts.length === 1) return { text: part.text.trimEnd(), verbatim: true };
     return text ? { text } : [];
   });
   walk.parts = [];

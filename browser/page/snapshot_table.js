@@ -101,7 +101,7 @@ function snapRow(el, clickable, scope, walk) {
   if (!columns.length) return;
   const parts = snapJoinCells(columns);
   if (clickable || el.hasAttribute("aria-selected") || el.hasAttribute("aria-expanded")) {
-    parts.push({ text: " | " }, { role: "row", ref: refOf(el), states: snapStates(el) });
+    parts.push({ text: " | " }, { role: "row", ref: recordRef(el), states: snapStates(el) });
   }
   table.rows++;
   snapAppend(walk, [{ kind: "row", parts, children: [] }]);

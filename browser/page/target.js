@@ -126,7 +126,7 @@ function targetMatches(query, limit) {
   let rank = 0;
   let elements;
   if (query.kind === "name") {
-    ({ rank, elements } = targetByName(query));
+    ({ rank, elements } = nameBatch(() => targetByName(query)));
   } else {
     try {
       elements = query.kind === "css" ? queryAll(query.pattern) : targetByXPath(query.pattern);
@@ -138,7 +138,7 @@ function targetMatches(query, limit) {
     else rank = targetRank.hidden;
   }
   if (!elements.length) return {};
-  const matches = elements.slice(0, limit).map((el) => ({ ...describe(el), within: elements.length > 1 ? targetContext(el) : "" }));
+  const matches = nameBatch(() => elements.slice(0, limit).map((el) => ({ ...describe(el), ref: recordRef(el), within: elements.length > 1 ? targetContext(el) : "" })));
   return { rank, total: elements.length, matches };
 }
 

@@ -207,5 +207,5 @@ function watchNewFields(state) {
     if (twin >= 0) replaced.splice(twin, 1);
     return twin < 0;
   });
-  return fresh.slice(0, 50).map(describe);
+  return nameBatch(() => fresh.slice(0, 50).map(describe));
 }

@@ -44,7 +44,7 @@ func Explain(err error) error {
 
 func explainTarget(err error) error {
 	if e, ok := errors.AsType[*browser.StaleRefError](err); ok {
-		return tool.Errorf("stale_ref", "Call snapshot for new refs, or use a visible name", "%s is no longer on the page", tool.Own(e.Ref))
+		return tool.Errorf("stale_ref", "Call snapshot for new refs, or use a visible name", "%s", tool.Own(e.Error()))
 	}
 	if e, ok := errors.AsType[*browser.TargetError](err); ok {
 		return tool.Errorf("bad_target", "Give a ref of this tab, a visible name, or a selector after css= or xpath=", "%s %s", e.Target, tool.Own(e.Reason))

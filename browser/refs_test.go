@@ -1,0 +1,109 @@
+package browser_test
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/readback-mcp/readback/browser"
+)
+
+func (s *site) tree() string {
+	s.Helper()
+	snapshot, err := s.tab.Snapshot(s.ctx, browser.SnapshotOptions{})
+	s.must(err)
+	return snapshot.Compact()
+}
+
+// refAfter returns the first ref that follows a text in the snapshot.
+func (s *site) refAfter(text string) string {
+	s.Helper()
+	tree := s.tree()
+	found := regexp.MustCompile(`(?s)` + regexp.QuoteMeta(text) + `.*?\[(e\d+)\]`).FindStringSubmatch(tree)
+	if found == nil {
+		s.Fatalf("no ref after %q in:\n%s", text, tree)
+	}
+	return found[1]
+}
+
+// Each layout draws people by rewriting the nodes that it has.
+func TestARefMeansTheRecordThatWasSeen(t *testing.T) {
+	layouts := map[string]string{
+		"table":  `<table>|<tr><td class=n></td><td class=state></td><td class=who></td><td><button>Approve</button></td></tr>|</table>`,
+		"list":   `<ul>|<li><span class=who></span>: <span class=state></span><ul><li><button>Approve</button><li><button>Deny</button></ul></li>|</ul>`,
+		"cards":  `<div>|<div class=card><div class=line><b class=who></b></div><div class=line>State <i class=state></i><button>Approve</button></div></div>|</div>`,
+		"button": `<ul>|<li><button>Approve <span class=who></span></button></li>|</ul>`,
+	}
+	pages := routes{"/": ""}
+	for name, layout := range layouts {
+		parts := strings.Split(layout, "|")
+		pages["/"+name] = parts[0] + strings.Repeat(parts[1], 3) + parts[2] + `<script>
+			const fill = (css, texts) => document.querySelectorAll(css).forEach((el, i) => el.textContent = texts[i]);
+			fill(".n", [1, 2, 3]); fill(".who", ["Mira", "Jon", "Ana"]); fill(".state", ["pending", "pending", "denied"])</script>`
+	}
+	s := visit(t, pages)
+	for name := range layouts {
+		for script, stale := range map[string]bool{
+			`fill(".who", ["Jon", "Mira", "Ana"])`:              true,
+			`fill(".who", ["Zoe", "Li", "Omar"])`:               true,
+			`fill(".state", ["approved", "pending", "denied"])`: false,
+			`fill(".who", ["Mira", "Jonas", "Ana"])`:            false,
+		} {
+			s.open("/" + name)
+			ref := s.refAfter("Mira")
+			s.eval(script)
+			for _, when := range []string{"before", "after"} {
+				if _, err := s.tab.Resolve(s.ctx, ref); (err != nil) != stale || stale && !wantError[*browser.StaleRefError](t, err).Rewritten {
+					t.Errorf("%s, %s, %s another snapshot: %v", name, script, when, err)
+				}
+				s.find(s.refAfter(""))
+			}
+		}
+	}
+}
+
+func TestARefOutlivesChangesToItsOwnRecord(t *testing.T) {
+	s := visit(t, routes{"/": `<ul><li>Kettle × <span>1</span> <button onclick="this.previousElementSibling.textContent++">More</button>
+		<li>Toaster × <span>1</span> <button>More</button></ul>
+		<ul><li><button onclick="this.textContent = this.textContent == 'Play' ? 'Pause' : 'Play'">Play</button><li><button>Stop</button></ul>`})
+	for _, ref := range []string{s.refAfter("Kettle"), s.refAfter("Play")} {
+		for range 3 {
+			s.click(ref)
+		}
+	}
+}
+
+func TestWhateverTakesThePointerHasARef(t *testing.T) {
+	s := visit(t, routes{"/": `<div id=app><p>Plain words</p>
+		<div id=track style="height:9px"><span tabindex=0 style="display:block;width:9px;height:9px;touch-action:none"></span></div>
+		<div style="cursor:grab">Card</div><div style="cursor:col-resize;height:9px"></div><div id=tile>Tile</div>
+		<ul id=sorted><li>One<li>Two</ul><svg height=20><g id=node><text y=15>Node</text></g></svg></div>
+		<script>for (const el of [app, track, sorted, node]) el.addEventListener("pointerdown", () => {}); tile.onclick = () => {}</script>`})
+	got := regexp.MustCompile(` \[e\d+\]`).ReplaceAllString(s.tree(), "")
+	wantLines(t, "tree", strings.Split(got, "\n"), "Plain words", "draggable", `draggable "Card"`, "draggable",
+		`clickable "Tile"`, `clickable "One"`, `clickable "Two"`, `clickable "Node"`)
+}
+
+func TestPreformattedTextKeepsItsIndentation(t *testing.T) {
+	s := visit(t, routes{"/": "<pre>def f():\n    <b>if</b> x:\n\t\treturn  1</pre><p>  a   b</p>"})
+	wantLines(t, "tree", strings.Split(s.tree(), "\n"), "def f():", "    if x:", "\t\treturn  1", "a b")
+	if got := s.eval("({a: NaN, b: [-Infinity]})"); got != `{"a":"NaN","b":["-Infinity"]}` {
+		t.Error(got)
+	}
+}
+
+func TestEveryFrameIsRead(t *testing.T) {
+	var page strings.Builder
+	for i := range 50 {
+		fmt.Fprintf(&page, `<iframe srcdoc="Frame %d."></iframe>`, i)
+	}
+	s := visit(t, routes{"/": page.String()})
+	shown, err := s.tab.Shows(s.ctx, "Frame 49.")
+	s.must(err)
+	rendering, err := s.tab.Render(s.ctx)
+	s.must(err)
+	if read := strings.Count(rendering.HTML, ">Frame "); !shown || read != 50 {
+		t.Errorf("the last is shown: %v; %d are rendered", shown, read)
+	}
+}
