@@ -37,7 +37,8 @@ func (e *Element) SetFiles(ctx context.Context, paths []string) error {
 }
 
 // ChooseFiles clicks the element and answers the file chooser that opens. A
-// file input is given the files directly. The caller vets the paths.
+// file input is given the files directly, and a drop zone has them dropped on
+// it. The caller vets the paths.
 func (e *Element) ChooseFiles(ctx context.Context, paths []string) error {
 	t, b := e.Frame.tab, e.Frame.tab.browser
 	var kind readiness
@@ -46,6 +47,13 @@ func (e *Element) ChooseFiles(ctx context.Context, paths []string) error {
 	}
 	if kind.Reason != "not a file input" {
 		return e.SetFiles(ctx, paths)
+	}
+	var way struct{ Drops, Button bool }
+	if err := e.Call(ctx, nil, "filesWayIn", &way); err != nil {
+		return err
+	}
+	if way.Drops && !way.Button {
+		return e.dropFiles(ctx, paths)
 	}
 	b.update(func() { t.chooser = nil })
 	if locked(b, func() bool { return t.attended }) {
@@ -61,7 +69,9 @@ func (e *Element) ChooseFiles(ctx context.Context, paths []string) error {
 	if err := b.awaitFor(ctx, 3*time.Second, func() bool { chooser = t.chooser; return chooser != nil }); err != nil {
 		return err
 	}
-	if chooser == nil {
+	if chooser == nil && way.Drops {
+		return e.dropFiles(ctx, paths)
+	} else if chooser == nil {
 		return e.refuse(ctx, "not something that opens a file chooser, though it was clicked")
 	}
 	return e.giveFiles(ctx, chooser.frame, chooser.multiple, proto.DOMSetFileInputFiles{Files: paths, BackendNodeID: chooser.node})
@@ -71,9 +81,47 @@ func (e *Element) giveFiles(ctx context.Context, f *Frame, multiple bool, set pr
 	if len(set.Files) > 1 && !multiple {
 		return e.refuse(ctx, "limited to one file")
 	}
+	if err := e.holdFiles(ctx, f, set.Files); err != nil {
+		return err
+	}
 	set.Files = append([]string{}, set.Files...)
 	f.tab.browser.update(func() { f.tab.inputAt = time.Now() })
 	return set.Call(f.client(ctx))
+}
+
+func (e *Element) dropFiles(ctx context.Context, paths []string) error {
+	if _, err := e.whenReady(ctx, func() (readiness, error) { return e.aim(ctx, aimOptions{Enabled: true}) }); err != nil {
+		return err
+	}
+	if err := e.holdFiles(ctx, e.Frame, paths); err != nil {
+		return err
+	}
+	e.Frame.tab.noteInput()
+	return e.Call(ctx, nil, "filesDrop", nil)
+}
+
+// holdFiles has Chrome open the files in a frame, out of the page's sight. Chrome
+// would give a page a file that it cannot read, and fail only when that is sent.
+func (e *Element) holdFiles(ctx context.Context, f *Frame, paths []string) error {
+	if len(paths) == 0 {
+		return nil
+	}
+	var ref string
+	if err := f.Call(ctx, nil, "filesHolder", &ref); err != nil {
+		return err
+	}
+	id, err := f.objectID(ctx, f.Element(ref))
+	if err != nil {
+		return err
+	}
+	if err := (proto.DOMSetFileInputFiles{Files: paths, ObjectID: id}).Call(f.client(ctx)); err != nil {
+		return err
+	}
+	var readable bool
+	if err := f.Call(ctx, nil, "filesReadable", &readable); err != nil || readable {
+		return err
+	}
+	return e.refuse(ctx, "left without the file, which Chrome cannot read; a snap or Flatpak sees only some folders, such as ~/Downloads")
 }
 
 func (e *Element) refuse(ctx context.Context, reason string) error {

@@ -54,6 +54,13 @@ func (f *Field) sentByCopy() bool {
 	return (f.Kind == Text || f.editor()) && !f.traits.Named && len(f.traits.Carried) > 0
 }
 
+// spread reports whether the page has moved the beginning of a text out of its input, as
+// the folders of a path, and holds all of it in the hidden control.
+func (s *step) spread() bool {
+	f, want := &s.field, single(s.values)
+	return f.Kind == Text && f.sentByCopy() && !f.Empty() && strings.HasSuffix(want, f.Value[0]) && slices.Contains(f.traits.Carried, want)
+}
+
 // cutShort reports whether the only copy of a text is a mere beginning of it.
 func cutShort(text string, copies []string, format value.Format) bool {
 	return len(copies) == 1 && copies[0] != "" && strings.HasPrefix(text, copies[0]) && value.Compare(text, copies[0], format) == value.Different

@@ -85,7 +85,10 @@ func (c *catalog) find(j *job) (match.Rank, []candidate) {
 	}
 	var found []candidate
 	for _, i := range fitting {
-		found = append(found, c.candidates[i])
+		// A part of a label is too weak a reason to press a toolbar's button.
+		if m.Rank > match.Partial || !c.candidates[i].fields[0].traits.Minor {
+			found = append(found, c.candidates[i])
+		}
 	}
 	if len(found) == 0 {
 		return match.None, nil
@@ -97,7 +100,7 @@ func (c *catalog) find(j *job) (match.Rank, []candidate) {
 			found = slices.DeleteFunc(found, func(c candidate) bool { return c.fields[0].Kind != Slider })
 		}
 	}
-	return m.Rank, found
+	return m.Rank, preferred(found)
 }
 
 func single(values []string) string {

@@ -2,12 +2,13 @@ package forms
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/readback-mcp/readback/extract/value"
 )
 
-// chips types each value and presses Enter, or on a second attempt a comma.
+// chips types each value and ends it as a chip.
 func (d *driver) chips(ctx context.Context) error {
 	if err := d.prepare(ctx); err != nil {
 		return err
@@ -25,12 +26,13 @@ func (d *driver) chips(ctx context.Context) error {
 		if slices.ContainsFunc(d.field.Value, func(held string) bool { return value.SameText(held, want) }) && !d.field.traits.Typed {
 			continue
 		}
-		before := len(d.field.Value)
 		if err := d.addChip(ctx, want); err != nil {
 			return err
 		}
-		// Only its looks made it a chips input: it is a text field that takes a list.
-		if before <= 1 && d.field.traits.Typed && d.field.traits.Named && slices.Equal(d.field.Value, []string{want}) && d.attempts == 0 {
+		var plain bool
+		if err := d.ask(ctx, &plain, "fieldTakeAsPlain"); err != nil {
+			return err
+		} else if plain { // only its looks made it a chips input
 			d.chosen = nil
 			return d.enter(ctx, d.spellings()[0])
 		}
@@ -44,6 +46,8 @@ func (d *driver) chips(ctx context.Context) error {
 	return d.noteLate(ctx)
 }
 
+// addChip types a text and presses Enter or, if the text then stays in the input,
+// a comma. If it stays even so, the comma is taken back.
 func (d *driver) addChip(ctx context.Context, text string) error {
 	if err := d.enter(ctx, spelling{text: text}); err != nil {
 		return err
@@ -51,11 +55,14 @@ func (d *driver) addChip(ctx context.Context, text string) error {
 	if err := d.wait(ctx); err != nil {
 		return err
 	}
-	if err := d.press(ctx, []string{"Enter", ","}[min(d.attempts, 1)]); err != nil {
-		return err
-	}
-	if err := d.wait(ctx); err != nil {
-		return err
+	for _, try := range []struct{ key, left string }{{"Enter", text}, {",", text + ","}, {"Backspace", ""}} {
+		var left string
+		if err := errors.Join(d.press(ctx, try.key), d.wait(ctx), d.ask(ctx, &left, "fieldInputText")); err != nil {
+			return err
+		}
+		if left != try.left {
+			break
+		}
 	}
 	return d.reread(ctx)
 }

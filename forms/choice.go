@@ -39,7 +39,7 @@ func (d *driver) toggle(ctx context.Context, member int, on bool) error {
 	case r.Done:
 		d.touched = true // something else has switched it: read it again
 		return nil
-	case r.Focused && d.field.traits.Native == (d.attempts != 1):
+	case r.Focused && d.field.traits.Native == (d.attempts%2 == 0):
 		return d.press(ctx, "Space")
 	}
 	return d.click(ctx, r.Ref, nil)
@@ -51,7 +51,7 @@ func (d *driver) chooseKnown(ctx context.Context) ([]int, error) {
 		return nil, err
 	}
 	d.chosen = nil
-	at, no := choose(d.wanted(d.offered), d.offered, d.field.Multiple)
+	at, no := choose(d.wanted(d.offered), d.offered, d.field.Multiple || d.field.Kind == Menu)
 	if no != nil {
 		return nil, no
 	}

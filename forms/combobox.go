@@ -165,7 +165,7 @@ func (d *driver) pick(ctx context.Context, want string, alone bool) (value.Optio
 			strict = strict || query == want && (view.Expanded || len(view.Options) > 0)
 		}
 		// Whether the text counts shows when the field is left and read back.
-		if alone && d.field.OptionCount == 0 && d.field.traits.Native && (d.field.traits.Named || !strict) {
+		if alone && d.field.mayTakeFreeText(strict) {
 			d.free = true
 			_, err := d.search(ctx, want)
 			return value.Option{Text: want}, err
@@ -183,6 +183,15 @@ func (d *driver) pick(ctx context.Context, want string, alone bool) (value.Optio
 		}
 	}
 	return option, err
+}
+
+// mayTakeFreeText reports whether a combobox's own input may be what holds its value.
+// strict says that its list stayed open for a text that is none of its options.
+func (f *Field) mayTakeFreeText(strict bool) bool {
+	if f.OptionCount > 0 || !f.traits.Native {
+		return false
+	}
+	return f.traits.Named || !strict || f.traits.Bare
 }
 
 // take clicks the one option that was found.

@@ -30,7 +30,7 @@ func (f *filler) report(ctx context.Context) *Report {
 		case j.refusal != nil:
 			result.Verdict, result.Reason, result.Candidates = j.refusal.verdict, j.refusal.reason, j.refusal.candidates
 		case j.button != nil:
-			j.button.judge(ctx, f, &result)
+			f.judgeChooser(ctx, j.button, &result)
 		}
 		for i, s := range j.steps {
 			one := f.conclude(ctx, s, r.Navigated)
@@ -52,10 +52,11 @@ func (f *filler) conclude(ctx context.Context, s *step, movedOn bool) Result {
 	field.Sensitive = field.Sensitive || s.secret || s.before.Sensitive
 	r := Result{Verdict: s.judge(), Field: &field, Want: s.values, Got: field.Value}
 	switch {
+	case s.files != nil && s.refusal == nil && f.judgeUploads(ctx, s.files, &r):
 	case s.gone:
 		r.Got = nil
 		r.Verdict, r.Reason = f.judgeGone(ctx, s, movedOn)
-	case r.Verdict.OK() && (s.refusal == nil || s.refusal.verdict == NotEditable && !field.traits.Typed || field.Kind == Text && s.refusal.verdict == NotEditable):
+	case r.Verdict.OK() && (s.refusal == nil || s.lockedAtValue()):
 		if s.free && (len(s.offered) > 0 || !field.traits.Named) {
 			r.Reason = "typed as free text; it is not one of the suggestions"
 		} else if s.late && len(field.traits.Carried) == 0 {
@@ -66,7 +67,7 @@ func (f *filler) conclude(ctx context.Context, s *step, movedOn bool) Result {
 		}
 	case s.refusal != nil:
 		r.Verdict, r.Reason, r.Candidates = s.refusal.verdict, s.refusal.reason, s.refusal.candidates
-		if r.Verdict == Mismatch {
+		if r.Verdict == Mismatch && !s.refusal.entered {
 			r.Reason += "; it was left as it was"
 		}
 	case r.Verdict == Uncertain:
@@ -86,6 +87,11 @@ func (f *filler) conclude(ctx context.Context, s *step, movedOn bool) Result {
 	}
 	s.verdict, s.pending = r.Verdict, r.Pending
 	return r
+}
+
+// lockedAtValue reports whether a field that could not be edited may be taken at what it shows.
+func (s *step) lockedAtValue() bool {
+	return s.refusal.verdict == NotEditable && (s.field.Kind == Text || !s.field.traits.Typed) && s.field.Kind != File
 }
 
 // judgeGone judges a field that is no longer there. If the whole form has moved

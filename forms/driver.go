@@ -35,7 +35,7 @@ func (d *driver) drive(ctx context.Context) error {
 		return err
 	}
 	f := &d.field
-	several := f.Multiple || f.Kind == Combobox || f.Kind == Listbox || f.Kind == Text
+	several := f.Multiple || slices.Contains([]Kind{Combobox, Listbox, Menu, Text}, f.Kind)
 	switch {
 	case f.Disabled:
 		return d.obstacle("disabled")
@@ -53,6 +53,8 @@ func (d *driver) drive(ctx context.Context) error {
 		return d.nativeSelect(ctx)
 	case Combobox, Listbox:
 		return d.combobox(ctx)
+	case Tree, Menu:
+		return d.tree(ctx)
 	case Chips:
 		return d.chips(ctx)
 	case Date, Color:
@@ -78,9 +80,8 @@ func (f *filler) takeFocus(ctx context.Context, frame *browser.Frame) error {
 			return err
 		}
 	}
-	if f.focus = frame; !slices.Contains(f.frames, frame) {
-		f.frames = append(f.frames, frame)
-	}
+	f.focus = frame
+	f.enlist(frame)
 	return nil
 }
 
@@ -90,6 +91,10 @@ func (s *step) maxAttempts() int {
 		return max(2, len(s.spellings()))
 	case Select, Radios, Split:
 		return 3
+	case Checkbox:
+		if single(s.before.Value) == "mixed" {
+			return 4 // it may have to pass through the other state
+		}
 	}
 	return 2
 }
@@ -98,6 +103,7 @@ func (s *step) maxAttempts() int {
 type readiness struct {
 	Reason               string
 	Empty, Done, Focused bool
+	Unfolds              bool // Ref is not yet the item, but what hides it
 	Ref, Text            string
 	At                   *browser.Point
 }
@@ -119,7 +125,8 @@ func (d *driver) obstacle(reason string) error {
 	case "changed":
 		return errChanged
 	case "unfit":
-		return unfit(errors.New("the value is outside its range or between its steps"))
+		// How many days there are depends on the month.
+		return &refusal{verdict: Mismatch, reason: "the value is outside its range or between its steps", passing: d.field.Part != ""}
 	case "unreachable":
 		reason = "out of reach, perhaps behind a dialog"
 	}

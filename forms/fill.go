@@ -37,15 +37,17 @@ type filler struct {
 	jobs    []*job
 	sent    *Submission // by a choice, without a button
 
-	all     []Form // as last read
-	main    place
-	claimed map[place]claim
-	frames  []*browser.Frame // those that were given input
-	focus   *browser.Frame
-	last    *step // the last to be given input
-	inputs  int   // how many times a field was given input
-	entered int   // how many of those entered a value
-	settled int   // inputs, when the page last came to rest
+	all       []Form // as last read
+	handovers []*handover
+	wide      bool // toolbars and the like have been made fields
+	main      place
+	claimed   map[place]claim
+	frames    []*browser.Frame // those that were given input
+	focus     *browser.Frame
+	last      *step // the last to be given input
+	inputs    int   // how many times a field was given input
+	entered   int   // how many of those entered a value
+	settled   int   // inputs, when the page last came to rest
 }
 
 // Fill gives fields their values, in the order of the page, and reads all of
@@ -66,13 +68,8 @@ func Fill(ctx context.Context, tab *browser.Tab, entries []Entry, options FillOp
 		f.jobs = append(f.jobs, &job{Entry: e})
 	}
 	var err error
-	if f.all, err = awaitForms(ctx, tab); err != nil {
+	if err = f.awaitFields(ctx); err != nil {
 		return nil, err
-	}
-	for _, j := range f.jobs {
-		if err := f.locate(ctx, j); err != nil {
-			return nil, err
-		}
 	}
 	if len(f.all) == 0 && len(options.UploadDirs) == 0 {
 		return nil, ErrNoForm
@@ -128,7 +125,7 @@ func (f *filler) rounds(ctx context.Context) error {
 			waited = false
 		case open && round == 0:
 			continue
-		case f.changes.Unsettled != "" && !f.changes.Loading && slow < slowRounds && (open || f.waiting()):
+		case slow < slowRounds && f.busy() && (open || f.waiting()):
 			slow++
 			f.entered++ // what is still on its way may change any answer
 		case !open || waited || !f.reveal(work):
@@ -142,6 +139,9 @@ func (f *filler) rounds(ctx context.Context) error {
 	}
 	return nil
 }
+
+// busy reports whether the page had not come to rest at the last reading.
+func (f *filler) busy() bool { return f.changes.Unsettled != "" && !f.changes.Loading }
 
 // due returns the steps that need an attempt, in page order.
 func (f *filler) due() []*step {
@@ -159,6 +159,8 @@ func (f *filler) due() []*step {
 			return true // a code that sent itself was refused; more tries could lock the account
 		case s.refusal != nil:
 			return !s.refusal.passing || s.triedAt == f.entered && s.rested
+		case s.files != nil && len(f.uploadsOf(s.files, s.files.names[0])) > 0:
+			return true // the page has sent them
 		case s.field.Partial:
 			return s.attempts > 0 // entering it again would not make it readable
 		}

@@ -36,6 +36,7 @@ type scannedForm struct {
 	Form
 	Fields []scannedField `json:"fields"`
 	Hidden []string
+	Front  bool
 }
 
 // Inspect reads the forms of every visible frame of a tab.
@@ -44,8 +45,8 @@ func Inspect(ctx context.Context, tab *browser.Tab) ([]Form, error) {
 	return inspect(ctx, tab, false)
 }
 
-// InspectWhole is [Inspect] with the whole text of each code editor. Reading
-// that moves the editor's caret to its end.
+// InspectWhole is [Inspect] with the controls of toolbars, toggle buttons, trees and
+// menus, and the whole text of each code editor. Reading that moves the editor's caret to its end.
 func InspectWhole(ctx context.Context, tab *browser.Tab) ([]Form, error) {
 	return inspect(ctx, tab, true)
 }
@@ -72,27 +73,29 @@ func inspectFrame(ctx context.Context, frame *browser.Frame, whole bool) ([]Form
 		return nil, err
 	}
 	var frameLabel string
+	var framedInFront bool
 	for inner := frame; inner.Parent() != nil; inner = inner.Parent() {
 		owner, err := inner.Owner(ctx)
 		if err != nil {
 			return nil, err
 		}
 		var seen struct {
-			Visible bool
-			Label   string
+			Visible, Front bool
+			Label          string
 		}
 		if err := call(ctx, inner.Parent(), &seen, "formFrameOwner", owner); err != nil || !seen.Visible {
 			return nil, err
 		}
-		if inner == frame {
+		if framedInFront = framedInFront || seen.Front; inner == frame {
 			frameLabel = seen.Label
 		}
 	}
 	var all []Form
 	for _, s := range scanned {
 		form := s.Form
-		form.Frame, form.hidden = frame, s.Hidden
+		form.Frame, form.hidden, form.front = frame, s.Hidden, s.Front || framedInFront
 		for _, field := range s.Fields {
+			field.Traits.Front = field.Traits.Front || framedInFront
 			form.Fields = append(form.Fields, field.in(frame, form.Key, form.Origin))
 		}
 		// An editor or a card field that has a frame to itself is labelled outside it.
@@ -179,15 +182,20 @@ func Pick(all []Form, which string) (*Form, error) {
 
 // likeliest narrows forms down to those that a person would take to be meant.
 func likeliest(forms []*Form) []*Form {
-	for _, preferred := range []func(*Form) bool{
+	for _, wins := range []func(*Form) bool{
+		func(f *Form) bool { return !f.minor() || f.Touched },
+		func(f *Form) bool { return f.front },
 		func(f *Form) bool { return f.Modal && f.Touched },
 		func(f *Form) bool { return f.Touched },
+		func(f *Form) bool {
+			return slices.ContainsFunc(f.Fields, func(field Field) bool { return field.traits.Editing })
+		},
 		func(f *Form) bool { return f.Modal },
 		func(f *Form) bool { return !f.Search },
 		func(f *Form) bool { return len(f.Buttons) > 0 && f.Buttons[0].Submits },
 		func(f *Form) bool { return len(f.Fields) > 0 },
 	} {
-		if kept := slices.DeleteFunc(slices.Clone(forms), func(f *Form) bool { return !preferred(f) }); len(kept) > 0 {
+		if kept := slices.DeleteFunc(slices.Clone(forms), func(f *Form) bool { return !wins(f) }); len(kept) > 0 {
 			forms = kept
 		}
 	}

@@ -23,11 +23,15 @@ func (s *step) judge() Verdict {
 		return Uncertain
 	case f.Kind == Checkbox:
 		on, ok := s.ticks()
-		return filledIf(ok && on != f.Empty())
+		return filledIf(ok && single(f.Value) == strconv.FormatBool(on))
 	case len(s.values) == 0:
 		return filledIf(f.Empty())
 	case f.Kind == File:
-		return filledIf(len(s.files) > 0 && slices.Equal(f.Value, s.files))
+		return filledIf(s.files != nil && slices.Equal(f.Value, s.files.names))
+	case f.Kind == Tree, f.Kind == Menu:
+		return s.judgeTree()
+	case s.spread():
+		return Filled
 	case s.uncommitted():
 		return Mismatch
 	case s.calendarDue():
@@ -55,6 +59,8 @@ func (s *step) judgeText() Verdict {
 	want, got := strings.Join(s.values, ", "), strings.Join(f.Value, ", ")
 	switch likeness := value.Compare(want, got, f.format()); {
 	case likeness == value.Same:
+		return Filled
+	case f.traits.Said != "" && value.SameText(want, f.traits.Said):
 		return Filled
 	case f.Part != "" && f.Part != "year" && sameInteger(want, got):
 		return Filled

@@ -24,7 +24,8 @@ func TextField(ctx context.Context, tab *browser.Tab, target string) (*browser.E
 	if err != nil {
 		return nil, err
 	}
-	if _, found := newCatalog(inScope(all)...).find(&job{Entry: Entry{Key: target}}); len(found) == 1 && found[0].fields[0].editor() {
+	key := &job{Entry: Entry{Key: target}}
+	if _, found := newCatalog(inScope(all, key)...).find(key); len(found) == 1 && found[0].fields[0].editor() {
 		return found[0].form.Frame.Element(found[0].fields[0].Ref), nil
 	}
 	return tab.ResolveField(ctx, target)

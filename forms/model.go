@@ -38,7 +38,7 @@ type Form struct {
 	Buttons []Button `json:"buttons,omitempty"`
 
 	hidden []string // labels of the controls that a person cannot see
-	front  bool     // it is in the dialog that lies over all else
+	front  bool     // it is in the modal dialog that is on top
 }
 
 // A Button is a button of a form that is no part of a field.
@@ -73,6 +73,10 @@ const (
 	// Code is a code editor, such as Monaco, CodeMirror or Ace.
 	Code Kind = "code"
 	File Kind = "file"
+	// Tree is a tree or a grid whose items can be chosen.
+	Tree Kind = "tree"
+	// Menu is a button whose menu holds choices.
+	Menu Kind = "menu"
 	// Split is one value spread over several boxes, such as a one-time code.
 	Split Kind = "split"
 )
@@ -106,7 +110,7 @@ type Field struct {
 	Placeholder string `json:"placeholder,omitempty"`
 	MaxLength   int    `json:"maxLength,omitempty"`
 	// Value is what the field holds: text, the chosen options' texts, file
-	// names, or "true" or "false".
+	// names, or "true", "false" or "mixed".
 	Value []string `json:"value,omitempty"`
 	// Partial is set if Value is only what a code editor has drawn. See [InspectWhole].
 	Partial bool `json:"partial,omitempty"`
@@ -217,6 +221,12 @@ type traits struct {
 	Picker      bool     // it seems to open a calendar or a list
 	Suggests    bool     // a list of suggestions seems to be folded away beside it
 	Stranded    bool     // its text is sent only by a hidden control, which nothing will write
+	Minor       bool     // it is a field only because it was asked for: see page/minor.js
+	Front       bool     // it is in the modal dialog that is on top
+	Editing     bool     // it is in the one row that is open for editing
+	Bare        bool     // it is an input with no form, hidden control or chosen values beside its text
+	Stepped     bool     // it is a spin button with no place to type
+	Said        string   // what a slider or spin button calls its value
 	Replaces    bool     // it is an editor that was put in the place of a <textarea>
 	Late        bool     // the page was seen to write its hidden control on sending
 	Own         string   // the value attribute of a checkbox

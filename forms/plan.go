@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/readback-mcp/readback/browser"
 	"github.com/readback-mcp/readback/extract/value"
 )
 
@@ -17,12 +18,13 @@ const maxCandidates = 8
 // A job is the work for one Entry.
 type job struct {
 	Entry
-	ref     string // of the field that its key points into, if that is a ref or a selector
-	decided bool   // its key has been resolved, for better or worse
-	loose   bool   // it is only a part of a label
+	ref     string           // of the field that its key points into, if that is a ref or a selector
+	element *browser.Element // what it points to
+	decided bool             // its key has been resolved, for better or worse
+	loose   bool             // it is only a part of a label
 	steps   []*step
 	refusal *refusal
-	button  *buttonUpload
+	button  *handover // to a button or a drop zone
 }
 
 // A step gives one field its value.
@@ -51,8 +53,8 @@ type step struct {
 	modelled   bool           // it is an editor whose own script took the text
 	late       bool           // its hidden control is written only on sending
 	date       *value.Date    // the day that was picked in a calendar
-	files      []string       // the names of the files that were given
-	noCalendar bool           // clicking it opened none
+	files      *handover
+	noCalendar bool // clicking it opened none
 }
 
 // A refusal is a reason not to enter a value at all.
@@ -62,6 +64,8 @@ type refusal struct {
 	candidates []string
 	// passing is set if another field's value could change the answer.
 	passing bool
+	// entered is set if an earlier attempt has changed the field.
+	entered bool
 }
 
 func (r *refusal) Error() string { return r.reason }

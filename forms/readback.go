@@ -5,30 +5,57 @@ import (
 	"slices"
 	"time"
 
-	"github.com/readback-mcp/readback/browser"
 	"github.com/readback-mcp/readback/forms/internal/match"
 )
 
 // arrivalLimit is how long a page without any field is given to draw one.
 const arrivalLimit = 3 * time.Second
 
-func awaitForms(ctx context.Context, tab *browser.Tab) ([]Form, error) {
+// awaitFields makes the first reading of the page, once it has something to fill.
+func (f *filler) awaitFields(ctx context.Context) error {
 	for start := time.Now(); ; {
-		all, err := Inspect(ctx, tab)
-		if err != nil || slices.ContainsFunc(all, func(f Form) bool { return len(f.Fields) > 0 }) || time.Since(start) > arrivalLimit {
-			return all, err
+		if err := f.firstReading(ctx); err != nil || f.fillable() {
+			return err
+		}
+		if time.Since(start) > arrivalLimit || slices.ContainsFunc(f.jobs, func(j *job) bool { return f.hasChooser(ctx, j) }) {
+			return nil
 		}
 		select {
 		case <-ctx.Done():
-			return nil, context.Cause(ctx)
+			return context.Cause(ctx)
 		case <-time.After(100 * time.Millisecond):
 		}
 	}
 }
 
-// waiting reports whether a field was refused for a reason that may pass.
+// fillable reports whether the page shows a field, and more than a toggle button that no key names.
+func (f *filler) fillable() bool {
+	return slices.ContainsFunc(f.all, func(form Form) bool {
+		if !form.minor() {
+			return len(form.Fields) > 0
+		}
+		return slices.ContainsFunc(f.jobs, func(j *job) bool { rank, _ := newCatalog(&form).find(j); return rank > match.None })
+	})
+}
+
+func (f *filler) firstReading(ctx context.Context) (err error) {
+	if f.all, err = Inspect(ctx, f.tab); err != nil {
+		return err
+	}
+	for _, j := range f.jobs {
+		if err := f.locate(ctx, j); err != nil {
+			return err
+		}
+	}
+	if f.widen(ctx) {
+		f.all, err = Inspect(ctx, f.tab)
+	}
+	return err
+}
+
+// waiting reports whether a field was refused for a reason that may pass, or a file is on its way.
 func (f *filler) waiting() bool {
-	return slices.ContainsFunc(f.steps(), func(s *step) bool { return s.refusal != nil && s.refusal.passing })
+	return f.uploading() || slices.ContainsFunc(f.steps(), func(s *step) bool { return s.refusal != nil && s.refusal.passing })
 }
 
 // reveal opens the <details> in which an unmatched key's field is folded away,
@@ -46,6 +73,7 @@ func (f *filler) reveal(ctx context.Context) (some bool) {
 		}
 	}
 	var animated bool
+	some = f.widen(ctx) || some
 	return f.focus != nil && call(ctx, f.focus, &animated, "formAwaitAnimations") == nil && animated || some
 }
 

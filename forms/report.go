@@ -22,6 +22,8 @@ type FillOptions struct {
 	Form string
 	// UploadDirs are the only folders whose files may be uploaded.
 	UploadDirs []string
+	// NoReadBack is as for [Submit], for a choice or an upload that sends itself.
+	NoReadBack bool
 }
 
 // A Verdict says what became of an Entry.

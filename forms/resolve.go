@@ -13,14 +13,14 @@ import (
 )
 
 // mainForms returns the forms that the keys fit best. Several are a tie.
-func mainForms(all []Form, jobs []*job) []*Form {
+func mainForms(all []*Form, jobs []*job) []*Form {
 	if len(all) == 1 {
-		return []*Form{&all[0]}
+		return all
 	}
 	var best []*Form
 	bestScore := [2]int{1, 0}
-	for i := range all {
-		c := newCatalog(&all[i])
+	for _, form := range all {
+		c := newCatalog(form)
 		var score [2]int
 		for _, j := range jobs {
 			rank, _ := c.find(j)
@@ -31,9 +31,9 @@ func mainForms(all []Form, jobs []*job) []*Form {
 		}
 		switch slices.Compare(score[:], bestScore[:]) {
 		case 1:
-			best, bestScore = []*Form{&all[i]}, score
+			best, bestScore = []*Form{form}, score
 		case 0:
-			best = append(best, &all[i])
+			best = append(best, form)
 		}
 	}
 	return likeliest(best)
@@ -42,7 +42,12 @@ func mainForms(all []Form, jobs []*job) []*Form {
 // belongsWith reports whether two forms may be one to a person: card fields
 // have frames of their own, and loose fields are grouped by a guess.
 func belongsWith(a, b *Form) bool {
-	return !b.Search && (a.Frame != b.Frame || !a.Native || !b.Native)
+	return (!b.Search || b.minor()) && (a.Frame != b.Frame || !a.Native || !b.Native)
+}
+
+// minor reports whether a form has only toggle buttons and the like.
+func (f *Form) minor() bool {
+	return len(f.Fields) > 0 && !slices.ContainsFunc(f.Fields, func(field Field) bool { return !field.traits.Minor })
 }
 
 // resolve gives steps to the jobs that have none and whose keys now name
@@ -53,10 +58,11 @@ func (f *filler) resolve(wary bool) {
 	if len(open) == 0 {
 		return
 	}
-	mains := f.mains(open)
+	scope := inScope(f.all, f.jobs...)
+	mains := f.mains(scope, open)
 	var others []*Form
-	for i := range f.all {
-		if form := &f.all[i]; len(mains) == 1 && form != mains[0] && belongsWith(mains[0], form) {
+	for _, form := range scope {
+		if len(mains) == 1 && form != mains[0] && belongsWith(mains[0], form) {
 			others = append(others, form)
 		}
 	}
@@ -125,14 +131,17 @@ func (f *filler) grant(c claim) {
 }
 
 // mains returns the form that is being filled, choosing it if that is still open.
-func (f *filler) mains(open []*job) []*Form {
+func (f *filler) mains(scope []*Form, open []*job) []*Form {
 	if form := f.mainForm(); form != nil {
+		if at := slices.IndexFunc(scope, func(s *Form) bool { return s.Number == form.Number }); at >= 0 {
+			form = scope[at]
+		}
 		return []*Form{form}
 	}
 	if f.main != (place{}) {
 		return nil // it has gone, and the keys were not meant for what came after
 	}
-	mains := mainForms(f.all, open)
+	mains := mainForms(scope, open)
 	if len(mains) == 1 {
 		f.main = place{mains[0].Frame, mains[0].Key}
 	}
@@ -164,6 +173,9 @@ func (f *filler) unmatched(j *job) *refusal {
 	var titles []string
 	for i := range f.all {
 		form := &f.all[i]
+		if rank, found := newCatalog(form).find(j); form == f.mainForm() && rank > match.Partial && !found[0].fields[0].traits.Front {
+			return &refusal{verdict: Unmatched, reason: "the field of that name is behind the dialog"}
+		}
 		if form.findHidden(j.Key).Rank > match.Partial {
 			return &refusal{verdict: Unmatched, reason: "the field of that name is hidden"}
 		}
@@ -206,6 +218,6 @@ func (f *filler) locate(ctx context.Context, j *job) error {
 	if on, _ := value.Bool(single(j.Values)); on && found.Option != "" {
 		j.Values = []string{found.Option}
 	}
-	j.ref = found.Ref
+	j.ref, j.element = found.Ref, el
 	return nil
 }

@@ -1,16 +1,70 @@
 package forms
 
-import "slices"
+import (
+	"context"
+	"slices"
 
-// inScope returns the forms in which a label is looked for: those of an open
-// modal dialog, if it has fields, and otherwise all.
-func inScope(all []Form) []*Form {
-	var forms []*Form
+	"github.com/readback-mcp/readback/browser"
+	"github.com/readback-mcp/readback/forms/internal/match"
+)
+
+// inScope returns the forms in which the keys are looked for. If one of the keys
+// names a field of the modal dialog that is on top, they hold only its fields.
+func inScope(all []Form, jobs ...*job) []*Form {
+	var forms, front []*Form
 	for i := range all {
 		forms = append(forms, &all[i])
+		inside := all[i]
+		if inside.Fields = slices.DeleteFunc(slices.Clone(inside.Fields), func(f Field) bool { return !f.traits.Front }); len(inside.Fields) > 0 {
+			front = append(front, &inside)
+		}
 	}
-	if !slices.ContainsFunc(all, func(f Form) bool { return f.front && len(f.Fields) > 0 }) {
-		return forms
+	if c := newCatalog(front...); slices.ContainsFunc(jobs, func(j *job) bool { rank, _ := c.find(j); return rank > match.None }) {
+		return front
 	}
-	return slices.DeleteFunc(forms, func(f *Form) bool { return !f.front })
+	return forms
+}
+
+// preferred narrows a tie between fields: a minor one yields to any other, and
+// any other to one in the row that is open for editing.
+func preferred(found []candidate) []candidate {
+	for _, wins := range []func(*Field) bool{
+		func(f *Field) bool { return !f.traits.Minor },
+		func(f *Field) bool { return f.traits.Editing },
+	} {
+		if kept := slices.DeleteFunc(slices.Clone(found), func(c candidate) bool { return !wins(c.fields[0]) }); len(kept) > 0 {
+			found = kept
+		}
+	}
+	return found
+}
+
+// widen makes fields of toolbars, toggle buttons, trees and menus too, if a key
+// names no other field outright. It reports whether there may be new ones.
+func (f *filler) widen(ctx context.Context) (some bool) {
+	if f.wide {
+		return false
+	}
+	c := newCatalog(inScope(f.all, f.jobs...)...)
+	if !slices.ContainsFunc(f.jobs, func(j *job) bool {
+		rank, found := c.find(j)
+		return !j.decided && (rank <= match.Purpose || found[0].option != "")
+	}) {
+		return false
+	}
+	for _, frame := range f.tab.Frames() {
+		var has bool
+		if call(ctx, frame, &has, "minorAdmit") == nil && has {
+			f.wide = true
+			f.enlist(frame)
+		}
+	}
+	return f.wide
+}
+
+// enlist notes a frame whose state must be ended with the fill.
+func (f *filler) enlist(frame *browser.Frame) {
+	if !slices.Contains(f.frames, frame) {
+		f.frames = append(f.frames, frame)
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"slices"
 	"strconv"
 
 	"github.com/readback-mcp/readback/extract/value"
@@ -12,11 +13,19 @@ import (
 // maxSliderKeys bounds the key presses that move one slider.
 const maxSliderKeys = 2000
 
+// sliderState is the answer of fieldSliderState in page/edit.js.
+type sliderState struct {
+	Now, Min, Max float64
+	Said          string
+}
+
 // slider moves a slider with the keys that ARIA prescribes, learning from each
 // press how far it goes.
 func (d *driver) slider(ctx context.Context) error {
 	text, err := value.Number(single(d.values), d.field.traits.Locale)
-	if err != nil {
+	if err != nil && d.field.traits.Said != "" {
+		return d.slideTo(ctx, single(d.values))
+	} else if err != nil {
 		return unfit(err)
 	}
 	if d.field.traits.Native {
@@ -24,7 +33,7 @@ func (d *driver) slider(ctx context.Context) error {
 	}
 	d.typed = text
 	goal, _ := strconv.ParseFloat(text, 64)
-	var state struct{ Now, Min, Max float64 }
+	var state sliderState
 	if err := d.ask(ctx, &state, "fieldSliderState"); err != nil {
 		return err
 	}
@@ -62,4 +71,46 @@ func (d *driver) slider(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// maxNamedSteps bounds the steps that are tried in search of a value's name.
+const maxNamedSteps = 400
+
+// slideTo steps up, and then down, until a slider or spin button calls its value
+// by the name. If it never does, it is taken back to where it stood.
+func (d *driver) slideTo(ctx context.Context, name string) error {
+	if _, err := d.ready(ctx, "fieldFocus", 0, false); err != nil {
+		return err
+	}
+	var state sliderState
+	if err := d.ask(ctx, &state, "fieldSliderState"); err != nil {
+		return err
+	}
+	start := state.Said
+	var names []value.Option
+	seek := func(goal string) (bool, error) {
+		for _, key := range []string{"ArrowUp", "ArrowRight", "ArrowDown", "ArrowLeft"} {
+			for seen := map[string]bool{}; !seen[state.Said] && len(seen) < maxNamedSteps; {
+				if value.SameText(goal, state.Said) {
+					return true, nil
+				}
+				if seen[state.Said] = true; !slices.Contains(names, value.Option{Text: state.Said}) {
+					names = append(names, value.Option{Text: state.Said})
+				}
+				if err := errors.Join(d.press(ctx, key), d.ask(ctx, &state, "fieldSliderState")); err != nil {
+					return false, err
+				}
+			}
+		}
+		return false, nil
+	}
+	if found, err := seek(name); found || err != nil {
+		return err
+	}
+	if _, err := seek(start); err != nil {
+		return err
+	}
+	_, no := soleOption(name, names, nil)
+	no.passing = false
+	return no
 }

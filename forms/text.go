@@ -50,6 +50,9 @@ func (s *step) spellings() []spelling {
 
 func (d *driver) text(ctx context.Context) error {
 	want, format := strings.Join(d.values, ", "), d.before.format()
+	if err := d.guardRetry(ctx, want); err != nil {
+		return err
+	}
 	day, err := value.ParseDate(want)
 	_, ambiguous := errors.AsType[*value.AmbiguousError](err)
 	dated := format.Layout != "" || d.field.traits.Picker || d.field.Autocomplete == "bday"
@@ -93,6 +96,19 @@ func (d *driver) text(ctx context.Context) error {
 	return d.takeSuggestion(ctx, want)
 }
 
+// guardRetry refuses to enter a text again if the page has moved a part of it out
+// of the input: that part would then be there twice.
+func (d *driver) guardRetry(ctx context.Context, text string) error {
+	if d.attempts == 0 || d.field.Sensitive || d.secret {
+		return nil
+	}
+	var moved bool
+	if err := d.ask(ctx, &moved, "fieldSpilled", text); err != nil || !moved {
+		return err
+	}
+	return &refusal{verdict: Mismatch, reason: "the page has moved a part of the text out of the input", entered: true}
+}
+
 // clear empties a text field and reads it again while it has the focus.
 func (d *driver) clear(ctx context.Context) error {
 	if err := d.enter(ctx, spelling{}); err != nil {
@@ -115,14 +131,15 @@ func (d *driver) enter(ctx context.Context, s spelling) error {
 
 func (d *driver) number(ctx context.Context) error {
 	text := single(d.values)
+	// Where typing or the arrows have failed, the other is tried.
+	if !d.field.traits.Native && text != "" && d.field.traits.Stepped == (d.attempts == 0) {
+		return d.slider(ctx)
+	}
 	if text != "" && d.field.Part != "period" {
 		var err error
 		if text, err = value.Number(text, d.field.traits.Locale); err != nil {
 			return unfit(err)
 		}
-	}
-	if !d.field.traits.Native && d.field.Part == "" && d.attempts > 0 {
-		return d.slider(ctx) // a spin button that takes no typing
 	}
 	if d.field.traits.Native {
 		return d.enter(ctx, spelling{text, d.attempts > 0})

@@ -44,6 +44,38 @@ var zoo = map[string]string{
 		Slate=$prose -> slate=$prose
 		Blocks=$prose -> blocks=$prose
 		Fresh blocks=$prose -> fresh=$prose`,
+	"pattern-values": `Temperature=21.5 -> heat=21.5
+		Minimum price=42 -> low=42
+		Maximum price=399 -> high=399
+		Spiciness=Mild -> spice=1
+		Sweetness=Cloying -/> sweet=4
+		Rating=4 stars -> stars=4 stars
+		Day of travel=2027-03-31 -> day=31
+		Adults=3 -> adults=3
+		All condiments=no -> condiments=false
+		Notifications=on -> notify=true
+		Every row=no -> rows=false
+		Home=Niger -> home=Niger
+		Anywhere=Atlantis -> anywhere=Atlantis
+		Market=Guinea -> market=Guinea`,
+	"pattern-tools": `Bold=yes -> bold=true
+		Italic=no -> italic=false
+		Alignment=Centre -> align=Centre
+		Font=Cursive -> font=Cursive
+		Font size=18 -> size=18
+		Night mode=on -> checkbox=true
+		Find=tide -> text=tide
+		Text=words -> textarea=words
+		Mute=yes -> mute=true
+		Side panel=45 -> panel=45
+		Rulers=yes -> rulers=true
+		Zoom=Actual -> zoom=Actual
+		File=budget.txt -> file=Projects/Old/budget.txt
+		Note=Letters / notes.txt -> note=Letters/notes.txt
+		Twin=notes.txt -/> twin=Letters/notes.txt
+		Archive=bank.txt -> archive=Letters/bank.txt
+		Backup=budget.txt|bank.txt -> backup=Projects/Old/budget.txt|Letters/bank.txt
+		Office=Lima -> office=Lima`,
 	"hook-form": `Name=Ada -> name=Ada
 		Age=36 -> age=36
 		Born=10 December 1990 -> born=1990-12-10
@@ -262,7 +294,7 @@ func TestInteropZoo(t *testing.T) {
 			}))
 			tab := browsertest.Tab(t, server.URL)
 			testkit.Eventually(t, "the form", func() bool {
-				all, err := forms.Inspect(t.Context(), tab)
+				all, err := forms.InspectWhole(t.Context(), tab)
 				return err == nil && len(all) > 0 && len(all[0].Fields) > 0
 			})
 			rows := strings.Split(lines, "\n")

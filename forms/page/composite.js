@@ -20,7 +20,7 @@ function fieldJoinRadios(fields) {
     if (field.kind !== "radios") return true;
     const { el } = field;
     const name = el.getAttribute("name") ?? "";
-    const around = closestOf(el, '[role="radiogroup"]') ?? (name ? null : closestOf(el, 'fieldset,[role="group"]'));
+    const around = closestOf(el, '[role="radiogroup"]') ?? (name ? null : closestOf(el, 'fieldset,[role="group"],[role="menu"],[role="menubar"]'));
     const shared = () => fieldAncestors(el, 4).find((a) => queryAll('[role="radio"],[type="radio"]', a).length > 1);
     const scope = around ?? (name ? (closestOf(el, "form") ?? document) : shared());
     const named = groups.get(scope) ?? new Map();

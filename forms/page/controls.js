@@ -13,7 +13,7 @@ function fieldKindOf(el) {
     if (/^(date|time|month|week|datetime-local)$/.test(el.type)) return "date";
     const plain = { checkbox: "checkbox", radio: "radios", range: "slider", file: "file", color: "color" }[el.type];
     if (plain) return plain;
-    const lists = role === "combobox" || popup === "listbox" || /^(list|both)$/.test(el.getAttribute("aria-autocomplete") ?? "");
+    const lists = role === "combobox" || popup === "listbox" || popup === "tree" || /^(list|both)$/.test(el.getAttribute("aria-autocomplete") ?? "");
     if (lists && !el.list && popup !== "dialog") return "combobox";
     return el.type === "button" ? "" : el.type === "number" ? "number" : "text";
   }
@@ -139,6 +139,7 @@ function fieldNamedForChips(el) {
  */
 function fieldTakesChips(field) {
   const { el, face } = field;
+  if (spillState.plain.has(el)) return false;
   if (/\b(press|hit|then|and) (enter|return)\b|enter to add|↵|⏎/i.test(fieldHints(field).join(" ")) && el instanceof HTMLInputElement) {
     if (el.type === "text" && !/search|send|submit/i.test(fieldHints(field).join(" "))) return true;
   }

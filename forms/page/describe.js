@@ -7,9 +7,14 @@ const fieldOptionLimit = 300;
  * @param {boolean} whole to read all code editors in full
  */
 async function formInspect(whole) {
-  const forms = formScan();
-  const editors = forms.some((form) => form.fields.some((field) => field.kind === "code"));
-  return (editors && (await codeRefresh(whole)) ? formScan() : forms).map((form) => {
+  const { wide } = formState;
+  formState.wide ||= whole;
+  let forms = formScan();
+  if (forms.some((form) => form.fields.some((field) => field.kind === "code")) && (await codeRefresh(whole))) forms = formScan();
+  formState.wide = wide;
+  const inFront = forms.length ? frontModal() : () => false;
+  const row = frontRow(forms.flatMap((form) => form.fields));
+  return forms.map((form) => {
     const { root } = form;
     const owner = formNativeOwner(root);
     const method = (owner?.getAttribute("method") ?? "").toUpperCase();
@@ -17,6 +22,7 @@ async function formInspect(whole) {
     const aside = closestOf(root, '[role="search"],search,nav,aside,header,footer,[role="banner"],[role="contentinfo"]');
     const modal = !!closestOf(root, 'dialog:modal,[aria-modal="true"],[role="dialog"],[role="alertdialog"]');
     const fields = form.fields.map(fieldDescribe);
+    fields.forEach(({ traits }, i) => Object.assign(traits, { front: inFront(form.fields[i].el), editing: !!row && containsDeep(row, form.fields[i].el) }));
     return {
       ref: refOf(root),
       key: form.key,
@@ -27,6 +33,7 @@ async function formInspect(whole) {
       method: owner ? (method === "POST" || method === "DIALOG" ? method : "GET") : "",
       search: !modal && ((!!aside && !closestOf(aside, "main,article")) || !!lone?.matches('[type="search"],[role="searchbox"],[name="q"]')),
       modal,
+      front: inFront(root) || form.fields.some((field) => inFront(field.el)) || form.buttons.some(inFront),
       touched: form.key === formMemory.touched,
       buttons: formDescribeButtons(form),
       hidden: form.hidden.slice(0, 200).map((el) => fieldClean(fieldOwnLabels(el)[0] ?? el.getAttribute("name") ?? "")),
@@ -79,7 +86,7 @@ function fieldDescribe(field) {
     required: field.starred || states.some((c) => c.matches('[required],[aria-required="true"]')),
     disabled: field.members.every(isDisabled) || !!input?.disabled,
     readOnly: fieldIsReadOnly(field),
-    multiple: kind === "chips" || controls.some((c) => c.matches('select[multiple],[type="file"][multiple],[aria-multiselectable="true"]')),
+    multiple: kind === "chips" || controls.some((c) => c.matches('select[multiple],[type="file"][multiple],[aria-multiselectable="true"],[role="tree"]:has([aria-checked])')),
     sensitive: fieldIsSensitive(field),
     placeholder: fieldPlaceholder(field),
     maxLength: kind !== "split" && input ? Math.max(input.maxLength, 0) : 0,
@@ -113,6 +120,10 @@ function fieldDescribe(field) {
       picker: kind === "text" && fieldOpensPicker(field),
       suggests: kind === "text" && drawnSuggests(field),
       stranded: (kind === "text" || kind === "richtext") && lateNever(field),
+      minor: !!field.minor,
+      stepped: kind === "number" && !fieldIsNative(el) && !el.isContentEditable,
+      said: kind === "number" || kind === "slider" ? (el.getAttribute("aria-valuetext") ?? "") : "",
+      bare: kind === "combobox" && input === el && !input.form && !field.backing.length && !fieldTokens(field).length,
       replaces: fieldReplacesTextarea(field),
       late: /^(text|richtext|code)$/.test(kind) && !el.hasAttribute("name") && fieldValue(field).length > 0 && lateWritten(field),
       boxes: kind === "split" ? field.members.map((box) => Math.max(Number(box.getAttribute("maxlength")), 1)) : [],
@@ -159,6 +170,7 @@ function fieldIsSensitive(field) {
  */
 function fieldOptions(field) {
   const select = [field.el, ...field.backing].find((c) => c instanceof HTMLSelectElement);
+  if (field.kind === "tree" || field.kind === "menu") return treeOptions(field);
   if (field.kind === "listbox") return widgetItems(field.el).map(widgetDescribe);
   if (select) return [...select.options].map((o) => ({ text: squash(o.label || o.text), value: o.value, disabled: o.matches(":disabled") || o.hidden }));
   if (field.kind !== "radios") return [];
@@ -197,15 +209,16 @@ function fieldLocale(el) {
  * @param {Element} owner
  */
 function formFrameOwner(owner) {
+  const seen = { visible: isVisible(owner), front: frontModal()(owner) };
   let wrapper = owner;
   for (const parent of fieldAncestors(owner, 6)) {
     const label = fieldTextBeside(wrapper, false);
     const [before] = [...fieldSiblings(wrapper, false)].filter((node) => node instanceof Element && isVisible(node));
-    if (label && before instanceof HTMLLabelElement) return { visible: isVisible(owner), label: fieldClean(label) };
+    if (label && before instanceof HTMLLabelElement) return { ...seen, label: fieldClean(label) };
     if (formState.counts.has(parent)) break;
     wrapper = parent;
   }
-  return { visible: isVisible(owner), label: owner.getAttribute("title") ?? "" };
+  return { ...seen, label: owner.getAttribute("title") ?? "" };
 }
 
 /**
@@ -213,9 +226,11 @@ function formFrameOwner(owner) {
  * @param {Element} el
  */
 function fieldAround(el) {
-  const fields = [...formState.fields.values()];
+  if (closestOf(el, `${minorSelector},[aria-haspopup]`) && minorAdmit()) formScan();
+  const fields = [...formState.fields.values()].sort((a, b) => Number(!a.minor) - Number(!b.minor));
   const part = el instanceof HTMLLabelElement ? (el.control ?? el) : el;
   const owner = fields.find((f) => [...f.members, ...f.backing].some((c) => containsDeep(c, part))) ?? fields.find((f) => containsDeep(f.wrapper, part));
   const radio = owner?.kind === "radios" && owner.members.find((member) => containsDeep(member, part));
-  return { ref: owner ? refOf(owner.el) : "", option: radio ? fieldRadioText(radio) : "" };
+  const item = owner?.kind === "tree" && treeNodes(owner).findLast((node) => containsDeep(node.item, part));
+  return { ref: owner ? refOf(owner.el) : "", option: radio ? fieldRadioText(radio) : item ? item.path : "" };
 }

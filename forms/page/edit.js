@@ -54,7 +54,7 @@ function fieldKeyUp() {
 function fieldLeave() {
   fieldKeyUp();
   const active = activeElement();
-  if (active instanceof HTMLElement) active.blur();
+  if (active instanceof HTMLElement || active instanceof SVGElement) active.blur();
   fieldTyping.targets = [];
 }
 
@@ -85,6 +85,7 @@ function fieldSelect(el) {
  * @param {boolean} patiently to let the page react to the focus first: masks and editors place the caret then
  */
 async function fieldFocus(id, member, patiently) {
+  spillNote(fieldBegin(id));
   const first = fieldSelect(fieldBegin(id).members[member]);
   if (first.reason === "disabled" || (!patiently && fieldById(id) === fieldTyping.field)) return first;
   await nextFrame();
@@ -152,8 +153,8 @@ function fieldToggle(id, member, on) {
   const field = fieldBegin(id);
   const el = field.members[member];
   if (!el) return { reason: "changed" };
-  if ((field.kind === "checkbox" ? fieldValue(field)[0] === "true" : fieldIsChecked(el)) === on) return { done: true };
-  if (field.kind === "checkbox" && fieldCarriedState(field) === !on && fieldIsChecked(el) === on) return { done: true };
+  if (field.kind === "checkbox" ? fieldValue(field)[0] === String(on) : fieldIsChecked(el) === on) return { done: true };
+  if (field.kind === "checkbox" && fieldCarriedState(field) === !on && fieldIsChecked(el) === on && !fieldIsMixed(el)) return { done: true };
   if (isDisabled(el)) return { reason: "disabled" };
   el.focus({ preventScroll: true });
   // An input that also states its state in ARIA is run by a script, which may cancel the key's own click.
@@ -190,6 +191,7 @@ async function formAwaitAnimations() {
 /** @param {string} id */
 async function fieldSliderState(id) {
   await nextFrame();
-  const [now, min, max] = ["now", "min", "max"].map((name) => Number(fieldBegin(id).el.getAttribute(`aria-value${name}`)) || 0);
-  return { now, min, max };
+  const field = fieldBegin(id);
+  const [now, min, max] = /** @type {const} */ (["now", "min", "max"]).map((which) => Number(fieldRangeValue(field, which)) || 0);
+  return { now, min, max, said: field.el.getAttribute("aria-valuetext") ?? "" };
 }

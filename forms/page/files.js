@@ -44,3 +44,15 @@ async function fieldAwaitFiles(id) {
   const end = performance.now() + 1000;
   while (!fieldFiles(fieldNeeded(id)).length && performance.now() < end) await nextFrame();
 }
+
+/**
+ * What the page says against a file: the messages nearest to its name, or else its alerts.
+ * @param {string} name
+ */
+function formFileComplaints(name) {
+  const pieces = fieldPieces(document.body, () => false);
+  const against = pieces.filter(({ el, text }) => text !== name && [el, ...fieldAncestors(el, 2)].some(fieldLooksLikeError));
+  const mention = pieces.findLast(({ text }) => text.includes(name));
+  const around = mention && fieldAncestors(mention.el, 4).find((a) => against.some(({ el }) => containsDeep(a, el)));
+  return against.filter(({ el }) => !around || containsDeep(around, el)).slice(0, 2).map(({ text }) => text);
+}

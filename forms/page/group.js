@@ -37,8 +37,10 @@ function formIsAction(button) {
   if (button.matches('[type="reset"],[aria-haspopup]:not([aria-haspopup="false"],[type="submit"]),[aria-expanded],[aria-pressed],[role="tab"]')) return false;
   const name = formButtonName(button);
   if (formNamesDetour(name)) return false;
-  if (formIsSubmitButton(button) || formNamesSending(name)) return true;
-  return button.getAttribute("tabindex") !== "-1" && /\p{L}/u.test(button instanceof HTMLInputElement ? button.value : fieldText(button));
+  if (formIsSubmitButton(button)) return true;
+  // The arrows of a widget are no stop for Tab, and may be called "Next".
+  if (button.getAttribute("tabindex") === "-1") return isDisabled(button) && formNamesSending(name);
+  return formNamesSending(name) || /\p{L}/u.test(button instanceof HTMLInputElement ? button.value : fieldText(button));
 }
 
 /** @param {Element} el */
@@ -143,13 +145,6 @@ function formDescribeButtons(form) {
     submits: rank > 0 && (native || i === 0),
     disabled: isDisabled(button),
   }));
-}
-
-/** The buttons that could open a file chooser: any that would not send a form. */
-function formChooserButtons() {
-  const buttons = /** @type {HTMLElement[]} */ (queryAll(formButtonSelector)).filter((button) => isVisible(button) && !formIsSubmitButton(button));
-  const uploading = /upload|attach|file|browse|choose|select|add|photo|image|picture|document|datei|hochladen|anh[aä]ng|fichier|joindre|archivo|adjunt|subir|carica|alleg|ファイル|上传/i;
-  return buttons.map((button) => ({ button, name: formButtonName(button) })).filter(({ name }) => uploading.test(name)).map(({ button, name }) => ({ ref: refOf(button), name }));
 }
 
 /**

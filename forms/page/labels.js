@@ -57,6 +57,7 @@ function fieldOwnLabels(el) {
     [...new Set(named.map((by) => fieldText(by, skip)))].join(" "),
     ...(wraps ? [] : labels.map((label) => fieldText(label, skip))),
     stated,
+    el instanceof SVGElement ? (el.querySelector(":scope > title")?.textContent ?? "") : "",
     (root instanceof ShadowRoot && (root.host.getAttribute("label") ?? root.host.getAttribute("aria-label"))) || "",
   ].filter(fieldHasWords);
 }
@@ -91,11 +92,13 @@ function fieldName(field) {
     const loose = queryAll("label", field.wrapper).filter(isVisible).map((label) => fieldText(label)).filter(fieldHasWords);
     names.splice(el.hasAttribute("aria-labelledby") && own.length ? 1 : 0, 0, ...loose.slice(0, 1));
   }
-  if (kind === "checkbox" && !fieldIsNative(el)) names.push(fieldText(el));
+  if ((kind === "checkbox" || kind === "menu") && !fieldIsNative(el)) names.push(fieldText(el, (inner) => inner.matches('[role="menu"],[aria-hidden="true"]') || fieldLooksLikeError(inner)));
+  if (kind === "menu" && names[0]) names.unshift(names[0].split(":")[0]); // "Font: Serif" names its value too
+  if (field.minor && kind !== "radios") names.push(el.getAttribute("title") ?? "");
   const table = fieldTableHeaders(field);
   if (!names.some(fieldHasWords)) names.push(table.column, fieldUnitAfter(el), fieldTextAbove(field), ...fieldNearbyText(field.wrapper, field, kind === "checkbox" ? !fieldLabelLeads(el) : fieldLabelTrails(el)));
   else if (/combobox|chips|richtext|code/.test(kind) && !fieldLabelElements(el).length) names.push(...fieldNearbyText(field.wrapper, field, false));
-  names.push(fieldPlaceholder(field), el.title);
+  names.push(fieldPlaceholder(field), el.getAttribute("title") ?? "");
   const shown = names.some(fieldHasWords);
   if (!shown) {
     const prompt = el instanceof HTMLSelectElement && !el.options[0]?.value ? el.options[0]?.text : "";
@@ -132,7 +135,7 @@ function fieldGroupLabel(members, count) {
   const alone = around.filter((a) => (formState.counts.get(a) ?? 0) <= count && !a.matches("form,body,main"));
   // A fieldset still names its choices when one of them has revealed a field.
   const first = around.find((a) => a.matches('fieldset,[role="radiogroup"],[role="group"]'));
-  const choices = members[0].matches('[type="radio"],[type="checkbox"],[role="radio"],[role="checkbox"]');
+  const choices = members[0].matches('[type="radio"],[type="checkbox"],[role="radio"],[role="checkbox"],[role="menuitemradio"]');
   const named = alone.map(fieldSectionName).find(Boolean);
   if (named) return named;
   let top = alone[alone.length - 1];
@@ -176,5 +179,5 @@ function fieldHints(field) {
   const described = fieldReferenced(el, "aria-describedby").map((by) => fieldText(by));
   const [next] = fieldSiblings(el, true);
   const beside = next instanceof Element && next.matches("small,span,p,div") && !formState.counts.has(next) ? fieldText(next) : "";
-  return [fieldPlaceholder(field), ...stated, field.label, ...described, el.title, beside, formMemory.masks.get(el) ?? ""].filter(Boolean);
+  return [fieldPlaceholder(field), ...stated, field.label, ...described, el.getAttribute("title") ?? "", beside, formMemory.masks.get(el) ?? ""].filter(Boolean);
 }

@@ -41,6 +41,8 @@ function formRemember(formKey, fields) {
     formMemory.fields.set(id, { verified: verified ?? [], wrong, uncommitted, changed: changed || !!formMemory.fields.get(id)?.changed });
     if (secret) formMemory.secret.add(id);
   }
+  spillState.before.clear();
+  formState.wide = [...formMemory.fields.keys()].some((id) => formState.fields.get(id)?.minor);
   for (const type of ["input", "pointerdown"]) addEventListener(type, formNoteEdit, true);
 }
 

@@ -12,7 +12,7 @@ function widgetItems(list) {
     if (el !== list) all.push(el);
     return el === list || el.getAttribute("role") !== "option";
   });
-  for (const selector of ['[role="option"],[role^="menuitem"],[role="treeitem"]', "[aria-selected]", "li:not(:has(li))"]) {
+  for (const selector of ['[role="option"],[role^="menuitem"],[role="treeitem"]', '[role="row"]:has([role="gridcell"])', "[aria-selected]", "li:not(:has(li))"]) {
     const items = all.filter((el) => el.matches(selector));
     if (items.length) return items.filter(isRendered);
   }
@@ -39,7 +39,7 @@ function widgetDescribe(item) {
   const rows = item.childElementCount ? visibleLines(item).filter(fieldHasWords) : [];
   return {
     text,
-    title: rows.length > 1 ? rows[0] : apart ? lines[0].text : "",
+    title: item.matches('[role="row"]') ? treeItemText(item) : rows.length > 1 ? rows[0] : apart ? lines[0].text : "",
     value: item.getAttribute("data-value") ?? item.getAttribute("value") ?? item.querySelector("input[name]")?.getAttribute("value") ?? "",
     disabled: item.matches('[aria-disabled="true"],[data-disabled=""],[disabled],.disabled,[class*="option-disabled"]'),
   };

@@ -5,6 +5,7 @@
  * @property {HTMLElement} el the control, or the first of its members
  * @property {string} kind
  * @property {HTMLElement} keys the element that takes its keys: el, unless that is a code editor's box
+ * @property {boolean} [minor] see minor.js
  * @property {HTMLElement[]} members its radio buttons or boxes; otherwise just el
  * @property {Element} anchor the smallest element around the members
  * @property {Element} wrapper the largest element that holds this field and no other
@@ -28,6 +29,8 @@
  * @property {Element[]} hidden
  */
 
+const formSkippedSelector = `head,script,style,math,svg:not([role],:has([role])),${minorToolbar}`;
+
 const formState = {
   /** @type {Map<string, FieldRecord>} */
   fields: new Map(),
@@ -38,6 +41,8 @@ const formState = {
   counts: new Map(),
   /** @type {WeakMap<Element, {base: string, key: string}>} */
   keys: new WeakMap(),
+  /** Whether the controls of minor.js count as fields. */
+  wide: false,
 };
 
 /**
@@ -66,9 +71,9 @@ function formCollect() {
   const standIns = new Set();
   /** @type {HTMLElement | null} */
   let editor = null;
-  walkElements(document.documentElement, (el) => {
-    if (editor?.contains(el)) return false;
-    if (!(el instanceof HTMLElement) || el.matches('head,script,style,[role="toolbar"]:not(:has([type="submit"]))')) return false;
+  walkElements(document.documentElement, (node) => {
+    const el = /** @type {HTMLElement} */ (node); // or a part of a drawing, which has all that is used of one
+    if (editor?.contains(el) || el.matches(formSkippedSelector)) return false;
     const kind = standIns.has(el) ? "combobox" : (drawnKinds.get(el) ?? fieldKindOf(el));
     if (!kind) {
       if (el instanceof HTMLLabelElement && !el.control) found.strayLabels.push(el);
@@ -155,15 +160,33 @@ function formScan() {
   fieldAssignSections(fields, found.headings, found.order);
   fieldGroupCheckboxes(fields);
   fieldGroupParts(fields);
-  const forms = formGroup(fields, buttons, actions, hidden);
+  const minors = formState.wide ? formNameMinors(minorCollect(fields), found) : [];
+  const forms = formGroup([...fields, ...minors], buttons, actions, hidden);
   formAssignKeys(forms.map((form) => ({ el: form.root, base: formIdentity(form), record: form })));
   formState.fields.clear();
   for (const form of forms) {
-    const base = (/** @type {FieldRecord} */ f) => (f.kind !== "combobox" && f.el.getAttribute("name")) || `${f.group}/${f.label}`;
+    const base = (/** @type {FieldRecord} */ f) => (f.kind !== "combobox" && f.el.getAttribute("name")) || `${f.minor ? f.kind : f.group}/${f.label}`;
     formAssignKeys(form.fields.map((field) => ({ el: field.el, base: base(field), record: field })));
     for (const field of form.fields) formState.fields.set((field.id = `${form.key}\n${field.key}`), field);
   }
   return forms;
+}
+
+/**
+ * Names the minor fields, once the others have been named without them.
+ * @param {FieldRecord[]} minors
+ * @param {ReturnType<typeof formCollect>} found
+ */
+function formNameMinors(minors, found) {
+  for (const field of minors) formCount(field.el, formState.counts);
+  const headed = new Set(found.headings.flatMap((h) => fieldAncestors(h, 2)));
+  for (const field of minors) {
+    field.wrapper = fieldWrapper(field, headed);
+    if (field.kind === "combobox") field.face = fieldIsNative(field.el) ? fieldFace(field.el, formState.counts) : field.el;
+    fieldName(field);
+  }
+  fieldAssignSections(minors, [], found.order);
+  return minors;
 }
 
 /**

@@ -5,7 +5,7 @@
  * @param {Element} el
  */
 function fieldSectionName(el) {
-  if (!el.matches('fieldset,section,details,[role="group"],[role="radiogroup"],[role="region"],[role="tabpanel"]')) return "";
+  if (!el.matches('fieldset,section,details,[role="group"],[role="radiogroup"],[role="region"],[role="toolbar"],[role="menu"],[role="tabpanel"]')) return "";
   const caption = childrenOf(el).find((child) => child instanceof Element && child.matches("legend,summary"));
   const named = fieldReferenced(el, "aria-labelledby").map((by) => fieldText(by)).join(" ");
   return (caption && fieldText(caption)) || named.trim() || (el.getAttribute("aria-label") ?? "");

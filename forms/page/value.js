@@ -22,6 +22,21 @@ function fieldIsChecked(el) {
   return form instanceof HTMLFormElement && name ? new FormData(form).getAll(name).includes(el.getAttribute("value") ?? "on") : el.hasAttribute("checked");
 }
 
+/** @param {Element} el */
+function fieldIsMixed(el) {
+  return el.matches('[type="checkbox"]:indeterminate,[aria-checked="mixed"]:not(input),[aria-pressed="mixed"]');
+}
+
+/**
+ * The number of a slider or spin button, as a person counts: January is 1.
+ * @param {FieldRecord} field
+ * @param {"now" | "min" | "max"} which
+ */
+function fieldRangeValue({ el, part }, which) {
+  const stated = el.getAttribute(`aria-value${which}`) ?? "";
+  return stated && part === "month" && el.matches('[aria-valuemin="0"][aria-valuemax="11"]') ? String(Number(stated) + 1) : stated;
+}
+
 /**
  * The chosen values or chips that a widget shows.
  * @param {FieldRecord} field
@@ -101,11 +116,15 @@ function fieldValue(field) {
   const carrier = field.backing.find((c) => /^(checkbox|radio)$/.test(c.type) && (c.name || !el.hasAttribute("aria-checked")));
   switch (field.kind) {
     case "checkbox":
+      if (fieldIsMixed(carrier ?? el)) return ["mixed"];
       return [String(fieldCarriedState(field) ?? fieldIsChecked(carrier ?? el))];
     case "radios":
       return field.members.filter(fieldIsChecked).map(fieldRadioText);
     case "listbox":
       return widgetItems(el).filter((item) => widgetIsSelected(item) || drawnIsChosen(field, item)).map((item) => widgetDescribe(item).text);
+    case "tree":
+    case "menu":
+      return treeOptions(field).filter((option) => option.chosen).map((option) => option.text);
     case "split":
       return [field.members.map((box) => (fieldIsNative(box) ? box.value : "")).join("")].filter(Boolean);
     case "file":
@@ -119,7 +138,7 @@ function fieldValue(field) {
   if (field.kind === "richtext") return [richValue(field)].filter(Boolean);
   if (field.kind === "code") return [codeText(field) ?? editorDrawnText(el)].filter(Boolean);
   if (el.hasAttribute("data-placeholder")) return [];
-  return [(field.part === "period" ? squash(el.textContent ?? "") : el.getAttribute("aria-valuenow")) ?? ""].filter(Boolean);
+  return [(field.part === "period" ? squash(el.textContent ?? "") : fieldRangeValue(field, "now"))].filter(Boolean);
 }
 
 /**

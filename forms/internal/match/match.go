@@ -10,6 +10,9 @@ import (
 	"github.com/readback-mcp/readback/extract/value/words"
 )
 
+// longestLabel is where a page's labels are cut, and so a key that gives one whole.
+const longestLabel = 200
+
 // A Target is something that a key can name.
 type Target struct {
 	Ref   string
@@ -104,6 +107,9 @@ func (x *Index) Find(key string, fits func(target int) bool) Match {
 	}
 	if best.Rank == Ref {
 		return best
+	}
+	if long := []rune(key); len(long) > longestLabel {
+		key = string(long[:longestLabel])
 	}
 	best = x.named(key, nil)
 	if best.Rank >= ID {
@@ -210,16 +216,27 @@ func (x *Index) inSection(target int, wanted []string) bool {
 // never a match: "Company name" does not name the field "Name".
 func (x *Index) partial(key []string, allowed func(int) bool) Match {
 	var best Match
+	whole := key
 	key = withoutFillers(key)
 	if len(key) == 0 || len(key) == 1 && len(key[0]) < 3 {
 		return best
 	}
 	for i, label := range x.labels {
-		if inOrder(label, key) && !turnsMeaning(label, key) && (allowed == nil || allowed(i)) {
+		if (opens(label, whole) || inOrder(label, key) && !turnsMeaning(label, key)) && (allowed == nil || allowed(i)) {
 			best.offer(i, Partial)
 		}
 	}
 	return best
+}
+
+// opens reports whether key is the opening words of a label that is a whole
+// statement. A "not" further on in that belongs to another clause.
+func opens(label, key []string) bool {
+	const fewest, clause = 4, 3
+	if len(key) < fewest || len(label) < len(key) || !slices.Equal(label[:len(key)], key) {
+		return false
+	}
+	return !turnsMeaning(label[:min(len(label), len(key)+clause)], key)
 }
 
 // turnsMeaning reports whether the label has a word beyond the key's that makes

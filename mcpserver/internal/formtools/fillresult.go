@@ -7,6 +7,7 @@ import (
 	"github.com/readback-mcp/readback/mcpserver/internal/acting"
 	"github.com/readback-mcp/readback/mcpserver/internal/memorytools"
 	"github.com/readback-mcp/readback/mcpserver/internal/tool"
+	"github.com/readback-mcp/readback/workflow"
 )
 
 // fillResult is the result of form_fill and fill_field.
@@ -39,13 +40,13 @@ type keyResult struct {
 	// Errors are the page's messages for the field.
 	Errors []string `json:"errors,omitempty"`
 
-	loose, read bool
+	loose, read, pending bool
 }
 
 func newFillResult(report *forms.Report, url string) *fillResult {
 	r := &fillResult{Total: len(report.Results), Unsettled: report.Unsettled}
 	for _, result := range report.Results {
-		key := keyResult{Key: result.Key, Verdict: result.Verdict, Holds: result.Got, Reason: result.Reason, Candidates: result.Candidates, loose: result.Loose}
+		key := keyResult{Key: result.Key, Verdict: result.Verdict, Holds: result.Got, Reason: result.Reason, Candidates: result.Candidates, loose: result.Loose, pending: result.Pending}
 		if f := result.Field; f != nil {
 			key.Ref, key.Label, key.Sensitive, key.Errors, key.read = f.Ref, f.Title(), f.Sensitive, f.Errors, true
 		}
@@ -77,6 +78,7 @@ func keyFor(f *forms.Field) string {
 
 // Render writes the count, then a line for each key that is not plainly right.
 func (r *fillResult) Render(text *tool.Text) {
+	r.creditSubmit()
 	text.Verdict(tool.Filled, "%d/%d", r.Filled, r.Total)
 	for _, key := range r.Keys {
 		key.render(text)
@@ -92,6 +94,19 @@ func (r *fillResult) Render(text *tool.Text) {
 	}
 	if r.Outcome.Render(text); r.stopped != nil {
 		r.stopped.Render(text)
+	}
+}
+
+// creditSubmit counts the keys that only a submit could prove, once it has.
+func (r *fillResult) creditSubmit() {
+	if r.Outcome == nil || r.Outcome.Submit == nil || r.Outcome.Submit.Verdict != workflow.Accepted {
+		return
+	}
+	for i := range r.Keys {
+		if key := &r.Keys[i]; key.pending {
+			key.Verdict, key.Reason, key.pending = forms.Filled, "", false
+			r.Filled++
+		}
 	}
 }
 

@@ -1,0 +1,59 @@
+package forms_test
+
+import "testing"
+
+// overlay is a dialog with no role: a sheet over the window, and a panel over that.
+func overlay(inside string) string {
+	return `<div style="position:fixed;inset:0;background:#0008"></div><div style="position:fixed;top:20%;left:20%;background:#fff">` + inside + `</div>`
+}
+
+func TestControls(t *testing.T) {
+	const outside = `<script src=/echo></script>`
+	const path = `<div><label for=f>File name</label><span id=crumbs></span><input id=f><input type=hidden name=p id=p></div><script>f.oninput = () => {
+		const parts = f.value.split("/"); f.value = parts.pop(); crumbs.textContent += parts.map(x => x + "/").join(""); p.value = crumbs.textContent + f.value }</script>`
+	const both = `<script>held = () => new URLSearchParams([...document.querySelectorAll("[name]")].map(i => [i.name, i.value]))</script>`
+	runCases(t, []fillCase{
+		{"a text area that drops indentation", `<label>Script <textarea name=s onblur="value = value.replace(/^ +/gm, '')"></textarea></label>`,
+			"Script=if a:\n    b()", "MISMATCH", "s=if a:%0D%0Ab()"},
+		{"a text area that drops its last line break", `<label>Script <textarea name=s onblur="value = value.trimEnd()"></textarea></label>`,
+			"Script=a\n  b\n", "REFORMATTED", "s=a%0D%0A  b"},
+		{"an editor keeps indentation", `<div id=e contenteditable aria-label=Notes>old</div><script>held = () => ({t: e.innerText.replaceAll("\xa0", " ")})</script>`,
+			"Notes=a\n  b", "", "t=a%0A  b"},
+		{"an editor whose text cannot be removed is not added to", `<div id=e contenteditable aria-label=Notes onkeydown="return false">old</div><script>held = () => ({t: e.innerText})</script>`,
+			"Notes=new", "NOT EDITABLE", "t=old"},
+		{"a terminal is no editor", `<label>Name <input name=n></label><div style="position:relative;overflow:hidden;height:80px">$
+			<textarea aria-label="Terminal input" autocorrect=off style="position:absolute;opacity:0;width:1px;height:1px"></textarea></div>`, "Name=a; Terminal input=ls", "FILLED, UNMATCHED", "n=a"},
+		{"a mixed box is cleared", `<label><input type=checkbox id=c> All</label><script>c.indeterminate = true; held = () => ({c: c.checked, m: c.indeterminate})</script>`,
+			"All=no", "", "c=false&m=false"},
+		{"a hidden copy that stays empty", `<div>Notes <div contenteditable style="border:1px solid"></div><input type=hidden name=v></div>` + outside, "Notes=abc", "UNCERTAIN", "v="},
+		{"a hidden copy that keeps the old text", `<div>Notes <div contenteditable style="border:1px solid">old</div><input type=hidden name=v value="<p>old</p>"></div>` + outside,
+			"Notes=abc", "UNCERTAIN", "v=<p>old</p>"},
+		{"a plain input that is named like chips", `<label>Country <input id=tags></label><script>held = () => ({t: tags.value})</script>`, "Country=Bulgaria", "", "t=Bulgaria"},
+		{"a path whose folders leave the input", path, "File name=src/app.py", "", "p=src/app.py"},
+		{"such a path is not typed twice", path + `<script>crumbs.textContent = "lib/"</script>`, "File name=src/app.py", "MISMATCH", "p=lib/src/app.py"},
+
+		{"a label in a modal and behind it", `<label>Name <input name=a></label><div role=dialog aria-modal=true><label>Name <input name=b></label></div>`, "Name=x", "", "a=&b=x"},
+		{"a modal with no role", `<body><form><label>Name <input name=a></label><button>Save</button></form>` + overlay(`<form><label>Name of the project <input name=b></label><button>Delete</button></form>`) + both,
+			"Name=x", "", "a=&b=x"},
+		{"a field behind the modal that is being filled", `<label>Town <input name=a></label>` + overlay(`<label>Name <input name=b></label>`), "Name=x; Town=y", "FILLED, UNMATCHED", "a=&b=x"},
+		{"a modal that no key names", `<label>Town <input name=a></label>` + overlay(`<label><input type=checkbox name=b> Cookies</label>`), "Town=y", "", "a=y"},
+		{"a row's editor inside a search form", `<label>Name <input name=a></label><table><tr><td>Ada<td><button type=button>Edit</button>
+			<tr><td><input name=b aria-label=Name><td><button type=button>Save</button><button type=button>Cancel</button></table>`, "Name=x", "", "a=&b=x"},
+
+		{"a slider in a drawing", `<svg width=99 height=20><g id=s role=slider tabindex=0 aria-valuenow=1 aria-valuemin=0 aria-valuemax=9
+			onkeydown="this.ariaValueNow = +this.ariaValueNow + ({ArrowRight: 1}[event.key] ?? 0)"><title>Level</title><circle cx=9 cy=9 r=9 /></g></svg><script>held = () => ({v: s.ariaValueNow})</script>`,
+			"Level=4", "", "v=4"},
+		{"fields of a toolbar", `<div role=toolbar><select name=s aria-label=Sort><option>Old<option>New</select><button type=button id=b aria-pressed=false
+			onclick="ariaPressed = ariaPressed == 'false'">Wrap</button></div><script>held = () => ({s: document.forms[0].s.value, b: b.ariaPressed})</script>`, "Sort=New; Wrap=on", "", "s=New&b=true"},
+		{"a toggle that stays as it is", `<button type=button aria-pressed=false>Mute</button>`, "Mute=yes", "MISMATCH", ""},
+		{"a part of a toggle's name does not press it", `<label>Name <input name=n></label><button type=button aria-pressed=false onclick="form.n.value='pressed'">Star this project</button>`,
+			"project=yes", "UNMATCHED", "n="},
+
+		{"stray text near a placeholder", `<div><span>or</span><input name=e placeholder="Email address"></div><div><span>Need help?</span><input name=p placeholder=Postcode></div>`,
+			"Email address=a; Postcode=b", "", "e=a&p=b"},
+		{"a link in the text of a box", `<div><input type=checkbox name=c> I agree to the <a href=/terms>terms</a> of sale</div>`, "I agree to the terms of sale=yes", "", "c=on"},
+		{"the opening words of a long label", `<label><input type=checkbox name=c> I would like to receive offers and news by email, and I understand that I do not have to, that other
+			companies may be told of it, and that I can withdraw this consent at any time by writing to the address that is given in the privacy notice</label>`,
+			"I would like to receive offers=yes", "", "c=on"},
+	})
+}

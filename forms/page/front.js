@@ -1,0 +1,50 @@
+// What lies in front of the rest of a page: a modal dialog, or a row that is open for editing.
+
+/**
+ * Returns the test of whether an element is in the modal dialog that is on top.
+ * @returns {(el: Element) => boolean}
+ */
+function frontModal() {
+  const declared = queryAll('dialog:modal,[aria-modal="true"]').filter(isVisible).findLast(frontIsOnTop);
+  if (declared) return (el) => containsDeep(declared, el);
+  // Without a role, a dialog is what is not covered by a sheet over the whole window.
+  const hit = elementAt(2, innerHeight - 2);
+  const sheet = hit && [hit, ...fieldAncestors(hit, 3)].find(frontIsSheet);
+  if (!sheet) return () => false;
+  /** @type {Map<Element, boolean>} */
+  const panels = new Map();
+  return (el) => {
+    if (containsDeep(sheet, el)) return true;
+    const panel = fieldAncestors(el).findLast(fieldIsLifted);
+    return !!panel && !containsDeep(panel, sheet) && (panels.get(panel) ?? panels.set(panel, frontIsOnTop(panel)).get(panel) ?? false);
+  };
+}
+
+/** @param {Element} el */
+function frontIsSheet(el) {
+  const { width, height } = el.getBoundingClientRect();
+  return width >= innerWidth - 20 && height >= innerHeight - 2 && fieldIsLifted(el) && !el.matches("body,html");
+}
+
+/**
+ * Whether nothing covers the middle of what shows of el.
+ * @param {Element} el
+ */
+function frontIsOnTop(el) {
+  const { left, right, top, bottom } = visibleBox(el);
+  return containsDeep(el, elementAt((Math.max(left, 0) + Math.min(right, innerWidth)) / 2, (Math.max(top, 0) + Math.min(bottom, innerHeight)) / 2));
+}
+
+/**
+ * The row that is open for editing: the only one of its list with text fields, and with buttons of its own.
+ * @param {FieldRecord[]} fields
+ */
+function frontRow(fields) {
+  const rows = new Set(fields.filter((field) => field.kind !== "checkbox" && !field.minor).flatMap((field) => closestOf(field.el, 'tr,li,[role="row"],[role="listitem"]') ?? []));
+  const alone = [...Map.groupBy(rows, parentOf).values()].filter((some) => some.length === 1).flat();
+  const open = alone.filter((row) => {
+    const names = /** @type {HTMLElement[]} */ (queryAll(formButtonSelector, row)).filter(isVisible).map(formButtonName);
+    return names.some(formNamesSending) && (names.some(formNamesDetour) || containsDeep(row, activeElement()));
+  });
+  return open.length === 1 ? open[0] : null;
+}
