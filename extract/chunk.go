@@ -31,6 +31,9 @@ type Chunk struct {
 // passage spans two sections or two entries of a reference, a heading or a term
 // stays with its text, and only a long block is ever cut.
 func Chunks(markdown string) []Chunk {
+	if chunks := jsonChunks(markdown); chunks != nil {
+		return chunks
+	}
 	c := chunker{markdown: markdown, lead: -1}
 	all := blockList(markdown)
 	for i, b := range all {

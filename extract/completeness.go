@@ -24,6 +24,9 @@ type Listing struct {
 	Seen int
 	// Text is the page's visible text, which may state a total.
 	Text string
+	// Loose is set if Text may also count other things, such as those in a basket.
+	// A total must then say what it is of: "1–5 of 13" or "13 results", not "13 items".
+	Loose bool
 	// More is set if a next page or a "load more" control was not followed.
 	More bool
 	// Pages counts the pages, if pagination was followed from the first until it ended.
@@ -48,7 +51,7 @@ func (c Completion) String() string {
 	return fmt.Sprintf("%s: %d", c.Coverage, c.Seen)
 }
 
-type totalPatterns struct{ ranged, counted, pages, rough *regexp.Regexp }
+type totalPatterns struct{ ranged, counted, pages, rough, goods *regexp.Regexp }
 
 var totals = sync.OnceValue(func() totalPatterns {
 	const (
@@ -61,6 +64,7 @@ var totals = sync.OnceValue(func() totalPatterns {
 			`|\d+` + of + n + ` ` + nouns),
 		counted: regexp.MustCompile(`(?im)^(?:found |about |total:? |showing all )?` + n + ` ` + nouns + `(?: found| in total| total| gefunden| trouvés| for .*)?\.?$` +
 			`|\b` + n + ` ` + nouns + ` (?:found|in total)|[共全] ?` + n + ` ?[条件個个项項]|` + n + ` ?件中`),
+		goods: regexp.MustCompile(`(?i)^` + n + ` (?:item|produ|prodo|товар)\pL*\.?$`),
 		rough: regexp.MustCompile(`(?i)` + of + `\d[\d.,]*(?:\+|[km]\b| million)`),
 		pages: regexp.MustCompile(`(?i)\b(?:page|seite|página|pagina) (\d+)` + of + `(\d+)`),
 	}
@@ -78,6 +82,9 @@ func Completeness(l Listing) Completion {
 		for line := range strings.Lines(l.Text) {
 			// A total is a label, not part of a paragraph.
 			if line = strings.TrimSpace(line); len(line) > 200 || !strings.ContainsAny(line, "0123456789") {
+				continue
+			}
+			if l.Loose && totals().goods.MatchString(line) {
 				continue
 			}
 			if m := totals().pages.FindStringSubmatch(line); m != nil {

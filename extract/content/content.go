@@ -88,6 +88,7 @@ func Parse(source, pageURL string) (*Page, error) {
 	page.Tables = tablesOf(blocks)
 	page.Lists = listsOf(blocks, main.Blocks)
 	page.Signals.addVisible(blocks)
+	page.Signals.addUnfilled(blocks, main.Blocks)
 	return page, nil
 }
 

@@ -25,6 +25,10 @@ type Signals struct {
 	Loading bool
 	// Streamed is set if the page has placeholders for parts that are streamed in later.
 	Streamed bool
+	// Component is set if a custom element amid the main content is empty, as it is until a script defines it.
+	Component bool
+	// Counter is set if a figure reads 0 that is marked to count up to another.
+	Counter bool
 	// NotFree is set if the page declares that it is not accessible for free.
 	NotFree bool
 	// Gate is the text of a visible demand to subscribe or sign in before reading on.

@@ -51,6 +51,8 @@ type Cells struct {
 	Caption string
 	Headers []string
 	Rows    [][]string
+	// Places holds the element at each position of Rows.
+	Places [][]*html.Node
 }
 
 // A Box is an element and the blocks inside it, Blocks[First:End].

@@ -73,6 +73,7 @@ func (s *splitter) table(n *html.Node) bool {
 				s.page.Rows[id] = firstLine + len(b.Cells.Rows)
 			}
 			b.Cells.Rows = append(b.Cells.Rows, writeRow(&markdown, row))
+			b.Cells.Places = append(b.Cells.Places, g.Rows[g.HeaderRows+y])
 		}
 	}
 	b.Text, b.Markdown = strings.TrimSuffix(text.String(), "\n"), strings.TrimSuffix(markdown.String(), "\n")
