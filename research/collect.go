@@ -8,16 +8,12 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/readback-mcp/readback/extract"
 )
 
 const (
 	defaultCollectPages = 10
-
-	moreControls     = "load more|show more|view more|see more|mehr laden|mehr anzeigen|voir plus|cargar más|mostrar más|показать ещё|показать еще|加载更多|もっと見る"
-	previousControls = "previous|prev|previous page|newer|newer posts|zurück|vorherige|précédent|anterior|назад|上一页|前へ|이전"
 )
 
 // Dataset is a table, or a run of repeated items, as rows.
@@ -26,8 +22,11 @@ type Dataset struct {
 	Name    string // its caption or heading: untrusted text, like the cells
 	Columns []string
 	Rows    [][]string
+	// Footer holds a table's totals and notes, which are not counted as rows.
+	Footer [][]string
 
 	total int
+	more  bool
 }
 
 // Datasets returns the tables and lists of the page, the likeliest to be wanted first.
@@ -44,12 +43,12 @@ func (d *Document) Datasets() []Dataset {
 				columns[i] = strings.TrimSpace(name + " " + strconv.Itoa(i+1))
 			}
 		}
-		sets = append(sets, Dataset{"table", t.Caption, columns, t.Rows, t.Total})
+		sets = append(sets, Dataset{"table", t.Caption, columns, t.Rows, t.Footer, t.Total, t.More})
 	}
 	tables := len(sets)
 	for _, l := range d.Page.Lists {
 		if len(l.Rows) > 0 {
-			sets = append(sets, Dataset{"list", l.Heading, l.Columns, l.Rows, l.Total})
+			sets = append(sets, Dataset{"list", l.Heading, l.Columns, l.Rows, nil, l.Total, l.More})
 		}
 	}
 	// A small table beside a long run of items is a detail, such as a size chart.
@@ -80,6 +79,9 @@ type Collection struct {
 	// Next is the page at which collecting could go on, and Stopped says, in
 	// our own words, why it did not.
 	Next, Stopped string
+
+	// shifted is set if pages overlapped, other than in rows that are pinned to one place.
+	shifted bool
 }
 
 // Collect extends set, one of first's [Document.Datasets], with its rows on the
@@ -89,10 +91,13 @@ func (r *Reader) Collect(ctx context.Context, first *Document, set Dataset, opti
 	defer cancel()
 	c := &Collection{Dataset: set, Documents: []*Document{first}}
 	c.Columns, c.Rows = slices.Clone(set.Columns), slices.Clone(set.Rows)
+	if first.Format != HTML {
+		c.total = fileTotal(first, set)
+	}
 	limit, last := cmp.Or(options.MaxPages, defaultCollectPages), first
 	seen := map[string]bool{first.Source.URL: true}
 	ended := true // as opposed to: left for a reason that shows nothing either way
-	for c.Next = last.Page.Next; c.Next != ""; c.Next = last.Page.Next {
+	for c.Next = nextPage(last); c.Next != ""; c.Next = nextPage(last) {
 		if seen[c.Next] || !paginates(last.Source.URL, c.Next) && c.judge(first, false, false).Total <= len(c.Rows) {
 			c.Next, ended = "", false
 			break
@@ -119,24 +124,44 @@ func (r *Reader) Collect(ctx context.Context, first *Document, set Dataset, opti
 			options.Progress(len(c.Documents), limit, doc.Source.URL)
 		}
 	}
-	whole := !slices.ContainsFunc(c.Documents, func(d *Document) bool { return d.Wall != "" || d.Partial != "" })
-	paged := len(c.Documents) > 1 && ended && whole && isFirstPage(first) && !last.Page.Signals.NextButton
-	c.Completion = c.judge(first, c.Next != "", paged)
-	if c.Completion.Total == 0 && c.Next == "" && offersMore(last.Page.Visible) {
-		c.Completion, c.Stopped = c.judge(first, true, false), "the page has a control that loads more: click it, then extract with no url"
-	} else if c.Completion.Coverage != extract.Complete && c.Next == "" && last.Page.Signals.NextButton {
-		c.Stopped = "the control for the next page is no link: click it, then extract with no url"
-	}
+	c.conclude(first, last, ended)
 	return c
 }
 
+// conclude gives the verdict. COMPLETE needs a total that the rows equal, or
+// pagination that ran from its start to its end, and nothing that speaks against either.
+func (c *Collection) conclude(first, last *Document, ended bool) {
+	whole := !slices.ContainsFunc(c.Documents, func(d *Document) bool { return d.Wall != "" || d.Partial != "" })
+	button := last.Page.Signals.NextButton
+	followed := len(c.Documents) > 1 && ended && isFirstPage(first)
+	c.Completion = c.judge(first, c.Next != "", followed && whole && !button)
+	uncounted := c.Completion.Total == 0
+	switch {
+	case c.Next != "":
+	case c.more && last.Format != HTML:
+		c.Completion, c.Stopped = c.judge(first, true, false), "the answer says that there are more, but gives no address for them"
+	case c.more, uncounted && last.Format == HTML && offersMore(last.Page.Visible):
+		c.Completion, c.Stopped = c.judge(first, true, false), "the page has a control that loads more: click it, then extract with no url"
+	case c.Completion.Coverage != extract.Complete && button:
+		c.Stopped = "the control for the next page is no link: click it, then extract with no url"
+	case uncounted && c.shifted:
+		c.Completion, c.Stopped = c.judge(first, true, false), "pages repeat rows and no total confirms the count, so some may be missing"
+	case !whole && first.Format == CSV:
+		c.Completion, c.Stopped = c.judge(first, true, false), "the file did not come whole, and its last row may be cut"
+	case c.Completion.Coverage == extract.Partial && first.Format == Xlsx:
+		c.Stopped = "the sheet hides the other rows"
+	}
+}
+
 func (c *Collection) judge(first *Document, more, paged bool) extract.Completion {
-	listing := extract.Listing{Seen: len(c.Rows), Text: first.Page.Visible, More: more}
+	listing := extract.Listing{Seen: len(c.Rows), Loose: true, More: more}
 	if paged {
 		listing.Pages = len(c.Documents)
 	}
 	if c.total > 0 {
 		listing.Text = fmt.Sprintf("%d results", c.total)
+	} else if first.Format == HTML {
+		listing.Text = first.Page.Visible
 	}
 	return extract.Completeness(listing)
 }
@@ -162,13 +187,16 @@ func (c *Collection) absorb(doc *Document) bool {
 		known[strings.Join(c.Rows[i], "\x00")] = true
 	}
 	var fresh, all [][]string
-	for _, row := range best.Rows {
+	shifted := false
+	for y, row := range best.Rows {
 		aligned := make([]string, len(c.Columns))
 		for i, cell := range row {
 			aligned[slices.Index(c.Columns, best.Columns[i])] = cell
 		}
 		if all = append(all, aligned); !known[strings.Join(aligned, "\x00")] {
 			fresh = append(fresh, aligned)
+		} else if y >= len(c.Rows) || !slices.Equal(c.Rows[y], aligned) {
+			shifted = true
 		}
 	}
 	// In a table two rows may well be alike, as in a ledger; items have an address.
@@ -177,6 +205,7 @@ func (c *Collection) absorb(doc *Document) bool {
 	}
 	if c.Rows = append(c.Rows, fresh...); len(fresh) > 0 {
 		c.Repeats += len(all) - len(fresh)
+		c.shifted, c.more, c.Footer = c.shifted || shifted, best.more, best.Footer
 	}
 	return len(fresh) > 0
 }
@@ -196,70 +225,4 @@ func (c *Collection) fit(set Dataset) int {
 		shared += len(c.Columns)
 	}
 	return shared
-}
-
-// paginates tells the next page of a listing from the next chapter or article:
-// its path is the same but for a page number.
-func paginates(from, to string) bool {
-	stem := func(address string) string {
-		u, err := url.Parse(address)
-		if err != nil {
-			return address
-		}
-		parts := strings.FieldsFunc(strings.ToLower(u.Path), func(r rune) bool { return !unicode.IsLetter(r) })
-		return u.Host + " " + strings.Join(slices.DeleteFunc(parts, func(part string) bool {
-			return slices.Contains([]string{"p", "page", "pg", "seite", "pagina", "index", "html", "htm", "php"}, part)
-		}), " ")
-	}
-	return stem(from) == stem(to)
-}
-
-// isFirstPage reports that nothing shows doc to be a later page of its listing.
-func isFirstPage(doc *Document) bool {
-	u, err := url.Parse(doc.Source.URL)
-	if err != nil {
-		return false
-	}
-	for name, values := range u.Query() {
-		n, err := strconv.Atoi(values[0])
-		switch strings.ToLower(name) {
-		case "page", "p", "pg", "paged", "pageno", "seite":
-			if n > 1 {
-				return false
-			}
-		case "offset", "start", "skip", "from", "cursor", "after":
-			if n > 0 || err != nil && values[0] != "" {
-				return false
-			}
-		}
-	}
-	numbers := strings.FieldsFunc(u.Path, func(r rune) bool { return !unicode.IsDigit(r) })
-	if next, err := url.Parse(doc.Page.Next); err == nil && next.Path != u.Path && len(numbers) > 0 {
-		// Where the path holds the page number, the next page's differs in it alone.
-		after := strings.FieldsFunc(next.Path, func(r rune) bool { return !unicode.IsDigit(r) })
-		if n, _ := strconv.Atoi(numbers[len(numbers)-1]); len(after) == len(numbers) && n > 1 {
-			return false
-		}
-	}
-	for _, link := range doc.Page.Links {
-		target, _, _ := strings.Cut(link.URL, "#")
-		if isControl(link.Text, previousControls) && target != doc.Source.URL && paginates(doc.Source.URL, target) {
-			return false
-		}
-	}
-	return true
-}
-
-func offersMore(visible string) bool {
-	for line := range strings.Lines(visible) {
-		if len(line) < 50 && mentions(line, moreControls) {
-			return true
-		}
-	}
-	return false
-}
-
-func isControl(text, labels string) bool {
-	text = strings.TrimFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) })
-	return slices.Contains(strings.Split(labels, "|"), text)
 }

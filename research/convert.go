@@ -4,18 +4,17 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"net/http"
-	"path"
-	"slices"
 	"strings"
 
 	"github.com/readback-mcp/readback/extract"
 	"github.com/readback-mcp/readback/extract/content"
+	"github.com/readback-mcp/readback/research/internal/compose"
 	"github.com/readback-mcp/readback/research/internal/decode"
 	"github.com/readback-mcp/readback/research/internal/fetch"
+	"github.com/readback-mcp/readback/research/internal/office"
+	"github.com/readback-mcp/readback/research/internal/pdf"
+	"github.com/readback-mcp/readback/research/internal/sheet"
 )
-
-const errBinary = fetch.Refusal("not HTML, PDF or text")
 
 // ConvertOptions says what is known about the bytes given to [Convert]. All of it is optional.
 type ConvertOptions struct {
@@ -33,7 +32,7 @@ func Convert(ctx context.Context, data []byte, options ConvertOptions) (page *co
 	if len(data) > content.MaxBytes {
 		return nil, "", fetch.TooLarge(content.MaxBytes)
 	}
-	p, err := parse(ctx, data, options)
+	p, err := parse(ctx, data, options, pageRange{})
 	if err != nil {
 		return nil, "", err
 	}
@@ -45,6 +44,7 @@ type parsed struct {
 	*content.Page
 	format           Format
 	pageOffsets      []int
+	pdf              *pdf.Document
 	partial          string
 	injections       []extract.Injection
 	hiddenInjections int
@@ -64,16 +64,20 @@ func inspect(p *parsed) *parsed {
 	return p
 }
 
-func parse(ctx context.Context, data []byte, options ConvertOptions) (*parsed, error) {
+func parse(ctx context.Context, data []byte, options ConvertOptions, pages pageRange) (*parsed, error) {
 	data, err := fetch.Gunzip(data, content.MaxBytes)
 	if err != nil {
 		return nil, err
 	}
-	head := data[:min(len(data), 1024)]
-	if at := bytes.Index(head, []byte("%PDF-")); at == 0 || at > 0 && (extension(options.Name) == ".pdf" || mediaType(options.ContentType) == "application/pdf") {
-		return parsePDF(ctx, data, options)
-	}
-	if isBinary(head) {
+	head := data[:min(len(data), headBytes)]
+	switch {
+	case bytes.HasPrefix(head, []byte(zipMagic)):
+		return parseArchive(ctx, data)
+	case isPDF(head, options):
+		return parsePDF(ctx, data, pages, options.CacheDir)
+	case bytes.HasPrefix(head, []byte(oldOfficeMagic)):
+		return nil, errOldOffice
+	case isBinary(head):
 		return nil, errBinary
 	}
 	format := formatOf(options, decode.Text(head, options.ContentType, false))
@@ -90,82 +94,47 @@ func parse(ctx context.Context, data []byte, options ConvertOptions) (*parsed, e
 	case Markdown:
 		return parseMarkdown(text, options.URL), nil
 	case JSON:
-		return parseJSON(text), nil
+		return parseJSON(text, options), nil
+	case CSV:
+		return parseCSV(text), nil
+	case Feed:
+		if p := parseFeed(text, options.URL); p != nil {
+			return p, nil
+		}
 	}
 	return parseText(text), nil
 }
 
 func parseText(text string) *parsed {
-	text = strings.TrimRight(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), " \t\n")
+	text = strings.TrimRight(withLineFeeds(text), " \t\n")
 	return &parsed{Page: &content.Page{Markdown: text, Text: text, Whole: text, Visible: text}, format: Text}
 }
 
-func isBinary(head []byte) bool {
-	if decode.Wide(head) {
-		return false
-	}
-	controls := 0
-	for _, b := range head {
-		if b < '\t' || b > '\r' && b < ' ' && b != 0x1b {
-			controls++
-		}
-	}
-	return controls*20 > len(head) || controls > 0 && !strings.HasPrefix(http.DetectContentType(head), "text/") &&
-		http.DetectContentType(head) != "application/octet-stream"
+func withLineFeeds(text string) string {
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
 }
 
-// formatOf goes by the media type, then by the name, then by how the text begins.
-func formatOf(options ConvertOptions, head string) Format {
-	kind, ext := mediaType(options.ContentType), extension(options.Name)
-	head = strings.ToLower(strings.TrimSpace(head))
-	hasTag := func(tag string) bool { return strings.Contains(head, tag) }
-	switch {
-	case kind == "text/html", kind == "application/xhtml+xml":
-		return HTML
-	case kind == "text/markdown", kind == "text/x-markdown":
-		return Markdown
-	case strings.HasSuffix(kind, "json"):
-		return JSON
-	case ext == ".md", ext == ".mdx", ext == ".markdown", strings.HasPrefix(path.Base(options.Name), "llms") && ext == ".txt":
-		return Markdown
-	case ext == ".json":
-		return JSON
-	case strings.HasSuffix(kind, "xml") && hasTag("<html"):
-		return HTML
-	case strings.HasPrefix(kind, "text/"), strings.HasSuffix(kind, "xml"), strings.HasSuffix(kind, "script"), ext == ".txt":
-		return Text
-	case ext == ".html", ext == ".htm", ext == ".xhtml":
-		return HTML
-	case strings.HasPrefix(head, "<?xml") && !hasTag("<html"):
-		return Text
-	case strings.HasPrefix(head, "<"), slices.ContainsFunc([]string{"<!doctype html", "<html", "<body", "</p>", "</div>"}, hasTag):
-		return HTML
-	case kind == "application/pdf", ext == ".pdf":
-		return PDF
+func parseArchive(ctx context.Context, data []byte) (*parsed, error) {
+	page, format, err := office.Read(ctx, data)
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
 	}
-	return Text
-}
-
-func extension(name string) string {
-	return path.Ext(strings.TrimSuffix(strings.ToLower(name), ".gz"))
-}
-
-func mediaType(contentType string) string {
-	kind, _, _ := strings.Cut(contentType, ";")
-	return strings.ToLower(strings.TrimSpace(kind))
-}
-
-// readable refuses, before it is downloaded, a response that cannot hold a document.
-func readable(resp *http.Response) error {
-	kind := mediaType(resp.Header.Get("Content-Type"))
-	family, _, _ := strings.Cut(kind, "/")
-	switch {
-	case resp.StatusCode >= http.StatusMultipleChoices, strings.HasSuffix(kind, "xml"):
-		return nil
-	case kind == "text/event-stream", kind == "multipart/x-mixed-replace":
-		return fetch.Refusal("an endless stream, not a page")
-	case family == "image", family == "audio", family == "video", family == "font":
-		return fetch.Refusal(string(errBinary) + " (" + family + ")")
+	if err != nil {
+		return nil, fetch.Refusal(err.Error())
 	}
-	return nil
+	return &parsed{Page: page, format: Format(format)}, nil
+}
+
+func parseCSV(text string) *parsed {
+	var w compose.Writer
+	rows, err := sheet.ReadCSV(withLineFeeds(text))
+	if err == nil {
+		err = sheet.Write(&w, "", rows, 0)
+	}
+	if err != nil {
+		p := parseText(text)
+		p.partial = "read as plain text and not as rows, since it is " + err.Error()
+		return p
+	}
+	return &parsed{Page: w.Page(""), format: CSV}
 }

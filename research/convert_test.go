@@ -8,6 +8,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"github.com/readback-mcp/readback/extract"
 	"github.com/readback-mcp/readback/extract/content"
 	"github.com/readback-mcp/readback/research"
 )
@@ -50,6 +51,10 @@ func FuzzConvert(f *testing.F) {
 	f.Add([]byte("---\ntitle: x\n---\n# A\n\n|a|b|\n|-|-|\n|[c](d)|e|"), "text/markdown")
 	f.Add([]byte(`{"a":"\u00e9\ud83d\\u"}`), "application/json")
 	f.Add([]byte("\xff\xfe<\x00p\x00>\x00a\x00"), "")
+	f.Add([]byte("t\n\na;b\n\"1\n\";2\nTotal;3"), "text/csv")
+	f.Add([]byte(`{"next":"?2","a":[{"b":{"c":[1]}},[2]]}`), "application/json")
+	f.Add([]byte(`{"nbformat":4,"cells":[{"source":["a"],"outputs":[{"text":"b"}]}]}`), "application/json")
+	f.Add([]byte(`<rss><channel><item><title>a</title><description>&lt;p>b</description></item></channel></rss>`), "")
 	f.Fuzz(func(t *testing.T, data []byte, contentType string) {
 		if bytes.Contains(data, []byte("%PDF-")) {
 			t.Skip("PDFium is not our parser")
@@ -57,6 +62,9 @@ func FuzzConvert(f *testing.F) {
 		page, _, err := research.Convert(t.Context(), data, research.ConvertOptions{ContentType: contentType})
 		if err == nil && !utf8.ValidString(page.Title+"\n"+page.Markdown+"\n"+page.Visible) {
 			t.Fatalf("invalid UTF-8 in %+v", page)
+		}
+		if err == nil {
+			extract.Chunks(page.Markdown)
 		}
 	})
 }

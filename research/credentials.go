@@ -2,11 +2,10 @@ package research
 
 import (
 	"net/http"
-	"net/netip"
 	"net/url"
 	"strings"
 
-	"golang.org/x/net/publicsuffix"
+	"github.com/readback-mcp/readback/extract/value"
 )
 
 // A trail follows one read through its redirects of both kinds.
@@ -21,17 +20,7 @@ func (t *trail) step(u *url.URL) bool {
 	return t.crossed
 }
 
-// siteOf returns the registrable domain of u, or its host if it has none.
-func siteOf(u *url.URL) string {
-	host := strings.TrimSuffix(strings.ToLower(u.Hostname()), ".")
-	if _, err := netip.ParseAddr(host); err == nil {
-		return host
-	}
-	if site, err := publicsuffix.EffectiveTLDPlusOne(host); err == nil {
-		return site
-	}
-	return host
-}
+func siteOf(u *url.URL) string { return value.Site(u.Hostname()) }
 
 // sign adds the session's credentials for req's URL, and reports whether there
 // were any. A cookie set on the way here wins over the session's of that name.

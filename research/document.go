@@ -26,6 +26,13 @@ const (
 	Markdown Format = "markdown"
 	JSON     Format = "json"
 	Text     Format = "text"
+	CSV      Format = "csv"
+	Feed     Format = "feed" // RSS or Atom
+	Notebook Format = "notebook"
+	Docx     Format = "docx"
+	Xlsx     Format = "xlsx"
+	Pptx     Format = "pptx"
+	Epub     Format = "epub"
 )
 
 // Document is a page that was read. It is shared: do not change it.

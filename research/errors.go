@@ -9,6 +9,7 @@ import (
 
 	"github.com/readback-mcp/readback/research/internal/fetch"
 	"github.com/readback-mcp/readback/research/internal/pace"
+	"github.com/readback-mcp/readback/research/internal/pdf"
 	"github.com/readback-mcp/readback/research/netguard"
 )
 
@@ -68,7 +69,14 @@ func (e renderError) Unwrap() error { return e.error }
 // public translates the errors of our internal packages.
 func public(address string, err error) error {
 	if refusal, ok := errors.AsType[fetch.Refusal](err); ok {
-		return &NotReadError{URL: address, Reason: string(refusal), Next: otherSource}
+		e := &NotReadError{URL: address, Reason: string(refusal), Next: otherSource}
+		if refusal == errScan || refusal == errTextless {
+			e.Next = "See a page with picture: true, and #page=N after the URL"
+		}
+		return e
+	}
+	if past, ok := errors.AsType[pdf.NoPageError](err); ok {
+		return &NotReadError{URL: address, Reason: past.Error(), Next: "Ask for an earlier page"}
 	}
 	if busy, ok := errors.AsType[*pace.Busy](err); ok {
 		return &NotReadError{URL: address, Reason: busy.Error(), Next: "Read it after that, or use another source", paused: true}

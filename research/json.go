@@ -5,26 +5,49 @@ import (
 	"encoding/json"
 	"strconv"
 	"strings"
+
+	"github.com/tidwall/gjson"
 )
 
 // JSON nested deeper is not indented, which would multiply its size.
 const maxJSONDepth = 24
 
 // parseJSON gives minified JSON lines, by which it is paged and searched, and
-// spells out escaped letters so that they can be quoted.
-func parseJSON(text string) *parsed {
+// spells out escaped letters so that they can be quoted. A value on each line is one array.
+func parseJSON(text string, options ConvertOptions) *parsed {
 	text = strings.TrimSpace(text)
 	plain, depth := unescapeJSON(text)
+	records := plain
 	if !json.Valid([]byte(plain)) {
-		return parseText(text)
+		records = "[" + strings.Join(strings.FieldsFunc(plain, func(r rune) bool { return r == '\n' || r == '\r' }), ",") + "]"
+		if !json.Valid([]byte(records)) {
+			return parseText(text)
+		}
+	}
+	root := gjson.Parse(records)
+	if isNotebook(root) {
+		return parseNotebook(root, options.URL)
 	}
 	const oneLine = 200
 	var indented bytes.Buffer
-	if len(plain) > oneLine && depth <= maxJSONDepth && !strings.Contains(plain, "\n") && json.Indent(&indented, []byte(plain), "", " ") == nil {
+	minified := len(plain) > oneLine && !strings.Contains(plain, "\n")
+	if minified && depth <= maxJSONDepth && json.Indent(&indented, []byte(plain), "", " ") == nil {
 		plain = indented.String()
 	}
 	p := parseText(plain)
 	p.format = JSON
+	l := listingOf(root)
+	if p.Tables = l.tables; len(l.tables) == 0 {
+		return p
+	}
+	total, next, more, silent := l.paging()
+	p.Tables[0].Total, p.Tables[0].More, p.Next = total, more, resolveAgainst(options.URL, next)
+	// A file is all there is. An API's answer may be a first page that does not say so.
+	if silent && strings.Contains(extension(options.Name), "json") && !asksForSome(options.URL) {
+		for i, t := range p.Tables {
+			p.Tables[i].Total = len(t.Rows)
+		}
+	}
 	return p
 }
 
@@ -34,7 +57,7 @@ func unescapeJSON(text string) (plain string, deepest int) {
 	for i := 0; i < len(text); i++ {
 		switch c := text[i]; {
 		case c == '\\' && i+1 < len(text):
-			if r, _, _, err := strconv.UnquoteChar(text[i:], '"'); err == nil && text[i+1] == 'u' && r != '"' && r != '\\' && strconv.IsPrint(r) {
+			if r, _, _, err := strconv.UnquoteChar(text[i:], '"'); err == nil && text[i+1] == 'u' && needsNoEscape(r) {
 				out.WriteRune(r)
 				i += len("u0000")
 				continue
@@ -53,3 +76,5 @@ func unescapeJSON(text string) (plain string, deepest int) {
 	}
 	return out.String(), deepest
 }
+
+func needsNoEscape(r rune) bool { return r != '"' && r != '\\' && strconv.IsPrint(r) }

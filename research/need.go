@@ -74,7 +74,7 @@ func needOf(got *reading, savedLogins bool) need {
 	switch {
 	case visible == 0, visible < noText && (s.EmptyMount || s.NeedsScript || s.Loading):
 		return shell
-	case s.Streamed,
+	case s.Streamed, s.Component,
 		s.EmptyMount && main < shortText,
 		(s.Loading || unbound) && main < shortText,
 		s.NeedsScript && main < scantText:
@@ -94,4 +94,12 @@ func hasFrames(markup []byte) bool {
 func hasArrived(page *content.Page) bool {
 	s := page.Signals
 	return amount(page.Visible) > 0 && (!s.Loading && !s.EmptyMount || amount(page.Text) >= scantText)
+}
+
+// unstartedCounter warns of a figure that reads 0 until it is scrolled to.
+func unstartedCounter(got *reading) string {
+	if !got.Signals.Counter || got.mode == Static && got.Signals.Scripts == 0 {
+		return ""
+	}
+	return "a figure that reads 0 counts up once it is seen: navigate, scroll to it, then read with no url"
 }

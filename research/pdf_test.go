@@ -57,12 +57,12 @@ func TestPDFText(t *testing.T) {
 				"tables printed by the harbour office for each of the coming years.\nSecond heading"},
 		"exponents": {pdftest.File("BT /F 12 Tf 72 720 Td (In 2019-2020 about 10) Tj /F 8 Tf 4 Ts (3) Tj /F 12 Tf 0 Ts ( tonnes) Tj ET"),
 			"In 2019-2020 about 10^3 tonnes"},
-		"fields": {pdftest.Form([]string{
-			"/FT /Tx /T (n) /V (Ada) /Rect [130 717 250 730]",
-			"/FT /Tx /T (pin) /Ff 8192 /V (4711) /Rect [130 703 250 715]",
-			"/FT /Tx /T (trap) /F 2 /V (unseen) /Rect [130 600 250 615]",
-			"/FT /Tx /T (City) /V (Leeds) /Rect [130 300 250 315]",
-		}, pdftest.Lines("Name:", "Secret:")), "Name: Ada\nSecret:\nCity: Leeds"},
+		"fields": {pdftest.Options{Annotations: []string{
+			"/Subtype /Widget /FT /Tx /T (n) /V (Ada) /Rect [130 717 250 730]",
+			"/Subtype /Widget /FT /Tx /T (pin) /Ff 8192 /V (4711) /Rect [130 703 250 715]",
+			"/Subtype /Widget /FT /Tx /T (trap) /F 2 /V (unseen) /Rect [130 600 250 615]",
+			"/Subtype /Widget /FT /Tx /T (City) /V (Leeds) /Rect [130 300 250 315]",
+		}}.File(pdftest.Lines("Name:", "Secret:")), "Name: Ada\nSecret:\nCity: Leeds"},
 	} {
 		page, _, err := research.Convert(t.Context(), c.file, research.ConvertOptions{})
 		if err != nil || page.Text != c.want {

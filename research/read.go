@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/readback-mcp/readback/research/internal/pdf"
 	"github.com/readback-mcp/readback/research/ledger"
 )
 
@@ -19,6 +20,8 @@ type visit struct {
 	unasked bool
 	// markup asks for HTML rather than Markdown, for its links and lists.
 	markup bool
+	// unparsed asks for the response's bytes alone.
+	unparsed bool
 	// within, if set, must hold for every URL on the way.
 	within func(*url.URL) bool
 	// from is the site of the page that linked here, if the agent did not name this one.
@@ -79,8 +82,9 @@ func (r *Reader) read(ctx context.Context, rawURL string, v visit) (*Document, e
 		wall, err = judge(u, got)
 	}
 	if err != nil {
+		_, pastEnd := errors.AsType[pdf.NoPageError](err)
 		err = public(address(u), err)
-		if !errors.Is(err, context.Canceled) && !errors.Is(err, errOutside) {
+		if !errors.Is(err, context.Canceled) && !errors.Is(err, errOutside) && !pastEnd {
 			r.options.Ledger.RecordGap(address(u), Reason(err))
 		}
 		return nil, err
@@ -186,7 +190,7 @@ func (r *Reader) record(got *reading, wall Wall) *Document {
 		page.Scripted = got.rendering.Evaluated || !strings.HasPrefix(got.url, "http")
 	}
 	doc := &Document{
-		Page: got.Page, Mode: got.mode, Format: got.format, Wall: wall, Partial: cmp.Or(got.partial, got.lacking),
+		Page: got.Page, Mode: got.mode, Format: got.format, Wall: wall, Partial: cmp.Or(got.partial, got.lacking, unstartedCounter(got)),
 		Injections: got.injections, HiddenInjections: got.hiddenInjections, public: got.public,
 	}
 	doc.Source, doc.Change = r.options.Ledger.Record(page)

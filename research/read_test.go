@@ -60,7 +60,7 @@ func TestFormats(t *testing.T) {
 	wantIn(t, s.mustRead("/api").Source.Text, "\n \"name\": \"Zürich \\u0022x\\u0022\",\n \"id\": 12345678901234567890,")
 	wantIn(t, s.mustRead("/untyped").Source.Title, "Sniffed")
 	s.wantGap("/logo", "not HTML, PDF or text (image)")
-	s.wantGap("/archive", "not HTML, PDF or text")
+	s.wantGap("/archive", "zip archive")
 	s.wantGap("/events", "endless")
 	s.wantGap("/blank", "empty page")
 	s.wantGap("/missing", "HTTP 404")

@@ -19,6 +19,7 @@ func (p *parsed) scrubbed(scrub func(string) string) *parsed {
 	for i := range page.Tables {
 		table := &page.Tables[i]
 		table.Caption, table.Headers, table.Rows = scrub(table.Caption), scrubRow(table.Headers, scrub), scrubRows(table.Rows, scrub)
+		table.Footer = scrubRows(table.Footer, scrub)
 	}
 	for i := range page.Lists {
 		list := &page.Lists[i]

@@ -84,6 +84,8 @@ type exchange struct {
 	*Reader
 	visit visit
 	trail *trail
+	// wanted is the pages to read, should the answer be a PDF.
+	wanted pageRange
 	// Of the latest hop:
 	host     string
 	known    *staticPage
@@ -98,7 +100,7 @@ func (r *Reader) get(ctx context.Context, u *url.URL, v visit, jar http.CookieJa
 		accept = acceptHTML
 	}
 	for attempt := 0; ; attempt++ {
-		x := &exchange{Reader: r, visit: v, trail: way}
+		x := &exchange{Reader: r, visit: v, trail: way, wanted: pagesIn(u)}
 		resp, err := fetch.Get(ctx, r.options.Transport, fetch.Request{
 			URL: u.String(), Header: http.Header{"User-Agent": {r.UserAgent()}, "Accept": {accept}},
 			Jar: jar, MaxBytes: content.MaxBytes, Prepare: x.prepare, Accept: readable,
@@ -161,14 +163,21 @@ func (x *exchange) prepare(req *http.Request) error {
 // page parses resp, unless it says or shows that nothing has changed.
 func (x *exchange) page(ctx context.Context, resp *fetch.Response) (*staticPage, error) {
 	if x.known != nil && resp.Status == http.StatusNotModified {
-		return x.known, nil
+		resp = x.known.response
 	}
 	page := &staticPage{response: resp, variant: x.variant}
+	if x.visit.unparsed {
+		page.parsed = &parsed{Page: &content.Page{}}
+		return page, nil
+	}
 	kind := resp.Header.Get("Content-Type")
 	if x.known != nil && bytes.Equal(resp.Body, x.known.response.Body) && kind == x.known.response.Header.Get("Content-Type") {
-		page.parsed, resp.Body = x.known.parsed, x.known.response.Body
-	} else {
-		p, err := parse(ctx, resp.Body, ConvertOptions{Name: resp.URL.Path, ContentType: kind, URL: address(resp.URL), CacheDir: x.options.CacheDir})
+		same := *resp
+		same.Body = x.known.response.Body
+		page.parsed, page.response, x.wanted.earlier = x.known.parsed, &same, x.known.pdf
+	}
+	if page.parsed == nil || x.wanted.isLacking() {
+		p, err := parse(ctx, resp.Body, ConvertOptions{Name: resp.URL.Path, ContentType: kind, URL: address(resp.URL), CacheDir: x.options.CacheDir}, x.wanted)
 		if err != nil && resp.Status < http.StatusMultipleChoices {
 			return nil, err
 		}

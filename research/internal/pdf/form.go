@@ -1,16 +1,20 @@
 package pdf
 
 import (
+	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/klippa-app/go-pdfium/enums"
 	"github.com/klippa-app/go-pdfium/references"
 	"github.com/klippa-app/go-pdfium/requests"
 	"github.com/klippa-app/go-pdfium/structs"
+
+	"github.com/readback-mcp/readback/research/internal/pdf/layout"
 )
 
 const (
-	maxFields = 1000 // of one page
+	maxAnnotations = 1000 // of one page
 	// How far from a field its label may stand, in points.
 	labelReach = 120
 	tickReach  = 20
@@ -45,29 +49,66 @@ func (f *file) openForm() (done func()) {
 	}
 }
 
-// fieldValues places each filled field of a page beside its label, by text
-// index. One without a label goes to the page's end, under its own name.
-func (f file) fieldValues(page requests.Page, text references.FPDF_TEXTPAGE) (before map[int]string, atEnd string) {
-	count, err := f.FPDFPage_GetAnnotCount(&requests.FPDFPage_GetAnnotCount{Page: page})
-	if f.form == "" || err != nil {
-		return nil, ""
-	}
-	before = map[int]string{}
-	for i := range min(count.Count, maxFields) {
-		got, err := f.FPDFPage_GetAnnot(&requests.FPDFPage_GetAnnot{Page: page, Index: i})
+// annotate adds each filled field beside its label, or else at the page's end
+// under its own name. It also returns the rules by which notes strike text out.
+func (s sheet) annotate(words []layout.Word) (_ []layout.Word, strikes []layout.Box) {
+	count, err := s.FPDFPage_GetAnnotCount(&requests.FPDFPage_GetAnnotCount{Page: s.handle})
+	for i := 0; err == nil && i < min(count.Count, maxAnnotations); i++ {
+		got, err := s.FPDFPage_GetAnnot(&requests.FPDFPage_GetAnnot{Page: s.handle, Index: i})
 		if err != nil {
 			continue
 		}
-		if value := f.value(got.Annotation); value != "" {
-			if at, ok := f.besideLabel(text, got.Annotation, value == tick); ok {
-				before[at] += " " + value + " "
-			} else if name, err := f.FPDFAnnot_GetFormFieldName(&requests.FPDFAnnot_GetFormFieldName{FormHandle: f.form, Annotation: got.Annotation}); err == nil {
-				atEnd += "\n" + name.FormFieldName + ": " + value
-			}
+		kind, err := s.FPDFAnnot_GetSubtype(&requests.FPDFAnnot_GetSubtype{Annotation: got.Annotation})
+		switch {
+		case err != nil:
+		case kind.Subtype == enums.FPDF_ANNOT_SUBTYPE_STRIKEOUT:
+			strikes = append(strikes, s.strikes(got.Annotation)...)
+		case kind.Subtype == enums.FPDF_ANNOT_SUBTYPE_WIDGET && s.form != "":
+			words = s.withField(words, got.Annotation)
 		}
-		_, _ = f.FPDFPage_CloseAnnot(&requests.FPDFPage_CloseAnnot{Annotation: got.Annotation})
+		_, _ = s.FPDFPage_CloseAnnot(&requests.FPDFPage_CloseAnnot{Annotation: got.Annotation})
 	}
-	return before, atEnd
+	return words, strikes
+}
+
+func (s sheet) strikes(note references.FPDF_ANNOTATION) (rules []layout.Box) {
+	for i := range uint64(maxAnnotations) {
+		got, err := s.FPDFAnnot_GetAttachmentPoints(&requests.FPDFAnnot_GetAttachmentPoints{Annotation: note, Index: i})
+		if err != nil {
+			break
+		}
+		q := got.QuadPoints
+		line := s.upright(structs.FPDF_FS_RECTF{Left: min(q.X1, q.X3), Right: max(q.X2, q.X4), Top: q.Y1, Bottom: q.Y3})
+		line.Top += line.Height() / 2
+		line.Bottom = line.Top
+		rules = append(rules, line)
+	}
+	return rules
+}
+
+func (s sheet) withField(words []layout.Word, field references.FPDF_ANNOTATION) []layout.Word {
+	value := s.value(field)
+	rect, errRect := s.FPDFAnnot_GetRect(&requests.FPDFAnnot_GetRect{Annotation: field})
+	name, errName := s.FPDFAnnot_GetFormFieldName(&requests.FPDFAnnot_GetFormFieldName{FormHandle: s.form, Annotation: field})
+	if value == "" || errRect != nil || errName != nil {
+		return words
+	}
+	w := layout.Word{Box: s.upright(rect.Rect), Text: value, Glyphs: utf8.RuneCountInString(value)}
+	at := labelOf(words, w)
+	if at < 0 {
+		w.Text, w.Break = name.FormFieldName+": "+value, true
+		return append(words, w)
+	}
+	// The value is set close to its label, so that the two are read as one phrase.
+	label := words[at]
+	if label.Left > w.Left {
+		w.Box, w.Break, words[at].Break = label.Box, label.Break, false
+		w.Right = w.Left
+		return slices.Insert(words, at, w)
+	}
+	w.Box = label.Box
+	w.Left = w.Right
+	return slices.Insert(words, at+1, w)
 }
 
 // value is what a person sees in a field.
@@ -97,34 +138,17 @@ func (f file) value(field references.FPDF_ANNOTATION) string {
 	return ""
 }
 
-// besideLabel returns the text index of the gap between a field and the
-// nearest word on its line: one to its left, or for a tick on either side.
-func (f file) besideLabel(text references.FPDF_TEXTPAGE, field references.FPDF_ANNOTATION, isTick bool) (int, bool) {
-	got, err := f.FPDFAnnot_GetRect(&requests.FPDFAnnot_GetRect{Annotation: field})
-	if err != nil {
-		return 0, false
+// labelOf returns the index of the nearest word on a field's line: one to its left, or for a tick on either side. Without one it is -1.
+func labelOf(words []layout.Word, field layout.Word) int {
+	best, reach := -1, float64(labelReach)
+	if field.Text == tick {
+		reach = tickReach
 	}
-	x, reach := float64(got.Rect.Left), float64(labelReach)
-	if isTick {
-		x, reach = float64(got.Rect.Left+got.Rect.Right)/2, tickReach
+	for i, w := range words {
+		onLine := w.Bottom > field.Top+min(field.Height(), w.Height())/2 && w.Top < field.Bottom-min(field.Height(), w.Height())/2
+		if gap := w.Gap(field.Box); onLine && gap < reach && (w.Left < field.Left || field.Text == tick) {
+			best, reach = i, gap
+		}
 	}
-	// The tolerance spans both sides of the point.
-	near, err := f.FPDFText_GetCharIndexAtPos(&requests.FPDFText_GetCharIndexAtPos{
-		TextPage: text, X: x, Y: float64(got.Rect.Top+got.Rect.Bottom) / 2, XTolerance: 2 * reach, YTolerance: 4,
-	})
-	if err != nil || near.CharIndex < 0 {
-		return 0, false
-	}
-	box, err := f.FPDFText_GetCharBox(&requests.FPDFText_GetCharBox{TextPage: text, Index: near.CharIndex})
-	if err != nil || box.Left > x && !isTick {
-		return 0, false
-	}
-	at, err := f.FPDFText_GetTextIndexFromCharIndex(&requests.FPDFText_GetTextIndexFromCharIndex{TextPage: text, NCharIndex: near.CharIndex})
-	if err != nil {
-		return 0, false
-	}
-	if box.Left > x {
-		return at.TextIndex, true
-	}
-	return at.TextIndex + 1, true
+	return best
 }

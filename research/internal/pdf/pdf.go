@@ -9,20 +9,22 @@ import (
 	"time"
 
 	"github.com/klippa-app/go-pdfium"
-	"github.com/klippa-app/go-pdfium/enums"
 	pdfiumerrors "github.com/klippa-app/go-pdfium/errors"
 	"github.com/klippa-app/go-pdfium/references"
 	"github.com/klippa-app/go-pdfium/requests"
+
+	"github.com/readback-mcp/readback/research/internal/pdf/layout"
 )
 
 const (
-	maxPages     = 2000
-	maxTextBytes = 32 << 20
+	// MaxPages is the most pages that one call reads.
+	MaxPages = 2000
+	// A file of at most shortFile pages is read whole, whatever range is asked for.
+	shortFile = 200
+	maxWords  = 4 << 20
 	// No page is begun after softLimit, and the sandbox is ended at hardLimit.
 	softLimit = 20 * time.Second
 	hardLimit = 30 * time.Second
-	// A page with a picture and less text than this (a stamp, a page number) is a scan.
-	scanText = 16
 )
 
 // Why a PDF cannot be read.
@@ -32,19 +34,81 @@ var (
 	ErrSlow      = fmt.Errorf("a PDF that takes over %s to read", hardLimit)
 )
 
-// Document is the text of a PDF.
+// NoPageError is a page past the end of a file.
+type NoPageError struct{ Total int }
+
+func (e NoPageError) Error() string { return fmt.Sprintf("the PDF ends at page %d", e.Total) }
+
+// Document is what has been read of a PDF.
 type Document struct {
-	Title  string
-	Pages  []string // paragraphs on a line each; may stop short of Total at a limit
-	Total  int
-	Unread []int // numbers of the pages that are pictures or are damaged
+	Title string
+	// Pages has an entry for every page of the file, nil until it is read.
+	Pages     []*Page
+	Bookmarks []Bookmark
 }
 
-// Read extracts the text of data. cacheDir, if given, keeps the compiled engine between runs.
-func Read(ctx context.Context, data []byte, cacheDir string) (*Document, error) {
+// A Page is what a reader sees on one page.
+type Page struct {
+	Blocks []layout.Block
+	// Hidden holds the passages that are in the file but not on the page.
+	Hidden []string
+	// Textless is set for a picture, a damaged page, and glyphs that stand for no known characters.
+	Textless bool
+
+	words int
+}
+
+// Read reads the pages from first to last, counted from 1, as far as the limits
+// allow. earlier, if not nil, is a reading of the same file whose pages are
+// kept. cacheDir, if given, keeps the compiled engine between runs.
+func Read(ctx context.Context, data []byte, first, last int, earlier *Document, cacheDir string) (doc *Document, err error) {
+	err = open(ctx, data, first, cacheDir, func(ctx context.Context, f file) error {
+		doc = &Document{Pages: make([]*Page, f.total), Bookmarks: f.bookmarks()}
+		if earlier != nil {
+			copy(doc.Pages, earlier.Pages)
+		}
+		if title, err := f.FPDF_GetMetaText(&requests.FPDF_GetMetaText{Document: f.document, Tag: "Title"}); err == nil {
+			doc.Title = strings.TrimSpace(title.Value)
+		}
+		defer f.openForm()()
+		ctx, cancel := context.WithTimeout(ctx, softLimit)
+		defer cancel()
+		fresh := f.readPages(ctx, doc.Pages[:min(last, f.total, first-1+MaxPages)], first-1)
+		if f.total <= shortFile {
+			fresh = append(fresh, f.readPages(ctx, doc.Pages, 0)...)
+		}
+		layout.MendHyphens(fresh)
+		return nil
+	})
+	return doc, err
+}
+
+func (f file) readPages(ctx context.Context, pages []*Page, from int) (fresh [][]layout.Block) {
+	for i, words := from, 0; i < len(pages) && words < maxWords && ctx.Err() == nil; i++ {
+		if pages[i] != nil {
+			continue
+		}
+		page, err := f.page(i)
+		if err != nil {
+			page = &Page{Textless: true}
+		}
+		pages[i], fresh, words = page, append(fresh, page.Blocks), words+page.words
+	}
+	return fresh
+}
+
+type file struct {
+	pdfium.Pdfium
+	document references.FPDF_DOCUMENT
+	total    int
+	form     references.FPDF_FORMHANDLE
+}
+
+// open calls use with data in a sandbox of its own, if it has the page of that number.
+func open(ctx context.Context, data []byte, page int, cacheDir string, use func(context.Context, file) error) error {
 	sandbox, err := instance(ctx, cacheDir)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, hardLimit, ErrSlow)
 	defer cancel()
@@ -53,97 +117,32 @@ func Read(ctx context.Context, data []byte, cacheDir string) (*Document, error) 
 	defer end()
 	defer context.AfterFunc(ctx, end)()
 
-	doc, err := read(ctx, sandbox, data)
+	f, err := load(sandbox, data)
+	if err == nil && page > f.total {
+		return NoPageError{f.total}
+	}
+	if err == nil {
+		err = use(ctx, f)
+	}
 	switch {
 	case ctx.Err() != nil:
-		return nil, context.Cause(ctx)
+		return context.Cause(ctx)
 	case errors.Is(err, pdfiumerrors.ErrPassword), errors.Is(err, pdfiumerrors.ErrSecurity):
-		return nil, ErrEncrypted
+		return ErrEncrypted
 	case err != nil:
-		return nil, ErrDamaged
+		return ErrDamaged
 	}
-	return doc, nil
+	return nil
 }
 
-func read(ctx context.Context, sandbox pdfium.Pdfium, data []byte) (*Document, error) {
+func load(sandbox pdfium.Pdfium, data []byte) (file, error) {
 	opened, err := sandbox.OpenDocument(&requests.OpenDocument{File: &data})
 	if err != nil {
-		return nil, err
+		return file{}, err
 	}
-	f := file{Pdfium: sandbox, document: opened.Document}
-	count, err := f.FPDF_GetPageCount(&requests.FPDF_GetPageCount{Document: f.document})
+	count, err := sandbox.FPDF_GetPageCount(&requests.FPDF_GetPageCount{Document: opened.Document})
 	if err != nil {
-		return nil, err
+		return file{}, err
 	}
-	doc := &Document{Total: count.PageCount}
-	if title, err := f.FPDF_GetMetaText(&requests.FPDF_GetMetaText{Document: f.document, Tag: "Title"}); err == nil {
-		doc.Title = strings.TrimSpace(title.Value)
-	}
-	defer f.openForm()()
-
-	start, size := time.Now(), 0
-	for i := 0; i < min(doc.Total, maxPages) && size < maxTextBytes && time.Since(start) < softLimit && ctx.Err() == nil; i++ {
-		text, scanned, err := f.page(i)
-		if scanned || err != nil {
-			doc.Unread = append(doc.Unread, i+1)
-		}
-		doc.Pages = append(doc.Pages, text)
-		size += len(text)
-	}
-	doc.Pages = reflow(doc.Pages)
-	return doc, nil
-}
-
-type file struct {
-	pdfium.Pdfium
-	document references.FPDF_DOCUMENT
-	form     references.FPDF_FORMHANDLE
-}
-
-func (f file) page(index int) (text string, scanned bool, err error) {
-	opened, err := f.FPDF_LoadPage(&requests.FPDF_LoadPage{Document: f.document, Index: index})
-	if err != nil {
-		return "", false, err
-	}
-	defer func() { _, _ = f.FPDF_ClosePage(&requests.FPDF_ClosePage{Page: opened.Page}) }()
-	page := requests.Page{ByReference: &opened.Page}
-	loaded, err := f.FPDFText_LoadPage(&requests.FPDFText_LoadPage{Page: page})
-	if err != nil {
-		return "", false, err
-	}
-	defer func() { _, _ = f.FPDFText_ClosePage(&requests.FPDFText_ClosePage{TextPage: loaded.TextPage}) }()
-	count, err := f.FPDFText_CountChars(&requests.FPDFText_CountChars{TextPage: loaded.TextPage})
-	if err != nil {
-		return "", false, err
-	}
-	if count.Count > 0 {
-		got, err := f.FPDFText_GetText(&requests.FPDFText_GetText{TextPage: loaded.TextPage, Count: count.Count})
-		if err != nil {
-			return "", false, err
-		}
-		text = got.Text
-	}
-	text = f.amend(page, loaded.TextPage, text)
-	return text, len(strings.TrimSpace(text)) < scanText && f.pictured(page, strings.TrimSpace(text) == ""), nil
-}
-
-// pictured reports whether a page holds an image or, if it has no text at
-// all, any drawing: letters may have been turned into outlines.
-func (f file) pictured(page requests.Page, textless bool) bool {
-	count, err := f.FPDFPage_CountObjects(&requests.FPDFPage_CountObjects{Page: page})
-	if err != nil {
-		return false
-	}
-	const probed = 20
-	for i := range min(count.Count, probed) {
-		object, err := f.FPDFPage_GetObject(&requests.FPDFPage_GetObject{Page: page, Index: i})
-		if err != nil {
-			continue
-		}
-		kind, err := f.FPDFPageObj_GetType(&requests.FPDFPageObj_GetType{PageObject: object.PageObject})
-		if err == nil && (kind.Type == enums.FPDF_PAGEOBJ_IMAGE || textless && kind.Type == enums.FPDF_PAGEOBJ_FORM) {
-			return true
-		}
-	}
-	return textless && count.Count > probed
+	return file{Pdfium: sandbox, document: opened.Document, total: count.PageCount}, nil
 }

@@ -1,0 +1,165 @@
+package pdf
+
+import (
+	"image"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/klippa-app/go-pdfium/enums"
+	"github.com/klippa-app/go-pdfium/references"
+	"github.com/klippa-app/go-pdfium/requests"
+
+	"github.com/readback-mcp/readback/research/internal/pdf/layout"
+)
+
+const (
+	// Of 255 shades of grey:
+	lightShade    = 225
+	leastContrast = 16
+	// smallestText is in points.
+	smallestText = 1.5
+	proofPixels  = 800
+)
+
+// A paint is how text is drawn. The zero value is any that shows on white paper.
+type paint struct {
+	none bool
+	// light is the shade of text that needs a darker ground.
+	light uint8
+}
+
+func (s sheet) paintOf(text references.FPDF_PAGEOBJECT) paint {
+	mode, err := s.FPDFTextObj_GetTextRenderMode(&requests.FPDFTextObj_GetTextRenderMode{PageObject: text})
+	if err != nil {
+		return paint{}
+	}
+	if mode.TextRenderMode == enums.FPDF_TEXTRENDERMODE_INVISIBLE {
+		return paint{none: true}
+	}
+	if mode.TextRenderMode != enums.FPDF_TEXTRENDERMODE_FILL {
+		return paint{light: 1} // an outline or a clip: only the rendered page can tell
+	}
+	fill, err := s.FPDFPageObj_GetFillColor(&requests.FPDFPageObj_GetFillColor{PageObject: text})
+	if err != nil {
+		return paint{}
+	}
+	c := fill.FillColor
+	if c.A < leastContrast {
+		return paint{none: true}
+	}
+	if shade := (30*c.R + 59*c.G + 11*c.B) / 100; shade >= lightShade {
+		return paint{light: uint8(shade)}
+	}
+	return paint{}
+}
+
+func (s sheet) paintAt(index int) paint {
+	got, err := s.FPDFText_GetTextObject(&requests.FPDFText_GetTextObject{TextPage: s.text, Index: index})
+	if err != nil {
+		return paint{}
+	}
+	return s.paintOf(got.TextObject)
+}
+
+// seen parts the words that a reader sees from the passages that they do not.
+// Where anything could hide a word, the page is rendered and its place looked at.
+func (s sheet) seen(all []word, d *drawing) (words []layout.Word, hidden []string) {
+	var p proof
+	if len(all) > 0 && (d.masked || len(d.faint) > 0) {
+		var done func()
+		p, done = s.proof()
+		defer done()
+	}
+	scanned := isRecognisedScan(all, d, s.bounds)
+	newLine, passage := false, []string(nil)
+	flush := func() {
+		if len(passage) > 0 {
+			hidden, passage = append(hidden, strings.Join(passage, " ")), nil
+		}
+	}
+	for _, w := range all {
+		legible := w.Overlaps(s.bounds) && max(w.Height(), w.Width()/float64(w.Glyphs)) >= smallestText
+		if newLine = newLine || w.Break; legible && (scanned || !w.paint.none) && p.shows(w) {
+			w.Break, newLine = newLine, false
+			words = append(words, w.Word)
+			flush()
+		} else if hasLetters(w.Text) {
+			passage = append(passage, w.Text)
+		}
+	}
+	flush()
+	return words, hidden
+}
+
+func hasLetters(text string) bool {
+	return strings.ContainsFunc(text, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
+}
+
+// isRecognisedScan reports a page that is a picture, with its text laid over it unpainted, as OCR leaves it.
+func isRecognisedScan(words []word, d *drawing, page layout.Box) bool {
+	covered, painted := 0.0, 0
+	for _, picture := range d.pictures {
+		covered += picture.Width() * picture.Height()
+	}
+	for _, w := range words {
+		if !w.paint.none {
+			painted++
+		}
+	}
+	return covered > page.Width()*page.Height()/2 && 5*painted < len(words)
+}
+
+// A proof is the page in grey. Without an image it has nothing against any word.
+type proof struct {
+	image *image.Gray
+	page  layout.Box
+}
+
+func (s sheet) proof() (p proof, done func()) {
+	if _, err := s.FPDFPage_SetRotation(&requests.FPDFPage_SetRotation{Page: s.handle, Rotate: enums.FPDF_PAGE_ROTATION(s.turns)}); err != nil {
+		return p, func() {}
+	}
+	got, err := s.RenderPageInPixels(&requests.RenderPageInPixels{
+		Page: s.handle, Width: proofPixels, Height: proofPixels, ImageFormat: requests.RenderImageFormatGrayscale,
+		RenderFlags: enums.FPDF_RENDER_FLAG_ANNOT | enums.FPDF_RENDER_FLAG_RENDER_LIMITEDIMAGECACHE,
+	})
+	if err != nil {
+		return p, func() {}
+	}
+	p.image, _ = got.Result.RenderedImage.(*image.Gray)
+	p.page = s.bounds
+	return p, got.Cleanup
+}
+
+// shows reports whether a word's place has any mark on it and, for a light word, a darker ground.
+func (p proof) shows(w word) bool {
+	if p.image == nil {
+		return true
+	}
+	box := w.Box
+	if hasLetters(w.Text) { // keep clear of the neighbours' ink
+		h, side := box.Height(), min(box.Height()/6, box.Width()/4)
+		box = layout.Box{Left: box.Left + side, Top: box.Top + h/4, Right: box.Right - side, Bottom: box.Bottom - h/4}
+	}
+	shades := p.shades(box)
+	if len(shades) < 4 {
+		return !w.paint.none && w.paint.light < lightShade // too small to judge at this scale
+	}
+	slices.Sort(shades)
+	ground := int(shades[len(shades)/2])
+	marked := shades[len(shades)-1]-shades[0] >= leastContrast
+	return marked && (w.paint.light < lightShade || max(ground-int(w.paint.light), int(w.paint.light)-ground) >= leastContrast)
+}
+
+func (p proof) shades(box layout.Box) (shades []uint8) {
+	scale := float64(p.image.Rect.Dx()) / p.page.Width()
+	area := image.Rect(
+		int((box.Left-p.page.Left)*scale), int((box.Top-p.page.Top)*scale),
+		int((box.Right-p.page.Left)*scale)+1, int((box.Bottom-p.page.Top)*scale)+1,
+	).Intersect(p.image.Rect)
+	for y := area.Min.Y; y < area.Max.Y; y++ {
+		shades = append(shades, p.image.Pix[p.image.PixOffset(area.Min.X, y):][:area.Dx()]...)
+	}
+	return shades
+}

@@ -1,0 +1,123 @@
+// Package sheet finds the tables in rows of cells, as CSV files and spreadsheets hold them.
+package sheet
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/readback-mcp/readback/extract/content"
+	"github.com/readback-mcp/readback/research/internal/compose"
+)
+
+// MaxCells bounds a file's rows times columns, empty cells included.
+const MaxCells = 5_000_000
+
+// ErrTooLarge means that there are more than [MaxCells].
+var ErrTooLarge = fmt.Errorf("a table of more than %d million cells", MaxCells/1_000_000)
+
+// Write adds rows, which may be ragged, to w as tables called name. Titles and
+// notes around them become paragraphs. hidden counts the rows that the sheet has
+// but does not show. Write changes rows.
+func Write(w *compose.Writer, name string, rows [][]string, hidden int) error {
+	width := 0
+	for _, row := range rows {
+		for i, cell := range row {
+			row[i] = strings.TrimSpace(cell)
+		}
+		width = max(width, len(row))
+	}
+	if len(rows)*width > MaxCells {
+		return ErrTooLarge
+	}
+	for _, part := range parts(rows) {
+		writePart(w, name, part, hidden)
+	}
+	return nil
+}
+
+func filled(row []string) (n int) {
+	for _, cell := range row {
+		if cell != "" {
+			n++
+		}
+	}
+	return n
+}
+
+// parts drops the empty rows, and starts a new table where names follow one and stand over figures.
+func parts(rows [][]string) (all [][][]string) {
+	var part [][]string
+	hasFigures := false
+	for i, row := range rows {
+		if filled(row) == 0 {
+			continue
+		}
+		afterGap := i > 0 && filled(rows[i-1]) == 0
+		if afterGap && hasFigures && i+1 < len(rows) && headsOtherColumns(row, rows[i+1], part[len(part)-1]) {
+			all, part, hasFigures = append(all, part), nil, false
+		}
+		part, hasFigures = append(part, row), hasFigures || slices.ContainsFunc(row, isFigure)
+	}
+	return append(all, part)
+}
+
+// headsOtherColumns reports whether row names the columns of next, which are not those of the row before.
+func headsOtherColumns(row, next, before []string) bool {
+	sameKinds := slices.EqualFunc(next, before, func(a, b string) bool { return isFigure(a) == isFigure(b) })
+	names := filled(row) > 1 && filled(row) >= filled(next) && !slices.ContainsFunc(row, isFigure)
+	return names && slices.ContainsFunc(next, isFigure) && !sameKinds
+}
+
+func isFigure(cell string) bool {
+	return strings.ContainsFunc(cell, unicode.IsDigit) && !strings.ContainsFunc(cell, unicode.IsLetter)
+}
+
+func writePart(w *compose.Writer, name string, rows [][]string, hidden int) {
+	start, end := bounds(rows)
+	for _, row := range rows[:start] {
+		w.Paragraph(strings.Join(row, " "))
+	}
+	if start == end {
+		return
+	}
+	t := content.Table{Caption: name, Rows: rectangle(rows[start:end])}
+	if header := t.Rows[0]; isHeader(header) {
+		// Files that were joined together repeat their header.
+		t.Headers, t.Rows = header, slices.DeleteFunc(t.Rows[1:], func(row []string) bool { return slices.Equal(row, header) })
+	}
+	if last := len(t.Rows) - 1; last > 0 && isTotal(t.Rows[last]) {
+		t.Rows, t.Footer = t.Rows[:last], [][]string{t.Rows[last]}
+	}
+	for _, row := range rows[end:] {
+		t.Footer = append(t.Footer, []string{strings.TrimSpace(strings.Join(row, " "))})
+	}
+	if t.Total = len(t.Rows) + hidden; len(t.Rows) == 0 {
+		w.Paragraph(strings.Join(t.Headers, " | "))
+		return
+	}
+	w.Table(t)
+}
+
+// rectangle pads rows to one length, without the columns that are empty throughout.
+func rectangle(rows [][]string) [][]string {
+	var used []bool
+	for _, row := range rows {
+		used = append(used, make([]bool, max(0, len(row)-len(used)))...)
+		for i, cell := range row {
+			used[i] = used[i] || cell != ""
+		}
+	}
+	out := make([][]string, len(rows))
+	for y, row := range rows {
+		row = append(row, make([]string, len(used)-len(row))...)
+		out[y] = row[:0]
+		for i, cell := range row {
+			if used[i] {
+				out[y] = append(out[y], cell)
+			}
+		}
+	}
+	return out
+}
