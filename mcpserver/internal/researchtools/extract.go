@@ -18,6 +18,7 @@ const (
 	defaultRows = 50
 	cellChars   = 300
 	shownSets   = 8
+	shownAside  = 3 // unclear cells, and rows of a footer
 )
 
 type extractRequest struct {
@@ -43,12 +44,15 @@ type extractResult struct {
 	// Repeats counts the rows left out because an earlier page had them.
 	Repeats int `json:"repeats,omitempty"`
 	// Incomparable counts the rows that a numeric condition could not judge.
-	Incomparable int        `json:"incomparable,omitempty"`
-	Next         int        `json:"next_offset,omitempty"`
-	NextPage     string     `json:"next_page,omitempty"`
-	Stopped      string     `json:"stopped,omitempty"`
-	Pages        []pageInfo `json:"pages"`
-	Others       []string   `json:"other_data,omitempty"`
+	Incomparable int `json:"incomparable,omitempty"`
+	// Unclear holds a few of their cells.
+	Unclear  []string   `json:"unclear,omitempty"`
+	Footer   [][]string `json:"footer,omitempty"`
+	Next     int        `json:"next_offset,omitempty"`
+	NextPage string     `json:"next_page,omitempty"`
+	Stopped  string     `json:"stopped,omitempty"`
+	Pages    []pageInfo `json:"pages"`
+	Others   []string   `json:"other_data,omitempty"`
 
 	filtered bool
 }
@@ -56,8 +60,8 @@ type extractResult struct {
 func extractTool(env *Env) tool.Tool {
 	return tool.Define(tool.Spec{
 		Name: "extract", Group: tool.Research, ReadOnly: true, Tab: tool.ReadsTab, Positional: []string{"url"},
-		Description: "Get a table or repeated items as rows, across pagination.",
-		Help: "COMPLETE means that the rows collected equal the total that the page states, or that pagination was followed from its first page to its last. " +
+		Description: "Get a table, repeated items, CSV, xlsx, JSON or a feed as rows, across pagination.",
+		Help: "COMPLETE means that the rows collected equal the total that the page states, that a file was read whole, or that pagination was followed from its first page to its last. " +
 			"PARTIAL means that there are more, and UNKNOWN that the page gives no way to tell. Filters apply after that count.",
 		Examples: []string{`{"url":"https://example.com/products","where":["price < 20"],"columns":["title","price"]}`},
 	}, env.extract)
@@ -100,7 +104,13 @@ func (env *Env) extract(ctx context.Context, call *tool.Call, req extractRequest
 		Coverage: c.Completion.Coverage, Seen: c.Completion.Seen, Total: c.Completion.Total,
 		Kind: c.Kind, Name: c.Name, Columns: f.project(c.Columns), Repeats: c.Repeats, NextPage: c.Next, Stopped: c.Stopped, filtered: len(req.Where) > 0,
 	}
-	result.Rows, result.Incomparable = f.apply(c.Rows)
+	result.Rows, result.Unclear = f.apply(c.Rows)
+	result.Incomparable = len(result.Unclear)
+	result.Unclear = slices.Compact(slices.DeleteFunc(result.Unclear, func(cell string) bool { return cell == "" }))
+	result.Unclear = result.Unclear[:min(len(result.Unclear), shownAside)]
+	if len(req.Where)+len(req.Columns) == 0 {
+		result.Footer = c.Footer[:min(len(c.Footer), shownAside)]
+	}
 	result.cut(req.Offset, cmp.Or(req.Limit, defaultRows))
 	for _, page := range c.Documents {
 		result.Pages = append(result.Pages, infoOf(page))
@@ -194,9 +204,17 @@ func (r *extractResult) Render(text *tool.Text) {
 		text.Line("%d of the %d match.", r.Matching, r.Seen)
 	}
 	if r.Incomparable > 0 {
-		text.Add(" %d with nothing to compare in that column were left out.", r.Incomparable)
+		text.Add(" Left out as unclear (no value, several, or another unit): %d", r.Incomparable)
+		for _, cell := range r.Unclear {
+			text.Add(", %s", tool.Clip(cell, 60))
+		}
+		text.Add(".")
 	}
-	text.Page(strings.Join(append(rowLines([][]string{r.Columns}), rowLines(r.Rows)...), "\n"))
+	lines := append(rowLines([][]string{r.Columns}), rowLines(r.Rows)...)
+	for _, line := range rowLines(r.Footer) {
+		lines = append(lines, "[footer] "+shorten(line, cellChars))
+	}
+	text.Page(strings.Join(lines, "\n"))
 	if r.Next > 0 {
 		text.Line("Shown %d of %d. Continue with offset %d, or narrow with where and columns.", len(r.Rows), r.Matching, r.Next)
 	}

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
-	"time"
+	"unicode"
 
+	"github.com/readback-mcp/readback/extract/value/words"
 	"github.com/readback-mcp/readback/mcpserver/internal/tool"
 )
 
@@ -25,13 +25,7 @@ type condition struct {
 	operator, value string
 }
 
-var (
-	operatorPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)!=|<=|>=|==|[=<>~]| (?:not )?contains `) })
-	// numberPattern takes a sign before or after a currency symbol, and a scale letter.
-	numberPattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`([-−–(]?)\p{Sc}? ?(\d+(?:[.,'’]\d+|[ \x{a0}\x{202f}]\d{3}\b)*|\.\d+)([eE][-+]?\d+\b)?([kKMB]\b|[万萬亿億])?(\)?)`)
-	})
-)
+var operatorPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)!=|<=|>=|==|[=<>~]| (?:not )?contains `) })
 
 func newFilter(names, where, columns []string) (*filter, error) {
 	f := new(filter)
@@ -69,7 +63,7 @@ func parseCondition(names []string, text string) (condition, error) {
 			continue
 		}
 		c := condition{column, strings.ToLower(strings.TrimSpace(text[at[0]:at[1]])), strings.Trim(text[at[1]:], ` "'`)}
-		if _, ok := magnitude(c.value, false); !ok && strings.ContainsAny(c.operator, "<>") {
+		if strings.ContainsAny(c.operator, "<>") && !newComparison(c.value, nil).isOrdered() {
 			return c, tool.Errorf("bad_argument", "Compare with a number or a date such as 2026-03-04", "%s cannot be ordered", c.value)
 		}
 		return c, nil
@@ -77,17 +71,15 @@ func parseCondition(names []string, text string) (condition, error) {
 	return condition{anyCell, "contains", text}, first
 }
 
-func fold(text string) string { return strings.ToLower(strings.Join(strings.Fields(text), " ")) }
-
 // columnOf finds the column with that name, or the only one that has it in its name.
 func columnOf(names []string, name string) (int, error) {
-	name = fold(strings.Trim(name, ` "'`))
+	name = words.Fold(strings.Trim(name, ` "'`))
 	var near []int
 	for i, have := range names {
-		if fold(have) == name {
+		if words.Fold(have) == name {
 			return i, nil
 		}
-		if name != "" && strings.Contains(fold(have), name) {
+		if name != "" && strings.Contains(words.Fold(have), name) {
 			near = append(near, i)
 		}
 	}
@@ -112,118 +104,65 @@ func (f *filter) project(row []string) []string {
 	return cells
 }
 
-// apply returns the rows that meet every condition, and counts those that
-// failed only for want of a number or date to compare.
-func (f *filter) apply(rows [][]string) (kept [][]string, incomparable int) {
-	commas := make([]bool, len(f.conditions))
+// apply returns the rows that meet every condition. Of each row that failed
+// only because a cell could not be compared, it returns that cell.
+func (f *filter) apply(rows [][]string) (kept [][]string, unclear []string) {
+	tests := make([]rowTest, len(f.conditions))
 	for i, c := range f.conditions {
-		commas[i] = c.column != anyCell && slices.ContainsFunc(rows, func(row []string) bool { return hasDecimalComma(row[c.column]) })
+		tests[i] = c.over(rows)
 	}
 	kept = [][]string{}
 	for _, row := range rows {
-		failed, doubtful := false, false
-		for i, c := range f.conditions {
-			holds, known := c.test(row, commas[i])
-			failed, doubtful = failed || known && !holds, doubtful || !known
+		failed, doubtful := false, -1
+		for i, test := range tests {
+			holds, known := test(row)
+			if failed = failed || known && !holds; !known {
+				doubtful = f.conditions[i].column
+			}
 		}
 		switch {
 		case failed:
-		case doubtful:
-			incomparable++
+		case doubtful >= 0:
+			unclear = append(unclear, row[doubtful])
 		default:
 			kept = append(kept, f.project(row))
 		}
 	}
-	return kept, incomparable
+	return kept, unclear
 }
 
-func (c condition) test(row []string, decimalComma bool) (holds, known bool) {
+type rowTest func(row []string) (holds, known bool)
+
+// over returns the condition's test for these rows, whose column shows how its numbers are written.
+func (c condition) over(rows [][]string) rowTest {
+	want := words.Fold(c.value)
+	contains := func(cell string) bool { return strings.Contains(words.Fold(cell), want) }
 	if c.column == anyCell {
-		return slices.ContainsFunc(row, func(cell string) bool { return strings.Contains(fold(cell), fold(c.value)) }), true
+		return func(row []string) (bool, bool) { return slices.ContainsFunc(row, contains), true }
 	}
-	cell := row[c.column]
-	switch c.operator {
-	case "contains", "~":
-		return strings.Contains(fold(cell), fold(c.value)), true
-	case "not contains":
-		return !strings.Contains(fold(cell), fold(c.value)), true
-	}
-	have, haveOK := magnitude(cell, decimalComma)
-	want, _ := magnitude(c.value, hasDecimalComma(c.value))
-	_, wantDate := date(c.value)
-	_, haveDate := date(cell)
-	haveOK = haveOK && haveDate == wantDate
-	switch c.operator {
-	case "<":
-		return have < want, haveOK
-	case "<=":
-		return have <= want, haveOK
-	case ">":
-		return have > want, haveOK
-	case ">=":
-		return have >= want, haveOK
-	}
-	// "20" equals "$20.00", but neither "Model 20" nor "20 to 30".
-	_, err := strconv.ParseFloat(c.value, 64)
-	at := numberPattern().FindAllStringIndex(cell, 2)
-	amount := err == nil && len(at) == 1 && at[0][0] == 0
-	equal := fold(cell) == fold(c.value) || haveOK && (amount || wantDate) && have == want
-	return equal == (c.operator != "!="), true
-}
-
-// hasDecimalComma reports whether text holds a number that can only be read with one.
-func hasDecimalComma(text string) bool {
-	m := numberPattern().FindStringSubmatch(text)
-	if m == nil {
-		return false
-	}
-	comma, point := strings.LastIndexByte(m[2], ','), strings.LastIndexByte(m[2], '.')
-	return comma > point && strings.Count(m[2], ",") == 1 && (point >= 0 || len(m[2])-comma != 4 || strings.HasPrefix(m[2], "0,")) ||
-		comma < 0 && strings.Count(m[2], ".") > 1
-}
-
-// magnitude is the date that text is, or else the first number in it.
-func magnitude(text string, decimalComma bool) (float64, bool) {
-	if day, ok := date(text); ok {
-		return float64(day.Unix()), true
-	}
-	// A price that is struck out is no longer the price.
-	if before, rest, ok := strings.Cut(text, "~~"); ok {
-		_, after, _ := strings.Cut(rest, "~~")
-		text = before + " " + after
-	}
-	m := numberPattern().FindStringSubmatch(text)
-	if m == nil {
-		return 0, false
-	}
-	digits := strings.Map(func(r rune) rune {
-		switch {
-		case r == ',' && decimalComma, r == '.' && !decimalComma:
-			return '.'
-		case r >= '0' && r <= '9':
-			return r
-		}
-		return -1
-	}, m[2])
-	n, err := strconv.ParseFloat(digits+m[3], 64)
-	n *= map[string]float64{"": 1, "k": 1e3, "K": 1e3, "M": 1e6, "B": 1e9, "万": 1e4, "萬": 1e4, "亿": 1e8, "億": 1e8}[m[4]]
-	// A hyphen after a letter belongs to a name, as in "A-12"; brackets negate only a whole cell.
-	if start := strings.HasPrefix(strings.TrimSpace(text), m[0]); m[1] == "−" || start && (m[1] == "-" || m[1] == "–" || m[1] == "(" && m[0] == strings.TrimSpace(text)) {
-		n = -n
-	}
-	return n, err == nil
-}
-
-// date reads the spellings of a day that cannot be mistaken for another.
-func date(text string) (time.Time, bool) {
-	text = strings.TrimSpace(text)
-	if len(text) > len(time.DateOnly) && text[4] == '-' {
-		text = text[:len(time.DateOnly)]
-	}
-	for _, layout := range []string{time.DateOnly, "2006/01/02", "Jan 2, 2006", "January 2, 2006", "2 Jan 2006", "2 January 2006", "2.1.2006"} {
-		if day, err := time.Parse(layout, text); err == nil {
-			return day, true
+	if c.operator == "~" || strings.HasSuffix(c.operator, "contains") {
+		return func(row []string) (bool, bool) {
+			return contains(row[c.column]) == (c.operator != "not contains"), true
 		}
 	}
-	return time.Time{}, false
+	cells := make([]string, len(rows))
+	for i, row := range rows {
+		cells[i] = row[c.column]
+	}
+	against := newComparison(c.value, cells)
+	if !strings.ContainsAny(c.operator, "<>") {
+		isNumber := isOneNumber(c.value, '.') && !strings.ContainsFunc(c.value, unicode.IsLetter)
+		return func(row []string) (bool, bool) {
+			cell := row[c.column]
+			byValue := against.day != "" || isNumber && isOneNumber(cell, against.mark)
+			equal := words.Fold(cell) == want || byValue && slices.Equal(against.signs(cell), []int{0})
+			return equal == (c.operator != "!="), true
+		}
+	}
+	meets := func(sign int) bool { return strings.Contains(c.operator, "<=>"[sign+1:sign+2]) }
+	return func(row []string) (bool, bool) {
+		signs := against.signs(row[c.column])
+		some, notAll := slices.ContainsFunc(signs, meets), slices.ContainsFunc(signs, func(sign int) bool { return !meets(sign) })
+		return some, some != notAll
+	}
 }

@@ -1,0 +1,134 @@
+package researchtools
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/readback-mcp/readback/extract/value"
+	"github.com/readback-mcp/readback/extract/value/words"
+)
+
+// A comparison orders the cells of one column against a condition's value.
+type comparison struct {
+	day    string // in ISO form, if the value is a date
+	number *value.Quantity
+	// mark is the column's decimal mark.
+	mark rune
+	// mixed is set if the value has no unit and the column has several, such as MB and GB.
+	mixed bool
+}
+
+func newComparison(want string, cells []string) comparison {
+	c := comparison{day: dayOf(want), mark: value.DecimalMark(cells...)}
+	numbers := value.Quantities(want, value.DecimalMark(want))
+	if c.day != "" || len(numbers) != 1 || isUnclearDate(want) {
+		return c
+	}
+	if _, ok := numbers[0].Float(); ok {
+		c.number = &numbers[0]
+	}
+	units := map[string]value.Unit{}
+	for _, cell := range cells {
+		for _, q := range c.amounts(cell) {
+			known, seen := units[q.Unit.Kind]
+			c.mixed = c.mixed || seen && known != q.Unit && numbers[0].Unit.Kind == ""
+			units[q.Unit.Kind] = q.Unit
+		}
+	}
+	return c
+}
+
+func (c comparison) isOrdered() bool { return c.day != "" || c.number != nil }
+
+// signs returns how each reading of cell stands to the value: -1, 0 or 1. There is none if it cannot be compared.
+func (c comparison) signs(cell string) (signs []int) {
+	day := dayOf(cell)
+	switch {
+	case c.day != "" && len(day) >= len(c.day):
+		return []int{cmp.Compare(day[:len(c.day)], c.day)}
+	case c.number == nil, c.mixed, day != "", isUnclearDate(cell):
+		return nil
+	}
+	for _, q := range c.amounts(cell) {
+		sign := -c.number.Compare(q)
+		if sign == 0 && !c.number.Equals(q) {
+			return nil
+		}
+		signs = append(signs, sign)
+	}
+	return signs
+}
+
+// amounts returns the numbers in a cell that could be what its column is about:
+// those in the value's unit, or else prices, or else all that are not an aside.
+func (c comparison) amounts(cell string) []value.Quantity {
+	// A price that is struck out is no longer the price.
+	if before, rest, ok := strings.Cut(cell, "~~"); ok {
+		_, after, _ := strings.Cut(rest, "~~")
+		cell = before + " " + after
+	}
+	cell = strings.TrimSpace(cell)
+	if outside := words.Unbracket(cell); strings.ContainsFunc(outside, unicode.IsDigit) {
+		cell = outside
+	} else if inside := strings.Trim(cell, "()"); len(inside) == len(cell)-2 && isOneNumber(inside, c.mark) {
+		cell = "-" + inside // as in accounts
+	}
+	all := slices.DeleteFunc(value.Quantities(cell, c.mark), func(q value.Quantity) bool {
+		_, ok := q.Float()
+		return !ok || q.Digits == "" || isDivisor(cell[:q.Start])
+	})
+	inUnit := func(q value.Quantity) bool {
+		return c.number != nil && c.number.Unit.Kind != "" && q.Unit.Kind == c.number.Unit.Kind
+	}
+	for _, wanted := range []func(value.Quantity) bool{inUnit, isMoney} {
+		if slices.ContainsFunc(all, wanted) {
+			return slices.DeleteFunc(all, func(q value.Quantity) bool { return !wanted(q) })
+		}
+	}
+	return all
+}
+
+func isMoney(q value.Quantity) bool {
+	return strings.ContainsFunc(q.Unit.Kind, func(r rune) bool { return unicode.Is(unicode.Sc, r) })
+}
+
+// isDivisor reports whether the number that comes after before is a scale or a base, as in "4 out of 5" and "$3 per 100 g".
+func isDivisor(before string) bool {
+	before = strings.ToLower(strings.TrimSpace(before))
+	return strings.ContainsFunc(before, unicode.IsDigit) &&
+		slices.ContainsFunc([]string{"/", " of", " per", " von", " sur"}, func(word string) bool { return strings.HasSuffix(before, word) })
+}
+
+// isOneNumber holds for "$20.00", but neither for "Model 20" nor for "20 to 30".
+func isOneNumber(text string, mark rune) bool {
+	numbers := value.Quantities(strings.TrimSpace(text), mark)
+	return len(numbers) == 1 && numbers[0].Start == 0
+}
+
+// dayOf returns the date that text is, in ISO form, or "" if it is none or reads two ways.
+func dayOf(text string) string {
+	text = strings.TrimSpace(text)
+	if len(text) > len(time.DateOnly) && text[4] == '-' {
+		text = text[:len(time.DateOnly)]
+	} else if day, _, ok := value.SplitMoment(text); ok {
+		text = day
+	}
+	if day, err := time.Parse("2.1.2006", text); err == nil { // with points, the day comes first everywhere
+		return day.Format(time.DateOnly)
+	}
+	if day, err := value.ParseDate(text); err == nil {
+		return day.String()
+	}
+	return ""
+}
+
+// isUnclearDate holds for one such as 03/04/2026, whose parts are no amounts.
+func isUnclearDate(text string) bool {
+	_, err := value.ParseDate(text)
+	_, ambiguous := errors.AsType[*value.AmbiguousError](err)
+	return ambiguous
+}
