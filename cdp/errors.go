@@ -7,7 +7,7 @@ var ErrClosed = errors.New("the connection to the browser is closed")
 
 // Error says why no browser could be found, launched or attached to.
 type Error struct {
-	// Code is no_chrome, launch_failed, profile_in_use or attach_failed.
+	// Code is no_chrome, launch_failed, profile_in_use, attach_failed or policy.
 	Code string
 	// Cause and Remedy are sentences without their final full stop.
 	Cause, Remedy string
