@@ -3,9 +3,7 @@
 package clients
 
 import (
-	"cmp"
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -20,8 +18,11 @@ type Server struct {
 	// Flags follow "serve", each as one word. An existing entry keeps its other
 	// flags, so that connecting again never drops a rule such as --allow-domain.
 	Flags []string
-	// Home, if set, is passed as READBACK_HOME: some clients hand on few variables.
-	Home string
+	// Env are variables to set, with no secret among them.
+	Env map[string]string
+	// The client is asked to pass on its own Live variables if it has a list for
+	// that, and its Needed ones in whatever way it has.
+	Live, Needed []string
 }
 
 // Client is one program that speaks MCP.
@@ -36,29 +37,12 @@ type Client struct {
 	typed bool
 	// Either its folder or its program shows that it is installed.
 	folder, program string
-}
-
-// All returns the known clients, with their files for the current user.
-func All() []Client {
-	home, _ := os.UserHomeDir() // without one the paths are relative, which Apply refuses
-	apps, _ := os.UserConfigDir()
-	in := func(c Client, folder, file string) Client {
-		c.folder, c.File = folder, filepath.Join(folder, file)
-		return c
-	}
-	claudeDir, codexDir := os.Getenv("CLAUDE_CONFIG_DIR"), os.Getenv("CODEX_HOME")
-	return []Client{
-		{
-			Name: "claude", Title: "Claude Code", section: "mcpServers", typed: true, program: "claude",
-			folder: cmp.Or(claudeDir, filepath.Join(home, ".claude")), File: filepath.Join(cmp.Or(claudeDir, home), ".claude.json"),
-		},
-		in(Client{Name: "claude-desktop", Title: "Claude Desktop", section: "mcpServers"}, filepath.Join(apps, "Claude"), "claude_desktop_config.json"),
-		in(Client{Name: "codex", Title: "Codex", section: "mcp_servers", program: "codex"}, cmp.Or(codexDir, filepath.Join(home, ".codex")), "config.toml"),
-		in(Client{Name: "cursor", Title: "Cursor", section: "mcpServers", program: "cursor"}, filepath.Join(home, ".cursor"), "mcp.json"),
-		in(Client{Name: "vscode", Title: "VS Code", section: "servers", typed: true, program: "code"}, filepath.Join(apps, "Code", "User"), "mcp.json"),
-		in(Client{Name: "gemini", Title: "Gemini CLI", section: "mcpServers", program: "gemini"}, filepath.Join(home, ".gemini"), "settings.json"),
-		{Name: "json", Title: "any other client", section: "mcpServers"},
-	}
+	// system is the folder of an administrator's rules.
+	system string
+	// A client passes on a variable of its own if the entry's key forwards lists
+	// it, or if a value refers to it in the format reference. It may have neither.
+	forwards, reference string
+	obstacles           func(c Client, command []string, dir string) []string
 }
 
 // Names returns the names of the known clients.
@@ -81,7 +65,7 @@ func Named(name string) (Client, error) {
 // Installed reports whether the client seems to be on this machine.
 func (c Client) Installed() bool {
 	for _, path := range []string{c.File, c.folder} {
-		if _, err := os.Stat(path); err == nil && filepath.IsAbs(path) {
+		if exists(path) && filepath.IsAbs(path) {
 			return true
 		}
 	}

@@ -124,7 +124,7 @@ func TestApplyKeepsLinkModeEncodingAndOlderBackups(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if _, err := target.Apply(Server{Command: "moved", Home: "/h"}); err != nil {
+	if _, err := target.Apply(Server{Command: "moved", Env: map[string]string{"READBACK_HOME": "/h"}}); err != nil {
 		t.Fatal(err)
 	}
 	text, err := codec.NewDecoder().String(read(t, linked))

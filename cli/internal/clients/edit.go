@@ -3,6 +3,7 @@ package clients
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -27,9 +28,13 @@ func (c Client) edit(text []byte, server Server) (edited []byte, kept []string, 
 	if entry["url"] != nil || entry["httpUrl"] != nil {
 		return nil, nil, fmt.Errorf("it already has a server named %q at a URL", serverName)
 	}
+	if len(server.Needed) > 0 && c.forwards == "" && c.reference == "" {
+		return nil, nil, fmt.Errorf("this client cannot pass on %s, and setup writes it to no file. "+
+			"Put it in Readback's config.toml, and run this without the variable", strings.Join(server.Needed, " or "))
+	}
 	old, _ := entry["args"].([]any)
 	args, kept := mergeArgs(old, server.Flags)
-	for _, change := range c.changes(args, server) {
+	for _, change := range c.changes(entry, args, server) {
 		path := append([]string{c.section, serverName}, change.path...)
 		if reflect.DeepEqual(lookup(want, path...), change.value) {
 			continue
@@ -75,14 +80,29 @@ func mergeArgs(old []any, flags []string) (args []any, kept []string) {
 	return args, kept
 }
 
-func (c Client) changes(args []any, server Server) []change {
+func (c Client) changes(entry map[string]any, args []any, server Server) []change {
 	var changes []change
 	if c.typed {
 		changes = append(changes, change{[]string{"type"}, "stdio"})
 	}
 	changes = append(changes, change{[]string{"command"}, server.Command}, change{[]string{"args"}, args})
-	if server.Home != "" {
-		changes = append(changes, change{[]string{"env", "READBACK_HOME"}, server.Home})
+	if c.forwards != "" {
+		names, _ := entry[c.forwards].([]any)
+		for _, name := range slices.Concat(server.Needed, server.Live) {
+			if !slices.Contains(texts(names), name) {
+				names = append(slices.Clip(names), name)
+			}
+		}
+		if names != nil {
+			changes = append(changes, change{[]string{c.forwards}, names})
+		}
+	} else {
+		for _, name := range server.Needed {
+			changes = append(changes, change{[]string{"env", name}, fmt.Sprintf(c.reference, name)})
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(server.Env)) {
+		changes = append(changes, change{[]string{"env", name}, server.Env[name]})
 	}
 	return changes
 }

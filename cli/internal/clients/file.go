@@ -43,7 +43,7 @@ func (c Client) apply(server Server) (Outcome, error) {
 		return Outcome{}, errors.New("it is a link to a file that does not exist")
 	}
 	before, err := os.ReadFile(path)
-	exists := err == nil
+	existed := err == nil
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return Outcome{}, err
 	}
@@ -53,7 +53,7 @@ func (c Client) apply(server Server) (Outcome, error) {
 	}
 
 	outcome := Outcome{Changed: true, Kept: kept}
-	if info, err := os.Stat(path); exists && err == nil {
+	if info, err := os.Stat(path); existed && err == nil {
 		if mode = info.Mode().Perm(); mode&0o200 == 0 {
 			return Outcome{}, errors.New("it is read-only")
 		}

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -62,6 +64,17 @@ func onlyPath(tree map[string]any) []string {
 	return nil
 }
 
+// inlineEnv starts variables that are written as the client's manual shows them.
+var inlineEnv = regexp.MustCompile(`^env\s*=\s*{`)
+
+func inlineTable(table map[string]any) string {
+	var pairs []string
+	for _, key := range slices.Sorted(maps.Keys(table)) {
+		pairs = append(pairs, inline(key)+" = "+inline(table[key]))
+	}
+	return "{ " + strings.Join(pairs, ", ") + " }"
+}
+
 func (f tomlFormat) set(text []byte, path []string, value any) ([]byte, error) {
 	parent := path[:len(path)-1]
 	assign := func(table []string) string { return strings.Join(path[len(table):], ".") + " = " + inline(value) }
@@ -72,8 +85,12 @@ func (f tomlFormat) set(text []byte, path []string, value any) ([]byte, error) {
 		if len(s.table) > len(parent) || !slices.Equal(s.table, path[:len(s.table)]) {
 			continue
 		}
+		start := s.end - len(bytes.TrimLeft(text[s.start:s.end], " \t"))
+		if env, ok := s.holds["env"].(map[string]any); ok && len(s.table) == len(parent)-1 && inlineEnv.Match(text[start:s.end]) {
+			env[path[len(parent)]] = value
+			return splice(text, start, f.valueEnd(text, s), "env = "+inlineTable(env)), nil
+		}
 		if lookup(s.holds, path[len(s.table):]...) != nil {
-			start := s.end - len(bytes.TrimLeft(text[s.start:s.end], " \t"))
 			return splice(text, start, f.valueEnd(text, s), assign(s.table)), nil
 		}
 		if len(s.table) == len(parent) || lookup(s.holds, parent[len(s.table):]...) != nil {

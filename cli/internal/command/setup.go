@@ -3,7 +3,6 @@ package command
 import (
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -21,7 +20,7 @@ func newSetup(app *app) *cobra.Command {
 		Use:   "setup " + strings.Join(clients.Names(), "|"),
 		Short: "Print the settings that connect a client, or write them with --apply",
 		Long: "Print the settings that connect a client, or write them with --apply, which keeps a backup and " +
-			"everything else in the file. Global flags given here are passed on to the server.",
+			"everything else in the file. Settings given here, as flags or as variables, are passed on to the server.",
 		Example:   "  readback setup claude --apply\n  readback setup cursor --apply --allow-domain example.com\n  readback setup vscode --apply --file .vscode/mcp.json",
 		ValidArgs: clients.Names(),
 	}
@@ -38,12 +37,15 @@ func newSetup(app *app) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		server, err := app.clientServer()
-		if err != nil {
+		if err := app.checkSettings(); err != nil {
 			return err
 		}
 		if *apply {
-			return connect(cmd.OutOrStdout(), client, server)
+			return app.connect(cmd, client)
+		}
+		server, err := app.serverFor(cmd, client)
+		if err != nil {
+			return err
 		}
 		block, err := client.Block(server)
 		if client.File != "" {
@@ -61,8 +63,7 @@ func newStart(app *app) *cobra.Command {
 		Short: "Connect every MCP client found on this machine",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			server, err := app.clientServer()
-			if err != nil {
+			if err := app.checkSettings(); err != nil {
 				return err
 			}
 			found := 0
@@ -70,7 +71,7 @@ func newStart(app *app) *cobra.Command {
 			for _, client := range clients.All() {
 				if client.Installed() {
 					found++
-					failures = append(failures, connect(cmd.OutOrStdout(), client, server))
+					failures = append(failures, app.connect(cmd, client))
 				}
 			}
 			if browser := doctor.Browser(app.config); browser.Status != doctor.Works {
@@ -84,11 +85,23 @@ func newStart(app *app) *cobra.Command {
 	}
 }
 
-func connect(out io.Writer, client clients.Client, server clients.Server) error {
-	outcome, err := client.Apply(server)
-	switch {
-	case err != nil:
+// connect says "connected" only if the client will load the entry, and the server start.
+func (a *app) connect(cmd *cobra.Command, client clients.Client) error {
+	server, err := a.serverFor(cmd, client)
+	if err != nil {
 		return err
+	}
+	outcome, err := client.Apply(server)
+	if err != nil {
+		return err
+	}
+	out, connection := cmd.OutOrStdout(), doctor.Compare(cmd.Context(), a.config, client)
+	switch {
+	case len(connection.Obstacles) > 0:
+		fmt.Fprintf(out, "%s: NOT LOADED, although the entry is in %s\n", client.Title, client.File)
+		err = errors.New(connection.Finding().Detail)
+	case cmd.Flags().Changed("file"):
+		fmt.Fprintf(out, "%s: the entry is in %s. Restart the client where it reads that file.\n", client.Title, client.File)
 	case !outcome.Changed:
 		fmt.Fprintf(out, "%s: already connected in %s\n", client.Title, client.File)
 	default:
@@ -97,28 +110,34 @@ func connect(out io.Writer, client clients.Client, server clients.Server) error 
 	if len(outcome.Kept) > 0 {
 		fmt.Fprintf(out, "  It keeps its %s. Edit the file to drop a flag.\n", strings.Join(outcome.Kept, ", "))
 	}
+	for _, difference := range connection.Differences {
+		fmt.Fprintf(out, "  Its server has %s\n", difference)
+	}
 	if outcome.Backup != "" {
 		fmt.Fprintf(out, "  The file as it was is at %s\n", outcome.Backup)
 	}
-	return nil
+	return err
 }
 
-// clientServer says how a client should start this program with these flags.
-func (a *app) clientServer() (clients.Server, error) {
-	// A flag that the server would refuse is better refused here.
-	if err := a.withHost(func(*mcpserver.Host) error { return nil }); err != nil {
-		return clients.Server{}, err
-	}
-	flags, err := a.config.Flags()
+// checkSettings refuses here what the server would refuse.
+func (a *app) checkSettings() error {
+	return a.withHost(func(*mcpserver.Host) error { return nil })
+}
+
+// serverFor says how a client should start this program with these settings.
+func (a *app) serverFor(cmd *cobra.Command, client clients.Client) (clients.Server, error) {
+	launch, err := a.config.LaunchFor(client.Name)
 	if err != nil {
 		return clients.Server{}, err
 	}
-	server := clients.Server{Flags: flags}
-	if os.Getenv("READBACK_HOME") != "" {
-		server.Home = a.config.Server.Home
+	if len(launch.Secrets) > 0 {
+		fmt.Fprintf(cmd.ErrOrStderr(), "Saved %s in %s, which only you can read.\n", strings.Join(launch.Secrets, ", "), launch.SavedIn)
 	}
-	server.Command, err = stablePath()
-	return server, err
+	if len(launch.Needed) > 0 {
+		fmt.Fprintf(cmd.ErrOrStderr(), "%s is saved nowhere: start %s with it set.\n", strings.Join(launch.Needed, ", "), client.Title)
+	}
+	command, err := stablePath()
+	return clients.Server{Command: command, Flags: launch.Flags, Env: launch.Env, Live: launch.Live, Needed: launch.Needed}, err
 }
 
 // stablePath is absolute, since desktop clients have a PATH of their own. It

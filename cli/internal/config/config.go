@@ -32,6 +32,7 @@ type Config struct {
 	File string
 
 	settings []*setting
+	warnings []string
 }
 
 // New returns the defaults, and adds a flag for each setting to flags.
@@ -56,6 +57,7 @@ func New(flags *pflag.FlagSet) *Config {
 // Load settles each setting, once the flags have been parsed. After an error, those
 // that could be read are set all the same.
 func (c *Config) Load() error {
+	savedErr := c.restoreVariables()
 	c.locate()
 	fileErr := c.readFile()
 	for _, s := range c.settings {
@@ -66,7 +68,7 @@ func (c *Config) Load() error {
 			s.values, s.source = s.flagged, fromFlag
 		}
 	}
-	return cmp.Or(fileErr, c.apply())
+	return cmp.Or(savedErr, fileErr, c.apply())
 }
 
 // locate finds the folders. With no home folder at all, as in some containers,

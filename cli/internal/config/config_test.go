@@ -96,8 +96,8 @@ func TestSecretsAreNotShown(t *testing.T) {
 			t.Errorf("%s shows %s", entry.Name, entry.Value)
 		}
 	}
-	if words, err := c.Flags(); err == nil {
-		t.Errorf("passed on %q", words)
+	if launch, err := c.LaunchFor("codex"); err == nil {
+		t.Errorf("passed on %+v", launch)
 	}
 }
 

@@ -43,8 +43,10 @@ type setting struct {
 	isList, isPath, isSecret bool
 	isWord                   func(value string) bool
 	sharing                  sharing
-	set                      func([]string) error
-	get                      func() []string
+	// See [setting.doorOrShell] and [setting.neverSaved].
+	notForStdio, isNeverSaved bool
+	set                       func([]string) error
+	get                       func() []string
 
 	defaults []string
 	flagged  []string
@@ -160,6 +162,12 @@ func (s setting) pathUnless(isWord func(value string) bool) setting {
 
 // secret keeps the setting's value out of all output.
 func (s setting) secret() setting { s.isSecret = true; return s }
+
+// neverSaved marks a secret that setup copies to no file.
+func (s setting) neverSaved() setting { s.isNeverSaved = true; return s }
+
+// doorOrShell marks a setting that means nothing to a server which a client starts.
+func (s setting) doorOrShell() setting { s.notForStdio = true; return s }
 
 func (s setting) shared(how sharing) setting { s.sharing = how; return s }
 

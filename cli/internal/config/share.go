@@ -54,24 +54,3 @@ func (c *Config) Admit(given Values) error {
 
 // IsGiven reports whether the user gave the named setting, in any way.
 func (c *Config) IsGiven(name string) bool { return c.find(name).source != fromDefault }
-
-// Flags returns the settings given on the command line, as words for another.
-func (c *Config) Flags() ([]string, error) {
-	var words []string
-	for _, s := range c.settings {
-		if s.source != fromFlag {
-			continue
-		}
-		for _, value := range s.values {
-			if s.show([]string{value}) != value {
-				return nil, fmt.Errorf("--%s holds a secret, which would show in the process list. Put it in %s instead", s.name, c.File)
-			}
-			if word := "--" + s.name; s.bare != "" && value == s.bare {
-				words = append(words, word)
-			} else {
-				words = append(words, word+"="+value)
-			}
-		}
-	}
-	return words, nil
-}

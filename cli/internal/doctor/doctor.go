@@ -67,6 +67,11 @@ func Examine(ctx context.Context, c *config.Config, loadErr error, report func(F
 			}
 		}
 	}
+	if loadErr == nil {
+		for _, connection := range Connections(ctx, c) {
+			report(connection.Finding())
+		}
+	}
 	report(checkMemory(ctx, c.Server))
 	browser := Browser(c)
 	report(browser)
