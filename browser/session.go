@@ -15,9 +15,9 @@ import (
 // Saved is what carries a Browser's sign-ins and tabs over to another Chrome.
 // It lives in memory only.
 type Saved struct {
-	// Partial is true if something could not be saved: text entered in a page,
-	// a page that answered a POST, a download under way, or an IndexedDB database.
+	// Partial is true if something could not be saved, and Losses names each such thing.
 	Partial bool
+	Losses  []string
 
 	cookies []*proto.NetworkCookie
 	local   map[string]webStorage // by origin
@@ -57,19 +57,15 @@ func (b *Browser) Save(ctx context.Context) (*Saved, error) {
 			if err := t.main.Call(ctx, nil, "storageRead", &entry.session, "sessionStorage"); err != nil {
 				return nil, err
 			}
-			work, err := t.holdsWork(ctx)
-			if err != nil {
-				return nil, err
-			}
-			saved.Partial = saved.Partial || work
 		}
 		saved.tabs = append(saved.tabs, entry)
 	}
 	origins := locked(b, func() []string {
-		saved.Partial = saved.Partial || len(b.downloads) > 0 || len(b.origins) >= maxOrigins
-		return slices.Collect(maps.Keys(b.origins))
+		saved.loseIf(len(b.downloads) > 0, "a download under way")
+		saved.loseIf(len(b.origins) >= maxOrigins, "the storage of some of the many sites visited")
+		return slices.Sorted(maps.Keys(b.origins))
 	})
-	return saved, b.visitOrigins(ctx, origins, func(origin string, f *Frame) error {
+	err = b.visitOrigins(ctx, origins, func(origin string, f *Frame) error {
 		var items webStorage
 		var databases bool
 		if err := f.Call(ctx, nil, "storageRead", &items, "localStorage"); err != nil {
@@ -79,21 +75,13 @@ func (b *Browser) Save(ctx context.Context) (*Saved, error) {
 			saved.local[origin] = items
 		}
 		err := f.Call(ctx, nil, "storageHasDatabases", &databases)
-		saved.Partial = saved.Partial || databases
+		saved.loseIf(databases, "the database of "+origin+", which may hold a sign-in")
 		return err
 	})
-}
-
-// holdsWork reports whether opening the tab's address again would lose something.
-func (t *Tab) holdsWork(ctx context.Context) (bool, error) {
-	if locked(t.browser, func() bool { return t.main.doc.edited || t.main.loaded != nil && t.main.loaded.lastMethod != "GET" }) {
-		return true, nil
+	if err != nil {
+		return nil, err
 	}
-	_, answers, err := askFrames(ctx, t, func(ctx context.Context, f *Frame) (changed bool, err error) {
-		err = f.Call(ctx, nil, "storageFieldsChanged", &changed)
-		return changed, err
-	})
-	return slices.Contains(answers, true), err
+	return saved, saved.noteTabLosses(ctx)
 }
 
 // Restore brings back what was saved and opens the tabs again under their ids.

@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/http"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -28,6 +29,7 @@ type Proxy struct {
 	failures failures
 	origins  origins
 	signers  signers
+	probe    atomic.Pointer[Probe]
 }
 
 // Listen starts a proxy on a free port of 127.0.0.1.
@@ -98,7 +100,7 @@ func (p *Proxy) serve(conn net.Conn) {
 	client := &peer{conn, bufio.NewReader(conn)}
 	req, err := readRequest(client.reader)
 	switch {
-	case err != nil:
+	case err != nil, p.answerProbe(client, req):
 	case req.method == http.MethodConnect:
 		p.serveTunnel(client, req)
 	default:

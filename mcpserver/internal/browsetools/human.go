@@ -25,7 +25,8 @@ func (e *Env) waitForHuman() tool.Tool {
 	return tool.Define(tool.Spec{
 		Name: "wait_for_human", Group: tool.Browse, Tab: tool.WritesTab,
 		Description: "Show the tab in a window and wait while the user solves a CAPTCHA or signs in.",
-		Help: "Tell the user what to do first. A headless Chrome is reopened with a window, keeping sign-ins but not half-filled forms. " +
+		Help: "Tell the user what to do first. A headless Chrome is reopened with a window, keeping sign-ins. " +
+			"If that would lose something, such as a half-filled form, the first call only says so. " +
 			"Without text or url, the wait ends when the challenge is gone or, if there was none, when the address changes.",
 		Examples: []string{`{}`, `{"text":"Sign out"}`},
 	}, e.runHuman)
@@ -33,7 +34,8 @@ func (e *Env) waitForHuman() tool.Tool {
 
 func (e *Env) runHuman(ctx context.Context, call *tool.Call, req humanRequest) (r humanResult, err error) {
 	deadline := time.Now().Add(42 * time.Second) // reopening Chrome comes out of the call's time
-	if err := e.Tabs.Show(ctx, call.Note); err != nil {
+	stopped, err := e.Tabs.Show(ctx, call.Note)
+	if err != nil {
 		return r, err
 	}
 	tab, err := call.Tab(ctx)
@@ -61,10 +63,17 @@ func (e *Env) runHuman(ctx context.Context, call *tool.Call, req humanRequest) (
 		return r, err
 	}
 	defer end()
-	met, report, err := e.await(ctx, tab, min(seconds(cmp.Or(req.Seconds, 40)), time.Until(deadline)), done)
+	met := false
+	_, report, err := e.await(ctx, tab, min(seconds(cmp.Or(req.Seconds, 40)), time.Until(deadline)), func(ctx context.Context) (over bool, err error) {
+		met, err = done(ctx)
+		return met || stopped(), err
+	})
 	switch {
 	case err == nil && report.Closed:
 		return r, tool.Errorf("tab_closed", "Ask the user whether to go on", "the window was closed")
+	case err == nil && !met && stopped():
+		return r, tool.Refusal(tool.NeedsConfirmation, "The window does not show this: tell the user, then call wait_for_human again",
+			"the user has not finished, and a write from the window was stopped")
 	case err == nil && !met:
 		return r, tool.Errorf("timeout", "The window stays open: tell the user what to do there, and call wait_for_human again", "the user has not finished")
 	}

@@ -108,7 +108,9 @@ func (s *Set) ScrubKnown(text string) string { return masked(text, s.find(text, 
 
 // ScrubRequest is Scrub for a request's body, where a short or common secret is
 // masked as the value of any field.
-func (s *Set) ScrubRequest(text string) string { return s.tokens.mask(masked(text, s.find(text, true))) }
+func (s *Set) ScrubRequest(text string) string {
+	return s.tokens.mask(masked(text, s.find(text, true)))
+}
 
 func (s *Set) find(text string, request bool) [][2]int {
 	s.mu.RLock()

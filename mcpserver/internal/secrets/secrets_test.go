@@ -75,7 +75,7 @@ func TestScrub(t *testing.T) {
 		"on 2024-12-25, order 92024120":         "",
 		"xhunter2 hunter22 (Hunter2)":           "xhunter2 hunter22 ([secret])",
 		"Password: ask the admin":               "",
-		"role=admin pw=administer":       "",
+		"role=admin pw=administer":              "",
 		"?user%5Bp%5D=admin&password=password":  "?user%5Bp%5D=[secret]&password=[secret]",
 		`{"role":"admin","pwd": "admin"}`:       `{"role":"admin","pwd": "[secret]"}`,
 	} {

@@ -41,15 +41,16 @@ type Chrome struct {
 	proxy   *netguard.Proxy
 	process *cdp.Chrome
 
-	mu   sync.Mutex
-	sets map[*Set]bool // those with a browser context in the process
-	idle *time.Timer
+	mu     sync.Mutex
+	sets   map[*Set]*attendance // those with a browser context in the process; nil unless a person was called in
+	warned map[*Set][]string    // what each was told that a hand-over would lose
+	idle   *time.Timer
 }
 
 // NewChrome returns a Chrome that has not been started.
 func NewChrome(options Options) *Chrome {
 	options.IdleAfter = cmp.Or(options.IdleAfter, 10*time.Minute)
-	return &Chrome{options: options, turn: make(turn, 1), sets: map[*Set]bool{}}
+	return &Chrome{options: options, turn: make(turn, 1), sets: map[*Set]*attendance{}, warned: map[*Set][]string{}}
 }
 
 // get returns the running process for a set to use, starting it if there is none.

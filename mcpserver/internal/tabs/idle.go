@@ -13,13 +13,14 @@ const saveLimit = 30 * time.Second
 func (c *Chrome) join(s *Set) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.sets[s] = true
+	c.sets[s] = nil
 }
 
 func (c *Chrome) leave(s *Set) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	delete(c.sets, s)
+	delete(c.warned, s)
 }
 
 func (c *Chrome) users() (sets []*Set) {

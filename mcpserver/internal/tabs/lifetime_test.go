@@ -44,6 +44,11 @@ func TestIdleChromeStaysForWhatItCannotSave(t *testing.T) {
 	for _, work := range []func(){
 		func() { s.want("FILLED", "type", args{"target": "Name", "text": "Ada"}) },
 		func() { s.want("it is checked", "click", args{"target": "Agree"}) },
+		func() { s.want("Step 2", "click", args{"target": "Next"}) },
+		func() {
+			s.call("navigate", args{"url": "/bearer"})
+			s.call("wait_for", args{"text": "Signed in", "seconds": 40})
+		},
 		func() {
 			s.call("navigate", args{"url": "/database"})
 			s.call("wait_for", args{"text": "Stored", "seconds": 40})

@@ -147,7 +147,8 @@ func signInSite(t *testing.T) *fixtures.Server {
 	pages := testkit.Pages(map[string]string{
 		"/login":    `<script>localStorage.token = "local"; sessionStorage.token = "session"</script>Welcome`,
 		"/account":  `<script>document.write("storage: ", localStorage.token, " ", sessionStorage.token)</script>`,
-		"/form":     `<input aria-label=Name><label><input type=checkbox>Agree</label>`,
+		"/form":     `<input aria-label=Name><label><input type=checkbox>Agree</label><button onclick="this.textContent = 'Step 2'">Next</button>`,
+		"/bearer":   `<body><script>fetch("/form", {headers: {Authorization: "Bearer " + crypto.randomUUID()}}).then(() => document.body.append("Signed in"))</script>`,
 		"/database": `<body><script>indexedDB.open("auth").onsuccess = () => document.body.append("Stored")</script>`,
 	})
 	return testkit.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

@@ -2,6 +2,7 @@ package viewtools
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/readback-mcp/readback/browser"
 	"github.com/readback-mcp/readback/extract/value"
+	"github.com/readback-mcp/readback/research/netguard"
 )
 
 const (
@@ -134,9 +136,17 @@ func requestGroup(request browser.Request) logGroup {
 }
 
 func requestOutcome(request browser.Request) (outcome string, severity int) {
-	switch {
-	case request.Refused != nil:
+	// Chrome's own name for these failures tells only how the guard's proxy hung up.
+	if blocked, ok := errors.AsType[*netguard.Blocked](request.Refused); ok {
+		if len(request.Redirects) > 0 {
+			return "redirected to " + blocked.Target + " and blocked by the network guard", severityError
+		}
 		return "blocked by the network guard", severityError
+	}
+	if failed, ok := errors.AsType[*netguard.ConnError](request.Refused); ok {
+		return "failed (" + failed.Cause + ")", severityError
+	}
+	switch {
 	case strings.HasSuffix(request.URL, "/favicon.ico") && request.Status == 404: // Chrome's own request, not the page's
 		return "404", severityNoise
 	case request.Status >= 400:

@@ -2,6 +2,7 @@ package viewtools
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"net/http"
@@ -14,6 +15,7 @@ import (
 	"github.com/readback-mcp/readback/mcpserver/internal/originals"
 	"github.com/readback-mcp/readback/mcpserver/internal/secrets"
 	"github.com/readback-mcp/readback/mcpserver/internal/tool"
+	"github.com/readback-mcp/readback/research/netguard"
 )
 
 const (
@@ -63,8 +65,9 @@ func describeRequest(ctx context.Context, tab *browser.Tab, number int, store *o
 	if request.FinalURL != request.URL {
 		detail.FinalURL = mask(request.FinalURL)
 	}
-	if detail.Outcome, _ = requestOutcome(request); request.Refused != nil {
-		detail.Outcome += ": " + request.Refused.Error()
+	detail.Outcome, _ = requestOutcome(request)
+	if blocked, ok := errors.AsType[*netguard.Blocked](request.Refused); ok {
+		detail.Outcome += ": " + blocked.Error()
 	}
 	body := request.Body
 	if body == "" && !request.Pending && request.Status > 0 {

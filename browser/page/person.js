@@ -1,0 +1,7 @@
+// Runs by itself in a world of its own, and tells Go of input that no script can make.
+function personListen() {
+  const globals = /** @type {Record<string, any>} */ (globalThis);
+  for (const type of ["keydown", "pointerdown", "pointerup"]) {
+    addEventListener(type, (event) => event.isTrusted && globals.readbackPerson(""), true);
+  }
+}
