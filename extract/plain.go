@@ -13,7 +13,7 @@ type markupPatterns struct{ prefix, rule, tag *regexp.Regexp }
 var markup = sync.OnceValue(func() markupPatterns {
 	return markupPatterns{
 
-		prefix: regexp.MustCompile(`^\s*(?:(?:>|#{1,6}|[-*+](?: \[[ xX]\])?)(?:\s+|$))+`),
+		prefix: regexp.MustCompile(`^\s*(?:(?:>|#{1,6}|[-*+:](?: \[[ xX]\])?)(?:\s+|$))+`),
 		rule:   regexp.MustCompile(`^[\s|:]*-{3,}[\s|:-]*$`),
 		tag:    regexp.MustCompile(`^</?(?:br|b|i|u|em|strong|code|kbd|mark|span|sub|sup) ?/?>`),
 	}
@@ -47,7 +47,7 @@ func plain(markdown string) string {
 
 // plainLine strips one line. When that is the whole text, "> 5" is a comparison.
 func plainLine(line string, alone bool) string {
-	if strings.ContainsRune(" \t>#-*+", firstRune(line)) {
+	if strings.ContainsRune(" \t>#-*+:", firstRune(line)) {
 		marker := markup().prefix.FindString(line)
 		comparison := alone && strings.Contains(marker, ">") && unicode.IsDigit(firstRune(line[len(marker):]))
 		if !comparison {
@@ -88,7 +88,7 @@ func (s *stripper) step(i int) int {
 	rest := s.ahead(i)
 	switch c := rest[0]; c {
 	case '\\':
-		if len(rest) > 1 && strings.IndexByte("\\`*_{}[]()#+-.!|<>~$&=\"'", rest[1]) >= 0 {
+		if len(rest) > 1 && strings.IndexByte("\\`*_{}[]()#+-.:!|<>~$&=\"'", rest[1]) >= 0 {
 			s.out.WriteByte(rest[1])
 			return i + 2
 		}

@@ -19,6 +19,8 @@ func TestGeneratedDocumentation(t *testing.T) {
 		"terms that share a definition": {`<dl><dt>-a<dt>--all<dd><p>One.<pre>x</pre><dl><dt>in<dd>Two.</dl><dd>Three.<dt>bare<dd><dt>-b<dd>: Four.</dl><p>After.`,
 			"-a\n--all\n: One.\n\n  ´´´\n  x\n  ´´´\n\n  in\n  : Two.\n\n  Three.\n\nbare\n\n-b\n: \\: Four.\n\nAfter."},
 		"a wiki's indented reply": {`<p>Why?<dl><dd>Because.</dl>`, "Why?\n\nBecause."},
+		"DocBook's note":          {`<p>Before.<div class=note><h3>Note</h3><p>Mind.</div><p>After.`, "Before.\n\n**Note**\n\nMind.\n\nAfter."},
+		"a route":                 {`<p>See <a href="#/guide">the guide</a>, <a href="#!">this</a>.`, "See [the guide](https://site.example/docs/page#/guide), this."},
 		"Sphinx's equation":       {"<div class=math>\n<span class=eqno>(1)</span>\\[a &lt; b \\\\ c_{i} &gt; d\\]</div>", "$$a < b \\\\ c_{i} > d$$\n\n(1)"},
 		"comment in TeX":          {"<div class=math>\\[5\\% + b % the sum\n= c\\]</div>", `$$5\% + b = c$$`},
 		"Discourse":               {`<pre><code class=lang-auto>f</code></pre><p><span class=math>a_i</span></p><div class=math>\sum x</div>`, "´´´\nf\n´´´\n\n$a_i$\n\n$$\\sum x$$"},

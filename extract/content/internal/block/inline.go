@@ -49,14 +49,12 @@ func (s *splitter) inline(n *html.Node) {
 		s.codeSpan(n)
 	case atom.Sup, atom.Sub:
 		s.script(n)
-	case atom.Q, atom.Rt:
-		open, end := "“", "”"
-		if n.DataAtom == atom.Rt {
-			open, end = "(", ")"
-		}
-		s.line.write(open)
+	case atom.Q:
+		s.line.write("“")
 		s.children(n)
-		s.line.write(end)
+		s.line.write("”")
+	case atom.Rt:
+		s.reading(n)
 	case atom.Button:
 		s.box.Fields++
 		s.line.space()
@@ -66,6 +64,17 @@ func (s *splitter) inline(n *html.Node) {
 		s.line.space()
 	default:
 		s.children(n)
+	}
+}
+
+// reading sets a ruby annotation after its base in Markdown. The plain text has the base alone.
+func (s *splitter) reading(n *html.Node) {
+	if text := dom.Collapse(dom.Text(n)); text != "" {
+		base := len(s.line.text)
+		s.line.write("(" + text + ")")
+		if base > 0 {
+			s.line.cutText(base)
+		}
 	}
 }
 
@@ -96,7 +105,7 @@ func (s *splitter) anchor(n *html.Node) {
 		}
 	}
 	target := Link{Node: n}
-	if !strings.HasPrefix(href, "#") {
+	if !strings.HasPrefix(href, "#") || isRoute(href) {
 		target.URL = s.urls.Resolve(href)
 	}
 	if before := n.PrevSibling; before != nil && before.DataAtom == atom.A && dom.Attr(before, "href") != href {
@@ -107,6 +116,11 @@ func (s *splitter) anchor(n *html.Node) {
 	s.line.push(mark{style: link, link: target})
 	s.children(n)
 	s.page.Links[index].Text = s.line.pop()
+}
+
+// isRoute recognises a fragment that names another page of an application.
+func isRoute(href string) bool {
+	return strings.HasPrefix(href, "#/") || strings.HasPrefix(href, "#!") && href != "#!"
 }
 
 // isPermalink recognises the signs that link to a heading or back from a footnote.

@@ -198,6 +198,14 @@ func (l *line) write(text string) (wrote bool) {
 	return wrote
 }
 
+// cutText takes back the plain text from size on, and leaves the Markdown.
+func (l *line) cutText(size int) {
+	l.text = l.text[:size]
+	for i := range l.marks {
+		l.marks[i].start = min(l.marks[i].start, size)
+	}
+}
+
 // isInvisible covers controls, soft hyphens, zero-width spaces and the tag characters in which
 // text can be smuggled. Joiners stay: scripts and emoji need them.
 func isInvisible(r rune) bool {

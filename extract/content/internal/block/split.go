@@ -160,6 +160,13 @@ func (s *splitter) structure(n *html.Node) {
 	}
 }
 
+// titlesNotice recognises the heading of a note or a warning. That ends with its box, while a
+// heading in Markdown would claim the text after it too.
+func titlesNotice(heading *html.Node) bool {
+	box := heading.Parent
+	return box != nil && (dom.Attr(box, "role") == "note" || dom.HasClass(box, "admonition", "note", "tip", "important", "caution", "warning"))
+}
+
 func numberOr(text string, fallback int) int {
 	if n, err := strconv.Atoi(text); err == nil && n < 1e8 {
 		return n
@@ -203,6 +210,8 @@ func (s *splitter) flush() {
 	switch {
 	case b.Text == "":
 		b.Kind = Image
+	case b.Kind == Heading && titlesNotice(s.box.Node) && !strings.Contains(b.Markdown, "*"):
+		b.Level, b.Markdown = s.level, "**"+b.Markdown+"**"
 	case b.Kind == Heading:
 		b.Level = s.level
 		b.Markdown = strings.Repeat("#", s.level) + " " + b.Markdown
