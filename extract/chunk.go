@@ -64,13 +64,17 @@ func (c *chunker) add(b, next block) {
 	still := c.above.leave(c.markdown, b)
 	leavesEntry := slices.ContainsFunc(c.above[len(still):], func(s scope) bool { return s.apart || s.kind == heading })
 	apart := b.kind == term && c.standsApart(b, next, still)
-	if leavesEntry || apart || b.kind == heading {
+	signature := b.isSignature(c.markdown)
+	if leavesEntry || apart || signature || b.kind == heading {
 		c.flush()
 	}
 	c.above = still.enter(c.markdown, b)
 	size := c.measure(b.start, b.end)
-	if b.leads() && size <= chunkLimit && c.leadSize <= chunkLimit {
-		if c.above[len(c.above)-1].apart = apart; c.lead < 0 {
+	if apart {
+		c.above[len(c.above)-1].apart = true
+	}
+	if (b.leads() || signature) && max(size, c.leadSize) <= chunkLimit {
+		if c.lead < 0 {
 			c.lead = b.start
 		}
 		c.leadSize += size
@@ -102,7 +106,7 @@ func (c *chunker) add(b, next block) {
 func (c *chunker) standsApart(b, definition block, above trail) bool {
 	text := b.text(c.markdown)
 	switch {
-	case opensWithLink(text):
+	case pointsElsewhere(text):
 		return false
 	case strings.Contains(text, "`"), strings.HasPrefix(strings.TrimLeft(text, `*\`), "-"):
 		return true
@@ -142,11 +146,20 @@ func (c *chunker) cuts(b block, size int) (ends []int) {
 			end = at + cutBefore(c.markdown[at:b.end], limit-at)
 		}
 		if b.kind == table {
-			end = b.rowEnd(c.markdown, max(end, b.start+len(b.head)+2))
+			first := max(at, b.start+len(b.head)) + 2
+			if row := c.markdown[min(first, b.end):b.rowEnd(c.markdown, first)]; isEntryRow(row) {
+				end = first
+			}
+			end = b.rowEnd(c.markdown, max(end, first))
 		}
 		ends, at = append(ends, end), end
 	}
 	return ends
+}
+
+// isEntryRow recognises a row that describes a name at some length, as in a table of functions.
+func isEntryRow(row string) bool {
+	return len(row) > chunkScrap/2 && strings.HasPrefix(strings.TrimLeft(row, "| "), "`")
 }
 
 // rowEnd moves a cut in a table to the end of its row, unless the row is very long.

@@ -26,7 +26,7 @@ type Entry struct {
 // as in an index or a table of contents, opens none.
 func (c Chunk) Entries() (entries []Entry) {
 	add := func(kind EntryKind, label string, start, end int, before string) {
-		if start < c.Repeated || label == "" || opensWithLink(label) {
+		if start < c.Repeated || label == "" || pointsElsewhere(label) {
 			return
 		}
 		var lines []string
@@ -50,8 +50,10 @@ func (c Chunk) Entries() (entries []Entry) {
 				add(Row, firstCell(c.Text[start:end]), start, end, before)
 			}
 		case prose:
-			if kind, label := opening(text); !b.defines {
-				add(kind, label, b.start, len(c.Text), "")
+			if b.isSignature(c.Text) || !b.marked() && isAllCode(text) {
+				add(Term, text, b.start, len(c.Text), "")
+			} else if !b.defines {
+				add(Paragraph, opening(text), b.start, len(c.Text), "")
 			}
 		case code:
 		}
@@ -59,26 +61,79 @@ func (c Chunk) Entries() (entries []Entry) {
 	return entries
 }
 
-// firstCell returns the first line of a row's first cell.
-func firstCell(row string) string {
-	row = strings.TrimLeft(row, "| ")
-	cell, _, _ := strings.Cut(row, " |")
-	cell, _, _ = strings.Cut(cell, "<br>")
-	return cell
+// pointsElsewhere recognises a line of an index or of a table of contents: a link,
+// or plain words and then a link. A signature may link to its types.
+func pointsElsewhere(label string) bool {
+	return opensWithLink(label) || strings.Contains(label, ", [") && strings.Contains(label, "](") && !strings.Contains(label, "`")
 }
 
-// opening returns the code or bold text with which a paragraph opens. With nothing
-// after it, that is a term which has no definition of its own.
-func opening(text string) (EntryKind, string) {
-	label := ""
+// firstCell returns the first line of a row's first cell, and any further signatures below it.
+func firstCell(row string) string {
+	cell, _, _ := strings.Cut(strings.TrimLeft(row, "| "), " |")
+	lines, names := strings.Split(cell, "<br>"), 1
+	for names < len(lines) && strings.HasPrefix(lines[names], "`") {
+		names++
+	}
+	return strings.Join(lines[:names], "\n")
+}
+
+// opening returns the code or bold text with which a paragraph opens.
+func opening(text string) string {
 	if strings.HasPrefix(text, "`") {
-		label = text[:codeSpanLength(text)]
-	} else if bold, ok := strings.CutPrefix(text, "**"); ok && strings.Contains(bold, "**") {
-		label = text[:strings.Index(bold, "**")+len("****")]
+		return text[:codeSpanLength(text)]
 	}
-	bare := strings.HasPrefix(text, "`") && strings.HasSuffix(text, "`") && strings.Count(text, "`") == 2*(strings.Count(text, "\n")+1)
-	if bare {
-		return Term, text
+	if bold, ok := strings.CutPrefix(text, "**"); ok && strings.Contains(bold, "**") {
+		return text[:strings.Index(bold, "**")+len("****")]
 	}
-	return Paragraph, label
+	return ""
+}
+
+// isAllCode recognises terms that have no definition of their own: each line is one code span.
+func isAllCode(text string) bool {
+	for line := range strings.Lines(text) {
+		if line = strings.TrimSpace(line); !strings.HasPrefix(line, "`") || codeSpanLength(line) < len(line) {
+			return false
+		}
+	}
+	return true
+}
+
+// isSignature recognises a paragraph that is a name in code with its parameters, and no sentence.
+func (b block) isSignature(markdown string) bool {
+	text := b.text(markdown)
+	if b.kind != prose || b.marked() || !strings.HasPrefix(text, "`") {
+		return false
+	}
+	after := strings.TrimLeft(text[codeSpanLength(text):], " ")
+	return strings.HasPrefix(after, "(") && !strings.ContainsRune(".:。", lastRune(text))
+}
+
+// Paragraphs returns the paragraphs, list items and rows of the chunk as plain text, a short one
+// joined to the one before it. Only a chunk that has none of these gives its code.
+func (c Chunk) Paragraphs() []string {
+	var said, listed []string
+	add := func(text string) {
+		if last := len(said) - 1; last >= 0 && min(len(text), len(said[last])) < chunkScrap/4 {
+			said[last] += " " + text
+		} else {
+			said = append(said, text)
+		}
+	}
+	for _, b := range blockList(c.Text) {
+		switch b.kind {
+		case prose:
+			add(plainLine(squeeze(b.text(c.Text)), false))
+		case table:
+			for start, end := range b.rows(c.Text) {
+				add(strings.Join(cellsOf(c.Text[start:end]), " "))
+			}
+		case code:
+			listed = append(listed, squeeze(plain(b.text(c.Text))))
+		case heading, term:
+		}
+	}
+	if len(said) == 0 {
+		return listed
+	}
+	return said
 }

@@ -32,7 +32,6 @@ type researchParts struct {
 func (w *wiring) wireResearch() []tool.Tool {
 	config, chrome := w.config.Research, researchtools.Chrome{Tabs: w.tabs}
 	sources := ledger.New(ledger.Options{})
-	w.onClose(func() { _ = sources.Close() }) // it only frees memory
 	w.reportTyping(sources)
 	reader := research.New(research.Options{
 		Transport: w.guard.Transport(), Ledger: sources, Renderer: chrome,
@@ -46,7 +45,8 @@ func (w *wiring) wireResearch() []tool.Tool {
 		w.secrets.Add(config.BraveKey)
 	}
 	return researchtools.Tools(&researchtools.Env{
-		Reader: reader, Ledger: sources, Restore: w.memory.Restore, Home: w.config.Home, Scrub: w.secrets.Scrub,
+		Reader: reader, Ledger: sources, Restore: w.memory.Restore, RestoreFor: w.memory.RestoreFor, Model: w.memory.Model,
+		Home: w.config.Home, Scrub: w.secrets.Scrub,
 		Browsing: func() bool {
 			return w.tabs.Running() != nil || w.config.CDPURL != ""
 		},

@@ -71,6 +71,7 @@ type Memory struct {
 	modelMu  sync.Mutex
 	embedder embed.Embedder
 	backlog  backlog
+	ranking  ranking
 }
 
 // New checks the options. It opens nothing.
@@ -107,6 +108,7 @@ func New(options Options) (*Memory, error) {
 // releases the store and the model.
 func (m *Memory) Close() error {
 	m.backlog.close()
+	m.ranking.close()
 	m.modelMu.Lock()
 	defer m.modelMu.Unlock()
 	if m.embedder != nil {

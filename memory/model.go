@@ -30,21 +30,34 @@ func (m Model) downloaded() string {
 	if m.Cache == "" {
 		return ""
 	}
-	return filepath.Join(m.Cache, "models", embed.DefaultModel)
+	return filepath.Join(m.Cache, "models", embed.Encoder.Name)
 }
 
 // Download fetches all-MiniLM-L6-v2 (91 MB) into Cache, from Hugging Face or the
 // mirror in HF_ENDPOINT, and returns its folder.
 // Progress may be nil.
 func (m Model) Download(ctx context.Context, progress func(done, total int64)) (string, error) {
-	if progress == nil {
-		progress = func(int64, int64) {}
-	}
 	dir := m.downloaded()
-	if err := embed.Download(ctx, cmp.Or(os.Getenv("HF_ENDPOINT"), "https://huggingface.co"), dir, progress); err != nil {
+	if err := download(ctx, embed.Encoder, dir, progress); err != nil {
 		return "", failure("model", "Try again, or fetch the model yourself and give its folder as --embed-dir", "%v", err)
 	}
 	return dir, nil
+}
+
+// DownloadReranker likewise fetches ms-marco-MiniLM-L6-v2 (91 MB), with which
+// [Memory.Ranker] reorders the best passages.
+func (m Model) DownloadReranker(ctx context.Context, progress func(done, total int64)) error {
+	if err := download(ctx, embed.Reranker, m.rerankerDir(), progress); err != nil {
+		return failure("model", "Passages are ranked without it until it is downloaded", "the reranker: %v", err)
+	}
+	return nil
+}
+
+func download(ctx context.Context, model embed.Release, dir string, progress func(done, total int64)) error {
+	if progress == nil {
+		progress = func(int64, int64) {}
+	}
+	return model.Download(ctx, cmp.Or(os.Getenv("HF_ENDPOINT"), "https://huggingface.co"), dir, progress)
 }
 
 // model returns nil if there is none. It looks again each time, since one may

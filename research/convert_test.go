@@ -10,6 +10,7 @@ import (
 
 	"github.com/readback-mcp/readback/extract"
 	"github.com/readback-mcp/readback/extract/content"
+	"github.com/readback-mcp/readback/extract/rank"
 	"github.com/readback-mcp/readback/research"
 )
 
@@ -84,7 +85,7 @@ func BenchmarkRead(b *testing.B) {
 			runtime.ReadMemStats(&before)
 			for b.Loop() {
 				doc, err := research.New(research.Options{Transport: transport}).Read(b.Context(), "https://gauges.example/", research.Static)
-				if err != nil || len(doc.Source.Passages("gauge 77", 3)) == 0 {
+				if err != nil || len(doc.Source.Search(b.Context(), rank.Query{Text: "gauge 77", K: 3}).Passages) == 0 {
 					b.Fatal(err)
 				}
 			}

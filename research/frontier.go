@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/readback-mcp/readback/extract/rank"
+	"github.com/readback-mcp/readback/extract"
 )
 
 const (
@@ -25,30 +25,40 @@ const (
 type frontier struct {
 	start    *url.URL
 	folder   string // of the start page, with its final slash
-	options  CrawlOptions
+	prefix   string
 	signedIn bool
 
-	waiting []lead
-	seen    map[string]bool // queued or tried
+	waiting []*lead
+	known   map[string]*lead // queued or tried
 	read    map[string]bool
+	clues   clues
 	skipped int
 }
 
 type lead struct {
-	url, key, words string
-	depth           int
-	inFolder        bool
-	score           float64
+	url   string
+	path  string
+	depth int
+	// index is set on what looks like the site's index of names.
+	index bool
+	tried bool
+	// said is what the site says of the page, until it is tried, and score how well that matches the query.
+	said  map[string]bool
+	score float64
 }
 
-func newFrontier(start *url.URL, options CrawlOptions, signedIn bool) *frontier {
-	if prefix, err := url.Parse(options.Prefix); err == nil && options.Prefix != "" {
-		options.Prefix = "/" + strings.TrimPrefix(prefix.Path, "/")
+func newFrontier(start *url.URL, prefix string) *frontier {
+	return &frontier{start: start, folder: folderOf(start), prefix: prefix, known: map[string]*lead{}, read: map[string]bool{}}
+}
+
+func folderOf(u *url.URL) string { return u.Path[:strings.LastIndexByte(u.Path, '/')+1] }
+
+// pathPrefix takes a prefix as a path, with or without its first slash, or as a whole address.
+func pathPrefix(prefix string) string {
+	if u, err := url.Parse(prefix); err == nil && prefix != "" {
+		return "/" + strings.TrimPrefix(u.Path, "/")
 	}
-	return &frontier{
-		start: start, folder: start.Path[:strings.LastIndexByte(start.Path, '/')+1], options: options, signedIn: signedIn,
-		seen: map[string]bool{}, read: map[string]bool{},
-	}
+	return prefix
 }
 
 func (f *frontier) size() int { return len(f.waiting) }
@@ -77,29 +87,48 @@ func pageKey(u *url.URL) string {
 			query.Del(name)
 		}
 	}
-	_, route, _ := strings.Cut(address(u), "#")
-	return strings.TrimSuffix(strings.TrimSuffix(u.Path, "/index.html"), "/") + "?" + query.Encode() + "#" + route
+	return strings.TrimSuffix(strings.TrimSuffix(u.Path, "/index.html"), "/") + "?" + query.Encode() + "#" + routeOf(u)
 }
 
+// covers reports whether u is a page of the part of the site that is crawled.
+func (f *frontier) covers(u *url.URL) bool {
+	asset := slices.Contains(strings.Fields(assetExtensions), strings.ToLower(path.Ext(u.Path)))
+	return bareHost(u) == bareHost(f.start) && strings.HasPrefix(u.Path+"/", f.prefix) && !asset
+}
+
+func (f *frontier) isFull(depth int) bool {
+	return len(f.waiting) >= maxFrontier && depth == sitemapDepth || len(f.waiting) >= 2*maxFrontier
+}
+
+// add queues a page unless it is known, and notes what text says of it.
 func (f *frontier) add(rawURL, text string, depth int) {
 	u, err := parseURL(rawURL)
-	if err != nil || bareHost(u) != bareHost(f.start) || !strings.HasPrefix(u.Path+"/", f.options.Prefix) ||
-		slices.Contains(strings.Fields(assetExtensions), strings.ToLower(path.Ext(u.Path))) {
+	if err != nil || !f.covers(u) {
 		return
 	}
 	key := pageKey(u)
-	if f.seen[key] || len(f.waiting) >= maxFrontier && depth == sitemapDepth || len(f.waiting) >= 2*maxFrontier {
-		return
+	l := f.known[key]
+	if l == nil {
+		if f.isFull(depth) {
+			return
+		}
+		l = &lead{url: address(u), path: u.Path, depth: depth, tried: !f.onSite(u)}
+		if f.known[key] = l; l.tried {
+			f.skipped++
+			return
+		}
+		f.waiting = append(f.waiting, l)
+		f.clues.add(l, strings.Join(words(strings.TrimSuffix(u.Path, path.Ext(u.Path))+" "+routeOf(u)), " "))
 	}
-	f.seen[key] = true
-	if !f.onSite(u) {
-		f.skipped++
-		return
-	}
-	f.waiting = append(f.waiting, lead{
-		url: address(u), key: key, words: text + " " + strings.Join(words(u.Path), " "),
-		depth: depth, inFolder: strings.HasPrefix(u.Path, f.folder),
-	})
+	l.index = l.index || isNameIndex(u, text)
+	f.clues.add(l, text)
+}
+
+// isNameIndex recognises a link such as "Index" to bookindex.html or genindex/.
+func isNameIndex(u *url.URL, text string) bool {
+	file := strings.ToLower(path.Base(u.Path))
+	name, said := strings.TrimSuffix(file, path.Ext(file)), strings.Fields(strings.ToLower(text))
+	return strings.Contains(name, "index") && name != "index" && len(said) <= 2 && slices.Contains(said, "index")
 }
 
 // visit notes that doc was read, and reports whether that is the first time.
@@ -112,8 +141,11 @@ func (f *frontier) visit(doc *Document) bool {
 	if f.read[key] {
 		return false
 	}
-	f.seen[key], f.read[key] = true, true
-	f.waiting = slices.DeleteFunc(f.waiting, func(l lead) bool { return l.key == key })
+	if l := f.known[key]; l != nil && !l.tried {
+		f.waiting = slices.DeleteFunc(f.waiting, func(other *lead) bool { return other == l })
+		l.tried = true
+	}
+	f.known[key], f.read[key] = &lead{tried: true}, true
 	return true
 }
 
@@ -126,30 +158,55 @@ func (f *frontier) expand(doc *Document, depth int) {
 			}
 		}
 	}
+	f.addLines(doc.Source.Markdown, doc.Source.URL, depth)
+}
+
+// addLines notes what short lines say of the pages that they link to. In an index
+// or an llms.txt, the words that matter stand beside the link.
+func (f *frontier) addLines(markdown, pageURL string, depth int) {
+	base, err := url.Parse(pageURL)
+	if err != nil {
+		return
+	}
+	for line := range strings.Lines(markdown) {
+		text, addresses := extract.SplitLinks(line)
+		for _, ref := range addresses {
+			if u, err := base.Parse(ref); err == nil && len(text) <= maxClue {
+				f.add(u.String(), strings.Trim(text, " \n-*:"), depth)
+			}
+		}
+	}
 }
 
 // take removes the n best leads: by the query, then within the start's folder, then by depth.
-func (f *frontier) take(n int) (urls []string, depths []int) {
-	if f.options.Query != "" {
-		texts := make([]string, len(f.waiting))
-		for i, l := range f.waiting {
-			texts[i] = l.words
-		}
-		for i, score := range rank.Scores(f.options.Query, texts) {
-			f.waiting[i].score = score
-		}
-	}
-	distance := func(l lead) int {
-		if l.inFolder {
+func (f *frontier) take(n int) []*lead {
+	f.clues.score()
+	distance := func(l *lead) int {
+		if strings.HasPrefix(l.path, f.folder) {
 			return l.depth
 		}
 		return l.depth + maxFrontier
 	}
-	slices.SortStableFunc(f.waiting, func(a, b lead) int { return cmp.Or(cmp.Compare(b.score, a.score), distance(a)-distance(b)) })
+	slices.SortStableFunc(f.waiting, func(a, b *lead) int { return cmp.Or(cmp.Compare(b.score, a.score), distance(a)-distance(b)) })
 	n = min(n, len(f.waiting))
-	for _, l := range f.waiting[:n] {
-		urls, depths = append(urls, l.url), append(depths, l.depth)
-	}
+	taken := slices.Clone(f.waiting[:n])
 	f.waiting = f.waiting[n:]
-	return urls, depths
+	for _, l := range taken {
+		l.tried = true
+	}
+	return taken
 }
+
+// takeIndex removes the lead to the site's index of names, if there is one.
+func (f *frontier) takeIndex() []*lead {
+	i := slices.IndexFunc(f.waiting, func(l *lead) bool { return l.index })
+	if i < 0 {
+		return nil
+	}
+	l := f.waiting[i]
+	f.waiting, l.tried = slices.Delete(f.waiting, i, i+1), true
+	return []*lead{l}
+}
+
+// putBack leaves a lead for a later call.
+func (f *frontier) putBack(l *lead) { f.waiting, l.tried = append(f.waiting, l), false }

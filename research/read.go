@@ -26,6 +26,8 @@ type visit struct {
 	within func(*url.URL) bool
 	// from is the site of the page that linked here, if the agent did not name this one.
 	from string
+	// furnishings are the scripts of the site's pages that came whole without a browser.
+	furnishings furnishings
 }
 
 // reading is a page before the ledger has it.
@@ -57,6 +59,7 @@ func (r *Reader) ReadHTML(ctx context.Context, rawURL string, mode Mode) (*Docum
 }
 
 // Recall returns the last reading of rawURL without fetching, so that offsets into it hold.
+// Of a crawled page, it has what [CrawlResult] has.
 func (r *Reader) Recall(rawURL string) (*Document, bool) {
 	u, err := parseURL(rawURL)
 	if err != nil {
@@ -108,6 +111,12 @@ func (r *Reader) obtain(ctx context.Context, u *url.URL, v visit) (*reading, err
 		return got, err
 	}
 	need := needOf(got, r.options.SavedLogins)
+	// A server never sees a route, so only script can show what it names.
+	if routeOf(u) != "" && need <= doubtful && got.Signals.Scripts > 0 && got.status < http.StatusMultipleChoices {
+		need = incomplete
+	} else if v.furnishings.explain(got, need) {
+		v.mode = Static
+	}
 	if need == needless {
 		return got, nil
 	}
@@ -165,6 +174,11 @@ func judge(u *url.URL, got *reading) (Wall, error) {
 		return "", &NotReadError{URL: address(u), Reason: "the page did not finish loading", Next: "Use navigate and wait_for, then read with no url"}
 	case wall == Login && isLoginURL(u):
 		return "", nil
+	case got.format == HTML && saysNotFound(u, got.Page):
+		if amount(got.Text) < scantText {
+			return "", notFoundError(address(u), got)
+		}
+		got.lacking = cmp.Or(got.lacking, "its headline says that the page was not found, so this may be an error page")
 	}
 	return wall, nil
 }

@@ -21,7 +21,7 @@ const (
 	// product is our name in the User-Agent header and in robots.txt.
 	product = "Readback"
 
-	defaultMaxPages = 500
+	defaultMaxPages = 2500
 	defaultSpacing  = 500 * time.Millisecond
 )
 
@@ -45,7 +45,7 @@ type Options struct {
 	Version string
 	// CacheDir keeps the compiled PDF engine between runs.
 	CacheDir string
-	// MaxPages is how many different URLs may be read, loopback aside. Zero means 500.
+	// MaxPages is how many different URLs may be read, loopback aside. Zero means 2,500.
 	MaxPages int
 	// Spacing is the least time between new requests to one host, loopback
 	// aside. Zero means half a second.
@@ -94,6 +94,7 @@ type Reader struct {
 	pages     recent[*staticPage]
 	documents recent[*Document]
 	robots    recent[*robotsFile]
+	crawls    recent[*crawl]
 
 	mu      sync.Mutex
 	visited map[string]bool

@@ -47,6 +47,14 @@ func (c *recent[T]) put(key string, value T, bytes int) {
 	}
 }
 
+func (c *recent[T]) drop(key string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if element, ok := c.byKey[key]; ok {
+		c.remove(element)
+	}
+}
+
 func (c *recent[T]) remove(element *list.Element) {
 	entry := c.order.Remove(element).(kept[T])
 	delete(c.byKey, entry.key)

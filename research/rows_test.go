@@ -12,6 +12,7 @@ import (
 	"github.com/leanovate/gopter/gen"
 	"github.com/leanovate/gopter/prop"
 
+	"github.com/readback-mcp/readback/extract/rank"
 	"github.com/readback-mcp/readback/research"
 )
 
@@ -113,8 +114,8 @@ func TestPassagesCarryHeadersOrPath(t *testing.T) {
 		records += fmt.Sprintf(`,{"gauge":"station%d","level":%d}`, i, i)
 	}
 	s := newSite(t, routes{"/csv": body("text/csv", file), "/json": body("application/json", `{"data":{"all gauges":[`+records[1:]+`]}}`)})
-	wantIn(t, s.mustRead("/csv").Source.Passages("station333", 1)[0].Text, "| gauge | level |", "| station333 | 333 |")
-	p := s.mustRead("/json").Source.Passages("station333", 1)[0]
+	wantIn(t, s.mustRead("/csv").Source.Search(t.Context(), rank.Query{Text: "station333", K: 1}).Passages[0].Text, "| gauge | level |", "| station333 | 333 |")
+	p := s.mustRead("/json").Source.Search(t.Context(), rank.Query{Text: "station333", K: 1}).Passages[0]
 	var from, to int
 	if _, err := fmt.Sscanf(p.Heading, `$.data["all gauges"][%d:%d]`, &from, &to); err != nil || to <= 333 || !strings.Contains(p.Text[:40], fmt.Sprint("station", from)) {
 		t.Errorf("%s: %s", p.Heading, p.Text)

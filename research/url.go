@@ -48,6 +48,12 @@ func escapeQuery(query string) string {
 	return out.String()
 }
 
+// routeOf returns the fragment of u if that is an application's route, other than its home.
+func routeOf(u *url.URL) string {
+	_, route, _ := strings.Cut(address(u), "#")
+	return strings.Trim(route, "!/")
+}
+
 // address spells u for the ledger and for replies: without a password, and
 // without a fragment unless that is an application's route.
 func address(u *url.URL) string {

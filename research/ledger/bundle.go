@@ -151,7 +151,7 @@ func scrubbed(s *Source, scrub func(string) string) *Source {
 	p := s.Page
 	p.URL, p.Title, p.Text, p.Markdown = scrub(p.URL), scrub(p.Title), scrub(p.Text), scrub(p.Markdown)
 	if r := p.Response; r != nil {
-		p.Response = &Response{r.Status, archivedHeader(r.Header, scrub), []byte(scrub(string(r.Body)))}
+		p.Response = &Response{Status: r.Status, Header: archivedHeader(r.Header, scrub), Body: []byte(scrub(string(r.Bytes())))}
 	}
 	if p.Text == s.Text && p.Markdown == s.Markdown {
 		return &Source{p, s.Hash, s.prepared}

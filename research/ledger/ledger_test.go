@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/readback-mcp/readback/extract"
+	"github.com/readback-mcp/readback/extract/rank"
 	"github.com/readback-mcp/readback/research/ledger"
 )
 
@@ -25,7 +26,6 @@ func page(url, text string) ledger.Page {
 // cited returns a ledger in which [1] is from the bridge and [2] from the tunnel.
 func cited(t *testing.T) *ledger.Ledger {
 	l := ledger.New(ledger.Options{})
-	t.Cleanup(func() { _ = l.Close() })
 	l.Record(page(bridgeURL, bridgeText))
 	l.Record(page(tunnelURL, tunnelText))
 	mustCite(t, l, bridgeURL, "The bridge opened in 1932", 1)
@@ -182,14 +182,11 @@ func TestAudit(t *testing.T) {
 func TestSearchFollowsTheLedger(t *testing.T) {
 	l := cited(t)
 	best := func(query string) string {
-		hits, err := l.Search(query, 3)
-		if err != nil {
-			t.Fatal(err)
-		}
-		if len(hits) == 0 {
+		found, sources := l.Search(t.Context(), rank.Query{Text: query, K: 3}, func(*ledger.Source) bool { return true })
+		if len(found.Passages) == 0 {
 			return ""
 		}
-		return hits[0].Source.URL
+		return sources[found.Passages[0].Page].URL
 	}
 	if got := best("how long are the tunnels"); got != tunnelURL {
 		t.Errorf("got %q", got)
@@ -212,8 +209,8 @@ func TestConcurrentUse(t *testing.T) {
 			url := fmt.Sprint("https://a.test/", i)
 			l.Record(page(url, bridgeText))
 			l.Cite(url, "It carries 160,000 cars")
-			if _, err := l.Search("cars", 2); err != nil {
-				t.Error(err)
+			if found, _ := l.Search(t.Context(), rank.Query{Text: "cars", K: 2}, func(s *ledger.Source) bool { return s.URL == url }); len(found.Passages) != 1 {
+				t.Errorf("found %+v", found)
 			}
 		})
 	}

@@ -45,7 +45,10 @@ type Page struct {
 type Response struct {
 	Status int
 	Header http.Header
-	Body   []byte
+	// Body is nil once the source is shelved: use [Response.Bytes].
+	Body []byte
+
+	packed []byte
 }
 
 // A Source is a page in the ledger. It must not be changed.
@@ -60,18 +63,15 @@ type Source struct {
 // prepared holds what is derived from a source's text, each on first use.
 type prepared struct {
 	visible, content func() *extract.Document
-	chunks           func() []extract.Chunk
 	index            func() *rank.Index
 }
 
 func newSource(p Page) *Source {
 	text, markdown := p.Text, p.Markdown
-	chunks := sync.OnceValue(func() []extract.Chunk { return extract.Chunks(markdown) })
 	return &Source{Page: p, Hash: digest([]byte(text)), prepared: &prepared{
 		visible: sync.OnceValue(func() *extract.Document { return extract.Prepare(text) }),
 		content: sync.OnceValue(func() *extract.Document { return extract.PrepareMarkdown(markdown) }),
-		chunks:  chunks,
-		index:   sync.OnceValue(func() *rank.Index { return rank.NewIndex(chunks()) }),
+		index:   sync.OnceValue(func() *rank.Index { return rank.NewIndex(extract.Chunks(markdown)) }),
 	}}
 }
 
@@ -79,9 +79,6 @@ func digest(data []byte) string {
 	sum := sha256.Sum256(data)
 	return hex.EncodeToString(sum[:])
 }
-
-// Passages returns up to k passages of the main content that best answer a query.
-func (s *Source) Passages(query string, k int) []rank.Passage { return s.index().Search(query, k) }
 
 // pageAt returns the page of a PDF, from 1, on which an offset in Text lies, or 0.
 func (s *Source) pageAt(offset int) int { return sort.SearchInts(s.PageOffsets, offset+1) }
@@ -102,6 +99,10 @@ func (s *Source) check(quote string) (extract.Match, *extract.Document) {
 
 // size estimates the bytes that the source holds once all of prepared is built.
 func (s *Source) size() int64 {
+	// Of shelved pages, only the index that they share is built for more than a few.
+	if r := s.Response; r != nil && r.packed != nil {
+		return int64(1024 + len(s.Text) + 4*len(s.Markdown) + len(r.packed))
+	}
 	n := 1024 + 5*len(s.Text) + 8*len(s.Markdown)
 	if s.Response != nil {
 		n += len(s.Response.Body)

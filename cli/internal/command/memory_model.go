@@ -13,16 +13,20 @@ import (
 
 func newModel(app *app) *cobra.Command {
 	return &cobra.Command{
-		Use: "model", Short: "Download the embedding model (91 MB), so that search goes by meaning too", Args: wordCount(0, 0),
+		Use: "model", Short: "Download two small models (182 MB), so that recall and read go by meaning too", Args: wordCount(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			server := app.config.Server
 			bar := shell.NewProgress(os.Stderr)
-			dir, err := memory.Model{Cache: server.CacheDir}.Download(cmd.Context(), func(done, total int64) {
-				bar.Report(int(done>>20), int(total>>20), "MiB")
-			})
-			bar.Close()
+			models := memory.Model{Cache: server.CacheDir}
+			progress := func(done, total int64) { bar.Report(int(done>>20), int(total>>20), "MiB") }
+			dir, err := models.Download(cmd.Context(), progress)
 			if err != nil {
+				bar.Close()
 				return err
+			}
+			err = models.DownloadReranker(cmd.Context(), progress)
+			if bar.Close(); err != nil {
+				fmt.Fprintln(cmd.ErrOrStderr(), err)
 			}
 			fmt.Fprintln(cmd.OutOrStdout(), "The model is in", dir)
 			if model := server.Memory.Model; model.Dir != "" || model.URL != "" || server.Memory.Store == "off" {

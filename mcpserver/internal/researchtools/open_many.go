@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/readback-mcp/readback/extract"
+	"github.com/readback-mcp/readback/extract/rank"
 	"github.com/readback-mcp/readback/mcpserver/internal/tool"
 	"github.com/readback-mcp/readback/research"
 	"github.com/readback-mcp/readback/research/netguard"
@@ -34,10 +35,9 @@ type openManyResult struct {
 
 type openedPage struct {
 	pageInfo
-	Content  string    `json:"content,omitempty"`
-	Next     int       `json:"next_offset,omitempty"`
-	Passages []passage `json:"passages,omitempty"`
-	NoMatch  bool      `json:"no_match,omitempty"`
+	Content string `json:"content,omitempty"`
+	Next    int    `json:"next_offset,omitempty"`
+	matches
 }
 
 // gapLine is a page among several that was not read.
@@ -103,13 +103,13 @@ func (env *Env) openMany(ctx context.Context, call *tool.Call, req openManyReque
 		}
 	}
 	for _, doc := range docs {
-		result.Pages = append(result.Pages, opened(doc, req, len(docs)))
+		result.Pages = append(result.Pages, opened(ctx, doc, req, len(docs)))
 	}
 	return result, nil
 }
 
 // opened gives doc its share of a reply that holds n pages.
-func opened(doc *research.Document, req openManyRequest, n int) openedPage {
+func opened(ctx context.Context, doc *research.Document, req openManyRequest, n int) openedPage {
 	page := openedPage{pageInfo: infoOf(doc)}
 	share := bodyTokens/n - 60
 	if strings.TrimSpace(req.Query) != "" {
@@ -117,12 +117,14 @@ func opened(doc *research.Document, req openManyRequest, n int) openedPage {
 		if n <= 3 {
 			k = 2
 		}
-		for _, p := range doc.Source.Passages(req.Query, cmp.Or(req.K, k)) {
-			if share -= extract.Tokens(p.Text); share > 0 || len(page.Passages) == 0 {
-				page.Passages = append(page.Passages, passageOf("", p))
+		found := doc.Source.Search(ctx, rank.Query{Text: req.Query, K: cmp.Or(req.K, k)})
+		for i, p := range found.Passages {
+			if share -= extract.Tokens(p.Text); share <= 0 && i > 0 {
+				found.Passages = found.Passages[:i]
+				break
 			}
 		}
-		page.Passages, page.NoMatch = fitPassages(page.Passages, req.MaxChars), len(page.Passages) == 0
+		page.matches = matchesOf(found, nil, false, req.MaxChars)
 		return page
 	}
 	part := fitWindow(doc.Source.Markdown, 0, cmp.Or(req.MaxChars, manyChars/n), share)
@@ -146,7 +148,7 @@ func (r *openManyResult) Render(text *tool.Text) {
 		case page.NoMatch:
 			text.Line("No passage shares a word with the query.")
 		case len(page.Passages) > 0:
-			text.Page(passagesText(page.Passages))
+			page.show(text)
 		default:
 			text.Page(page.Content)
 		}

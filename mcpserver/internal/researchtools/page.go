@@ -75,6 +75,11 @@ func (p pageInfo) render(text *tool.Text) {
 	p.notices(text, false)
 }
 
+func (p pageInfo) hasNotice() bool {
+	aimedAtAI := len(p.Attention) > 0 || p.HiddenInjections > 0
+	return p.Paywall || p.Partial != "" || p.Changed || aimedAtAI
+}
+
 // notices writes what is amiss with the page, naming it if the reply has several.
 func (p pageInfo) notices(text *tool.Text, named bool) {
 	notice := func(v tool.Verdict, format string, args ...any) {

@@ -4,32 +4,99 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"slices"
 	"strings"
+	"time"
 
+	"github.com/readback-mcp/readback/extract"
 	"github.com/readback-mcp/readback/extract/rank"
 	"github.com/readback-mcp/readback/mcpserver/internal/tool"
+	"github.com/readback-mcp/readback/research/ledger"
 )
+
+// matches is what a query found.
+type matches struct {
+	Passages []passage `json:"passages,omitempty"`
+	NoMatch  bool      `json:"no_match,omitempty"`
+	Weak     bool      `json:"weak_match,omitempty"`
+	// ModelError is why the passages were ranked by words alone, though there is a model.
+	ModelError string `json:"model_error,omitempty"`
+}
 
 type passage struct {
 	URL     string `json:"url,omitempty"`
 	Offset  int    `json:"offset"`
 	Heading string `json:"heading,omitempty"`
 	Text    string `json:"text"`
+	// Kept is the day on which a copy from an earlier session was read.
+	Kept string `json:"kept,omitempty"`
+
+	end int
 }
 
-func passageOf(url string, p rank.Passage) passage {
-	return passage{url, p.Start, p.Heading, strings.TrimSpace(p.Text)}
+func (env *Env) query(text string, k int) rank.Query {
+	return rank.Query{Text: text, K: cmp.Or(k, defaultPassages), Model: env.Model()}
+}
+
+// matchesOf is given the sources of passages that come from several pages.
+func matchesOf(found rank.Result, sources map[int]*ledger.Source, bare bool, maxChars int) matches {
+	m := matches{NoMatch: len(found.Passages) == 0, Weak: found.Weak && len(found.Passages) > 0}
+	if found.ModelErr != nil {
+		m.ModelError = found.ModelErr.Error()
+	}
+	for _, p := range found.Passages {
+		shown := passage{Offset: p.Start, Heading: p.Heading, Text: unindented(p.Text), end: p.End}
+		if bare {
+			shown.Text = extract.WithoutAddresses(shown.Text)
+		}
+		if s := sources[p.Page]; s != nil {
+			if shown.URL = s.URL; s.Stored {
+				shown.Kept = s.Fetched.UTC().Format(time.DateOnly)
+			}
+		}
+		m.Passages = append(m.Passages, shown)
+	}
+	m.Passages = fitPassages(m.Passages, maxChars)
+	return m
+}
+
+// unindented removes the indentation that all lines share.
+func unindented(text string) string {
+	text = strings.Trim(text, "\r\n")
+	shared := len(text)
+	for line := range strings.Lines(text) {
+		if strings.TrimSpace(line) != "" {
+			shared = min(shared, len(line)-len(strings.TrimLeft(line, " ")))
+		}
+	}
+	return strings.ReplaceAll(text[shared:], "\n"+strings.Repeat(" ", shared), "\n")
+}
+
+// show writes the passages, and what is to be said of them.
+func (m matches) show(text *tool.Text) {
+	if m.ModelError != "" {
+		text.Line("Ranked by words alone, as the model failed: %s", tool.Clip(m.ModelError, 200))
+	}
+	if m.Weak {
+		text.Line("Weak match: these have only some of the query's words, and may not answer it.")
+	}
+	text.Page(passagesText(m.Passages))
 }
 
 func (p passage) String() string {
 	label := fmt.Sprintf("offset %d", p.Offset)
+	if p.Kept != "" {
+		label = "(kept " + p.Kept + ") " + label
+	}
 	if p.URL != "" {
 		label = p.URL + " " + label
 	}
-	// The nearest two headings place a passage well enough.
+	// The nearest two headings or terms place a passage well enough.
 	if path := strings.Split(p.Heading, " > "); p.Heading != "" {
-		label += ": " + shorten(strings.Join(path[max(0, len(path)-2):], " > "), 100)
+		path = path[max(0, len(path)-2):]
+		for i := range path {
+			path[i] = shorten(path[i], 60)
+		}
+		label += ": " + strings.Join(path, " > ")
 	}
 	return "[" + label + "]\n" + p.Text
 }
@@ -53,75 +120,4 @@ func fitPassages(passages []passage, maxChars int) []passage {
 		passages[0].Text = shorten(passages[0].Text, maxChars)
 	}
 	return passages
-}
-
-// allResult is a look into everything read so far.
-type allResult struct {
-	Pages    int       `json:"pages"`
-	Passages []passage `json:"passages,omitempty"`
-	NoMatch  bool      `json:"no_match,omitempty"`
-	// Sources lists the pages, the latest first, when there is no query.
-	Sources []sourceLine `json:"sources,omitempty"`
-	flagged []pageInfo
-}
-
-type sourceLine struct {
-	URL   string `json:"url"`
-	Title string `json:"title,omitempty"`
-}
-
-func (s sourceLine) String() string {
-	return strings.TrimSpace(s.URL + " " + shorten(s.Title, titleClip))
-}
-
-func (env *Env) readAll(req readRequest) (tool.Result, error) {
-	sources := env.Ledger.Sources()
-	if len(sources) == 0 {
-		return &unread{URL: "*", Reason: "nothing has been read yet", Next: "Read a page first"}, nil
-	}
-	result := &allResult{Pages: len(sources)}
-	if req.Query == "" {
-		var lines []string
-		for _, s := range slices.Backward(sources) {
-			result.Sources = append(result.Sources, sourceLine{s.URL, s.Title})
-			lines = append(lines, sourceLine{s.URL, s.Title}.String())
-		}
-		result.Sources = result.Sources[:fitLines(lines, cmp.Or(req.MaxChars, defaultChars))]
-		return result, nil
-	}
-	hits, err := env.Ledger.Search(req.Query, cmp.Or(req.K, defaultPassages))
-	if err != nil {
-		return nil, err
-	}
-	for _, hit := range hits {
-		result.Passages = append(result.Passages, passageOf(hit.Source.URL, hit.Passage))
-	}
-	result.Passages, result.NoMatch = fitPassages(result.Passages, req.MaxChars), len(hits) == 0
-	for _, p := range result.Passages {
-		if doc, ok := env.Reader.Recall(p.URL); ok && !slices.ContainsFunc(result.flagged, func(i pageInfo) bool { return i.URL == p.URL }) {
-			result.flagged = append(result.flagged, infoOf(doc))
-		}
-	}
-	return result, nil
-}
-
-func (r *allResult) Render(text *tool.Text) {
-	text.Verdict(tool.Read, "%d %s so far", r.Pages, plural(r.Pages, "page"))
-	switch {
-	case r.NoMatch:
-		text.Add(": no passage shares a word with the query.")
-	case len(r.Passages) > 0:
-		text.Add(", best passages:")
-		for _, info := range r.flagged {
-			info.notices(text, true)
-		}
-		text.Page(passagesText(r.Passages))
-	default:
-		text.Add(". Give a query to search them. The latest %d:", len(r.Sources))
-		var lines []string
-		for _, s := range r.Sources {
-			lines = append(lines, s.String())
-		}
-		text.Page(strings.Join(lines, "\n"))
-	}
 }

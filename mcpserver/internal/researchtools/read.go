@@ -4,11 +4,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"net/url"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/readback-mcp/readback/extract"
 	"github.com/readback-mcp/readback/extract/rank"
@@ -21,7 +18,8 @@ const (
 	defaultPassages = 3
 	// openingChars is what a query that matches nothing gets instead.
 	openingChars = 1000
-	outlineSize  = 24
+	// costlyLinks is the percentage of a long page from which its addresses are worth a word.
+	costlyLinks = 15
 )
 
 type readRequest struct {
@@ -32,46 +30,55 @@ type readRequest struct {
 	Offset   int    `json:"offset,omitempty" desc:"continue from here" min:"0" help:"Continues the last reading from an offset that a reply gave."`
 	Mode     string `json:"mode,omitempty" enum:"auto,static,browser" help:"static never starts Chrome; browser always renders."`
 	Whole    bool   `json:"whole,omitempty" rare:"true" help:"Reads all visible text, navigation and sidebars too."`
+	Picture  bool   `json:"picture,omitempty" rare:"true" help:"Shows a PDF's page as a picture: the first, or the one that #page=N names."`
+	Links    *bool  `json:"links,omitempty" rare:"true" help:"false leaves out the addresses of links. Offsets stay the same."`
+	Site     string `json:"site,omitempty" rare:"true" help:"Narrows \"*\" to a host, or to an address and all below it, such as example.com/docs."`
 }
+
+func (r readRequest) bare() bool { return r.Links != nil && !*r.Links }
 
 type readResult struct {
 	pageInfo
-	Content  string         `json:"content,omitempty"`
-	Offset   int            `json:"offset,omitempty"`
-	Next     int            `json:"next_offset,omitempty"`
-	Length   int            `json:"length"`
-	Outline  []outlineEntry `json:"outline,omitempty"`
-	Passages []passage      `json:"passages,omitempty"`
-	// NoMatch is set if the query found nothing, and Outside if it did so only
-	// beyond the main content.
-	NoMatch  bool   `json:"no_match,omitempty"`
-	Outside  bool   `json:"outside_main_content,omitempty"`
-	NextPage string `json:"next_page,omitempty"`
-}
+	Content string         `json:"content,omitempty"`
+	Offset  int            `json:"offset,omitempty"`
+	Next    int            `json:"next_offset,omitempty"`
+	Length  int            `json:"length"`
+	Outline []outlineEntry `json:"outline,omitempty"`
+	matches
+	// Outside is set if the query or the anchor was found only beyond the main content.
+	Outside bool `json:"outside_main_content,omitempty"`
+	// UnknownAnchor is the address's fragment, if the page has no such place.
+	UnknownAnchor string `json:"unknown_anchor,omitempty"`
+	NextPage      string `json:"next_page,omitempty"`
 
-type outlineEntry struct {
-	Offset int    `json:"offset"`
-	Level  int    `json:"level"`
-	Text   string `json:"text"`
+	complete  bool // the content ends with the entry or the pages that the address names
+	linkShare int  // the percentage of the content that is addresses
 }
 
 func readTool(env *Env) tool.Tool {
 	return tool.Define(tool.Spec{
 		Name: "read", Group: tool.Research, ReadOnly: true, Tab: tool.ReadsTab, Positional: []string{"url"},
-		Description: "Read a page or PDF as Markdown; a query returns only the best passages.",
+		Description: "Read a page or document (PDF, Office, CSV) as Markdown; a query returns only the best passages.",
 		Help: "Fetches over plain HTTP, and in a side tab of Chrome only if the page needs script. It uses the browser's logins. " +
-			"A long page comes in parts, with an outline. What was read can be quoted with cite; what could not be read is a gap in evidence.",
+			"A long page comes in parts, with an outline; a #fragment opens at its entry. A name in a query puts its definition first. " +
+			"What was read can be quoted with cite; what could not be read is a gap in evidence.",
 		Examples: []string{`{"url":"https://example.com/guide","query":"request timeout"}`, `{"url":"*","query":"licence"}`},
 	}, env.read)
 }
 
 func (env *Env) read(ctx context.Context, call *tool.Call, req readRequest) (tool.Result, error) {
-	req.Query = strings.TrimSpace(req.Query)
-	if strings.TrimSpace(req.URL) == "*" {
-		return env.readAll(req)
+	req.Query, req.URL = strings.TrimSpace(req.Query), strings.TrimSpace(req.URL)
+	if req.URL == "*" || req.URL == "" && req.Site != "" {
+		return env.readAll(ctx, call, req)
+	}
+	if req.Site != "" {
+		return nil, tool.Errorf("bad_argument", `Give url "*" with it, or leave it out`, "site narrows a search of all that was read")
+	}
+	if req.Picture {
+		return env.picture(ctx, req.URL)
 	}
 	doc, kept := env.Reader.Recall(req.URL)
-	if !kept || req.Offset == 0 || req.Mode != "" && req.Mode != string(research.Auto) && req.Mode != string(doc.Mode) {
+	if !kept || !req.continues(doc) {
 		var err error
 		if doc, err = env.open(ctx, call, req.URL, req.Mode, env.Reader.Read); err != nil {
 			return failure(err)
@@ -83,104 +90,115 @@ func (env *Env) read(ctx context.Context, call *tool.Call, req readRequest) (too
 	}
 	result := &readResult{pageInfo: infoOf(doc), Length: len(markdown)}
 	if req.Query != "" {
-		if result.query(doc, req); len(result.Passages) > 0 {
+		if result.query(ctx, doc, env.query(req.Query, req.K), req); len(result.Passages) > 0 {
 			return result, nil
 		}
-		result.NoMatch, req.MaxChars = true, min(cmp.Or(req.MaxChars, openingChars), openingChars)
+		req.MaxChars = min(cmp.Or(req.MaxChars, openingChars), openingChars)
 	}
 	if req.Offset > 0 && req.Offset >= len(markdown) {
 		return nil, tool.Errorf("bad_argument", "Use an offset that a reply gave", "offset %d is past the page's end at %d", req.Offset, len(markdown))
 	}
-	result.window(markdown, req)
+	if start, end, ok := doc.PageSpan(req.URL); ok && req.Offset < end {
+		result.span(doc.Source.Markdown, max(start, req.Offset), end, req)
+	} else if fragment := fragmentOf(req.URL); fragment == "" || req.Offset > 0 || !result.anchored(doc, markdown, fragment, req) {
+		result.opening(markdown, req)
+	}
 	if result.Next == 0 {
 		result.NextPage = doc.Page.Next
 	}
 	return result, nil
 }
 
-func (r *readResult) query(doc *research.Document, req readRequest) {
-	k := cmp.Or(req.K, defaultPassages)
-	var found []rank.Passage
+// continues reports whether the request reads on in doc, the last reading of its page.
+func (r readRequest) continues(doc *research.Document) bool {
+	sameMode := slices.Contains([]research.Mode{"", research.Auto, doc.Mode}, research.Mode(r.Mode))
+	return r.Offset > 0 && sameMode && (!r.Whole || doc.Page.Whole != "")
+}
+
+func (r *readResult) query(ctx context.Context, doc *research.Document, query rank.Query, req readRequest) {
+	var found rank.Result
 	if !req.Whole {
-		found = doc.Source.Passages(req.Query, k)
+		found = doc.Source.Search(ctx, query)
 	}
-	if len(found) == 0 && (req.Whole || doc.Page.Whole != doc.Source.Markdown) {
-		found = rank.NewIndex(extract.Chunks(doc.Page.Whole)).Search(req.Query, k)
-		r.Outside = !req.Whole && len(found) > 0
+	if req.Whole || (len(found.Passages) == 0 || found.Weak) && doc.Page.Whole != doc.Source.Markdown {
+		if !req.Whole {
+			query.Model = nil // it has seen most of this text
+		}
+		whole := rank.NewIndex(extract.Chunks(doc.Page.Whole)).Find(ctx, query)
+		if len(found.Passages) == 0 || len(whole.Passages) > 0 && !whole.Weak && !inMain(doc, whole.Passages[0]) {
+			found, r.Outside = whole, !req.Whole && len(whole.Passages) > 0
+		}
 	}
-	for _, p := range found {
-		r.Passages = append(r.Passages, passageOf("", p))
-	}
-	r.Passages = fitPassages(r.Passages, req.MaxChars)
+	r.matches = matchesOf(found, nil, req.bare(), req.MaxChars)
 }
 
-func (r *readResult) window(markdown string, req readRequest) {
-	chars := cmp.Or(req.MaxChars, defaultChars)
-	part := fitWindow(markdown, req.Offset, chars, bodyTokens)
-	if req.Offset == 0 && part.Next > 0 {
-		headings := extract.Outline(markdown)
-		if start := sectionOf(req.URL, headings); start >= part.Next {
-			part = fitWindow(markdown, start, chars, bodyTokens)
+// inMain reports whether a passage of the whole page begins in the main content.
+func inMain(doc *research.Document, p rank.Passage) bool {
+	line, _, _ := strings.Cut(p.Text[p.Repeated:], "\n")
+	return strings.Contains(doc.Source.Markdown, strings.TrimSpace(line))
+}
+
+// anchored shows the page from where a fragment leads, and reports whether it leads anywhere.
+// If that is an entry of a reference, no more than the entry is shown.
+func (r *readResult) anchored(doc *research.Document, markdown, fragment string, req readRequest) bool {
+	var start int
+	switch anchor, ok := anchorOf(doc.Page, fragment); {
+	case ok && (req.Whole || anchor.Main < 0):
+		markdown, r.Outside, r.Length = doc.Page.Whole, !req.Whole, len(doc.Page.Whole)
+		start = lineStart(markdown, anchor.Whole)
+	case ok:
+		start = lineStart(markdown, anchor.Main)
+	default:
+		if start, ok = sectionOf(markdown, fragment); !ok {
+			r.UnknownAnchor = fragment
+			return false
 		}
-		r.Outline = outlineOf(slices.DeleteFunc(headings, func(h extract.Heading) bool {
-			return h.Offset >= part.Start && (part.Next == 0 || h.Offset < part.Next)
-		}))
 	}
+	if start == 0 && !r.Outside {
+		return false
+	}
+	r.span(markdown, start, cmp.Or(extract.EntryEnd(markdown, start), len(markdown)), req)
+	return true
+}
+
+// span shows the page from start, and no further than end.
+func (r *readResult) span(markdown string, start, end int, req readRequest) {
+	if r.window(markdown[:end], start, req); r.Next == 0 && end < len(markdown) {
+		r.Next, r.complete = end, true
+	}
+}
+
+// opening shows the page from the request's offset. The first part of a long page comes with an outline.
+func (r *readResult) opening(markdown string, req readRequest) {
+	if r.window(markdown, req.Offset, req); req.Offset > 0 || r.Next == 0 {
+		return
+	}
+	r.Outline = outlineOf(slices.DeleteFunc(extract.Outline(markdown), func(h extract.Heading) bool { return h.Offset < r.Next }))
+	if !req.bare() {
+		r.linkShare = 100 - 100*len(extract.WithoutAddresses(markdown))/len(markdown)
+	}
+}
+
+func (r *readResult) window(markdown string, start int, req readRequest) {
+	cut := fitWindow
+	if req.bare() {
+		cut = bareWindow
+	}
+	part := cut(markdown, start, cmp.Or(req.MaxChars, defaultChars), bodyTokens)
 	r.Content, r.Offset, r.Next = part.Text, part.Start, part.Next
-}
-
-// fitWindow is [extract.Window] within a number of tokens.
-func fitWindow(markdown string, offset, chars, maxTokens int) extract.Part {
-	chars = min(chars, 8*maxTokens)
-	for {
-		part := extract.Window(markdown, offset, chars)
-		tokens := extract.Tokens(part.Text)
-		if tokens <= maxTokens || chars < 100 {
-			return part
-		}
-		chars = min(chars, utf8.RuneCountInString(part.Text)) * (maxTokens * 19 / 20) / tokens
-	}
-}
-
-// sectionOf returns the offset of the heading that address's fragment names, or 0.
-func sectionOf(address string, headings []extract.Heading) int {
-	slug := func(text string) string {
-		return strings.Join(strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), "")
-	}
-	u, err := url.Parse(address)
-	if err != nil || slug(u.Fragment) == "" {
-		return 0
-	}
-	want := slug(u.Fragment)
-	if i := slices.IndexFunc(headings, func(h extract.Heading) bool { return slug(h.Text) == want }); i >= 0 {
-		return headings[i].Offset
-	}
-	return 0
-}
-
-// outlineOf keeps the upper levels of headings and, if those are still too
-// many, a sample spread over the whole page.
-func outlineOf(headings []extract.Heading) []outlineEntry {
-	for level := 6; level > 1 && len(headings) > outlineSize; level-- {
-		if upper := slices.DeleteFunc(slices.Clone(headings), func(h extract.Heading) bool { return h.Level >= level }); len(upper) > 3 {
-			headings = upper
-		}
-	}
-	var entries []outlineEntry
-	for i := 0; i < len(headings); i += (len(headings) + outlineSize - 1) / outlineSize {
-		entries = append(entries, outlineEntry{headings[i].Offset, headings[i].Level, shorten(headings[i].Text, 60)})
-	}
-	return entries
 }
 
 func (r *readResult) Render(text *tool.Text) {
 	r.render(text)
+	if r.Outside {
+		text.Line("Found only outside the main content (whole: true):")
+	}
 	if len(r.Passages) > 0 {
-		if r.Outside {
-			text.Line("Found only outside the main content (whole: true):")
-		}
-		text.Page(passagesText(r.Passages))
+		r.show(text)
 		return
+	}
+	if r.UnknownAnchor != "" {
+		text.Line("The page has no anchor %s, so it is shown from the top. A query finds a name.", tool.Clip("#"+r.UnknownAnchor, titleClip))
 	}
 	if r.NoMatch {
 		text.Line("No passage shares a word with the query. The page begins:")
@@ -194,10 +212,15 @@ func (r *readResult) Render(text *tool.Text) {
 	}
 	text.Page(body)
 	switch {
+	case r.complete:
+		text.Line("Shown %d-%d of %d: the end of what the address names.", r.Offset, r.Next, r.Length)
 	case r.Next > 0:
 		text.Line("Shown %d-%d of %d. Continue with offset %d, or give a query.", r.Offset, r.Next, r.Length, r.Next)
 	case r.Offset > 0:
 		text.Line("Shown from %d to the end.", r.Offset)
+	}
+	if r.linkShare >= costlyLinks {
+		text.Add(" links: false leaves out addresses, %d%% of this page.", r.linkShare)
 	}
 	if r.NextPage != "" {
 		text.Line("Next page: %s", tool.Clip(r.NextPage, urlClip))

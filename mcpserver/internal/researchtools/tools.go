@@ -4,6 +4,7 @@ package researchtools
 import (
 	"context"
 
+	"github.com/readback-mcp/readback/extract/rank"
 	"github.com/readback-mcp/readback/mcpserver/internal/tool"
 	"github.com/readback-mcp/readback/research"
 	"github.com/readback-mcp/readback/research/ledger"
@@ -17,6 +18,10 @@ type Env struct {
 	Search *search.Client
 	// Restore puts a stored copy of a page into the ledger, if memory has one.
 	Restore func(ctx context.Context, call *tool.Call, url string)
+	// RestoreFor does so for the stored pages that best match a query, of those for which within is true.
+	RestoreFor func(ctx context.Context, call *tool.Call, query string, within func(url string) bool)
+	// Model returns the local model that ranks by meaning, or nil.
+	Model func() rank.Model
 	// Browsing reports whether the session has a browser, without starting one.
 	Browsing func() bool
 	// Home is the folder for state, such as exported bundles.

@@ -1,10 +1,55 @@
 package bert
 
-import "math"
+import (
+	"errors"
+	"math"
+)
 
 // Encode returns the vector of the first 256 tokens of text, not normalised.
 func (m *Model) Encode(text string) ([]float32, error) {
-	ids := m.tokenizer.encode(text, min(maxTokens, m.Positions))
+	return m.EncodeStart(text, maxTokens)
+}
+
+// EncodeStart is Encode for at most that many tokens. Time is in proportion to them.
+func (m *Model) EncodeStart(text string, tokens int) ([]float32, error) {
+	ids := m.tokenizer.encode(text, min(tokens, m.Positions))
+	x, err := m.run(ids, len(ids))
+	if err != nil {
+		return nil, err
+	}
+	if m.FirstToken {
+		x = x[:m.Width]
+	}
+	pooled := make([]float32, m.Width)
+	for i, value := range x {
+		pooled[i%m.Width] += value / float32(len(x)/m.Width)
+	}
+	return pooled, nil
+}
+
+// Judge returns a cross-encoder's logit for how well the first tokens of text answer query.
+func (m *Model) Judge(query, text string, tokens int) (float32, error) {
+	if m.verdict == nil {
+		return 0, errors.New("the model is no cross-encoder")
+	}
+	ids := m.tokenizer.encode(query, min(maxQueryTokens, m.Positions/2))
+	first := len(ids)
+	ids = append(ids, m.tokenizer.encode(text, min(tokens, m.Positions/2))[1:]...)
+	x, err := m.run(ids, first)
+	if err != nil {
+		return 0, err
+	}
+	pooled := make([]float32, tileRows*m.Width)
+	m.pooler.apply(pooled, m.Width, x[:cap(x)], m.Width, tileRows)
+	logit := m.verdict[m.Width]
+	for i, value := range pooled[:m.Width] {
+		logit += m.verdict[i] * float32(math.Tanh(float64(value)))
+	}
+	return logit, nil
+}
+
+// run returns the last layer's row for each token. Those from second on are the second text's.
+func (m *Model) run(ids []int, second int) ([]float32, error) {
 	tokens, width := len(ids), m.Width
 	rows := roundUp(tokens, tileRows)
 	matrix := func(columns int) []float32 { return make([]float32, rows*columns) }
@@ -16,8 +61,12 @@ func (m *Model) Encode(text string) ([]float32, error) {
 			return nil, err
 		}
 		decode(x[i*width:][:width], raw)
+		segment := m.segment
+		if i >= second {
+			segment = segment[width:]
+		}
 		for j := range width {
-			delta[i*width+j] = m.positions[i*width+j] + m.segment[j]
+			delta[i*width+j] = m.positions[i*width+j] + segment[j]
 		}
 	}
 	m.first.addTo(x[:tokens*width], delta)
@@ -38,15 +87,7 @@ func (m *Model) Encode(text string) ([]float32, error) {
 		l.down.apply(delta, width, inner, m.Inner, rows)
 		l.afterDown.addTo(x[:tokens*width], delta)
 	}
-
-	if m.FirstToken {
-		tokens = 1
-	}
-	pooled := make([]float32, width)
-	for i, value := range x[:tokens*width] {
-		pooled[i%width] += value / float32(tokens)
-	}
-	return pooled, nil
+	return x[:tokens*width], nil
 }
 
 func roundUp(n, unit int) int { return (n + unit - 1) / unit * unit }

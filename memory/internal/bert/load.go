@@ -1,5 +1,5 @@
-// Package bert runs a BERT sentence encoder, such as all-MiniLM-L6-v2, from
-// the files that sentence-transformers publishes.
+// Package bert runs a BERT sentence encoder, such as all-MiniLM-L6-v2, or a
+// cross-encoder, from the files that sentence-transformers publishes.
 package bert
 
 import (
@@ -15,8 +15,8 @@ import (
 	"slices"
 )
 
-// maxTokens is how much of a text is read.
-const maxTokens = 256
+// How much is read of a text, and of the query that a cross-encoder sets beside it.
+const maxTokens, maxQueryTokens = 256, 48
 
 type config struct {
 	Type       string  `json:"model_type"`
@@ -52,6 +52,9 @@ type Model struct {
 	first              layerNorm
 	layers             []layer
 	phi, exp           curve
+	// A cross-encoder has these too. The last value of verdict is its bias.
+	pooler  dense
+	verdict []float32
 }
 
 func readConfig(dir string) (config, error) {
@@ -130,6 +133,10 @@ func (m *Model) readWeights() error {
 			down:      t.dense(name+"output.dense", c.Inner, c.Width),
 			afterDown: t.norm(name+"output.LayerNorm", c),
 		})
+	}
+	if _, crossEncoder := t.index["classifier.weight"]; crossEncoder && c.Segments > 1 {
+		m.pooler = t.dense("pooler.dense", c.Width, c.Width)
+		m.verdict = append(t.read("classifier.weight", 1, c.Width), t.read("classifier.bias", 1)...)
 	}
 	m.Digest = hex.EncodeToString(t.digest.Sum(nil)[:6])
 	return t.err

@@ -14,9 +14,6 @@ import (
 	"time"
 )
 
-// DefaultModel is the model that Download fetches.
-const DefaultModel = "all-MiniLM-L6-v2"
-
 // stallLimit is the longest that a download may go without a byte.
 const stallLimit = 5 * time.Minute
 
@@ -26,12 +23,28 @@ type modelFile struct {
 	sha256 string
 }
 
-// The weights come last: Present looks for them.
-var modelFiles = []modelFile{
-	{"config.json", 612, "953f9c0d463486b10a6871cc2fd59f223b2c70184f49815e7efbcab5d8908b41"},
-	{"vocab.txt", 231508, "07eced375cec144d27c900241f3e339478dec958f92fddbc551f295c992038a3"},
-	{"model.safetensors", 90868376, "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db"},
+// A Release is one revision of a model on a Hugging Face hub.
+type Release struct {
+	Name            string
+	owner, revision string
+	files           []modelFile // the weights come last: Present looks for them
 }
+
+var vocabulary = modelFile{"vocab.txt", 231508, "07eced375cec144d27c900241f3e339478dec958f92fddbc551f295c992038a3"}
+
+// The models that Readback downloads.
+var (
+	Encoder = Release{"all-MiniLM-L6-v2", "sentence-transformers", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41", []modelFile{
+		{"config.json", 612, "953f9c0d463486b10a6871cc2fd59f223b2c70184f49815e7efbcab5d8908b41"},
+		vocabulary,
+		{"model.safetensors", 90868376, "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db"},
+	}}
+	Reranker = Release{"ms-marco-MiniLM-L6-v2", "cross-encoder", "233902d25c440f23af6f7d6e94d2946bac0bee0a", []modelFile{
+		{"config.json", 794, "380e02c93f431831be65d99a4e7e5f67c133985bf2e77d9d4eba46847190bacc"},
+		vocabulary,
+		{"model.safetensors", 90870598, "821d1aa69520101d6e0737f78a042ae25b19e5cb9160701909d10434f4aeb0ae"},
+	}}
+)
 
 // Present reports whether dir holds a model.
 func Present(dir string) bool {
@@ -39,19 +52,19 @@ func Present(dir string) bool {
 	return dir != "" && err == nil
 }
 
-// Download fetches the default model from a Hugging Face hub into dir. Each
+// Download fetches the model from a hub into dir. Each
 // file is checked against its known digest, and one that is there is kept.
-func Download(ctx context.Context, hub, dir string, progress func(done, total int64)) error {
+func (r Release) Download(ctx context.Context, hub, dir string, progress func(done, total int64)) error {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
 	}
 	var done, total int64
-	for _, file := range modelFiles {
+	for _, file := range r.files {
 		total += file.size
 	}
-	for _, file := range modelFiles {
+	for _, file := range r.files {
 		if !file.isIn(dir) {
-			address := strings.TrimRight(hub, "/") + "/sentence-transformers/" + DefaultModel + "/resolve/main/" + file.name
+			address := strings.Join([]string{strings.TrimRight(hub, "/"), r.owner, r.Name, "resolve", r.revision, file.name}, "/")
 			if err := file.fetch(ctx, address, dir, func(n int64) { progress(done+n, total) }); err != nil {
 				return fmt.Errorf("download %s: %w", file.name, err)
 			}

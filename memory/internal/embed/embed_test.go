@@ -49,7 +49,7 @@ func FuzzParseVectors(f *testing.F) {
 func TestDownloadRefusesAnotherFile(t *testing.T) {
 	dir := t.TempDir()
 	hub := testkit.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "a login page") }))
-	err := Download(t.Context(), hub.URL, dir, func(int64, int64) {})
+	err := Encoder.Download(t.Context(), hub.URL, dir, func(int64, int64) {})
 	if left, _ := os.ReadDir(dir); err == nil || !strings.Contains(err.Error(), "not the expected file") || len(left) > 0 {
 		t.Errorf("%v, leaving %v", err, left)
 	}
