@@ -24,6 +24,7 @@ func main() {
 		soakCommand(),
 		extractionCommand(),
 		passagesCommand(),
+		manualsCommand(),
 		quotesCommand(),
 		trainCommand(),
 	)
