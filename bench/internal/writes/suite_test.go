@@ -52,7 +52,7 @@ const (
 
 func (c course) isSave() bool { return c == saves || c == autosaves }
 
-var suites = []suite{gitea, mediawiki}
+var suites = []suite{gitea, wagtail, mediawiki, nodered}
 
 func TestApps(t *testing.T) {
 	var total score
