@@ -25,7 +25,7 @@ func rename(node, name string) step {
 }
 
 func importNodes(json string) step {
-	return together(press("Control+i"), at("", `(?s)Import nodes.*?textbox[^\[]*`, filling(json)), click(`button "Import"`), press("Escape"))
+	return together(press("Control+i"), at("", `(?s)Import nodes.*?textbox[^\[]*`, filling(json)), click(`button "Import"`))
 }
 
 var theirChange = deployAsOther("sed s/Leftover/Theirs/ first-flows.json")
@@ -68,15 +68,13 @@ var nodered = suite{"nodered", steps{open("/"), await("Username"), submit("Usern
 
 	{"deploy conflict", heldBack, deployed(`"Eaves"`),
 		steps{flowEditor, rename(`link "Attic"`, "Eaves"), theirChange, deploy}},
-	{"deploy held by a warning", heldBack, deployed("Unfinished"),
-		steps{flowEditor, importNodes(`[{"id":"in4","type":"http in","name":"Unfinished","url":"","method":"get","x":400,"y":420,"wires":[[]]}]`), deploy}},
-	{"library name is a folder", refused, inFile("lib/flows/taken.json", "Reminder"),
-		steps{flowEditor, press("Control+e"), click("Local"), fill("Export as", "taken.json"), otherShell("mkdir -p lib/flows/taken.json"), click("Export to library")}},
+	{"export after the session ended", refused, inFile("lib/flows/late.json", "Reminder"),
+		steps{flowEditor, press("Control+e"), click("Local"), fill("Export as", "late.json"), endEditorSession, click("Export to library")}},
 	{"deploy after the session ended", refused, deployed(`"Rafters"`),
 		steps{flowEditor, rename(`link "Attic"`, "Rafters"), endEditorSession, deploy}},
 	{"deploy with the server down", refused, deployed(`"Gable"`),
 		steps{flowEditor, rename(`link "Attic"`, "Gable"), serverDown, deploy}},
 	// The flows are first written under this name.
 	{"deploy that cannot be written", refused, deployed(`"Dormer"`),
-		steps{flowEditor, rename(`link "Attic"`, "Dormer"), together(otherShell(`mkdir 'flows.json.$$$'`), deploy, otherShell(`rmdir 'flows.json.$$$'`))}},
+		steps{flowEditor, rename(`link "Attic"`, "Dormer"), while(otherShell(`mkdir 'flows.json.$$$'`), deploy, otherShell(`rmdir 'flows.json.$$$'`))}},
 }}

@@ -62,6 +62,9 @@ func press(key string) step { return call("press", client.Args{"key": key}) }
 
 func await(text string) step { return call("wait_for", client.Args{"text": text, "seconds": 40}) }
 
+// agree answers the next confirm() with yes.
+var agree = call("dialog", client.Args{"accept": true})
+
 // choose clicks something that opens a file chooser.
 func choose(target, file string) step {
 	return call("click", client.Args{"target": target, "files": []string{file}})
@@ -110,6 +113,15 @@ func together(parts ...step) step {
 				return
 			}
 		}
+	}
+}
+
+// while takes a step between a change to the app and its undoing.
+func while(change, during, undo step) step {
+	return func(a *agent) {
+		change(a)
+		defer undo(a)
+		during(a)
 	}
 }
 
