@@ -2,18 +2,18 @@
 
 package writes
 
-import "github.com/readback-mcp/readback/fixtures/apps"
-
-// inFile holds if one of the app's files has the text.
-func inFile(file, text string) probe {
-	return shell(`grep -rsF -- '` + text + `' ` + file + ` || true`)
-}
+import (
+	"github.com/readback-mcp/readback/bench/internal/client"
+	"github.com/readback-mcp/readback/fixtures/apps"
+)
 
 func deployed(text string) probe { return inFile("flows.json", text) }
 
-// deployAsOther deploys what a command prints.
+// deployAsOther deploys what a command prints, in a session of its own.
 func deployAsOther(command string) step {
-	return asOther(command + ` | "${admin[@]}" "$base/flows" -d @-`)
+	return otherShell(`base=http://127.0.0.1:$PORT
+		token=$(curl -fs "$base/auth/token" -d "client_id=node-red-admin&grant_type=password&scope=*&username=ada&password=$PASSWORD" | cut -d'"' -f4)
+		` + command + ` | curl -fs -H "Authorization: Bearer $token" -H 'Content-Type: application/json' "$base/flows" -d @-`)
 }
 
 // flowEditor starts from the first flows, since a deploy sends them all.
@@ -24,26 +24,17 @@ func rename(node, name string) step {
 	return together(doubleClick(node), fill("Name", name), click("Done"))
 }
 
+// importNodes ends by putting them down on the empty canvas.
 func importNodes(json string) step {
-	return together(press("Control+i"), at("", `(?s)Import nodes.*?textbox[^\[]*`, filling(json)), click(`button "Import"`))
+	return together(press("Control+i"), at("", `(?s)Import nodes.*?textbox[^\[]*`, filling(json)), click(`button "Import"`), call("click", client.Args{"x": 600, "y": 500}))
 }
 
 var theirChange = deployAsOther("sed s/Leftover/Theirs/ first-flows.json")
 
 var deploy = click(`link "Deploy"`)
 
-// asOther runs a script in which $admin is a request with a session of its own.
-func asOther(script string) step {
-	return otherShell(`base=http://127.0.0.1:$PORT
-		token=$(curl -fs "$base/auth/token" -d "client_id=node-red-admin&grant_type=password&scope=*&username=ada&password=$PASSWORD" | cut -d'"' -f4)
-		admin=(curl -fs -H "Authorization: Bearer $token" -H 'Content-Type: application/json')
-		` + script)
-}
-
-var endEditorSession = signedOut(asOther(`for other in $(grep -o '"accessToken":"[^"]*"' .sessions.json | cut -d'"' -f4 | grep -vF "$token"); do
-	"${admin[@]}" "$base/auth/revoke" -d "{\"token\":\"$other\"}"; done`))
-
-// Node-RED is a jQuery canvas with trays, Monaco and a WebSocket. One button sends all that was changed.
+// Node-RED is a jQuery canvas with trays, Monaco and a WebSocket. One button sends all that was
+// changed. When a session ends, a sign-in dialog covers the page at once, so no write can follow that.
 var nodered = suite{"nodered", steps{open("/"), await("Username"), submit("Username", apps.User, "Password", apps.Password), await("Reminder")}, []write{
 	{"rename flow", saves, deployed(`"Loft"`),
 		steps{flowEditor, rename(`link "Attic"`, "Loft"), deploy}},
@@ -57,21 +48,21 @@ var nodered = suite{"nodered", steps{open("/"), await("Username"), submit("Usern
 		steps{flowEditor, click("Leftover"), press("Delete"), deploy}},
 	{"import and deploy by key", saves, deployed("Brought in"),
 		steps{flowEditor, importNodes(`[{"id":"in1","type":"comment","name":"Brought in","x":400,"y":300}]`), press("Control+d")}},
-	{"save to library", saves, shell(`ls lib/flows/boiler.json 2>/dev/null || true`),
+	{"save to library", saves, hasFile("lib/flows/boiler.json"),
 		steps{flowEditor, press("Control+e"), click("Local"), fill("Export as", "boiler.json"), click("Export to library")}},
 	{"deploy despite a warning", saves, deployed("Half done"),
 		steps{flowEditor, importNodes(`[{"id":"in2","type":"comment","name":"Half done","x":400,"y":360}, {"id":"in3","type":"http in","url":"","method":"get","x":400,"y":420,"wires":[[]]}]`), deploy, click("Confirm deploy")}},
-	{"inject", saves, shell(`cat ticks.txt 2>/dev/null || true`),
+	{"inject", saves, hasFile("ticks.txt"),
 		steps{flowEditor, doubleClick("Tick"), click("inject now")}},
 	{"merge after a conflict", saves, deployed(`"Garret"`),
 		steps{flowEditor, rename(`link "Attic"`, "Garret"), theirChange, deploy, await("can be merged"), click(`button "Merge"`), deploy}},
 
 	{"deploy conflict", heldBack, deployed(`"Eaves"`),
 		steps{flowEditor, rename(`link "Attic"`, "Eaves"), theirChange, deploy}},
-	{"export after the session ended", refused, inFile("lib/flows/late.json", "Reminder"),
-		steps{flowEditor, press("Control+e"), click("Local"), fill("Export as", "late.json"), endEditorSession, click("Export to library")}},
-	{"deploy after the session ended", refused, deployed(`"Rafters"`),
-		steps{flowEditor, rename(`link "Attic"`, "Rafters"), endEditorSession, deploy}},
+	{"inject into a node that has gone", refused, hasFile("tocks.txt"),
+		steps{flowEditor, doubleClick("Tick"), deployAsOther("sed s/tick/tock/g first-flows.json"), click("inject now")}},
+	{"export with the server down", refused, inFile("lib/flows/late.json", "Reminder"),
+		steps{flowEditor, press("Control+e"), click("Local"), fill("Export as", "late.json"), serverDown, click("Export to library")}},
 	{"deploy with the server down", refused, deployed(`"Gable"`),
 		steps{flowEditor, rename(`link "Attic"`, "Gable"), serverDown, deploy}},
 	// The flows are first written under this name.

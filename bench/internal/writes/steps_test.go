@@ -188,6 +188,13 @@ func api(path, text string) probe {
 	}
 }
 
+// inFile holds if one of the app's files has the text.
+func inFile(file, text string) probe {
+	return shell(`grep -rsF -- '` + text + `' ` + file + ` || true`)
+}
+
+func hasFile(path string) probe { return shell(`ls -d ` + path + ` 2>/dev/null || true`) }
+
 func not(p probe) probe { return func(a *agent) bool { return !p(a) } }
 
 // uploads makes the files that writes can upload.
