@@ -194,5 +194,10 @@ func (h *HTTPHandler) call(ctx context.Context, key string, how opening, request
 		return ErrorReply(request.Tool, "no_session", err.Error(), "Call again without session to start a new one"), false
 	}
 	defer release()
-	return session.Call(ctx, request), true
+	followsExpired := h.pool.followsExpired(key)
+	reply = session.Call(ctx, request)
+	if followsExpired {
+		reply.Text += "\nThis is a new session: the last one ended for being idle, and its tabs, sign-ins, entered values and sources are gone."
+	}
+	return reply, true
 }

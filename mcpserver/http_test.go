@@ -124,11 +124,20 @@ func TestSessionsAreLimited(t *testing.T) {
 
 func TestIdleSessionsExpire(t *testing.T) {
 	_, endpoint := serveHTTP(t, mcpserver.HTTPOptions{MaxSessions: 1, Idle: 50 * time.Millisecond})
-	connectHTTP(t, endpoint, newRevision, "first").call("evidence", tooltest.Args{})
+	first := connectHTTP(t, endpoint, newRevision, "first")
+	first.call("evidence", tooltest.Args{})
 	second := connectHTTP(t, endpoint, newRevision, "second")
 	testkit.Eventually(t, "the idle client's place", func() bool {
 		return strings.HasPrefix(second.call("evidence", tooltest.Args{}), "EVIDENCE")
 	})
+	var text string
+	testkit.Eventually(t, "a new session for the first", func() bool {
+		text = first.call("evidence", tooltest.Args{})
+		return strings.HasPrefix(text, "EVIDENCE")
+	})
+	if !strings.Contains(text, "ended for being idle") {
+		t.Errorf("it was not told of its loss: %s", text)
+	}
 }
 
 func TestDrainLetsACallFinish(t *testing.T) {

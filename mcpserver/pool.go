@@ -3,6 +3,7 @@ package mcpserver
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync"
 	"time"
 )
@@ -22,6 +23,8 @@ type pool struct {
 	sessions map[string]*pooled
 	calls    sync.WaitGroup
 	drained  bool
+	// expired holds the keys of the last sessions that ended for being idle.
+	expired []string
 }
 
 type pooled struct {
@@ -31,6 +34,19 @@ type pooled struct {
 	// unclaimed is when the session was made, until its handle is used. A client
 	// that never sends handles must not fill the pool with its single calls.
 	unclaimed time.Time
+}
+
+const maxExpired = 1024
+
+// followsExpired reports, once, that an earlier session of key ended for being idle.
+func (p *pool) followsExpired(key string) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	at := slices.Index(p.expired, key)
+	if at >= 0 {
+		p.expired = slices.Delete(p.expired, at, at+1)
+	}
+	return at >= 0
 }
 
 // opening says what take does about a key that has no session.
@@ -111,6 +127,9 @@ func (p *pool) remove(key string, force bool) {
 	}
 	entry.expiry.Stop()
 	delete(p.sessions, key)
+	if !force {
+		p.expired = append(p.expired[max(0, len(p.expired)+1-maxExpired):], key)
+	}
 	p.mu.Unlock()
 	entry.Close()
 }

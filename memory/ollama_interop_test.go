@@ -53,7 +53,8 @@ func importMiniLM(t *testing.T, address, name string) {
 		vocabulary[strings.TrimSuffix(token, "\n")] = len(vocabulary)
 	}
 	post := func(path string, body []byte) {
-		response := must(http.Post(address+path, "application/json", bytes.NewReader(body)))
+		response, err := http.Post(address+path, "application/json", bytes.NewReader(body))
+		check(t, err)
 		defer response.Body.Close()
 		if answer := must(io.ReadAll(response.Body)); response.StatusCode >= 300 || bytes.Contains(answer, []byte(`"error"`)) {
 			t.Fatalf("%s: %s", path, answer)

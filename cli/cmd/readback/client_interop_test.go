@@ -124,7 +124,9 @@ func TestInteropAnIdleSessionEnds(t *testing.T) {
 		_, listening := os.Stat(home + "/run/default.sock")
 		return logged == nil && listening != nil
 	})
-	if output := run(t, home, "env", "READBACK_HOME="+home, binary(t), "close"); !strings.Contains(output, "No session") {
-		t.Errorf("got %s", output)
+	readback := func(command string) string { return run(t, home, "env", "READBACK_HOME="+home, binary(t), command) }
+	defer readback("close")
+	if next, later := readback("evidence"), readback("evidence"); !strings.Contains(next, "ended for being idle") || strings.Contains(later, "idle") {
+		t.Errorf("the next call got %s, and a later one %s", next, later)
 	}
 }

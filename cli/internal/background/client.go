@@ -127,6 +127,7 @@ func (a Address) start(c *config.Config) error {
 // Close ends the session at a and waits until its Chrome is gone. It reports
 // whether one was running.
 func Close(ctx context.Context, a Address) (bool, error) {
+	_ = os.Remove(a.file(".expired")) // whoever closes expects a new session
 	conn, err := a.send(ctx, request{Close: true})
 	if err != nil {
 		return false, ctx.Err()

@@ -32,6 +32,8 @@ type server struct {
 	calls   int
 	idle    *time.Timer
 	closers []net.Conn
+	// expired is the file that a session leaves if it ends for being idle.
+	expired string
 }
 
 // Serve runs the session at a until it is closed, idle for too long, or ctx
@@ -46,7 +48,7 @@ func Serve(ctx context.Context, a Address, c *config.Config, ready func()) (err 
 		return err
 	}
 	ctx, stop := context.WithCancel(ctx)
-	s := &server{config: c, stop: stop}
+	s := &server{config: c, stop: stop, expired: a.file(".expired")}
 	defer func() {
 		stop()
 		err = errors.Join(err, lock.Close())
@@ -68,7 +70,10 @@ func Serve(ctx context.Context, a Address, c *config.Config, ready func()) (err 
 		return err
 	}
 	context.AfterFunc(ctx, func() { listener.Close() })
-	s.idle = time.AfterFunc(c.Idle, stop)
+	s.idle = time.AfterFunc(c.Idle, func() {
+		_ = os.WriteFile(s.expired, nil, 0o600) // at worst the next call is not told
+		stop()
+	})
 	ready()
 
 	var handlers sync.WaitGroup
@@ -133,6 +138,7 @@ func (s *server) handle(ctx context.Context, conn net.Conn) {
 	}
 	defer s.end()
 	send(event{})
+	followsExpired := os.Remove(s.expired) == nil
 
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -144,6 +150,9 @@ func (s *server) handle(ctx context.Context, conn net.Conn) {
 	reply := s.session.Call(ctx, mcpserver.Request{Tool: r.Tool, Args: r.Args, Progress: func(done, total int, message string) {
 		send(event{Progress: &progress{done, total, message}})
 	}})
+	if followsExpired {
+		reply.Text += "\nThis is a new session: the last one ended for being idle, and its tabs, sign-ins, entered values and sources are gone."
+	}
 	send(event{Reply: &reply})
 }
 
