@@ -25,7 +25,7 @@ func Example() {
 	if _, err := m.Remember(ctx, "postcode", "EH6 6QW"); err != nil {
 		fmt.Println(err)
 	}
-	form := memory.Form{Site: "shop.example", Fields: []memory.Field{{Label: "ZIP code"}, {Label: "Referee's ZIP code"}}}
+	form := memory.Form{Site: "shop.example", Title: "Checkout", Fields: []memory.Field{{Label: "ZIP code"}, {Label: "Referee's ZIP code"}}}
 	choices, _ := m.Choose(ctx, form)
 	for i, choice := range choices {
 		fmt.Printf("%s: %q %v\n", form.Fields[i].Label, choice.Value, choice.Sure())

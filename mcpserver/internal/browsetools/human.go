@@ -63,11 +63,17 @@ func (e *Env) runHuman(ctx context.Context, call *tool.Call, req humanRequest) (
 		return r, err
 	}
 	defer end()
-	met := false
+	met, secretFields := false, map[string]bool{}
 	_, report, err := e.await(ctx, tab, min(seconds(cmp.Or(req.Seconds, 40)), time.Until(deadline)), func(ctx context.Context) (over bool, err error) {
+		fields, _ := tab.SecretValues(ctx) // done meets the same obstacle
+		for _, field := range fields {
+			secretFields[field.Name] = true
+		}
 		met, err = done(ctx)
 		return met || stopped(), err
 	})
+	// What the person typed there is known only once it has been sent, and the next page may repeat it.
+	e.Secrets.AddSent(tab.Log().Requests, secretFields)
 	switch {
 	case err == nil && report.Closed:
 		return r, tool.Errorf("tab_closed", "Ask the user whether to go on", "the window was closed")

@@ -141,6 +141,7 @@ func TestInteropCanariesInSavedForms(t *testing.T) {
 		}
 		if form.legible || len(path)%8 == 0 {
 			w.call("", "read", args{"whole": true})
+			w.call("", "read", args{"url": server.URL + path + "?static", "mode": "static"}) // for the bundle
 		}
 	}
 	w.place = ""

@@ -5,6 +5,7 @@ package guardtest_test
 import (
 	"bufio"
 	"fmt"
+	"html"
 	"net/http"
 	"os/exec"
 	"strings"
@@ -66,7 +67,7 @@ func TestInteropAPersonSignsInAtTheWindow(t *testing.T) {
 				w.WriteHeader(http.StatusNotFound)
 			}
 		case "/in":
-			fmt.Fprint(w, "<!doctype html><p>Welcome back</p>")
+			fmt.Fprintf(w, "<!doctype html><p>Welcome back, %s</p>", html.EscapeString(r.FormValue("p")))
 		default:
 			fmt.Fprint(w, signInPage)
 		}
@@ -100,7 +101,7 @@ func TestInteropAPersonSignsInAtTheWindow(t *testing.T) {
 		})
 		xdotool("type", "typed-by-hand\n")
 	}()
-	s.Want("Welcome back", "wait_for_human", tooltest.Args{"text": "Welcome back"})
+	s.Want("Welcome back, [secret]", "wait_for_human", tooltest.Args{"text": "Welcome back"})
 	<-done
 	if sent := requests(server, "/in"); len(sent) != 1 || sent[0].Form.Get("p") != "typed-by-hand" {
 		t.Errorf("the sign-in arrived as %+v", sent)

@@ -163,6 +163,9 @@ func (f *filling) survey(ctx context.Context) error {
 // there is more to fill.
 func (f *filling) choose(ctx context.Context, mayFill bool) (more bool, err error) {
 	s := f.newSheet(f.report.Form, f.report.Form.Frame.URL())
+	if err := s.readAround(ctx, f.tab, f.report.Form); err != nil {
+		return false, err
+	}
 	choices, err := f.Memory.Choose(ctx, s.Form)
 	if err != nil {
 		return false, err

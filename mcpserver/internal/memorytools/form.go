@@ -1,10 +1,12 @@
 package memorytools
 
 import (
+	"context"
 	"net/url"
 	"slices"
 	"strings"
 
+	"github.com/readback-mcp/readback/browser"
 	"github.com/readback-mcp/readback/forms"
 	"github.com/readback-mcp/readback/memory"
 )
@@ -85,6 +87,30 @@ func (e *Env) newSheet(form *forms.Form, address string) sheet {
 		s.Fields, s.fields = append(s.Fields, field), append(s.fields, f)
 	}
 	return s
+}
+
+// readAround adds what the page says around the fields, which tells whom they are about. None of it is stored.
+func (s *sheet) readAround(ctx context.Context, tab *browser.Tab, form *forms.Form) (err error) {
+	var refs, labels []string
+	for _, f := range s.fields {
+		refs = append(refs, f.Ref)
+	}
+	for _, f := range form.Fields {
+		labels = append(labels, f.Label, f.Group)
+		s.TakesCard = s.TakesCard || strings.Contains(f.Autocomplete, "cc-number")
+	}
+	if len(form.Buttons) > 0 {
+		s.Button = form.Buttons[0].Name
+	}
+	leads, err := form.Frame.Leads(ctx, form.Ref, refs, labels)
+	if err != nil {
+		return err
+	}
+	for i, lead := range leads {
+		s.Fields[i].Lead, s.Fields[i].Notes = lead.Heading, lead.Notes
+	}
+	s.PageTitle, err = tab.Title(ctx)
+	return err
 }
 
 func optionsOf(f *forms.Field) (options []string) {

@@ -1,7 +1,10 @@
 package secrets
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
+	"net/url"
 	"strings"
 	"time"
 	"unicode"
@@ -18,6 +21,19 @@ func (s *Set) AddFields(ctx context.Context, tab *browser.Tab) {
 		// A row of dots stands for a password that the server keeps to itself.
 		if strings.ContainsFunc(field.Value, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) {
 			s.Add(field.Value, field.Name)
+		}
+	}
+}
+
+// AddSent makes secrets of what the requests carry in the named fields, as a form or as JSON.
+func (s *Set) AddSent(requests []browser.Request, names map[string]bool) {
+	for _, r := range requests {
+		var object map[string]any
+		_ = json.Unmarshal([]byte(r.Payload), &object) // it is one or the other
+		form, _ := url.ParseQuery(r.Payload)
+		for name := range names {
+			text, _ := object[name].(string)
+			s.Add(cmp.Or(text, form.Get(name)), name)
 		}
 	}
 }

@@ -82,6 +82,7 @@ func Choose(form Form, facts []Fact, mappings []Mapping) []Choice {
 	}
 	c.doubtSecondParties(choices)
 	c.doubtRepeats(choices)
+	c.doubtOwners(choices)
 	return choices
 }
 

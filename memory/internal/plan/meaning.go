@@ -165,9 +165,7 @@ func describe(f Field, title string) meaning {
 	}
 	// "Your name" is the user's under any heading. Otherwise the nearest words decide.
 	if !anyIn(selfWords, label) {
-		m.other = m.other || namesOther(section) || namesOther(name) ||
-			m.purpose != "" && anyIn(referenceWords, slices.Concat(section, name)) ||
-			!anyIn(selfWords+"you ", section) && titleNamesOther(title)
+		m.other = m.other || placeNamesOther(f, title) || m.purpose != "" && anyIn(referenceWords, slices.Concat(section, Words(f.Lead), name))
 	}
 	m.generic = m.generic && !anyIn(personalWords, section)
 	return m

@@ -21,11 +21,18 @@ type Form struct {
 	Key    string
 	Title  string
 	Fields []Field
+
+	// PageTitle, the name of the Button that submits, and whether the form TakesCard details help to tell whom it is about.
+	PageTitle, Button string
+	TakesCard         bool
 }
 
 // A Field is one question of a form.
 type Field struct {
 	Label, Section string
+	// Lead is a heading over the field that the page does not mark as one, and Notes the short lines between the two.
+	Lead  string
+	Notes []string
 	// Name is the control's name attribute.
 	Name         string
 	Autocomplete string

@@ -23,21 +23,30 @@ func titleNamesOther(title string) bool {
 	return namesOther(telling)
 }
 
+// placeNamesOther reports whether what stands over a field, or its control's name, says that it is about someone else.
+func placeNamesOther(f Field, title string) bool {
+	section := Words(f.Section)
+	if namesOther(section) || namesOther(nameWords(f.Name)) || titleNamesOther(f.Lead) || slices.ContainsFunc(f.Notes, titleNamesOther) {
+		return true
+	}
+	return !anyIn(selfWords+"you ", section) && titleNamesOther(title)
+}
+
 // doubtSecondParties goes by a form's shape, whatever its headings say: where
 // several sections each ask for a name, only one is taken to be the user's.
 func (c *chooser) doubtSecondParties(choices []Choice) {
 	var parties []string
 	owner, certain := 0, false
 	for i, f := range c.form.Fields {
-		if !c.namesParty(i) || slices.Contains(parties, f.Section) {
+		if !c.namesParty(i) || slices.Contains(parties, f.part()) {
 			continue
 		}
-		if parties = append(parties, f.Section); saysSelf(f) && !certain {
+		if parties = append(parties, f.part()); saysSelf(f) && !certain {
 			owner, certain = len(parties)-1, true
 		}
 	}
 	for i, f := range c.form.Fields {
-		if at := slices.Index(parties, f.Section); at >= 0 && at != owner && f.Section != "" && !saysSelf(f) &&
+		if at := slices.Index(parties, f.part()); at >= 0 && at != owner && f.part() != "" && !saysSelf(f) &&
 			choices[i].Sure() && choices[i].Basis != Playbook && c.asked[i].qualifiers&(billing|shipping) == 0 {
 			choices[i].Doubt = "this part of the form may be about a second person"
 		}
@@ -51,7 +60,7 @@ func (c *chooser) namesParty(i int) bool {
 		return false
 	}
 	for j, f := range c.form.Fields {
-		if f.Section == c.form.Fields[i].Section && in(" email tel ", c.asked[j].purpose) {
+		if f.part() == c.form.Fields[i].part() && in(" email tel ", c.asked[j].purpose) {
 			return true
 		}
 	}
@@ -59,6 +68,5 @@ func (c *chooser) namesParty(i int) bool {
 }
 
 func saysSelf(f Field) bool {
-	section := Words(f.Section)
-	return anyIn(selfWords, Words(f.Label)) || anyIn(selfWords+"personal ", section) || slices.Equal(section, []string{"about", "you"})
+	return anyIn(selfWords, Words(f.Label)) || addressesUser(Words(f.part()))
 }

@@ -37,13 +37,31 @@ func TestChoose(t *testing.T) {
 		"Add contact details||Email": "email", "Share this article||Email": "", "Share your feedback||Email": "email",
 	} {
 		parts := strings.Split(field+"||", "|")
-		choice := Choose(Form{Title: parts[0], Fields: []Field{{Section: parts[1], Label: parts[2], Autocomplete: parts[3], Type: parts[4]}}}, facts, nil)[0]
+		choice := Choose(Form{Title: parts[0], Button: "Sign up", Fields: []Field{{Section: parts[1], Label: parts[2], Autocomplete: parts[3], Type: parts[4]}}}, facts, nil)[0]
 		got := choice.Fact
 		if choice.Doubt != "" {
 			got = "?" + got
 		}
 		if got != want {
 			t.Errorf("%s: got %q (%s), want %q", field, got, choice.Doubt, want)
+		}
+	}
+}
+
+func TestOnlyTheUsersOwnFieldsAreFilled(t *testing.T) {
+	// A case is "title | button | path | lead | label | autocomplete" of a field that follows one for a city.
+	for form, want := range map[string]bool{
+		"||||Email": false, "Details|Save|||Email": false, "Your team|Save|||Email": false, "Langile berria|Gorde|||Email": false,
+		"||||Your email": true, "||||Email|email": true, "Your details|Save|||Email": true, "Create an account|Go|||Email": true,
+		"|Place order|||Email": true, "||/checkout/step||Email": true, "Register now||||Email": true, "Checkout|||Billing address|Email": true,
+		"New employee|Save|||Email|email": false, "|Create user|||Email|email": false, "Benutzer anlegen||||Email|email": false,
+		"Register a volunteer||||Email": false, "|Save|/staff/new||Email|email": false, "|Sign up|/users/new||Email": true, "New employee||||Your email": true,
+		"Sign up|||Emergency contact|Email|email": false, "Sign up|||Larrialdietarako kontaktua|Email": false,
+	} {
+		p := strings.Split(form+"|", "|")
+		fields := []Field{{Label: "City"}, {Lead: p[3], Label: p[4], Autocomplete: p[5]}}
+		if choice := Choose(Form{Title: p[0], Button: p[1], Key: p[2] + " form", Fields: fields}, facts, nil)[1]; choice.Sure() != want {
+			t.Errorf("%s: got %+v", form, choice)
 		}
 	}
 }
@@ -66,9 +84,9 @@ func TestOnlyOneNamedPartyIsTheUser(t *testing.T) {
 		"+Wnioskodawca/Full name, Pełnomocnik/First name, Pełnomocnik/City",
 		"Student/Full name, Student/Date of birth, +About you/Full name, +About you/Phone",
 		"+Contact/Full name, +Contact/Email, +Shipping/First name, +Shipping/City",
-		"Boat/Name, +Owner/Full name, +Owner/Email",
+		"Boat/Name, +Applicant/Full name, +Applicant/Email",
 	} {
-		var form Form
+		form := Form{Button: "Apply"}
 		var want, got []bool
 		for field := range strings.SplitSeq(fields, ", ") {
 			field, filled := strings.CutPrefix(field, "+")
