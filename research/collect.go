@@ -45,6 +45,9 @@ func (d *Document) Datasets() []Dataset {
 		}
 		sets = append(sets, Dataset{"table", t.Caption, columns, t.Rows, t.Footer, t.Total, t.More})
 	}
+	if d.Format == Xlsx { // a sheet of one column is a note on the others
+		slices.SortStableFunc(sets, func(a, b Dataset) int { return min(len(b.Columns), 2) - min(len(a.Columns), 2) })
+	}
 	tables := len(sets)
 	for _, l := range d.Page.Lists {
 		if len(l.Rows) > 0 {
@@ -146,7 +149,7 @@ func (c *Collection) conclude(first, last *Document, ended bool) {
 		c.Stopped = "the control for the next page is no link: click it, then extract with no url"
 	case uncounted && c.shifted:
 		c.Completion, c.Stopped = c.judge(first, true, false), "pages repeat rows and no total confirms the count, so some may be missing"
-	case !whole && first.Format == CSV:
+	case last.cut && last.Format != HTML:
 		c.Completion, c.Stopped = c.judge(first, true, false), "the file did not come whole, and its last row may be cut"
 	case c.Completion.Coverage == extract.Partial && first.Format == Xlsx:
 		c.Stopped = "the sheet hides the other rows"

@@ -46,6 +46,7 @@ type parsed struct {
 	pageOffsets      []int
 	pdf              *pdf.Document
 	partial          string
+	noRows           string // see Document.NoRows
 	injections       []extract.Injection
 	hiddenInjections int
 }
@@ -81,7 +82,15 @@ func parse(ctx context.Context, data []byte, options ConvertOptions, pages pageR
 		return nil, errBinary
 	}
 	format := formatOf(options, decode.Text(head, options.ContentType, false))
-	text := decode.Text(data, options.ContentType, format == HTML || bytes.HasPrefix(head, []byte("<?xml")))
+	text, labelled := decode.Labelled(data, options.ContentType, true)
+	p, err := parseAs(format, text, options)
+	if err == nil && !labelled {
+		p.partial = "it is not UTF-8 and names no charset, which was guessed: letters outside ASCII may be wrong"
+	}
+	return p, err
+}
+
+func parseAs(format Format, text string, options ConvertOptions) (*parsed, error) {
 	switch format {
 	case HTML:
 		page, err := content.Parse(text, options.URL)
@@ -133,7 +142,7 @@ func parseCSV(text string) *parsed {
 	}
 	if err != nil {
 		p := parseText(text)
-		p.partial = "read as plain text and not as rows, since it is " + err.Error()
+		p.noRows = "it is " + err.Error()
 		return p
 	}
 	return &parsed{Page: w.Page(""), format: CSV}

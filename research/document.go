@@ -47,6 +47,8 @@ type Document struct {
 	Wall Wall
 	// Partial says, in our own words, why some of the page is missing.
 	Partial string
+	// NoRows says, in our own words, why a CSV or JSON file was read as plain text.
+	NoRows string
 	// Injections is text aimed at an AI. HiddenInjections counts such passages
 	// among those that were dropped because a person cannot see them.
 	Injections       []extract.Injection
@@ -55,4 +57,5 @@ type Document struct {
 	Change ledger.Change
 
 	public bool
+	cut    bool // the response broke off
 }

@@ -153,7 +153,7 @@ func (e feedEntry) write(w *compose.Writer, pageURL string) (row []string) {
 
 func plainOf(markup string) string {
 	if !strings.Contains(markup, "<") {
-		return strings.TrimSpace(html.UnescapeString(markup))
+		return strings.Join(strings.Fields(html.UnescapeString(markup)), " ")
 	}
 	page, err := content.Parse(markup, "")
 	if err != nil {

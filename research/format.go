@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/readback-mcp/readback/research/internal/decode"
 	"github.com/readback-mcp/readback/research/internal/fetch"
 )
 
@@ -29,7 +28,7 @@ func isPDF(head []byte, options ConvertOptions) bool {
 }
 
 func isBinary(head []byte) bool {
-	if decode.Wide(head) {
+	if bytes.HasPrefix(head, []byte("\xff\xfe")) || bytes.HasPrefix(head, []byte("\xfe\xff")) { // UTF-16, where zero bytes are normal
 		return false
 	}
 	controls := 0

@@ -3,6 +3,8 @@ package research
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
+	"fmt"
 	"strconv"
 	"strings"
 
@@ -21,7 +23,7 @@ func parseJSON(text string, options ConvertOptions) *parsed {
 	if !json.Valid([]byte(plain)) {
 		records = "[" + strings.Join(strings.FieldsFunc(plain, func(r rune) bool { return r == '\n' || r == '\r' }), ",") + "]"
 		if !json.Valid([]byte(records)) {
-			return parseText(text)
+			return brokenJSON(text)
 		}
 	}
 	root := gjson.Parse(records)
@@ -47,6 +49,14 @@ func parseJSON(text string, options ConvertOptions) *parsed {
 		for i, t := range p.Tables {
 			p.Tables[i].Total = len(t.Rows)
 		}
+	}
+	return p
+}
+
+func brokenJSON(text string) *parsed {
+	p := parseText(text)
+	if broken, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(text), new(json.RawMessage))); ok {
+		p.noRows = fmt.Sprintf("it is not valid JSON from line %d on", 1+strings.Count(text[:broken.Offset], "\n"))
 	}
 	return p
 }

@@ -2,6 +2,7 @@ package research
 
 import (
 	"bytes"
+	"cmp"
 	"net/http"
 	"net/url"
 	"strings"
@@ -102,4 +103,12 @@ func unstartedCounter(got *reading) string {
 		return ""
 	}
 	return "a figure that reads 0 counts up once it is seen: navigate, scroll to it, then read with no url"
+}
+
+// partialOf says why some of a page is missing or wrong, if any is.
+func partialOf(got *reading) string {
+	if got.cut {
+		return "the response broke off before its end"
+	}
+	return cmp.Or(got.partial, got.lacking, unstartedCounter(got))
 }

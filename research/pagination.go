@@ -36,7 +36,7 @@ func fileTotal(doc *Document, set Dataset) int {
 	}
 	// A JSON answer's total is the server's word, whatever was asked for.
 	onePage := nextPage(doc) != "" || !isFirstPage(doc) || doc.Format != JSON && asksForSome(doc.Source.URL)
-	if set.total == len(set.Rows) && (doc.Partial != "" || onePage) {
+	if set.total == len(set.Rows) && (doc.cut || onePage) {
 		return 0
 	}
 	return set.total

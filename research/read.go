@@ -43,6 +43,7 @@ type reading struct {
 	public    bool   // a public address served it
 	signedIn  bool   // the request carried credentials
 	crossSite bool   // another site redirected to it
+	cut       bool   // the response broke off
 	lacking   string // why the page may be incomplete, apart from its format
 }
 
@@ -204,8 +205,9 @@ func (r *Reader) record(got *reading, wall Wall) *Document {
 		page.Scripted = got.rendering.Evaluated || !strings.HasPrefix(got.url, "http")
 	}
 	doc := &Document{
-		Page: got.Page, Mode: got.mode, Format: got.format, Wall: wall, Partial: cmp.Or(got.partial, got.lacking, unstartedCounter(got)),
+		Page: got.Page, Mode: got.mode, Format: got.format, Wall: wall, Partial: partialOf(got),
 		Injections: got.injections, HiddenInjections: got.hiddenInjections, public: got.public,
+		NoRows: got.noRows, cut: got.cut,
 	}
 	doc.Source, doc.Change = r.options.Ledger.Record(page)
 	// The same page reads a little differently by another route. That is news

@@ -100,11 +100,30 @@ func TestRowsOfFiles(t *testing.T) {
 	}
 }
 
-func TestUnmatchedQuoteIsSaid(t *testing.T) {
-	page, partial, err := research.Convert(t.Context(), []byte("a,b\n1,2\n\"3,4\n5,6\n"), research.ConvertOptions{Name: "a.csv"})
-	if err != nil || len(page.Tables) > 0 || !strings.Contains(partial, "unmatched quote in line 3") {
-		t.Errorf("%+v, %q, %v", page, partial, err)
+func TestFileWithoutRowsSaysWhy(t *testing.T) {
+	s := newSite(t, routes{"/a.csv": body("", "a,b\n1,2\n\"3,4\n5,6\n"), "/a.json": body("", "[{\"a\":1},\n]")})
+	for path, cause := range map[string]string{"/a.csv": "unmatched quote in line 3", "/a.json": "not valid JSON from line 2"} {
+		if doc := s.mustRead(path); len(doc.Datasets()) > 0 || !strings.Contains(doc.NoRows, cause) {
+			t.Errorf("%s: %q", path, doc.NoRows)
+		}
 	}
+}
+
+func TestHeadersOfTwoRows(t *testing.T) {
+	for file, want := range map[string]string{
+		"port,range,dues\n,m,(EUR)\nAvon,13,7\n":           `["port" "range (m)" "dues (EUR)"]`,
+		",2024,,2025,\nport,in,out,in,out\nAvon,1,2,3,4\n": `["port" "2024 / in" "2024 / out" "2025 / in" "2025 / out"]`,
+	} {
+		if c := newSite(t, routes{"/": body("text/csv", file)}).collect("/"); fmt.Sprintf("%q", c.Columns) != want || len(c.Rows) != 1 {
+			t.Errorf("%q %q", c.Columns, c.Rows)
+		}
+	}
+}
+
+func TestUnlabelledCharset(t *testing.T) {
+	s := newSite(t, routes{"/a.csv": body("text/csv", "port,range\nC\xf4te,6\n")})
+	c := s.collect("/a.csv")
+	wantIn(t, fmt.Sprint(c.Completion, c.Rows, c.Documents[0].Partial), "COMPLETE", "Côte", "names no charset")
 }
 
 func TestPassagesCarryHeadersOrPath(t *testing.T) {

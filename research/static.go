@@ -127,9 +127,7 @@ func (r *Reader) get(ctx context.Context, u *url.URL, v visit, jar http.CookieJa
 				got.aliases = append(got.aliases, address(hop))
 			}
 		}
-		if resp.Cut || resp.Status == http.StatusPartialContent {
-			got.lacking = "the response broke off before its end"
-		}
+		got.cut = resp.Cut || resp.Status == http.StatusPartialContent
 		return got, nil
 	}
 }

@@ -81,7 +81,7 @@ func (env *Env) extract(ctx context.Context, call *tool.Call, req extractRequest
 		sets = doc.Datasets()
 	}
 	if len(sets) == 0 {
-		return &extractResult{Coverage: extract.Unknown, Pages: []pageInfo{infoOf(doc)}}, nil
+		return &extractResult{Coverage: extract.Unknown, Stopped: doc.NoRows, Pages: []pageInfo{infoOf(doc)}}, nil
 	}
 	chosen, err := choose(sets, req)
 	if err != nil {
@@ -225,7 +225,11 @@ func (r *extractResult) Render(text *tool.Text) {
 
 func (r *extractResult) verdict(text *tool.Text) {
 	if r.Kind == "" {
-		text.Verdict(tool.Unknown, ": no table or repeated items at %s. Use read.", tool.Clip(r.Pages[0].URL, urlClip))
+		text.Verdict(tool.Unknown, ": no table or repeated items at %s", tool.Clip(r.Pages[0].URL, urlClip))
+		if r.Stopped != "" {
+			text.Add(", as %s", tool.Own(r.Stopped))
+		}
+		text.Add(". Use read.")
 		return
 	}
 	text.Verdict(tool.Verdict(r.Coverage), ": %d", r.Seen)

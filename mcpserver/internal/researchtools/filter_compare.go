@@ -18,12 +18,17 @@ type comparison struct {
 	number *value.Quantity
 	// mark is the column's decimal mark.
 	mark rune
+	// layout is the one order of day and month that fits the column's dates with slashes, if only one does.
+	layout string
 	// mixed is set if the value has no unit and the column has several, such as MB and GB.
 	mixed bool
 }
 
 func newComparison(want string, cells []string) comparison {
-	c := comparison{day: dayOf(want), mark: value.DecimalMark(cells...)}
+	c := comparison{day: dayOf(want, ""), mark: value.DecimalMark(cells...)}
+	if c.day != "" {
+		c.layout = layoutOf(cells)
+	}
 	numbers := value.Quantities(want, value.DecimalMark(want))
 	if c.day != "" || len(numbers) != 1 || isUnclearDate(want) {
 		return c
@@ -46,7 +51,7 @@ func (c comparison) isOrdered() bool { return c.day != "" || c.number != nil }
 
 // signs returns how each reading of cell stands to the value: -1, 0 or 1. There is none if it cannot be compared.
 func (c comparison) signs(cell string) (signs []int) {
-	day := dayOf(cell)
+	day := dayOf(cell, c.layout)
 	switch {
 	case c.day != "" && len(day) >= len(c.day):
 		return []int{cmp.Compare(day[:len(c.day)], c.day)}
@@ -76,6 +81,10 @@ func (c comparison) amounts(cell string) []value.Quantity {
 		cell = outside
 	} else if inside := strings.Trim(cell, "()"); len(inside) == len(cell)-2 && isOneNumber(inside, c.mark) {
 		cell = "-" + inside // as in accounts
+	}
+	// Ledgers put the sign last. "20.-" is a whole price, and "2019-" an open range.
+	if rest, ok := strings.CutSuffix(cell, "-"); ok && isOneNumber(rest, c.mark) && strings.ContainsRune(rest[:len(rest)-1], c.mark) {
+		cell = "-" + rest
 	}
 	all := slices.DeleteFunc(value.Quantities(cell, c.mark), func(q value.Quantity) bool {
 		_, ok := q.Float()
@@ -110,20 +119,40 @@ func isOneNumber(text string, mark rune) bool {
 }
 
 // dayOf returns the date that text is, in ISO form, or "" if it is none or reads two ways.
-func dayOf(text string) string {
+func dayOf(text, layout string) string {
 	text = strings.TrimSpace(text)
 	if len(text) > len(time.DateOnly) && text[4] == '-' {
 		text = text[:len(time.DateOnly)]
 	} else if day, _, ok := value.SplitMoment(text); ok {
 		text = day
 	}
-	if day, err := time.Parse("2.1.2006", text); err == nil { // with points, the day comes first everywhere
-		return day.Format(time.DateOnly)
+	for _, layout := range []string{layout, "2.1.2006"} { // with points, the day comes first everywhere
+		if day, err := time.Parse(layout, text); err == nil && text != "" {
+			return day.Format(time.DateOnly)
+		}
 	}
 	if day, err := value.ParseDate(text); err == nil {
 		return day.String()
 	}
 	return ""
+}
+
+func layoutOf(cells []string) string {
+	const dayFirst, monthFirst = "2/1/2006", "1/2/2006"
+	needs := func(layout, other string) bool {
+		return slices.ContainsFunc(cells, func(cell string) bool {
+			_, err := time.Parse(layout, cell)
+			_, errOther := time.Parse(other, cell)
+			return err == nil && errOther != nil
+		})
+	}
+	switch day, month := needs(dayFirst, monthFirst), needs(monthFirst, dayFirst); {
+	case day == month:
+		return ""
+	case day:
+		return dayFirst
+	}
+	return monthFirst
 }
 
 // isUnclearDate holds for one such as 03/04/2026, whose parts are no amounts.

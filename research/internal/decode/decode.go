@@ -3,150 +3,49 @@ package decode
 
 import (
 	"bytes"
-	"mime"
+	"regexp"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
-	"golang.org/x/net/html"
+	"github.com/gogs/chardet"
 	"golang.org/x/net/html/charset"
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/encoding/unicode/utf32"
 )
 
-// Browsers honour a <meta charset> that comes after the standard's 1,024 bytes.
-const metaWindow = 64 << 10
+const (
+	// standardDefault is what the standard takes bytes for that name no charset.
+	standardDefault = "windows-1252"
+	sampleBytes     = 1 << 20
+	headBytes       = 1024
+)
 
-// Text decodes data by its byte order mark, the charset in contentType, a
-// declaration in its markup, and last by detection. A label that the bytes
-// contradict is passed over. The result is valid UTF-8.
+var xmlDeclaration = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^<\?xml[^>]*encoding=["']([\w.:-]+)`) })
+
+// Text decodes data by its byte order mark, the charset in contentType or, for
+// markup, its own declaration. The result is valid UTF-8.
 func Text(data []byte, contentType string, markup bool) string {
-	if enc, size := byMark(data); enc != nil {
-		return with(enc, data[size:])
-	}
-	multibyte, invalid := utf8Counts(data)
-	isUTF8 := multibyte > 0 && invalid*4 <= multibyte
-	possible := func(name string) bool { return name != "utf-8" || invalid <= multibyte }
+	text, _ := Labelled(data, contentType, markup)
+	return text
+}
 
-	// Latin-1 is many servers' default label, whatever they serve.
-	if enc, name := lookup(charsetOf(contentType)); enc != nil && possible(name) && (name != "windows-1252" || !isUTF8) {
-		return with(enc, data)
+// Labelled is [Text]. ok is false if data is not UTF-8, names no charset, and leaves the detector in doubt.
+func Labelled(data []byte, contentType string, markup bool) (text string, ok bool) {
+	head := data[:min(len(data), headBytes)]
+	if m := xmlDeclaration().FindSubmatch(head); markup && m != nil && !strings.Contains(contentType, "charset") {
+		contentType = "text/xml; charset=" + string(m[1])
 	}
-	// Legacy text is next to never valid UTF-8, whereas saved and converted
-	// pages often keep their old declaration.
-	if multibyte > 0 && invalid == 0 {
-		return string(data)
-	}
-	var language string
-	if markup {
-		var label string
-		label, language = declared(data[:min(len(data), metaWindow)])
-		// A declaration that could be read as ASCII is not in UTF-16.
-		if enc, name := lookup(label); enc != nil && possible(name) && !strings.HasPrefix(name, "utf-16") {
-			return with(enc, data)
+	encoding, name, certain := charset.DetermineEncoding(head, contentType)
+	// The library sees only the head, and labels outlive a file's conversion. Other text is next to never valid UTF-8.
+	isUTF8 := utf8.Valid(data) && !strings.HasPrefix(name, "utf-16") && name != "iso-2022-jp"
+	ok = isUTF8 || certain || name != standardDefault || bytes.Contains(bytes.ToLower(head), []byte("charset"))
+	if !ok {
+		if guess, err := chardet.NewHtmlDetector().DetectBest(data[:min(len(data), sampleBytes)]); err == nil {
+			encoding, _, _ = charset.DetermineEncoding(nil, "text/plain; charset="+guess.Charset)
+			ok = guess.Confidence == 100
 		}
 	}
-	if invalid == 0 || isUTF8 {
-		return with(unicode.UTF8, data)
+	if !isUTF8 {
+		data, _ = encoding.NewDecoder().Bytes(data) // its decoders replace what they cannot read
 	}
-	return with(detect(data, language), data)
-}
-
-// Wide reports whether data is in UTF-16 or UTF-32, where zero bytes are normal.
-func Wide(data []byte) bool {
-	enc, _ := byMark(data)
-	return enc != nil && enc != unicode.UTF8
-}
-
-func byMark(data []byte) (enc encoding.Encoding, size int) {
-	head := string(data[:min(len(data), 4)])
-	switch {
-	case strings.HasPrefix(head, "\xef\xbb\xbf"):
-		return unicode.UTF8, 3
-	case head == "\xff\xfe\x00\x00":
-		return utf32.UTF32(utf32.LittleEndian, utf32.IgnoreBOM), 4
-	case head == "\x00\x00\xfe\xff":
-		return utf32.UTF32(utf32.BigEndian, utf32.IgnoreBOM), 4
-	case strings.HasPrefix(head, "\xff\xfe"):
-		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), 2
-	case strings.HasPrefix(head, "\xfe\xff"):
-		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM), 2
-	case len(head) == 4 && head[:2] == "<\x00" && head[3] == 0:
-		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), 0
-	case len(head) == 4 && head[:3] == "\x00<\x00":
-		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM), 0
-	}
-	return nil, 0
-}
-
-func lookup(label string) (encoding.Encoding, string) {
-	enc, name := charset.Lookup(label)
-	if name == "replacement" {
-		return nil, ""
-	}
-	return enc, name
-}
-
-func with(enc encoding.Encoding, data []byte) string {
-	if decoded, err := enc.NewDecoder().Bytes(data); err == nil {
-		data = decoded
-	}
-	return strings.ToValidUTF8(string(data), "\uFFFD")
-}
-
-func utf8Counts(data []byte) (multibyte, invalid int) {
-	for i := 0; i < len(data); {
-		if data[i] < utf8.RuneSelf {
-			i++
-			continue
-		}
-		_, size := utf8.DecodeRune(data[i:])
-		if size == 1 {
-			invalid++
-		} else {
-			multibyte++
-		}
-		i += size
-	}
-	return multibyte, invalid
-}
-
-func charsetOf(contentType string) string {
-	if _, params, err := mime.ParseMediaType(contentType); err == nil {
-		return params["charset"]
-	}
-	return valueAfter(contentType, "charset=")
-}
-
-func valueAfter(text, key string) string {
-	_, rest, _ := strings.Cut(strings.ToLower(text), key)
-	rest = strings.TrimLeft(rest, `"' `)
-	if end := strings.IndexAny(rest, `"';, `); end >= 0 {
-		return rest[:end]
-	}
-	return rest
-}
-
-// declared finds the charset and the language that markup states for itself.
-func declared(head []byte) (label, language string) {
-	tokens := html.NewTokenizer(bytes.NewReader(head))
-	for label == "" && tokens.Next() != html.ErrorToken {
-		token := tokens.Token()
-		if token.Type == html.CommentToken && strings.HasPrefix(token.Data, "?xml") {
-			label = valueAfter(token.Data, "encoding=")
-		}
-		attrs := map[string]string{}
-		for _, a := range token.Attr {
-			attrs[a.Key] = a.Val
-		}
-		switch {
-		case token.Data == "html" && attrs["lang"] != "":
-			language, _, _ = strings.Cut(strings.ToLower(attrs["lang"]), "-")
-		case token.Data == "meta" && strings.EqualFold(attrs["http-equiv"], "content-type") && attrs["charset"] == "":
-			label = charsetOf(attrs["content"])
-		case token.Data == "meta":
-			label = attrs["charset"]
-		}
-	}
-	return label, language
+	return strings.TrimPrefix(strings.ToValidUTF8(string(data), "\uFFFD"), "\uFEFF"), ok
 }

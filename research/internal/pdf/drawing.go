@@ -1,6 +1,8 @@
 package pdf
 
 import (
+	"sync"
+
 	"github.com/klippa-app/go-pdfium/enums"
 	"github.com/klippa-app/go-pdfium/references"
 	"github.com/klippa-app/go-pdfium/requests"
@@ -24,10 +26,19 @@ type drawing struct {
 	pictures []layout.Box
 	// faint is where text is set in a paint that may not show.
 	faint []layout.Box
-	// masked is set if anything could hide text of any paint: a fill, a picture, a clip or a layer.
+	// masked is set if anything could hide text of any paint: a fill over it, a picture, a clip or a layer.
 	masked bool
+	// Shades of grey, from 0 for black.
+	lightestText, darkestFill uint8
 
+	// texts are the text objects so far. Their bounds are asked for once a fill may lie over them.
+	texts            []func() layout.Box
 	shapes, segments int
+}
+
+// mayHide reports whether only the rendered page can tell which words show. Most pages need not be rendered.
+func (d *drawing) mayHide() bool {
+	return d.masked || len(d.faint) > 0 || int(d.darkestFill)-int(d.lightestText) < 2*leastContrast
 }
 
 // outlines reports so many shapes that they may be letters.
@@ -46,7 +57,7 @@ func (m matrix) then(n matrix) matrix {
 }
 
 func (s sheet) survey() *drawing {
-	d := new(drawing)
+	d := &drawing{darkestFill: 255}
 	count, err := s.FPDFPage_CountObjects(&requests.FPDFPage_CountObjects{Page: s.handle})
 	for i := 0; err == nil && i < count.Count; i++ {
 		if got, err := s.FPDFPage_GetObject(&requests.FPDFPage_GetObject{Page: s.handle, Index: i}); err == nil {
@@ -63,9 +74,12 @@ func (s sheet) note(d *drawing, object references.FPDF_PAGEOBJECT, toPage matrix
 	}
 	switch kind.Type {
 	case enums.FPDF_PAGEOBJ_TEXT:
-		if s.paintOf(object) != (paint{}) {
-			d.faint = append(d.faint, s.boundsOf(object, toPage))
+		bounds := sync.OnceValue(func() layout.Box { return s.boundsOf(object, toPage) })
+		p, shade := s.paintOf(object)
+		if p != (paint{}) {
+			d.faint = append(d.faint, bounds())
 		}
+		d.texts, d.lightestText = append(d.texts, bounds), max(d.lightestText, shade)
 		d.masked = d.masked || s.isClipped(object) || s.isLayered(object)
 	case enums.FPDF_PAGEOBJ_PATH:
 		if d.shapes++; d.shapes > maxShapes {
@@ -87,61 +101,6 @@ func (s sheet) note(d *drawing, object references.FPDF_PAGEOBJECT, toPage matrix
 	default:
 		d.masked = true
 	}
-}
-
-func isRule(b layout.Box) bool {
-	return min(b.Width(), b.Height()) <= thickestRule && max(b.Width(), b.Height()) > thickestRule
-}
-
-// notePath takes a path that is one rule, or finds those in a larger one: its
-// stroked edges, or its thin filled parts.
-func (s sheet) notePath(d *drawing, path references.FPDF_PAGEOBJECT, toPage matrix) {
-	if bounds := s.boundsOf(path, toPage); isRule(bounds) {
-		d.rules = append(d.rules, bounds)
-		return
-	}
-	d.masked = true
-	mode, errMode := s.FPDFPath_GetDrawMode(&requests.FPDFPath_GetDrawMode{PageObject: path})
-	count, errCount := s.FPDFPath_CountSegments(&requests.FPDFPath_CountSegments{PageObject: path})
-	if errMode != nil || errCount != nil || d.segments+count.Count > maxSegments {
-		return
-	}
-	d.segments += count.Count
-	toPage = s.matrixOf(path).then(toPage)
-	var parts []layout.Box
-	var last layout.Box
-	for i := range count.Count {
-		at, kind := s.segment(path, i, toPage)
-		switch {
-		case kind == enums.FPDF_SEGMENT_MOVETO || len(parts) == 0:
-			parts = append(parts, at)
-		case !mode.Stroke:
-			parts[len(parts)-1] = parts[len(parts)-1].Union(at)
-		case kind == enums.FPDF_SEGMENT_LINETO:
-			parts = append(parts, last.Union(at))
-		}
-		last = at
-	}
-	for _, part := range parts {
-		if isRule(part) {
-			d.rules = append(d.rules, part)
-		}
-	}
-}
-
-// segment returns the point at which a path's segment ends.
-func (s sheet) segment(path references.FPDF_PAGEOBJECT, index int, toPage matrix) (layout.Box, enums.FPDF_SEGMENT) {
-	got, err := s.FPDFPath_GetPathSegment(&requests.FPDFPath_GetPathSegment{PageObject: path, Index: index})
-	if err != nil {
-		return layout.Box{}, enums.FPDF_SEGMENT_MOVETO
-	}
-	point, errPoint := s.FPDFPathSegment_GetPoint(&requests.FPDFPathSegment_GetPoint{PathSegment: got.PathSegment})
-	kind, errKind := s.FPDFPathSegment_GetType(&requests.FPDFPathSegment_GetType{PathSegment: got.PathSegment})
-	if errPoint != nil || errKind != nil {
-		return layout.Box{}, enums.FPDF_SEGMENT_MOVETO
-	}
-	x, y := toPage.point(point.X, point.Y)
-	return s.upright(structs.FPDF_FS_RECTF{Left: x, Right: x, Top: y, Bottom: y}), kind.Type
 }
 
 func (s sheet) boundsOf(object references.FPDF_PAGEOBJECT, toPage matrix) layout.Box {

@@ -29,29 +29,31 @@ type paint struct {
 	light uint8
 }
 
-func (s sheet) paintOf(text references.FPDF_PAGEOBJECT) paint {
+// paintOf also returns the text's shade.
+func (s sheet) paintOf(text references.FPDF_PAGEOBJECT) (paint, uint8) {
 	mode, err := s.FPDFTextObj_GetTextRenderMode(&requests.FPDFTextObj_GetTextRenderMode{PageObject: text})
+	shade, transparent := s.fillOf(text)
+	switch {
+	case err == nil && mode.TextRenderMode == enums.FPDF_TEXTRENDERMODE_INVISIBLE:
+		return paint{none: true}, 0
+	case err != nil || mode.TextRenderMode != enums.FPDF_TEXTRENDERMODE_FILL:
+		return paint{light: 1}, 0 // an outline or a clip: only the rendered page can tell
+	case transparent:
+		return paint{none: true}, 0
+	case shade >= lightShade:
+		return paint{light: shade}, shade
+	}
+	return paint{}, shade
+}
+
+// fillOf returns an object's colour as a shade of grey, and whether it is all but transparent.
+func (s sheet) fillOf(object references.FPDF_PAGEOBJECT) (shade uint8, transparent bool) {
+	got, err := s.FPDFPageObj_GetFillColor(&requests.FPDFPageObj_GetFillColor{PageObject: object})
 	if err != nil {
-		return paint{}
+		return 0, false
 	}
-	if mode.TextRenderMode == enums.FPDF_TEXTRENDERMODE_INVISIBLE {
-		return paint{none: true}
-	}
-	if mode.TextRenderMode != enums.FPDF_TEXTRENDERMODE_FILL {
-		return paint{light: 1} // an outline or a clip: only the rendered page can tell
-	}
-	fill, err := s.FPDFPageObj_GetFillColor(&requests.FPDFPageObj_GetFillColor{PageObject: text})
-	if err != nil {
-		return paint{}
-	}
-	c := fill.FillColor
-	if c.A < leastContrast {
-		return paint{none: true}
-	}
-	if shade := (30*c.R + 59*c.G + 11*c.B) / 100; shade >= lightShade {
-		return paint{light: uint8(shade)}
-	}
-	return paint{}
+	c := got.FillColor
+	return uint8((30*c.R + 59*c.G + 11*c.B) / 100), c.A < leastContrast
 }
 
 func (s sheet) paintAt(index int) paint {
@@ -59,14 +61,15 @@ func (s sheet) paintAt(index int) paint {
 	if err != nil {
 		return paint{}
 	}
-	return s.paintOf(got.TextObject)
+	p, _ := s.paintOf(got.TextObject)
+	return p
 }
 
 // seen parts the words that a reader sees from the passages that they do not.
 // Where anything could hide a word, the page is rendered and its place looked at.
 func (s sheet) seen(all []word, d *drawing) (words []layout.Word, hidden []string) {
 	var p proof
-	if len(all) > 0 && (d.masked || len(d.faint) > 0) {
+	if len(all) > 0 && d.mayHide() {
 		var done func()
 		p, done = s.proof()
 		defer done()

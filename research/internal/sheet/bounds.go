@@ -44,25 +44,6 @@ func bounds(rows [][]string) (start, end int) {
 	return start, end
 }
 
-// headerAmong returns the index of the first full row, if it has only names, stands over figures and
-// follows rows with gaps. Otherwise it is 0. A header's first cell is often empty, and is no gap.
-func headerAmong(rows [][]string) int {
-	const reach = 10
-	for i := 0; i < min(reach, len(rows)-1); i++ {
-		row, next := rows[i], rows[i+1]
-		if slices.ContainsFunc(row, isFigure) || i == 0 && filled(row[1:]) >= filled(next)-1 && row[0] == "" {
-			break
-		}
-		if filled(row) >= filled(next) && hasWordsUnderFigures(next, row) {
-			if slices.ContainsFunc(rows[:i], func(above []string) bool { return filled(above) >= filled(row) }) {
-				break
-			}
-			return i
-		}
-	}
-	return 0
-}
-
 func hasWordsUnderFigures(figures, row []string) bool {
 	for i, cell := range row[:min(len(row), len(figures))] {
 		if cell != "" && !isFigure(cell) && isFigure(figures[i]) {
@@ -70,20 +51,6 @@ func hasWordsUnderFigures(figures, row []string) bool {
 		}
 	}
 	return false
-}
-
-// isHeader holds unless the row has a figure. Years and months that run along it do name columns.
-func isHeader(row []string) bool {
-	figures, periods := 0, 0
-	for _, cell := range row {
-		if !isFigure(cell) {
-			continue
-		}
-		if figures++; len(cell) >= 4 && cell[:4] >= "1900" && cell[:4] < "2100" && (len(cell) == 4 || cell[4] == '-') {
-			periods++
-		}
-	}
-	return figures == 0 || periods == figures && periods > 1 || 4*figures < filled(row) && len(row) > 8
 }
 
 func isTotal(row []string) bool {

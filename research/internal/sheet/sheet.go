@@ -76,6 +76,9 @@ func isFigure(cell string) bool {
 
 func writePart(w *compose.Writer, name string, rows [][]string, hidden int) {
 	start, end := bounds(rows)
+	if start > 0 && start < end && joinGroups(rows[start-1], rows[start]) {
+		rows, start, end = slices.Delete(rows, start-1, start), start-1, end-1
+	}
 	for _, row := range rows[:start] {
 		w.Paragraph(strings.Join(row, " "))
 	}
@@ -86,6 +89,9 @@ func writePart(w *compose.Writer, name string, rows [][]string, hidden int) {
 	if header := t.Rows[0]; isHeader(header) {
 		// Files that were joined together repeat their header.
 		t.Headers, t.Rows = header, slices.DeleteFunc(t.Rows[1:], func(row []string) bool { return slices.Equal(row, header) })
+	}
+	if t.Headers != nil && len(t.Rows) > 1 && joinUnits(t.Headers, t.Rows[0], t.Rows[1]) {
+		t.Rows = t.Rows[1:]
 	}
 	if last := len(t.Rows) - 1; last > 0 && isTotal(t.Rows[last]) {
 		t.Rows, t.Footer = t.Rows[:last], [][]string{t.Rows[last]}

@@ -41,6 +41,9 @@ func (t *table) rows() [][]string {
 			rows, above = append(rows, make([]string, len(t.columns))), make(cells, len(t.columns))
 		}
 		row := rows[len(rows)-1]
+		if grid {
+			t.spreadMerged(here, l)
+		}
 		for column, words := range here {
 			if len(words) > 0 {
 				row[column], above[column] = joinLines(row[column], spell(words)), words
@@ -48,6 +51,25 @@ func (t *table) rows() [][]string {
 		}
 	}
 	return rows
+}
+
+// spreadMerged repeats a cell in the empty columns beside it, where the rule that parts them in the first row is missing.
+func (t *table) spreadMerged(here cells, l *line) {
+	parted := func(i int, l *line) bool {
+		a, b := t.columns[i-1], t.columns[i]
+		return t.part(Box{a.Left, l.Top, a.Left + 2, l.Bottom}, Box{b.Right - 2, l.Top, b.Right, l.Bottom})
+	}
+	merged := func(i int) bool { return parted(i, t.lines[0]) && !parted(i, l) }
+	for i := 1; i < len(here); i++ {
+		if len(here[i]) == 0 && merged(i) {
+			here[i] = here[i-1]
+		}
+	}
+	for i := len(here) - 1; i > 0; i-- {
+		if len(here[i-1]) == 0 && merged(i) {
+			here[i-1] = here[i]
+		}
+	}
 }
 
 // stacksNumbers reports a number under a number, which is another row whatever else speaks against it.
