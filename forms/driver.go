@@ -103,7 +103,10 @@ func (s *step) maxAttempts() int {
 type readiness struct {
 	Reason               string
 	Empty, Done, Focused bool
-	Unfolds              bool // Ref is not yet the item, but what hides it
+	Bare                 bool   // the focus is in an empty block of an editor
+	Size                 int    // how much an editor holds
+	Block                string // the ref of the last of an editor's several blocks
+	Unfolds              bool   // Ref is not yet the item, but what hides it
 	Ref, Text            string
 	At                   *browser.Point
 }

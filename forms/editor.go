@@ -2,19 +2,17 @@ package forms
 
 import (
 	"context"
-	"errors"
 	"strings"
 )
 
-// maxSelections is how often the key that selects all is pressed in a row. A
-// block editor selects the block first, and then what is around it.
-const maxSelections = 3
+// maxBlocks bounds the blocks of a block editor that are removed one by one.
+const maxBlocks = 300
 
 // editor replaces the text of a code or rich-text editor. The text is pasted,
 // since typing makes an editor indent, close brackets, or send on Enter.
 func (d *driver) editor(ctx context.Context) error {
 	d.typed = strings.ReplaceAll(single(d.values), "\r\n", "\n")
-	r, err := d.ready(ctx, "editorFocus")
+	r, err := d.ready(ctx, "editorFocus", false)
 	if err != nil {
 		return err
 	}
@@ -25,9 +23,9 @@ func (d *driver) editor(ctx context.Context) error {
 		}
 	}
 	if code && d.attempts == 0 && d.typed != "" {
-		err = d.selectAll(ctx, 1)
+		err = d.selectAll(ctx)
 	} else if !r.Empty {
-		r, err = d.emptyEditor(ctx)
+		r, err = d.emptyEditor(ctx, r)
 	}
 	if d.touched = true; err != nil || d.typed == "" {
 		return err
@@ -40,41 +38,39 @@ func (d *driver) editor(ctx context.Context) error {
 	return err
 }
 
-func (d *driver) selectAll(ctx context.Context, times int) error {
-	for range times {
-		if err := d.press(ctx, "ControlOrMeta+a"); err != nil {
-			return err
-		}
-		// Editors learn of a selection from an event.
-		if err := call(ctx, d.frame, nil, "nextFrame"); err != nil {
-			return err
-		}
+func (d *driver) selectAll(ctx context.Context) error {
+	if err := d.press(ctx, "ControlOrMeta+a"); err != nil {
+		return err
 	}
-	return nil
+	return call(ctx, d.frame, nil, "nextFrame") // editors learn of a selection from an event
 }
 
-// emptyEditor removes an editor's text and leaves the focus in it. It is an
-// error if some stays, since new text would then be added to the old.
-func (d *driver) emptyEditor(ctx context.Context) (r readiness, err error) {
-	for times := 1; times <= maxSelections; times++ {
-		// A block editor learns from a click which block is meant.
-		if times > 1 && d.field.Kind == RichText {
-			if err := errors.Join(d.reread(ctx), d.click(ctx, d.field.Ref, nil)); err != nil {
+// emptyEditor removes an editor's text, in a block editor from the last block
+// back, and leaves the focus in it. It is an error if some stays, since new text
+// would then be added to the old.
+func (d *driver) emptyEditor(ctx context.Context, r readiness) (readiness, error) {
+	for presses, stuck := 0, 0; presses < 2*maxBlocks && stuck < 3; presses++ {
+		// A block editor may learn only from a click which block is meant.
+		if stuck > 0 && r.Block != "" {
+			if err := d.click(ctx, r.Block, nil); err != nil {
 				return r, err
 			}
 		}
-		if err := d.selectAll(ctx, times); err != nil {
-			return r, err
+		if !r.Bare {
+			if err := d.selectAll(ctx); err != nil {
+				return r, err
+			}
 		}
 		if err := d.press(ctx, "Backspace"); err != nil {
 			return r, err
 		}
-		var empty bool
-		if err := d.ask(ctx, &empty, "editorIsEmpty"); err != nil {
+		before := r.Size
+		var err error
+		if r, err = d.ready(ctx, "editorFocus", true); err != nil || r.Empty {
 			return r, err
 		}
-		if r, err = d.ready(ctx, "editorFocus"); err != nil || empty {
-			return r, err
+		if stuck++; r.Size < before {
+			stuck = 0
 		}
 	}
 	return r, &refusal{verdict: NotEditable, reason: "it is not letting its text be removed"}

@@ -1,6 +1,7 @@
 package forms
 
 import (
+	"cmp"
 	"context"
 	"embed"
 	"errors"
@@ -10,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/readback-mcp/readback/browser"
+	"github.com/readback-mcp/readback/extract/value/words"
 	"github.com/readback-mcp/readback/forms/internal/match"
 )
 
@@ -124,11 +126,13 @@ func (f *Field) id() string { return f.formKey + "\n" + f.Key }
 // entitle sets each field's Section, and a title that names it alone.
 func (f *Form) entitle() {
 	inSection, withLabel, withBoth := map[string]int{}, map[string]int{}, map[[2]string]int{}
-	for _, field := range f.Fields {
-		withLabel[field.Label]++
+	for i := range f.Fields {
+		field := &f.Fields[i]
+		field.Label = cmp.Or(field.Label, "Unnamed "+string(field.Kind))
+		withLabel[words.Fold(field.Label)]++
 		for _, section := range field.traits.Sections {
 			inSection[section]++
-			withBoth[[2]string{section, field.Label}]++
+			withBoth[[2]string{section, words.Fold(field.Label)}]++
 		}
 	}
 	seen := map[string]int{}
@@ -138,12 +142,12 @@ func (f *Form) entitle() {
 		if at := slices.IndexFunc(sections, func(s string) bool { return inSection[s] < len(f.Fields) || s == field.Group }); at >= 0 {
 			field.Section = sections[at]
 		}
-		seen[field.Label]++
-		if withLabel[field.Label] == 1 {
+		label := words.Fold(field.Label)
+		if seen[label]++; withLabel[label] == 1 {
 			continue
 		}
-		field.title = fmt.Sprintf("%s #%d", field.Label, seen[field.Label])
-		if at := slices.IndexFunc(sections, func(s string) bool { return withBoth[[2]string{s, field.Label}] == 1 }); at >= 0 {
+		field.title = fmt.Sprintf("%s #%d", field.Label, seen[label])
+		if at := slices.IndexFunc(sections, func(s string) bool { return withBoth[[2]string{s, label}] == 1 }); at >= 0 {
 			field.title = sections[at] + " / " + field.Label
 		}
 	}

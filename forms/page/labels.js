@@ -65,7 +65,7 @@ function fieldOwnLabels(el) {
 /** What editor libraries call their input when the page has given it no name. */
 const fieldStockEditorName = /^editor content|cursor at row/i;
 
-const fieldRequiredWord = /[\s*]*(\((required|pflichtfeld|obligatoire|obligatorio)\)|[※([（【]?(必須|必填|필수)[)\]）】]?)$/i;
+const fieldRequiredWord = /[\s*]*(\((required|pflichtfeld|obligatoire|obligatorio)\)|, required\.?|[※([（【]?(必須|必填|필수)[)\]）】]?)$/i;
 
 /**
  * A label without its marks for "required" and its colon.
@@ -96,7 +96,7 @@ function fieldName(field) {
   if (kind === "menu" && names[0]) names.unshift(names[0].split(":")[0]); // "Font: Serif" names its value too
   if (field.minor && kind !== "radios") names.push(el.getAttribute("title") ?? "");
   const table = fieldTableHeaders(field);
-  if (!names.some(fieldHasWords)) names.push(table.column, fieldUnitAfter(el), fieldTextAbove(field), ...fieldNearbyText(field.wrapper, field, kind === "checkbox" ? !fieldLabelLeads(el) : fieldLabelTrails(el)));
+  if (!names.some(fieldHasWords)) names.push(table.column, fieldUnitAfter(el), fieldTextAbove(field), ...fieldGuessedNames(field));
   else if (/combobox|chips|richtext|code/.test(kind) && !fieldLabelElements(el).length) names.push(...fieldNearbyText(field.wrapper, field, false));
   names.push(fieldPlaceholder(field), el.getAttribute("title") ?? "");
   const shown = names.some(fieldHasWords);
@@ -116,6 +116,15 @@ function fieldName(field) {
   if (table.row && table.row !== field.label) field.sections = [table.row];
   if (table.row && formState.counts.get(closestOf(el, "tr") ?? el) === 1) field.aliases.push(table.row);
   return shown;
+}
+
+/**
+ * What a field that has no label may be called, best first.
+ * @param {FieldRecord} field
+ */
+function fieldGuessedNames(field) {
+  const near = fieldNearbyText(field.wrapper, field, field.kind === "checkbox" ? !fieldLabelLeads(field.el) : fieldLabelTrails(field.el));
+  return near.length && promptOutranks(field, near[0]) ? [fieldPlaceholder(field), ...near] : near;
 }
 
 /** @param {FieldRecord} field */

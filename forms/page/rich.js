@@ -89,30 +89,25 @@ function richContinues(last, next) {
 }
 
 /**
- * Puts the focus in an editor of either kind.
+ * Puts the focus in an editor of either kind, in its last block, and says how much it holds.
  * @param {string} id
+ * @param {boolean} edited whether it has yet to draw an edit
  */
-async function editorFocus(id) {
-  const { el, keys, anchor, kind } = fieldBegin(id);
+async function editorFocus(id, edited) {
+  if (edited) await nextFrame();
+  const field = fieldBegin(id);
+  const code = field.kind === "code";
+  const keys = code ? field.keys : field.members[field.members.length - 1];
   if (isDisabled(keys)) return { reason: "disabled" };
   keys.focus({ preventScroll: true });
   await nextFrame();
-  const around = kind === "code" ? el : fieldNeeded(id).wrapper;
-  if (keys.isConnected && !containsDeep(around, activeElement())) return { reason: "unreachable" };
-  return { ref: refOf(containsDeep(around, anchor) ? around : anchor), empty: kind !== "code" && richIsEmpty(fieldNeeded(id)) };
-}
-
-/** @param {FieldRecord} field */
-function richIsEmpty(field) {
-  return field.members.length === 1 && !richValue(field) && !field.el.querySelector("img[src]:not([src^='data:']),table,video,hr");
-}
-
-/**
- * Whether an editor has been emptied, once it has had time to draw.
- * @param {string} id
- */
-async function editorIsEmpty(id) {
-  await nextFrame();
-  const field = fieldNeeded(id);
-  return field.kind === "code" ? !editorDrawnText(field.el) : richIsEmpty(field);
+  const around = code ? field.el : [field.wrapper, field.anchor].find((el) => containsDeep(el, keys));
+  if (!around || !keys.isConnected) return { reason: "changed" };
+  if (!containsDeep(around, activeElement())) return { reason: "unreachable" };
+  const text = code ? editorDrawnText(field.el) : richValue(field);
+  const pictures = code ? 0 : field.anchor.querySelectorAll("img[src]:not([src^='data:']),table,video,hr").length;
+  const size = text.length + pictures + field.members.length - 1;
+  const blocks = field.members.length > 1 ? { block: refOf(keys), bare: !richText(keys) } : {};
+  // A code editor that draws nothing may be scrolled to blank lines.
+  return { ref: refOf(around), size, empty: size === 0 && (edited || !code), ...blocks };
 }

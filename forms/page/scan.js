@@ -157,6 +157,7 @@ function formScan() {
     if ((field.kind === "text" || field.kind === "richtext") && fieldTakesChips(field)) field.kind = "chips";
   }
   fieldShareLabels(fields, new Set(fields.filter((field) => !fieldName(field))));
+  promptShareCaptions(fields);
   fieldAssignSections(fields, found.headings, found.order);
   fieldGroupCheckboxes(fields);
   fieldGroupParts(fields);

@@ -118,8 +118,8 @@ func (x *Index) Find(key string, fits func(target int) bool) Match {
 	if m := x.qualified(key, fits); m.Rank > best.Rank {
 		best = m
 	}
-	if base, n := ordinal(key); n > 0 && best.Rank < ID {
-		if m := x.Find(base, fits); len(m.Targets) >= n && m.Rank > best.Rank {
+	if base, n := ordinal(key); n > 0 && (best.Rank < ID || len(best.Targets) > 1) {
+		if m := x.Find(base, fits); len(m.Targets) >= n && (m.Rank > best.Rank || len(best.Targets) > 1 && m.Rank == best.Rank) {
 			return Match{m.Rank, m.Targets[n-1 : n]}
 		}
 	}

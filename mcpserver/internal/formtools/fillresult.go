@@ -67,18 +67,14 @@ func newFillResult(report *forms.Report, url string) *fillResult {
 
 // keyFor returns the key under which a field is best filled.
 func keyFor(f *forms.Field) string {
-	switch {
-	case f.Part != "":
+	if f.Part != "" {
 		return f.Group
-	case f.Label == "":
-		return f.Ref
 	}
 	return f.Title()
 }
 
 // Render writes the count, then a line for each key that is not plainly right.
 func (r *fillResult) Render(text *tool.Text) {
-	r.creditSubmit()
 	text.Verdict(tool.Filled, "%d/%d", r.Filled, r.Total)
 	for _, key := range r.Keys {
 		key.render(text)
