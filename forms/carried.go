@@ -70,7 +70,7 @@ func cutShort(text string, copies []string, format value.Format) bool {
 // is not in that yet: the control is empty, or still has the text that was replaced.
 func (s *step) uncopied() bool {
 	f, was := &s.field, &s.before
-	if !f.sentByCopy() || f.Empty() {
+	if !f.sentByCopy() || !f.traits.Copied || f.Empty() {
 		return false
 	}
 	copied := strings.Join(f.traits.Carried, "")

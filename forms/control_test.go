@@ -28,6 +28,8 @@ func TestControls(t *testing.T) {
 		{"a hidden copy that stays empty", `<div>Notes <div contenteditable style="border:1px solid"></div><input type=hidden name=v></div>` + outside, "Notes=abc", "UNCERTAIN", "v="},
 		{"a hidden copy that keeps the old text", `<div>Notes <div contenteditable style="border:1px solid">old</div><input type=hidden name=v value="<p>old</p>"></div>` + outside,
 			"Notes=abc", "UNCERTAIN", "v=<p>old</p>"},
+		{"hidden controls that only stand nearby", `<span style="position:absolute;top:-2000px"><input type=password></span><input type=hidden name=id>
+			<div><label>Name <input id=n></label></div><script>held = () => ({n: n.value})</script>` + outside, "Name=a", "", "n=a"},
 		{"a plain input that is named like chips", `<label>Country <input id=tags></label><script>held = () => ({t: tags.value})</script>`, "Country=Bulgaria", "", "t=Bulgaria"},
 		{"a path whose folders leave the input", path, "File name=src/app.py", "", "p=src/app.py"},
 		{"such a path is not typed twice", path + `<script>crumbs.textContent = "lib/"</script>`, "File name=src/app.py", "MISMATCH", "p=lib/src/app.py"},

@@ -227,6 +227,7 @@ type traits struct {
 	Bare        bool     // it is an input with no form, hidden control or chosen values beside its text
 	Stepped     bool     // it is a spin button with no place to type
 	Said        string   // what a slider or spin button calls its value
+	Copied      bool     // its hidden control is sent, and is plainly meant for its text
 	Replaces    bool     // it is an editor that was put in the place of a <textarea>
 	Late        bool     // the page was seen to write its hidden control on sending
 	Own         string   // the value attribute of a checkbox

@@ -71,3 +71,12 @@ function fieldCarried(field) {
 function fieldReplacesTextarea({ kind, backing }) {
   return (kind === "code" || kind === "richtext") && backing.some((control) => control instanceof HTMLTextAreaElement && control.name);
 }
+
+/**
+ * Whether a hidden control is plainly meant to send a field's text, and does not merely stand next to it.
+ * @param {FieldRecord} field
+ */
+function fieldHasCopy({ el, kind, label, wrapper, backing }) {
+  const meant = (/** @type {FieldRecord["backing"][number]} */ control) => kind !== "text" || containsDeep(wrapper, control) || promptAgrees(control.name, `${label} ${el.id}`);
+  return backing.some((control) => control.name && meant(control));
+}

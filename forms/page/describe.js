@@ -124,6 +124,7 @@ function fieldDescribe(field) {
       stepped: kind === "number" && !fieldIsNative(el) && !el.isContentEditable,
       said: kind === "number" || kind === "slider" ? (el.getAttribute("aria-valuetext") ?? "") : "",
       bare: kind === "combobox" && input === el && !input.form && !field.backing.length && !fieldTokens(field).length,
+      copied: fieldHasCopy(field),
       replaces: fieldReplacesTextarea(field),
       late: /^(text|richtext|code)$/.test(kind) && !el.hasAttribute("name") && fieldValue(field).length > 0 && lateWritten(field),
       boxes: kind === "split" ? field.members.map((box) => Math.max(Number(box.getAttribute("maxlength")), 1)) : [],
