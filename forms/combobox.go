@@ -188,10 +188,10 @@ func (d *driver) pick(ctx context.Context, want string, alone bool) (value.Optio
 // mayTakeFreeText reports whether a combobox's own input may be what holds its value.
 // strict says that its list stayed open for a text that is none of its options.
 func (f *Field) mayTakeFreeText(strict bool) bool {
-	if f.OptionCount > 0 || !f.traits.Native {
+	if f.OptionCount > 0 {
 		return false
 	}
-	return f.traits.Named || !strict || f.traits.Bare
+	return f.traits.Named || f.traits.Bare || f.traits.Native && !strict
 }
 
 // take clicks the one option that was found.

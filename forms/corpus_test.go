@@ -1,3 +1,5 @@
+//go:build interop
+
 package forms_test
 
 import (
@@ -42,7 +44,7 @@ func serveSavedForms(dir string) http.HandlerFunc {
 	}
 }
 
-func TestEverySavedFieldHasALabelThatFillsIt(t *testing.T) {
+func TestInteropEverySavedFieldHasALabelThatFillsIt(t *testing.T) {
 	dir := testkit.Corpus(t, "forms")
 	t.Parallel()
 	pages, _ := filepath.Glob(filepath.Join(dir, "*.html.gz"))
@@ -78,9 +80,6 @@ func fillByTitles(t *testing.T, tab *browser.Tab, form *forms.Form) {
 		values := field.Value // a choice is only looked up, which is quicker
 		if slices.Contains([]forms.Kind{forms.Text, forms.Textarea, forms.Number, forms.Combobox}, field.Kind) {
 			values = []string{fmt.Sprintf("7%d", i)}
-		}
-		if os.Getenv("DUMP") != "" {
-			fmt.Printf("DUMP %s\t%s\t%.50s\t%.40s\t%v\n", t.Name()[41:], field.Kind, field.Title(), field.Placeholder, field.Names)
 		}
 		entries = append(entries, forms.Entry{Key: field.Title(), Values: values})
 	}

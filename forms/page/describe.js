@@ -123,7 +123,7 @@ function fieldDescribe(field) {
       minor: !!field.minor,
       stepped: kind === "number" && !fieldIsNative(el) && !el.isContentEditable,
       said: kind === "number" || kind === "slider" ? (el.getAttribute("aria-valuetext") ?? "") : "",
-      bare: kind === "combobox" && input === el && !input.form && !field.backing.length && !fieldTokens(field).length,
+      bare: kind === "combobox" && !!input && !input.form && !field.backing.length && !fieldTokens(field).length,
       copied: fieldHasCopy(field),
       replaces: fieldReplacesTextarea(field),
       late: /^(text|richtext|code)$/.test(kind) && !el.hasAttribute("name") && fieldValue(field).length > 0 && lateWritten(field),
