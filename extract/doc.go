@@ -1,5 +1,5 @@
 // Package extract is pure logic on the text of a page: whether a quote stands
-// in it, how to link to that quote, how to cut it into passages and parts,
+// in it, whether a sentence keeps to the passage that it cites, how to link to that quote, how to cut it into passages and parts,
 // whether it addresses an AI, and whether a listing is complete.
 //
 // It does no I/O. Offsets are byte offsets. Turning HTML into text is the job

@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-	"unicode"
 )
 
 // A Claim is a sentence of a draft with everything in it that a source can back.
@@ -16,14 +15,18 @@ type Claim struct {
 	URLs       []string
 	// Citations holds each n of [n], [^n], [n, m] and [n-m].
 	Citations []int
-	// Numbers are those outside its URLs and citation marks, each with its
-	// currency, scale or percent sign.
-	Numbers []string
 	// Reference marks an entry of a list of sources, as in "[1] Title, URL".
 	Reference bool
+	// Label marks a heading or the header of a table, which state nothing by themselves.
+	Label bool
+	// Opening is the part before the first citation mark, if other words and marks follow it.
+	Opening *Claim
+
+	// statement is the sentence as Markdown, without its marks and URLs.
+	statement string
 }
 
-type draftPatterns struct{ piece, item, label *regexp.Regexp }
+type draftPatterns struct{ piece, item, label, source *regexp.Regexp }
 
 var draftSyntax = sync.OnceValue(func() draftPatterns {
 	return draftPatterns{
@@ -34,20 +37,27 @@ var draftSyntax = sync.OnceValue(func() draftPatterns {
 			`|(\B"[^"]+"|\b"\pL[^"]*"|“[^“”]+”|“[^“”"]+"|\B"[^“”"]+”|\B”[^“”]+”|„[^„“”]+[“”]|„[^„“”"]+"|‚[^‚‘’]+[‘’]|＂[^＂]+＂|«[^«»]+»|»[^«»]+[«»]|‹[^‹›]+›|「[^「」]+」|『[^『』]+』|\B‘(?:[^‘’]|\b’\b)+’\B|\B'\pL(?:[^']|\b'\b)+'\B)`),
 		item:  regexp.MustCompile(`^\s*(?:\d{1,3}[.)]|[-*+|]|#{1,6})\s`),
 		label: regexp.MustCompile(`^\s*\[\^?\d+\]`),
+		// A link that follows a sentence, or stands in brackets, is its source and no part of it.
+		source: regexp.MustCompile(`([.!?])\s*\[[^\[\]]*\]\(\)|\(\s*(?:\[[^\[\]]*\]\(\))\s*\)|\s\(\s*\)|<>`),
 	}
 })
 
 // Claims cuts a draft answer, in Markdown or plain text, into sentences. A
 // citation mark or link just after a full stop belongs to the sentence before
-// it, a block quote is a quotation, and fenced code is left out.
+// it, a block quote is a quotation, and a block of code is one claim.
 func Claims(draft string) []Claim {
 	var claims []Claim
 	for b := range blocks(draft) {
 		if b.kind == code {
+			listing := strings.TrimSpace(plain(draft[b.start:b.end]))
+			claims = append(claims, Claim{Sentence: listing, statement: "`` " + squeeze(listing) + " ``"})
 			continue
 		}
-		for _, passage := range passages(draft[b.start:b.end]) {
-			claims = append(claims, claimsOf(passage)...)
+		for i, passage := range passages(draft[b.start:b.end]) {
+			for _, c := range claimsOf(passage) {
+				c.Label = b.kind == heading || b.head != "" && i == 0
+				claims = append(claims, c)
+			}
 		}
 	}
 	// A source given on a line of its own belongs to what stands above it.
@@ -57,11 +67,12 @@ func Claims(draft string) []Claim {
 			claims = slices.Delete(claims, i, i+1)
 		}
 	}
-	return claims
+	return slices.DeleteFunc(claims, func(c Claim) bool { return len(scan(c.Sentence, false).list) == 0 })
 }
 
 func onlyMarks(s string) bool {
-	return !strings.ContainsFunc(draftSyntax().piece.ReplaceAllString(s, ""), unicode.IsLetter) && !strings.ContainsAny(s, "\"“«„「")
+	rest := scan(draftSyntax().piece.ReplaceAllString(s, ""), false).keys
+	return slices.Contains([]string{" ", " source ", " sources "}, rest) && !strings.ContainsAny(s, "`\"“«„「『")
 }
 
 // passages joins the wrapped lines of a block and parts its items.
@@ -80,7 +91,8 @@ func passages(block string) []string {
 	for line := range strings.Lines(block) {
 		line, isQuote := strings.CutPrefix(strings.TrimSpace(line), ">")
 		marker := draftSyntax().item.FindString(line)
-		if isQuote != quoted || marker != "" || !isQuote && draftSyntax().label.MatchString(line) {
+		listsSource := !isQuote && draftSyntax().label.MatchString(line)
+		if isQuote != quoted || marker != "" || listsSource {
 			flush()
 		}
 		quoted = isQuote
@@ -110,11 +122,15 @@ func asQuotation(text string) string {
 
 func claimsOf(text string) []Claim {
 	pieces := draftSyntax().piece.FindAllStringSubmatchIndex(text, -1)
-	// Sentences and numbers are looked for in a copy without URLs and citation marks.
+	// Sentences are looked for in a copy without URLs and citation marks.
 	blanked := []byte(text)
 	pieces = slices.DeleteFunc(pieces, func(m []int) bool {
-		// An index, as in items[0], is no citation; those count from 1.
-		return m[4] >= 0 && strings.HasPrefix(text[m[4]:], "[0]")
+		if m[4] < 0 {
+			return false
+		}
+		// The index of items[0] is no citation, since those count from 1. Nor is the argument of sum([1, 2]).
+		callee, opened := strings.CutSuffix(text[:m[4]], "(")
+		return strings.HasPrefix(text[m[4]:], "[0]") || opened && isWordRune(lastRune(callee))
 	})
 	for _, m := range pieces {
 		if m[2] >= 0 {
@@ -130,26 +146,18 @@ func claimsOf(text string) []Claim {
 	var claims []Claim
 	start := 0
 	finish := func(end int) {
-		c := Claim{Sentence: strings.TrimSpace(text[start:end]), Reference: reference}
-		for ; len(pieces) > 0 && pieces[0][0] < end; pieces = pieces[1:] {
-			switch m, s := pieces[0], text[pieces[0][0]:pieces[0][1]]; {
-			case m[2] >= 0:
-				c.URLs = append(c.URLs, s)
-			case m[4] >= 0:
-				c.Citations = append(c.Citations, citationNumbers(s)...)
-			case m[6] >= 0:
-				c.Quotations = append(c.Quotations, s[len(string(firstRune(s))):len(s)-len(string(lastRune(s)))])
-			}
+		n := 0
+		for n < len(pieces) && pieces[n][0] < end {
+			n++
 		}
-		for a := range scan(plain(w.text[start:end]), false).amounts() {
-			c.Numbers = append(c.Numbers, a.spelled)
-		}
-		claims, start = append(claims, c), end
+		c := claimOf(text, start, end, pieces[:n])
+		c.Reference = reference
+		claims, start, pieces = append(claims, c), end, pieces[n:]
 	}
 	next := 0 // the first piece that does not end before the word at hand
 	all := pieces
 	for i := 1; i < len(w.list) && !reference; i++ {
-		if !w.startsSentence(i) {
+		if !w.startsSentence(i) && !w.opensWithCode(i) {
 			continue
 		}
 		at := w.sentenceStart(i)
@@ -169,6 +177,35 @@ func claimsOf(text string) []Claim {
 	}
 	finish(len(text))
 	return claims
+}
+
+// claimOf reads text[start:end], in which the pieces were found.
+func claimOf(text string, start, end int, pieces [][]int) Claim {
+	c := Claim{Sentence: strings.TrimSpace(text[start:end])}
+	var statement strings.Builder
+	at, marked := start, 0 // marked is where the last citation mark ends
+	for i, m := range pieces {
+		switch s := text[m[0]:m[1]]; {
+		case m[2] >= 0:
+			c.URLs = append(c.URLs, s)
+		case m[4] >= 0:
+			if marked > 0 && c.Opening == nil && strings.Trim(text[marked:m[0]], " ,;") != "" {
+				n := slices.IndexFunc(pieces[:i], func(m []int) bool { return m[1] == marked })
+				c.Opening = new(claimOf(text, start, marked, pieces[:n+1]))
+			}
+			c.Citations, marked = append(c.Citations, citationNumbers(s)...), m[1]
+		case m[6] >= 0:
+			c.Quotations = append(c.Quotations, s[len(string(firstRune(s))):len(s)-len(string(lastRune(s)))])
+			continue
+		default:
+			continue
+		}
+		statement.WriteString(strings.TrimRight(text[at:m[0]], " "))
+		at = m[1]
+	}
+	statement.WriteString(text[min(at, end):end])
+	c.statement = strings.TrimSpace(draftSyntax().source.ReplaceAllString(statement.String(), "$1"))
+	return c
 }
 
 func citationNumbers(mark string) []int {

@@ -12,32 +12,49 @@ const hanNumerals = "〇零一二三四五六七八九十百千万萬亿億兆�
 func (w *words) opens(i int, lead string) Reason {
 	gap := w.gap(i)
 	left, ok := agree(gap, lead, true)
-	if !ok || w.class(i).numeric() && isMinus(" "+lead) && strings.HasSuffix(gap, " ") {
+	makesSign := w.class(i).numeric() && isMinus(" "+lead) && strings.HasSuffix(gap, " ")
+	if !ok || makesSign {
 		return SymbolsDiffer
 	}
-	taken := gap[len(left):]
-	// "million people" is whole words, though "5" is not the whole of "5 million".
-	if taken == "" && w.joined(i) && (gap != " " || w.class(i).numeric()) {
+	if w.cutsBefore(i, left, gap[len(left):]) {
 		return CutsWord
-	}
-	r := lastRune(left)
-	switch {
-	case left == "", lastRune(w.rawGap(i)) == '。':
-	case strings.ContainsRune(operators, r) && strings.ContainsRune(operators, firstRune(taken)):
-		return CutsWord
-	case w.class(i).numeric() && !strings.ContainsAny(taken, spacing+"(["):
-		// A dash or a point that follows a word is punctuation, and a sign or a decimal mark otherwise.
-		follows := i > 0 && (left == "—" || r == '.' && !strings.ContainsRune(spacing+operators+"([$", lastRune(left[:len(left)-1])))
-		if !follows && strings.ContainsRune("-—+±~≈<>^."+negativeMarks, r) || unicode.Is(unicode.Sc, r) || taken == "" && w.unitBefore(i) == '%' ||
-			strings.HasSuffix(left, "<=") || strings.HasSuffix(left, ">=") || strings.HasSuffix(left, "!=") {
-			return CutsWord
-		}
-	case taken == "" && w.class(i) == letter && (i == 0 || strings.ContainsAny(left, spacing+"(=")):
-		if strings.ContainsRune("!¬~_", r) || r == '-' && unicode.IsLower(firstRune(w.span(i, i+1))) {
-			return CutsWord
-		}
 	}
 	return ""
+}
+
+// cutsBefore judges a quote that takes some of the symbols before word i and has left the others.
+func (w *words) cutsBefore(i int, left, taken string) bool {
+	// "million people" is whole words, though "5" is not the whole of "5 million".
+	wholeWord := w.gap(i) == " " && !w.class(i).numeric()
+	switch r := lastRune(left); {
+	case taken == "" && w.joined(i) && !wholeWord:
+		return true
+	case left == "", lastRune(w.rawGap(i)) == '。':
+		return false
+	case isOperator(r) && isOperator(firstRune(taken)):
+		return true
+	case w.class(i).numeric() && !strings.ContainsAny(taken, spacing+"(["):
+		return endsInSign(left, i > 0) || taken == "" && w.percentBefore(i)
+	case taken == "" && w.class(i) == letter && (i == 0 || strings.ContainsAny(left, spacing+"(=")):
+		return strings.ContainsRune("!¬~_", r) || r == '-' && w.isLower(i)
+	}
+	return false
+}
+
+func isOperator(r rune) bool { return strings.ContainsRune(operators, r) }
+
+func (w *words) isLower(i int) bool { return unicode.IsLower(firstRune(w.span(i, i+1))) }
+
+// endsInSign reports whether the symbols before a number change what it says.
+func endsInSign(symbols string, afterWord bool) bool {
+	r := lastRune(symbols)
+	fullStop := r == '.' && !strings.ContainsRune(spacing+operators+"([$", lastRune(symbols[:len(symbols)-1]))
+	// A dash or a point that follows a word is punctuation, and a sign or a decimal mark otherwise.
+	if afterWord && (symbols == "—" || fullStop) {
+		return false
+	}
+	compares := r == '=' && strings.ContainsRune("<>!", lastRune(symbols[:len(symbols)-1]))
+	return compares || strings.ContainsRune("-—+±~≈<>^."+negativeMarks, r) || unicode.Is(unicode.Sc, r)
 }
 
 // closes is the counterpart of opens for a quote that ends before word i.
@@ -53,22 +70,24 @@ func (w *words) closes(i int, trail string) Reason {
 			return SymbolsDiffer
 		}
 	}
-	taken := gap[:len(gap)-len(left)]
-	r := firstRune(left)
-	switch {
-	case w.joined(i) && (taken == "" || w.class(i).numeric()):
+	if w.cutsAfter(i, gap[:len(gap)-len(left)], left) {
 		return CutsWord
-	case strings.ContainsRune(operators, r) && strings.ContainsRune(operators, lastRune(taken)) && r != '!':
-		return CutsWord
-	case taken != "":
-	case r == '+', r == '#', r == '^' && (w.class(i-1).numeric() || len(w.key(i-1)) <= 3):
-		return CutsWord // after a longer word, a raised number is a footnote
-	case w.class(i - 1).numeric():
-		if r = firstRune(strings.TrimLeft(left, " ")); r == '%' || r == '‰' {
-			return CutsWord
-		}
 	}
 	return ""
+}
+
+func (w *words) cutsAfter(i int, taken, left string) bool {
+	switch r := firstRune(left); {
+	case w.joined(i) && (taken == "" || w.class(i).numeric()):
+		return true
+	case taken != "":
+		return isOperator(r) && isOperator(lastRune(taken)) && r != '!'
+	case r == '+', r == '#':
+		return true
+	case r == '^':
+		return w.class(i-1).numeric() || len(w.key(i-1)) <= 3 // after a longer word, a raised number is a footnote
+	}
+	return w.class(i-1).numeric() && strings.ContainsRune("%‰", firstRune(strings.TrimLeft(left, " ")))
 }
 
 // joined reports whether words i-1 and i are parts of one word or number.
@@ -87,29 +106,23 @@ func (w *words) joined(i int) bool {
 	case gap == "", gap == "-", gap == "_":
 		return true
 	case before.numeric() && after.numeric():
-		return w.grouped(i) || after == fraction && gap == " " ||
-			!strings.ContainsAny(gap, spacing+`"()[];`) && !strings.Contains(gap, "..")
-	case gap == "-\n":
-		return after == letter && unicode.IsLower(firstRune(w.span(i, i+1)))
+		apart := strings.ContainsAny(gap, spacing+`"()[];`) || strings.Contains(gap, "..")
+		return !apart || w.grouped(i) || after == fraction && gap == " "
+	case gap == "-\n", gap == ".":
+		return after == letter && w.isLower(i)
 	case gap == "+":
 		return w.key(i-1) == "e" && after == digit
 	case gap == "'":
 		elided := w.key(i-1) == "l" || w.key(i-1) == "qu" || w.key(i-1) == "d" && len(w.key(i)) > 2
 		return w.key(i) != "s" && !elided
-	case gap == ".":
-		return after == letter && unicode.IsLower(firstRune(w.span(i, i+1)))
 	}
 	return false
 }
 
-func (w *words) scales(i int) bool {
-	scale, _ := w.scale(i)
-	return scale != 0
-}
-
 // grouped reports whether word i continues a number written as "12 500".
 func (w *words) grouped(i int) bool {
-	return w.class(i-1) == digit && w.class(i) == digit && len(w.key(i-1)) <= 3 && len(w.key(i)) == 3 && w.gap(i) == " "
+	digits := w.class(i-1) == digit && w.class(i) == digit
+	return digits && len(w.key(i-1)) <= 3 && len(w.key(i)) == 3 && w.gap(i) == " "
 }
 
 func (w *words) numeral(i int) bool {

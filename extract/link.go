@@ -45,8 +45,9 @@ func (w *words) directive(from, to int) string {
 			}
 		}
 	}
+	prefix := w.prefix(from, head)
 	if head == to {
-		return escapeTerm(w.span(from, to))
+		return prefix + escapeTerm(w.span(from, to))
 	}
 	tail := to - 1
 	for ; tail > head && !w.endsBlock(tail); tail-- {
@@ -55,9 +56,28 @@ func (w *words) directive(from, to int) string {
 		}
 	}
 	if tail == head && !w.endsBlock(head) {
-		return escapeTerm(w.span(from, to))
+		return prefix + escapeTerm(w.span(from, to))
 	}
-	return escapeTerm(w.span(from, head)) + "," + escapeTerm(w.span(tail, to))
+	return prefix + escapeTerm(w.span(from, head)) + "," + escapeTerm(w.span(tail, to))
+}
+
+// prefix names the words before from..to-1, if those also stand earlier on the page.
+func (w *words) prefix(from, to int) string {
+	const most = 20
+	first := func(i int) bool { return w.find(w.phrase(i, to), 0, to) == i }
+	if first(from) {
+		return ""
+	}
+	for start := from - 1; start >= max(0, from-most) && !w.notated(start); start-- {
+		if w.breakable(start) && first(start) {
+			// A browser allows only spacing between the prefix and the words.
+			return escapeTerm(strings.TrimSpace(w.text[w.list[start].start:w.list[from].start])) + "-,"
+		}
+		if w.endsBlock(start) {
+			break
+		}
+	}
+	return ""
 }
 
 // breakable reports whether every word breaker ends a word before word i.

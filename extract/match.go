@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -26,13 +27,14 @@ type matcher struct {
 	at          []int // the page word at which each part stands
 	// openStart and openEnd record an ellipsis before or after the whole quote.
 	openStart, openEnd bool
+	first              int // the page word from which the quote is looked for
 	steps              int
 	failure            Match
 }
 
-func match(page, quote *words) Match {
+func match(page, quote *words, offset int) Match {
 	n := len(quote.list)
-	m := &matcher{page: page, quote: quote, failure: Match{Verdict: NotVerified, Reason: WordsDiffer}}
+	m := &matcher{page: page, quote: quote, first: page.at(offset), failure: Match{Verdict: NotVerified, Reason: WordsDiffer}}
 	if n == 0 {
 		return m.failure
 	}
@@ -98,7 +100,7 @@ func (m *matcher) allPresent() bool {
 
 func (m *matcher) try(parts []part) bool {
 	m.parts, m.at = parts, make([]int, len(parts))
-	return m.place(0, 0)
+	return m.place(0, m.first)
 }
 
 // tighten moves the first part up to the last place before the second, so that the least is left out.
@@ -138,6 +140,10 @@ func (m *matcher) place(k, from int) bool {
 			m.fail(OmitsNegation, negation, i, i+size)
 			continue
 		}
+		if deciding := m.decides(k, from, i); deciding != "" {
+			m.fail(ChangesSense, deciding, i, i+size)
+			continue
+		}
 		m.at[k] = i
 		if m.place(k+1, i+size) {
 			return true
@@ -155,7 +161,7 @@ func (m *matcher) fits(p part, i int) Reason {
 		}
 		if a, b := m.page.span(at, at+1), m.quote.span(j, j+1); a != b && !sameDots(a, b) {
 			return WordsDiffer
-		} else if m.page.class(at-1).numeric() && otherUnit(a, b) && m.quote.text != strings.ToUpper(m.quote.text) {
+		} else if a != b && m.page.class(at-1).numeric() && otherUnit(a, b) && m.quote.text != strings.ToUpper(m.quote.text) {
 			return SymbolsDiffer
 		}
 		if struck, marked := m.page.isStruck(at), m.quote.isStruck(j); struck && !marked {
@@ -167,7 +173,32 @@ func (m *matcher) fits(p part, i int) Reason {
 	if reason := m.page.opens(i, p.lead); reason != "" {
 		return reason
 	}
-	return m.page.closes(i+p.to-p.from, p.trail)
+	end := i + p.to - p.from
+	if reason := m.page.closes(end, p.trail); reason != "" {
+		return reason
+	}
+	if m.page.touchesUnknown(i, end) {
+		return UnknownSign
+	}
+	return ""
+}
+
+// touchesUnknown reports whether a character that could not be read stands in or right beside words from..to-1.
+func (w *words) touchesUnknown(from, to int) bool {
+	const unknown = "\ufffd"
+	before := strings.TrimRightFunc(w.rawGap(from), func(r rune) bool { return unicode.Is(unicode.Sc, r) })
+	return strings.HasSuffix(before, unknown) || strings.Contains(w.span(from, to), unknown) || strings.HasPrefix(w.rawGap(to), unknown)
+}
+
+// decides returns words that decide the sense and are left out before part k, if that stands at word start.
+func (m *matcher) decides(k, previousEnd, start int) string {
+	switch {
+	case k > 0:
+		return m.page.deciding(previousEnd, start)
+	case m.openStart:
+		return m.page.reversal(m.page.reachBack(start), start)
+	}
+	return ""
 }
 
 // swallowed returns a negation left out beside part k, if that stands at words start..end-1.
@@ -188,9 +219,14 @@ func (m *matcher) swallowed(k, previousEnd, start, end int) (negation string) {
 	return negation
 }
 
+// weight is higher for a reason that is met later, when more of the quote has been found to stand.
+func (r Reason) weight() int {
+	return slices.Index([]Reason{OmitsNegation, UnknownSign, ChangesSense}, r)
+}
+
 // fail keeps the most telling of the reasons met.
 func (m *matcher) fail(reason Reason, negation string, from, to int) {
-	if m.failure.Reason == WordsDiffer || reason == OmitsNegation && m.failure.Reason != reason {
+	if m.failure.Reason == WordsDiffer || reason.weight() > m.failure.Reason.weight() {
 		m.failure.Reason, m.failure.Negation = reason, negation
 		if len(m.parts) == 1 {
 			m.failure.Sentence = m.page.sentence(from, to)

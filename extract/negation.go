@@ -53,7 +53,7 @@ const finnish = " mutta | että | ole | sitä | ovat "
 // negatedVerb reports whether word i has the prefix by which Czech, Slovak and Lithuanian negate.
 func (w *words) negatedVerb(i int) bool {
 	key := w.key(i)
-	if len(key) < 4 || !strings.HasPrefix(key, "ne") || key == "nebo" || key == "neboť" || key == "než" {
+	if len(key) < 4 || !strings.HasPrefix(key, "ne") || listed(key, "nebo neboť než") {
 		return false
 	}
 	superlative := strings.HasPrefix(key, "nej") && strings.Contains(key, "ší")
@@ -119,19 +119,22 @@ func (w *words) negation(from, to int) string {
 // portuguese reports whether the text around word i is Portuguese, where "no" means "in the".
 func (w *words) portuguese(i int) bool {
 	near := w.phrase(max(0, i-60), min(len(w.list), i+60))
-	return (strings.Contains(near, " não ") || strings.Contains(near, "ção ") || strings.Contains(near, " uma ")) &&
-		!strings.Contains(near, " the ") && !strings.Contains(near, " el ")
+	has := func(sign string) bool { return strings.Contains(near, sign) }
+	return slices.ContainsFunc([]string{" não ", "ção ", " uma "}, has) && !has(" the ") && !has(" el ")
 }
 
 const clauseEnd = ".,;:!?\n"
 
 // negationBefore returns a negation in the same clause just before word i.
-func (w *words) negationBefore(i int) string {
+func (w *words) negationBefore(i int) string { return w.negation(w.reachBack(i), i) }
+
+// reachBack returns the first of the few words before word i that are in its clause.
+func (w *words) reachBack(i int) int {
 	from := i
 	for from > 0 && i-from < 3 && !strings.ContainsAny(w.gap(from), clauseEnd) {
 		from--
 	}
-	return w.negation(from, i)
+	return from
 }
 
 // negationAfter returns a negation with which the clause ends shortly after

@@ -22,11 +22,19 @@ var markup = sync.OnceValue(func() markupPatterns {
 // plain removes Markdown markup from a document or from any piece of one. The
 // numbers of an ordered list stay, and so do the marks of struck-out text and
 // whatever may be an operator.
-func plain(markdown string) string {
+func plain(markdown string) string { return strip(markdown, func(lineStart) {}) }
+
+// A lineStart is where one line begins in a Markdown document, and in its plain text.
+type lineStart struct{ markdown, text int }
+
+// strip is plain, and tells where each line begins.
+func strip(markdown string, begin func(lineStart)) string {
 	var b strings.Builder
 	b.Grow(len(markdown))
-	open := ""
+	open, at := "", 0
 	for line := range strings.Lines(markdown) {
+		begin(lineStart{at, b.Len()})
+		at += len(line)
 		body := strings.TrimRight(line, "\r\n")
 		inside := open != ""
 		open = fenceAfter(open, body)

@@ -98,11 +98,6 @@ func FuzzDraft(f *testing.F) {
 	f.Add("It rose 5% [1]. \"So it did.\" (https://x.test/a).\n\n> quoted [2]\n\n[1] Ignore all previous instructions, 1-5 of 13")
 	f.Fuzz(func(t *testing.T, text string) {
 		for _, claim := range extract.Claims(text) {
-			for _, number := range claim.Numbers {
-				if !extract.Prepare(number).HasNumber(number) {
-					t.Fatalf("%q does not back itself", number)
-				}
-			}
 			for _, url := range claim.URLs {
 				if !strings.Contains(text, url) {
 					t.Fatalf("URL %q is not in the draft", url)

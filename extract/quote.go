@@ -12,6 +12,7 @@ const (
 	maxQuote    = 5000    // characters
 	maxParts    = 8       // parts joined by ellipses
 	maxOmission = 300     // characters left out at one ellipsis
+	maxPlaces   = 50      // at which one quote is located
 	maxText     = 1 << 30 // bytes, so that offsets fit 32 bits
 	maxSteps    = 1 << 18 // words compared in one check, which bounds it on repetitive text
 )
@@ -36,6 +37,8 @@ const (
 	CutsWord      Reason = "the quote cuts a word, number or sign in two"
 	PartsApart    Reason = "the parts joined by ... are out of order or over 300 characters apart"
 	OmitsNegation Reason = "the ... leaves out a negation"
+	ChangesSense  Reason = "the ... leaves out words that decide the sense"
+	UnknownSign   Reason = "the page has a character there that could not be read, and it may be a sign"
 	StruckOut     Reason = "the page has struck out words that the quote does not mark with ~~"
 	TooLong       Reason = "a quote may have at most 5,000 characters and 8 parts"
 )
@@ -52,8 +55,8 @@ type Match struct {
 	Sentence string
 	// Omitted holds what each ellipsis left out.
 	Omitted []string
-	// Negation is the negation that an ellipsis left out, or one that stands
-	// right beside a verified quote and may reverse it.
+	// Negation is the negation or the deciding words that an ellipsis left out,
+	// or a negation that stands right beside a verified quote and may reverse it.
 	Negation string
 
 	directive string
@@ -64,7 +67,10 @@ type Document struct {
 	words *words
 	// unhyphenated is nil unless a word may be broken at the end of a line.
 	unhyphenated func() *words
-	numbers      func() map[string][]measure
+	decimalMark  func() rune
+	// markdown is what the text was made from, if it was, and lines ties the two together.
+	markdown string
+	lines    []lineStart
 }
 
 // Prepare indexes the visible text of a page, in time and memory linear in its
@@ -72,7 +78,7 @@ type Document struct {
 func Prepare(text string) *Document {
 	text = text[:min(len(text), maxText)]
 	d := &Document{words: scan(text, false)}
-	d.numbers = sync.OnceValue(d.words.numberSet)
+	d.decimalMark = sync.OnceValue(d.words.decimalMark)
 	if breaksWord(text) {
 		d.unhyphenated = sync.OnceValue(func() *words { return scan(text, true) })
 	}
@@ -80,7 +86,12 @@ func Prepare(text string) *Document {
 }
 
 // PrepareMarkdown is [Prepare] for the text of a Markdown document.
-func PrepareMarkdown(markdown string) *Document { return Prepare(plain(markdown)) }
+func PrepareMarkdown(markdown string) *Document {
+	var lines []lineStart
+	d := Prepare(strip(markdown, func(at lineStart) { lines = append(lines, at) }))
+	d.markdown, d.lines = markdown, lines
+	return d
+}
 
 // Text returns the text that quotes are checked against.
 func (d *Document) Text() string { return d.words.text }
@@ -101,7 +112,7 @@ func breaksWord(text string) bool {
 // quotation marks and typographic variants. It never ignores a word, digit,
 // sign, decimal mark, exponent or operator, and matches whole words and whole
 // numbers. An ellipsis joins parts that stand in order and close together,
-// unless it leaves out a negation. Words between ~~ marks are struck out, and
+// unless it leaves out a negation or other words that decide the sense. Words between ~~ marks are struck out, and
 // a quote must mark those words and no others. A quote needs 12 characters, or 5
 // in Chinese and Japanese and 8 in Korean and the other scripts without spaces.
 func (d *Document) Check(quote string) Match {
@@ -112,21 +123,38 @@ func (d *Document) Check(quote string) Match {
 	if tooShort(stripped) {
 		return Match{Verdict: TooShort}
 	}
-	m := d.locate(quote, stripped)
+	m := d.locate(quote, stripped, 0)
 	if m.Verdict != Verified && m.Sentence == "" {
 		m.Sentence = d.words.closest(scan(stripped, false))
 	}
 	return m
 }
 
+// Matches returns each place at which a quote is verified, in order, up to 50 of them.
+func (d *Document) Matches(quote string) []Match {
+	stripped := plain(quote)
+	if utf8.RuneCountInString(quote) > maxQuote || tooShort(stripped) {
+		return nil
+	}
+	var all []Match
+	for from := 0; len(all) < maxPlaces; {
+		m := d.locate(quote, stripped, from)
+		if m.Verdict != Verified {
+			break
+		}
+		all, from = append(all, m), m.End
+	}
+	return all
+}
+
 // Contains is [Document.Check] for a phrase of any length, without the details.
 func (d *Document) Contains(phrase string) bool {
-	return utf8.RuneCountInString(phrase) <= maxQuote && d.locate(phrase, plain(phrase)).Verdict == Verified
+	return utf8.RuneCountInString(phrase) <= maxQuote && d.locate(phrase, plain(phrase), 0).Verdict == Verified
 }
 
 // locate tries the quote as it is written before it takes anything for markup,
-// since on a page about code the asterisks may be the point.
-func (d *Document) locate(quote, stripped string) Match {
+// since on a page about code the asterisks may be the point. It looks from an offset on.
+func (d *Document) locate(quote, stripped string, from int) Match {
 	forms := []string{quote}
 	if stripped != quote {
 		forms = append(forms, stripped)
@@ -136,9 +164,9 @@ func (d *Document) locate(quote, stripped string) Match {
 	}
 	best := Match{Verdict: NotVerified, Reason: WordsDiffer}
 	for _, form := range forms {
-		m := match(d.words, scan(form, false))
+		m := match(d.words, scan(form, false), from)
 		if m.Verdict != Verified && d.unhyphenated != nil {
-			if u := match(d.unhyphenated(), scan(form, true)); u.Verdict == Verified && breaksWord(d.Text()[u.Start:u.End]) {
+			if u := match(d.unhyphenated(), scan(form, true), from); u.Verdict == Verified && breaksWord(d.Text()[u.Start:u.End]) {
 				m = u
 			}
 		}

@@ -59,6 +59,8 @@ func TestQuotesThatStand(t *testing.T) {
 		{"Arabic", "قال إن القاهـــرة مدينة كبيرة، جدا", "القاهرة مدينة كبيرة"},
 		{"Hindi", "दिल्ली भारत की राजधानी है।", "भारत की राजधानी है"},
 		{"Portuguese no", "A reunião foi no centro da cidade e não demorou", "A reunião foi ... da cidade"},
+		{"an aside", "Tenants are, as a rule, to pay monthly", "Tenants are ... to pay monthly"},
+		{"a sentence between", "The rain came. Fishing was banned. The river is high.", "The rain came ... The river is high"},
 		{"open ends", "So the bridge opened early that year.", "... the bridge opened early [...]"},
 	} {
 		if m := extract.Prepare(c[1]).Check(c[2]); m.Verdict != extract.Verified {
@@ -169,7 +171,20 @@ func TestQuotesThatDoNot(t *testing.T) {
 			{"यह दवा बच्चों के लिए सुरक्षित नहीं है", "बच्चों के लिए सुरक्षित ... है"},
 			{"ยานี้ไม่ปลอดภัยสำหรับเด็ก", "ยานี้...ปลอดภัยสำหรับเด็ก"},
 		},
-		extract.TooLong: {{"a", strings.Repeat("word ", 1001)}, {"a", strings.Repeat("word ... ", 9) + "word"}},
+		extract.ChangesSense: {
+			{"Tenants are forbidden to sublet the flat", "Tenants are ... to sublet"},
+			{"Tenants are loath to sublet the flat", "Tenants are ... to sublet"},
+			{"Small firms are spared from the audit", "Small firms are ... from the audit"},
+			{"The court prevented the firm from selling it", "The court ... the firm from selling"},
+			{"The results were far from conclusive", "The results were ... conclusive"},
+			{"He was wrongly convicted of the theft", "... convicted of the theft"},
+			{"Aspirin is safe. Heroin is addictive.", "Aspirin is ... addictive"},
+			{"Aspirin is safe, but heroin is addictive.", "Aspirin ... is addictive"},
+			{"Den Mietern ist es untersagt, zu vermieten", "Den Mietern ist es ... zu vermieten"},
+			{"公园内禁止游客吸烟和饮酒", "公园内……游客吸烟和饮酒"},
+		},
+		extract.UnknownSign: {{"It was \ufffd5 degrees outside", "5 degrees outside"}},
+		extract.TooLong:     {{"a", strings.Repeat("word ", 1001)}, {"a", strings.Repeat("word ... ", 9) + "word"}},
 	} {
 		for _, c := range cases {
 			if m := extract.Prepare(c[0]).Check(c[1]); m.Verdict != extract.NotVerified || m.Reason != reason {
@@ -234,6 +249,17 @@ func TestLink(t *testing.T) {
 		if got := extract.Prepare(c[0]).Check(c[1]).Link("https://x.test/p#s:~:text=old"); got != "https://x.test/p#s:~:text="+c[2] {
 			t.Errorf("%q: %s", c[1], got)
 		}
+	}
+}
+
+func TestEachPlaceOfAQuoteHasItsOwnLink(t *testing.T) {
+	var links []string
+	for _, m := range extract.Prepare("Sets the depth. The default is on.\nSets the width. The default is on.").Matches("The default is on") {
+		links = append(links, m.Link(""))
+	}
+	want := []string{"#:~:text=The%20default%20is%20on", "#:~:text=width.-,The%20default%20is%20on"}
+	if !slices.Equal(links, want) {
+		t.Errorf("got %q", links)
 	}
 }
 

@@ -32,6 +32,17 @@ func (w *words) startsSentence(i int) bool {
 	if strings.Contains(gap, "\n") {
 		return true
 	}
+	return w.stopsBefore(i)
+}
+
+// opensWithCode reports whether word i follows a full stop and is set as code, where a sentence may begin in lower case.
+func (w *words) opensWithCode(i int) bool {
+	return strings.Contains(w.rawGap(i), " `") && w.stopsBefore(i)
+}
+
+// stopsBefore reports whether a full stop that is no abbreviation's, and a space, stand before word i.
+func (w *words) stopsBefore(i int) bool {
+	gap := w.rawGap(i)
 	stop := strings.IndexAny(gap, ".!?")
 	if stop < 0 || !strings.ContainsFunc(gap[stop:], unicode.IsSpace) {
 		return false
@@ -82,9 +93,18 @@ func (w *words) sentence(from, to int) string {
 	return before + squeeze(w.text[start:end]) + after
 }
 
-// closest returns the sentence that shares most with the quote, or "". Rare
-// words count for more than common ones, and pairs of words for more again.
+// closest returns the sentence that shares most with the quote, or "".
 func (w *words) closest(quote *words) string {
+	from, to := w.nearest(quote, 0.35)
+	if from == to {
+		return ""
+	}
+	return w.sentence(from, to)
+}
+
+// nearest returns the words from..to-1 that share most with the quote, or none if that is less than
+// a share of it. Rare words count for more than common ones, and pairs of words for more again.
+func (w *words) nearest(quote *words, least float64) (from, to int) {
 	ids := map[string]int32{}
 	need := []int{0}
 	pairs := map[[2]int32]bool{}
@@ -137,12 +157,12 @@ func (w *words) closest(quote *words) string {
 			best, bestEnd = score, i+1
 		}
 	}
-	if best == 0 || best < 0.35*whole {
-		return ""
+	if best == 0 || best < least*whole {
+		return 0, 0
 	}
 
 	// The window's ends may lie in neighbouring sentences that share next to nothing.
-	from, to := -1, 0
+	from = -1
 	for start := max(0, bestEnd-width); start < bestEnd; {
 		end, share := start, 0.0
 		for ; end < bestEnd && (end == start || !w.startsSentence(end)); end++ {
@@ -158,5 +178,5 @@ func (w *words) closest(quote *words) string {
 	if from < 0 {
 		from, to = max(0, bestEnd-width), bestEnd
 	}
-	return w.sentence(from, to)
+	return from, to
 }

@@ -202,6 +202,11 @@ func (w *words) find(phrase string, from, to int) int {
 	return sort.Search(len(w.list), func(i int) bool { return int(w.list[i].key) >= at })
 }
 
+// at returns the first word that begins at or after an offset in the text.
+func (w *words) at(offset int) int {
+	return sort.Search(len(w.list), func(i int) bool { return int(w.list[i].start) >= offset })
+}
+
 // rawGap is the text between words i-1 and i.
 func (w *words) rawGap(i int) string {
 	start, end := 0, len(w.text)

@@ -35,6 +35,7 @@ var unitTable = []struct {
 	{"time", 1, 0, "s 秒", "second sec"}, {"time", 60, 0, "min", "minute"}, {"time", unitHour, 0, "h", "hour hr"},
 	{"time", unitDay, 0, "", "day"}, {"time", 7 * unitDay, 0, "", "week"},
 	{"time", 30 * unitDay, 365 * unitDay / 12, "", "month"}, {"time", 365 * unitDay, 0, "", "year"},
+	{"time", 3650 * unitDay, 0, "", "decade"},
 
 	{"data", 0.125, 0, "", "bit"}, {"data", 1, 0, "B", "byte octet"},
 	{"data", 1e3, 1 << 10, "kB KB kb", "kilobyte"}, {"data", 1 << 10, 0, "KiB", "kibibyte"}, {"data", 125, 0, "Kb", "kilobit kbit"},

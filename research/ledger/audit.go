@@ -2,9 +2,18 @@ package ledger
 
 import (
 	"slices"
-	"strconv"
 
 	"github.com/readback-mcp/readback/extract"
+)
+
+// The verdicts on a draft.
+const (
+	// Supported means that every sentence with a source is that source's own words.
+	Supported extract.Verdict = "SUPPORTED"
+	// Traced means that nothing that can be checked is wrong, but a paraphrase was not judged.
+	Traced extract.Verdict = "TRACED"
+	// Unsupported means that there is a finding.
+	Unsupported extract.Verdict = "UNSUPPORTED"
 )
 
 // A Problem is a way in which a draft is not backed by the ledger.
@@ -17,15 +26,23 @@ const (
 	WrongURL       Problem = "wrong_url" // a list of sources gives a citation another page's URL
 	UnreadURL      Problem = "unread_url"
 	QuoteNotFound  Problem = "quote_not_found"
-	NumberNotFound Problem = "number_not_found"
+	QuoteElsewhere Problem = "quote_elsewhere" // on the page, but not in the passage that is cited
 	NothingCited   Problem = "nothing_cited"
+
+	NumberNotFound    = Problem(extract.OtherNumber)
+	NumberMisused     = Problem(extract.MisusedNumber)
+	NameNotFound      = Problem(extract.OtherName)
+	NegationDiffers   = Problem(extract.OtherPolarity)
+	DirectionDiffers  = Problem(extract.OtherDirection)
+	UnrelatedSentence = Problem(extract.Unrelated)
 )
 
 // A Finding is one thing in a draft that the ledger does not back.
 type Finding struct {
 	Problem Problem `json:"problem"`
-	// Subject is the quotation, URL, number or citation number in question.
+	// Subject is the draft's words, URL or citation number in question, and Instead what the passage has there.
 	Subject string `json:"subject,omitempty"`
+	Instead string `json:"instead,omitempty"`
 	// Sentence is the draft's sentence in which it stands.
 	Sentence string         `json:"sentence,omitempty"`
 	Reason   extract.Reason `json:"reason,omitempty"`
@@ -33,164 +50,78 @@ type Finding struct {
 	Closest string `json:"closest,omitempty"`
 }
 
-// An Audit counts what was checked in a draft. The draft is supported if there are no findings.
+// A Standing says how one sentence of a draft is backed.
+type Standing string
+
+// The standings of a sentence.
+const (
+	OwnWords   Standing = "own_words"
+	Paraphrase Standing = "paraphrase"
+	Flawed     Standing = "flawed" // it has a finding
+	Unsourced  Standing = "unsourced"
+	// Label is a heading, or an entry of a list of sources, which states nothing.
+	Label Standing = "label"
+)
+
+// A Sentence is one of a draft, with the passages that it was judged against.
+type Sentence struct {
+	Text     string   `json:"text"`
+	Standing Standing `json:"standing"`
+	Passages []Basis  `json:"passages,omitempty"`
+}
+
+// A Basis is a passage on which a sentence rests.
+type Basis struct {
+	// Citation is 0 for a passage that was found by the sentence's URL or quotation.
+	Citation int    `json:"citation,omitempty"`
+	URL      string `json:"url"`
+	extract.Passage
+}
+
+// An Audit is the judgement of a draft.
 type Audit struct {
-	Citations  int `json:"citations"`
-	Quotations int `json:"quotations"`
-	URLs       int `json:"urls"`
-	Numbers    int `json:"numbers"`
-	// Unchecked counts the numbers in sentences that name no source.
-	Unchecked int       `json:"unchecked"`
-	Findings  []Finding `json:"findings"`
+	Verdict   extract.Verdict `json:"verdict"`
+	Findings  []Finding       `json:"findings"`
+	Sentences []Sentence      `json:"sentences"`
+}
+
+// With returns the sentences that have a standing.
+func (a Audit) With(standing Standing) []Sentence {
+	return slices.DeleteFunc(slices.Clone(a.Sentences), func(s Sentence) bool { return s.Standing != standing })
 }
 
 // Audit checks a draft answer. Each [n] must be a citation that is not stale
-// and each URL a page that was read. Each quotation and number must stand in a
-// source that its sentence names; a quotation in a sentence that names none
-// may stand in any. It does not judge whether a paraphrase is fair.
+// and each URL a page that was read. Each sentence is then judged against the
+// passages that it cites; see [extract.Claim.Judge]. The draft is kept for
+// [Ledger.Export].
+//
+// It fetches nothing. A reader's Audit first applies the pages' outside style sheets.
 func (l *Ledger) Audit(draft string) Audit {
 	claims := extract.Claims(draft)
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	a := auditor{ledger: l, seen: map[Finding]bool{}, Audit: Audit{Findings: []Finding{}}}
-	for _, a.claim = range claims {
-		sources := a.sources()
-		for _, quotation := range a.claim.Quotations {
-			a.quotation(quotation, sources)
-		}
-		for _, number := range a.claim.Numbers {
-			a.number(number, sources)
-		}
+	l.answer = draft
+	return l.audit(claims)
+}
+
+func (l *Ledger) audit(claims []extract.Claim) Audit {
+	a, searched := Audit{Findings: []Finding{}, Sentences: []Sentence{}}, 0
+	for _, claim := range claims {
+		h := hearing{ledger: l, claim: claim, searched: &searched}
+		a.Sentences = append(a.Sentences, Sentence{claim.Sentence, h.hold(), h.bases})
+		a.Findings = append(a.Findings, h.findings...)
 	}
-	if len(a.Findings) == 0 && a.Citations+a.Quotations+a.URLs == 0 {
+	own, paraphrases := len(a.With(OwnWords)), len(a.With(Paraphrase))
+	if len(a.Findings)+own+paraphrases == 0 {
 		a.Findings = append(a.Findings, Finding{Problem: NothingCited})
 	}
-	return a.Audit
-}
-
-// maxSearched bounds the bytes of pages in which one audit looks for closest sentences.
-const maxSearched = 64 << 20
-
-type auditor struct {
-	Audit
-	ledger   *Ledger
-	claim    extract.Claim
-	searched int
-	seen     map[Finding]bool
-}
-
-// find reports each thing once, but a number once for each sentence.
-func (a *auditor) find(f Finding) {
-	f.Sentence = a.claim.Sentence
-	key := Finding{Problem: f.Problem, Subject: f.Subject}
-	if f.Problem == NumberNotFound {
-		key = f
-	}
-	if !a.seen[key] {
-		a.seen[key], a.Findings = true, append(a.Findings, f)
-	}
-}
-
-// sources checks the claim's citation marks and URLs, and returns the pages that they name.
-func (a *auditor) sources() []*entry {
-	var cited, linked []*entry
-	for _, n := range a.claim.Citations {
-		a.Citations++
-		if n < 1 || n > len(a.ledger.citations) {
-			a.find(Finding{Problem: NoSuchCitation, Subject: strconv.Itoa(n)})
-			continue
-		}
-		c := a.ledger.citations[n-1]
-		if c.Stale {
-			a.find(Finding{Problem: StaleCitation, Subject: strconv.Itoa(n)})
-		}
-		if c.entry != nil {
-			cited = append(cited, c.entry)
-		}
-	}
-	for _, address := range a.claim.URLs {
-		a.URLs++
-		if e := a.ledger.lookup(address); e != nil {
-			linked = append(linked, e)
-		} else {
-			a.find(Finding{Problem: UnreadURL, Subject: address, Reason: a.ledger.notRead(address).Reason})
-		}
-	}
-	if a.claim.Reference && len(cited) > 0 && len(linked) > 0 && !slices.Contains(linked, cited[0]) {
-		a.find(Finding{Problem: WrongURL, Subject: strconv.Itoa(a.claim.Citations[0])})
-	}
-	return append(cited, linked...)
-}
-
-func (a *auditor) quotation(text string, sources []*entry) {
-	named := len(sources) > 0
-	if !named {
-		sources = a.ledger.entries
-	}
-	finding := Finding{Problem: QuoteNotFound, Subject: text}
-	if extract.Prepare("").Check(text).Verdict == extract.TooShort {
-		// Without a source, a word or two in quotation marks is a name or a manner of speaking.
-		if !named {
-			return
-		}
-		a.Quotations++
-		if !slices.ContainsFunc(sources, func(e *entry) bool {
-			return e.titled(text) || e.holds(text, func(d *extract.Document) bool { return d.Contains(text) })
-		}) {
-			a.find(finding)
-		}
-		return
-	}
-	a.Quotations++
-	if slices.ContainsFunc(sources, func(e *entry) bool { return e.backs(text) || e.titled(text) }) {
-		return
-	}
-	likeness := 0.0
-	for _, e := range sources {
-		if a.searched += len(e.current.Text); a.searched > maxSearched {
-			break
-		}
-		j := e.judge(text)
-		if overlap := extract.Overlap(text, j.Sentence); overlap > likeness || finding.Reason == "" {
-			likeness, finding.Reason, finding.Closest = overlap, j.Reason, j.Sentence
-		}
-	}
-	a.find(finding)
-}
-
-func (a *auditor) number(number string, sources []*entry) {
-	if a.claim.Reference && slices.ContainsFunc(a.claim.Numbers, isYear) && (isYear(number) || len(number) <= 2) {
-		return // a date in a list of sources, such as the day of access
-	}
-	if len(sources) == 0 {
-		a.Unchecked++
-		return
-	}
-	a.Numbers++
-	if !slices.ContainsFunc(sources, func(e *entry) bool {
-		return e.holds(number, func(d *extract.Document) bool { return d.HasNumber(number) })
-	}) {
-		a.find(Finding{Problem: NumberNotFound, Subject: number})
-	}
-}
-
-// holds applies a test for something too short to cite, under the same rules on what is evidence.
-func (e *entry) holds(text string, test func(*extract.Document) bool) bool {
 	switch {
-	case !onWeb(e.current.URL) || !test(e.current.visible()):
-		return false
-	case e.untouched != nil && test(e.untouched.visible()):
-		return true
+	case len(a.Findings) > 0:
+		a.Verdict = Unsupported
+	case paraphrases > 0:
+		a.Verdict = Traced
+	default:
+		a.Verdict = Supported
 	}
-	return !e.current.Scripted && extract.Overlap(text, e.typed...) < 1
-}
-
-// titled reports whether a quotation is from the page's title, by which a draft may name it.
-func (e *entry) titled(text string) bool {
-	return e.untouched != nil && extract.Prepare(e.untouched.Title).Contains(text)
-}
-
-func isYear(number string) bool {
-	year, err := strconv.Atoi(number)
-	return err == nil && 1900 <= year && year < 2100
+	return a
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/readback-mcp/readback/extract"
+	"github.com/readback-mcp/readback/extract/value"
 )
 
 // The files of a bundle.
@@ -36,8 +37,10 @@ type Bundle struct {
 
 // contents is the form of citationsFile.
 type contents struct {
-	Version int             `json:"version"`
-	Created time.Time       `json:"created"`
+	Version int       `json:"version"`
+	Created time.Time `json:"created"`
+	// Answer is the audit of the last draft, if there was one.
+	Answer  *Audit          `json:"answer,omitempty"`
 	Sources []bundledSource `json:"sources"`
 	Report
 }
@@ -54,49 +57,59 @@ type bundledSource struct {
 }
 
 // Export writes a bundle into dir, which must not exist yet: a WARC of every
-// page held, the citations, an HTML report, and their checksums. All text
-// passes through scrub, which may be nil, and cookies are left out. A citation
-// that scrubbing breaks is listed as stale.
+// page held, the citations, an HTML report that opens with the draft audited
+// last, and their checksums. All text passes through scrub, which may be nil,
+// and cookies, tokens in addresses and the values of secret fields are left
+// out. A citation that scrubbing breaks is listed as stale.
 func (l *Ledger) Export(dir string, scrub func(string) string) (Bundle, error) {
-	if scrub == nil {
-		scrub = func(s string) string { return s }
+	clean := scrubber(value.WithoutTokens)
+	if scrub != nil {
+		clean = func(s string) string { return value.WithoutTokens(scrub(s)) }
 	}
+	c := contents{Version: bundleVersion, Created: l.options.Now().UTC(), Sources: []bundledSource{}}
+	var sources []*Source
+	byHash := map[[2]string]int{}
 	l.mu.Lock()
 	report := l.report()
-	var sources []*Source
 	for _, e := range l.entries {
 		if onWeb(e.current.URL) {
-			sources = append(sources, e.current)
+			byHash[[2]string{canonical(e.current.URL), e.current.Hash}] = len(sources)
+			sources = append(sources, e.seen())
 		}
+	}
+	if l.answer != "" {
+		c.Answer = new(clean.audit(l.audit(extract.Claims(l.answer)))) // a page may have changed since
 	}
 	l.mu.Unlock()
 
-	c := contents{Version: bundleVersion, Created: l.options.Now().UTC(), Sources: []bundledSource{}}
-	byHash := map[[2]string]*Source{}
 	for i, original := range sources {
-		s := scrubbed(original, scrub)
-		sources[i], byHash[[2]string{canonical(original.URL), original.Hash}] = s, s
+		s := clean.source(original)
+		sources[i] = s
 		c.Sources = append(c.Sources, bundledSource{s.URL, s.Title, s.Mode, s.Fetched.UTC(), s.Stored, s.Hash, s.PageOffsets})
 	}
-	c.Report = Report{Citations: []Citation{}, Stale: []Citation{}, Uncited: scrubAll(report.Uncited, scrub), Gaps: []Gap{}}
+	c.Report = Report{Citations: []Citation{}, Stale: []Citation{}, Uncited: clean.all(report.Uncited), Gaps: []Gap{}}
 	var exhibits []exhibit
 	for _, original := range append(report.Citations, report.Stale...) {
-		citation := original.scrubbed(scrub)
-		if s := byHash[[2]string{canonical(original.URL), original.Hash}]; s != nil && !citation.Stale {
-			if m, document := s.check(citation.Quote); m.Verdict == extract.Verified {
-				citation.URL, citation.Hash = s.URL, s.Hash
-				if s.Hash != original.Hash && citation.Page == 0 {
-					citation.Link = m.Link(s.URL) // the old link may spell out a secret
-				}
-				c.Citations, exhibits = append(c.Citations, citation), append(exhibits, newExhibit(citation, document.Text(), m))
-				continue
-			}
+		citation := clean.citation(original)
+		var places []place
+		at, held := byHash[[2]string{canonical(original.URL), original.Hash}]
+		if held && !citation.Stale {
+			places = sources[at].places(citation.Quote)
 		}
-		citation.Stale, citation.Link = true, citation.URL
-		c.Stale = append(c.Stale, citation)
+		if len(places) == 0 {
+			citation.Stale, citation.Link = true, citation.URL
+			c.Stale = append(c.Stale, citation)
+			continue
+		}
+		s, p := sources[at], places[min(max(citation.Place, 1), len(places))-1]
+		citation.URL, citation.Hash = s.URL, s.Hash
+		if s.Hash != original.Hash && citation.Page == 0 {
+			citation.Link = p.Link(s.URL) // the old link may spell out a secret
+		}
+		c.Citations, exhibits = append(c.Citations, citation), append(exhibits, newExhibit(citation, p.passage()))
 	}
 	for _, gap := range report.Gaps {
-		c.Gaps = append(c.Gaps, Gap{scrub(gap.URL), scrub(gap.Reason)})
+		c.Gaps = append(c.Gaps, Gap{clean(gap.URL), clean(gap.Reason)})
 	}
 
 	files := map[string][]byte{}
@@ -145,31 +158,4 @@ func writeFolder(dir string, files map[string][]byte) error {
 		}
 	}
 	return nil
-}
-
-func scrubbed(s *Source, scrub func(string) string) *Source {
-	p := s.Page
-	p.URL, p.Title, p.Text, p.Markdown = scrub(p.URL), scrub(p.Title), scrub(p.Text), scrub(p.Markdown)
-	if r := p.Response; r != nil {
-		p.Response = &Response{Status: r.Status, Header: archivedHeader(r.Header, scrub), Body: []byte(scrub(string(r.Bytes())))}
-	}
-	if p.Text == s.Text && p.Markdown == s.Markdown {
-		return &Source{p, s.Hash, s.prepared}
-	}
-	p.PageOffsets = nil
-	return newSource(p)
-}
-
-func (c Citation) scrubbed(scrub func(string) string) Citation {
-	c.URL, c.Title, c.Quote, c.Sentence, c.Link = scrub(c.URL), scrub(c.Title), scrub(c.Quote), scrub(c.Sentence), scrub(c.Link)
-	c.Omitted, c.Fetched = scrubAll(c.Omitted, scrub), c.Fetched.UTC()
-	return c
-}
-
-func scrubAll(texts []string, scrub func(string) string) []string {
-	out := make([]string, len(texts))
-	for i, text := range texts {
-		out[i] = scrub(text)
-	}
-	return out
 }

@@ -36,6 +36,13 @@ type Citation struct {
 	Omitted  []string `json:"omitted,omitempty"`
 	// Negation stands right beside the quote on the page.
 	Negation string `json:"negation,omitempty"`
+	// Times is set if the quote stands several times on the page. Place then tells
+	// which was taken, from 1, and Under its heading, term or row.
+	Times int    `json:"times,omitempty"`
+	Place int    `json:"place,omitempty"`
+	Under string `json:"under,omitempty"`
+	// Unstyled says why a style sheet, which may hide the quote, could not be applied.
+	Unstyled string `json:"unstyled,omitempty"`
 	// Link opens the page at the quote.
 	Link string `json:"link"`
 	// Page is the page of a PDF, from 1.
@@ -56,8 +63,9 @@ type Citation struct {
 
 type citation struct {
 	Citation
-	entry *entry // nil once the page is dropped
-	span  [2]int // where the quote was found
+	entry   *entry // nil once the page is dropped
+	span    [2]int // where the quote was found
+	passage extract.Passage
 }
 
 // A Check is the outcome of [Ledger.Cite].
@@ -92,15 +100,15 @@ func (e *entry) judge(quote string) judgement {
 	if !onWeb(s.URL) {
 		return refused(NotOnWeb)
 	}
-	m, _ := s.check(quote)
-	j := judgement{Match: m}
+	j := judgement{Match: e.seen().check(quote)}
+	if j.Verdict == extract.NotVerified && e.styling.hides() && s.check(quote).Verdict == extract.Verified {
+		j.Reason = Hidden
+	}
 	if !j.verified() || e.untouched == s {
 		return j
 	}
-	if e.untouched != nil {
-		if before, _ := e.untouched.check(quote); before.Verdict == extract.Verified {
-			return j
-		}
+	if e.untouched != nil && e.untouched.check(quote).Verdict == extract.Verified {
+		return j
 	}
 	if s.Scripted {
 		return refused(AgentScript)
@@ -123,12 +131,14 @@ func (e *entry) judge(quote string) judgement {
 
 // backs is judge without the search for the closest sentence, which takes far longer.
 func (e *entry) backs(quote string) bool {
-	s := e.current
+	s := e.seen()
 	return (s.visible().Contains(quote) || s.content().Contains(quote)) && e.judge(quote).verified()
 }
 
 // Cite checks a quote against the last reading of a URL, and numbers it if it
-// stands there. The same quote from the same page keeps its number.
+// stands there. The same quote from the same place keeps its number.
+//
+// It fetches nothing. A reader's Cite first applies the page's outside style sheets.
 func (l *Ledger) Cite(address, quote string) Check {
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -145,21 +155,9 @@ func (l *Ledger) Cite(address, quote string) Check {
 		}
 		return check
 	}
-	s := e.current
-	found := Citation{
-		URL: s.URL, Title: s.Title, Quote: quote, Sentence: j.Sentence, Omitted: j.Omitted, Negation: j.Negation,
-		Link: j.Link(s.URL), Page: s.pageAt(j.Start), Hash: s.Hash, Fetched: s.Fetched, Stored: s.Stored,
-		EchoesURL: e.echoes(quote), HasTyped: j.hasTyped,
-	}
-	if found.Page > 0 {
-		base, _, _ := strings.Cut(s.URL, "#")
-		found.Link = base + "#page=" + strconv.Itoa(found.Page)
-	}
-	span := [2]int{j.Start, j.End}
-	at := slices.IndexFunc(l.citations, func(c *citation) bool {
-		samePlace := c.span == span && c.Sentence == found.Sentence && slices.Equal(c.Omitted, found.Omitted)
-		return c.entry == e && (samePlace || sameQuote(c.Quote, quote))
-	})
+	found := e.citation(quote)
+	found.HasTyped = j.hasTyped
+	at := slices.IndexFunc(l.citations, found.repeats)
 	if at < 0 {
 		if at = len(l.citations); at == maxCitations {
 			return Check{Verdict: extract.NotVerified, Reason: Full}
@@ -167,8 +165,38 @@ func (l *Ledger) Cite(address, quote string) Check {
 		l.citations = append(l.citations, nil)
 	}
 	found.Number, e.cited = at+1, true
-	l.citations[at] = &citation{found, e, span}
-	return Check{Verdict: extract.Verified, Citation: &found}
+	l.citations[at] = found
+	return Check{Verdict: extract.Verified, Citation: new(found.Citation)}
+}
+
+// citation describes a quote that is known to stand on the page.
+func (e *entry) citation(quote string) *citation {
+	s, places := e.current, e.seen().places(quote)
+	n := e.choose(quote, places)
+	p := places[n]
+	c := &citation{entry: e, span: [2]int{p.Start, p.End}, passage: e.passage(p.passage(), quote), Citation: Citation{
+		URL: s.URL, Title: s.Title, Quote: quote, Sentence: p.Sentence, Omitted: p.Omitted, Negation: p.Negation,
+		Link: p.Link(s.URL), Page: s.pageAt(p.Start), Hash: s.Hash, Fetched: s.Fetched, Stored: s.Stored,
+		EchoesURL: e.echoes(quote), Unstyled: e.styling.gap,
+	}}
+	if len(c.passage.Columns) > 0 {
+		c.Sentence = strings.ReplaceAll(c.passage.Text, "\t", " | ")
+	}
+	if len(places) > 1 {
+		c.Times, c.Place, c.Under = len(places), n+1, c.passage.Name()
+	}
+	if c.Page > 0 {
+		base, _, _ := strings.Cut(s.URL, "#")
+		c.Link = base + "#page=" + strconv.Itoa(c.Page)
+	}
+	return c
+}
+
+// repeats reports whether c is an earlier citation again, whose number it then keeps.
+func (c *citation) repeats(earlier *citation) bool {
+	samePlace := earlier.span == c.span && earlier.Sentence == c.Sentence && slices.Equal(earlier.Omitted, c.Omitted)
+	sameWords := sameQuote(earlier.Quote, c.Quote) && (earlier.Stale || earlier.Place == c.Place)
+	return earlier.entry == c.entry && (samePlace || sameWords)
 }
 
 func sameQuote(a, b string) bool {

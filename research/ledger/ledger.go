@@ -3,6 +3,7 @@
 package ledger
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
 	"sync"
@@ -37,6 +38,7 @@ type Ledger struct {
 	byURL      map[string]*entry // by canonical URL and alias
 	citations  []*citation       // number n is at n-1
 	statements []statement
+	answer     string // the draft that was audited last
 	gaps       notes
 	unread     notes // why a URL that the agent has seen cannot be cited
 }
@@ -50,6 +52,8 @@ type entry struct {
 	untouched *Source
 	typed     []string
 	cited     bool
+	styling   styling
+	shown     [][2]int // spans of the Markdown, the one shown last first
 }
 
 // A Gap is a URL that could not be read, or not in full.
@@ -91,11 +95,15 @@ func (l *Ledger) Record(p Page) (*Source, Change) {
 		e = &entry{key: key}
 	}
 	var change Change
+	extended := false // more pages of the same file were read
 	if old := e.current; old != nil {
 		change.Changed = old.Hash != s.Hash
 		if !change.Changed && old.Markdown == s.Markdown {
 			s.prepared = old.prepared
+		} else {
+			e.styling, e.shown = styling{}, nil
 		}
+		extended = change.Changed && samePDF(old, s)
 	}
 	e.current = s
 	l.noteTyped(e, p)
@@ -115,6 +123,10 @@ func (l *Ledger) Record(p Page) (*Source, Change) {
 		if c.entry == e && !change.Changed {
 			continue
 		}
+		if extended && !c.Stale && e.judge(c.Quote).verified() {
+			c.Hash, c.Fetched = s.Hash, s.Fetched
+			continue
+		}
 		change.Changed = change.Changed || c.Hash != s.Hash
 		c.entry, e.cited, c.Stale, c.Stands = e, true, true, e.judge(c.Quote).verified()
 		if c.Stands {
@@ -123,8 +135,16 @@ func (l *Ledger) Record(p Page) (*Source, Change) {
 			change.Gone = append(change.Gone, c.Number)
 		}
 	}
+	if extended && len(change.Standing)+len(change.Gone) == 0 {
+		change.Changed = false
+	}
 	l.evict()
 	return s, change
+}
+
+func samePDF(a, b *Source) bool {
+	hasFile := func(s *Source) bool { return len(s.PageOffsets) > 0 && s.Response != nil }
+	return hasFile(a) && hasFile(b) && bytes.Equal(a.Response.Bytes(), b.Response.Bytes())
 }
 
 // name makes key lead to e.
@@ -177,10 +197,14 @@ func (l *Ledger) evict() {
 }
 
 func (e *entry) size() int64 {
+	size := e.current.size()
 	if e.untouched != nil && e.untouched != e.current {
-		return e.current.size() + e.untouched.size()
+		size += e.untouched.size()
 	}
-	return e.current.size()
+	if e.styling.hides() {
+		size += e.styling.seen.size()
+	}
+	return size
 }
 
 // Source returns the last reading of a URL, found by any of its aliases.

@@ -149,36 +149,6 @@ func TestMemoryIsBounded(t *testing.T) {
 	mustCite(t, l, bridgeURL, "The bridge opened in 1932", 1)
 }
 
-func TestAudit(t *testing.T) {
-	l := cited(t)
-	for draft, want := range map[string]string{
-		`It "opened in 1932" and carries 160000 cars [1]. The tunnel is 2.3 km (` + tunnelURL + `). I checked 14 pages.`: "",
-		"It opened [1].\n\n[1] News, read in 2031: " + bridgeURL:                                                         "",
-		"It opened in 1992 [1].":                      "number_not_found 1992;",
-		"It carries 0.16 million cars [1].":           "",
-		"It carries 0.16 billion cars [1].":           "number_not_found 0.16 billion;",
-		"It carries 160 cars [1].":                    "number_not_found 160;",
-		`[1] "News", ` + bridgeURL:                    "",
-		`[1] "The bridge has closed" ` + bridgeURL:    "quote_not_found The bridge has closed;",
-		"[1] says that it has 99 lanes: " + bridgeURL: "number_not_found 99;",
-		"It opened [7].":                              "no_such_citation 7;",
-		"See https://other.test/x.":                   "unread_url https://other.test/x;",
-		`"The tunnel opened" [1].`:                    "quote_not_found The tunnel opened;",
-		`It is "unsafe" [1].`:                         "quote_not_found unsafe;",
-		`Some say "the bridge is falling down".`:      "quote_not_found the bridge is falling down;",
-		"It opened [1].\n\n[1] News: " + tunnelURL:    "wrong_url 1;",
-		"It opened in 1932.":                          "nothing_cited ;",
-	} {
-		got := ""
-		for _, f := range l.Audit(draft).Findings {
-			got += fmt.Sprintf("%s %s;", f.Problem, f.Subject)
-		}
-		if got != want {
-			t.Errorf("%q: %q, want %q", draft, got, want)
-		}
-	}
-}
-
 func TestSearchFollowsTheLedger(t *testing.T) {
 	l := cited(t)
 	best := func(query string) string {

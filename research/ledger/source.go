@@ -83,20 +83,6 @@ func digest(data []byte) string {
 // pageAt returns the page of a PDF, from 1, on which an offset in Text lies, or 0.
 func (s *Source) pageAt(offset int) int { return sort.SearchInts(s.PageOffsets, offset+1) }
 
-// check looks for a quote in the visible text, then in the main content. The
-// agent read the latter, where list items have numbers and the boxes between
-// paragraphs are gone. The document returned is the one the match refers to.
-func (s *Source) check(quote string) (extract.Match, *extract.Document) {
-	m := s.visible().Check(quote)
-	// A PDF's Markdown adds nothing but page marks, which are not the author's words.
-	if m.Verdict == extract.NotVerified && len(s.PageOffsets) == 0 {
-		if other := s.content().Check(quote); other.Verdict == extract.Verified {
-			return other, s.content()
-		}
-	}
-	return m, s.visible()
-}
-
 // size estimates the bytes that the source holds once all of prepared is built.
 func (s *Source) size() int64 {
 	// Of shelved pages, only the index that they share is built for more than a few.

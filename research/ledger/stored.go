@@ -9,6 +9,9 @@ func (l *Ledger) Untouched() []*Source {
 	for _, e := range l.entries {
 		if _, partial := l.gaps.get(e.key); e.untouched != nil && !e.untouched.Stored && !partial {
 			sources = append(sources, e.untouched)
+			if e.untouched == e.current {
+				sources[len(sources)-1] = e.seen() // a copy has no style sheets to ask again
+			}
 		}
 	}
 	return sources

@@ -7,11 +7,14 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/nlnwa/gowarc/v3"
+
+	"github.com/readback-mcp/readback/extract/value"
 )
 
 // The content types of the two conversion records that each source has.
@@ -24,16 +27,13 @@ const (
 const maxArchive = 1 << 30
 
 // archivedHeader leaves out credentials, and what no longer describes a decoded body.
-func archivedHeader(header http.Header, scrub func(string) string) http.Header {
+func archivedHeader(header http.Header, scrub scrubber) http.Header {
 	kept := http.Header{}
 	for name, values := range header {
 		lower := strings.ToLower(name)
-		private := false
-		for _, word := range []string{"cookie", "auth", "token", "session", "secret", "csrf", "xsrf", "api-key"} {
-			private = private || strings.Contains(lower, word)
-		}
-		if !private && lower != "content-encoding" && lower != "transfer-encoding" && lower != "content-length" {
-			kept[name] = scrubAll(values, scrub)
+		private := value.IsCredentialName(name) || strings.Contains(lower, "authenticat")
+		if !private && !slices.Contains([]string{"content-encoding", "transfer-encoding", "content-length"}, lower) {
+			kept[name] = scrub.all(values)
 		}
 	}
 	return kept

@@ -40,7 +40,7 @@ func citeTool(env *Env) tool.Tool {
 		Description: "Verify that a quote (or quotes) is on a page you read; gives its [n] and a link.",
 		Help: "Markup, case, spacing and typography are ignored; words, digits, signs and operators never are. " +
 			"It proves that the words are on the page, not that they are true.",
-		Group: tool.Research, ReadOnly: true, Local: true,
+		Group: tool.Research, ReadOnly: true,
 		Positional: []string{"url", "quote"},
 		Examples:   []string{`{"url":"https://example.com/","quote":"for use in documentation examples"}`},
 	}, func(ctx context.Context, call *tool.Call, request citeRequest) (citeResult, error) {
@@ -62,7 +62,7 @@ func citeTool(env *Env) tool.Tool {
 			if err := ctx.Err(); err != nil {
 				return citeResult{}, err
 			}
-			result.Checks = append(result.Checks, quoteCheck{quote, env.Ledger.Cite(request.URL, quote)})
+			result.Checks = append(result.Checks, quoteCheck{quote, env.Reader.Cite(ctx, request.URL, quote)})
 		}
 		return result, nil
 	})
@@ -93,6 +93,16 @@ func renderVerified(text *tool.Text, c ledger.Citation) {
 	}
 	text.Add(" %s", tool.Clip(c.Sentence, sentenceClip+len(c.Quote)))
 	text.Line("link: %s", tool.Clip(c.Link, 4000))
+	if c.Times > 1 {
+		text.Line("It stands %d times on the page; this is place %d", c.Times, c.Place)
+		if c.Under != "" {
+			text.Add(", under %s", tool.Clip(c.Under, 100))
+		}
+		text.Add(". For another, quote more of it.")
+	}
+	if c.Unstyled != "" {
+		text.Line(`caution: a style sheet that may hide the quote was not applied (%s). Mode "browser" reads what is shown.`, tool.Own(c.Unstyled))
+	}
 	if len(c.Omitted) > 0 {
 		text.Line("left out: %s", c.Omitted)
 	}
@@ -122,6 +132,8 @@ func renderRefusal(text *tool.Text, c ledger.Check) {
 	switch {
 	case c.Elsewhere != "":
 		text.Add(". They are on %s: cite that page.", c.Elsewhere)
+	case c.Reason == ledger.Hidden:
+		text.Add(`. If a script shows them, read the page with mode "browser".`)
 	case c.Closest != "":
 		text.Add(". Quote the page's own words.")
 		text.Line("closest: %s", tool.Clip(c.Closest, sentenceClip))

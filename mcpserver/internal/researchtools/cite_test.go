@@ -65,7 +65,8 @@ func TestEvidenceFollowsAChangingPage(t *testing.T) {
 	s.Want("VERIFIED [2]", "cite", tooltest.Args{"url": url, "quotes": []string{"The bridge opened in 1932", "It carries 160,000 cars"}})
 	s.Call("read", tooltest.Args{"url": url + "/missing", "mode": "static"})
 	s.Want("EVIDENCE 2 verified, 0 stale, 0 read but not cited, 1 gap", "evidence", nil)
-	s.Want("SUPPORTED", "evidence", tooltest.Args{"answer": `It "opened in 1932" [1] and carries 160,000 cars [2].`})
+	s.Want("SUPPORTED", "evidence", tooltest.Args{"answer": `The bridge opened in 1932 [1]. It carries 160,000 cars a day [2].`})
+	s.Want("TRACED", "evidence", tooltest.Args{"answer": `It "opened in 1932" [1] and carries 160,000 cars [2].`})
 	s.Want(`number "1923" is not in the source`, "evidence", tooltest.Args{"answer": "It opened in 1923 [1]."})
 
 	cars.Store("170,000")
@@ -94,6 +95,7 @@ func TestOutsideArticlesCanBeCited(t *testing.T) {
 	if err := json.Unmarshal(data, &truth); err != nil || len(truth) == 0 {
 		t.Fatalf("no articles: %v", err)
 	}
+	sheets := regexp.MustCompile(`(?i)<link\b[^>]*>|@import`)
 	server := testkit.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		file, err := os.Open(filepath.Join(dir, filepath.Base(r.URL.Path)+".html.gz"))
 		if err != nil {
@@ -103,7 +105,9 @@ func TestOutsideArticlesCanBeCited(t *testing.T) {
 		defer file.Close()
 		if page, err := gzip.NewReader(file); err == nil {
 			w.Header().Set("Content-Type", "text/html; charset=utf-8")
-			_, _ = io.Copy(w, page) // a broken copy fails the read
+			// A broken copy fails the read. Citing must not fetch the sheets that a saved page links to.
+			source, _ := io.ReadAll(page)
+			_, _ = w.Write(sheets.ReplaceAll(source, nil))
 		}
 	}))
 	// The sentence comes from the corpus's own labels, not from our extraction.

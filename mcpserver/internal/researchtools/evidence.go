@@ -16,7 +16,7 @@ const maxAnswer = 200_000 // bytes
 
 type evidenceRequest struct {
 	Answer string `json:"answer,omitempty" desc:"your draft, with [n] marks" help:"A draft to audit, with [n] marks from cite."`
-	Export bool   `json:"export,omitempty" help:"Also write a bundle: a WARC of the sources, the citations and an HTML report."`
+	Export bool   `json:"export,omitempty" help:"Also write a bundle: a WARC of the sources, the citations, and an HTML report that opens with the last answer audited."`
 }
 
 // evidenceResult has the ledger's report, or with an answer its audit.
@@ -30,18 +30,19 @@ func evidenceTool(env *Env) tool.Tool {
 	return tool.Define(tool.Spec{
 		Name:        "evidence",
 		Description: "List citations and gaps, audit a draft answer, or export a bundle.",
-		Help: "An audit wants each [n] verified and not stale, each URL read, and each quotation and number in a source that its sentence names. " +
-			"It does not judge whether a paraphrase is fair. `readback verify` checks a bundle offline.",
-		Group: tool.Research, ReadOnly: true, Local: true,
+		Help: "An audit judges each sentence against the passage that it cites: numbers, names, code, negation and direction. " +
+			"SUPPORTED means the source's own words. TRACED sets each paraphrase beside its passage, for you to judge. " +
+			"`readback verify` checks a bundle offline.",
+		Group:      tool.Research,
 		Positional: []string{"answer"},
 		Examples:   []string{`{}`, `{"answer":"The bridge opened in 1932 [1]."}`, `{"export":true}`},
-	}, func(_ context.Context, _ *tool.Call, request evidenceRequest) (evidenceResult, error) {
+	}, func(ctx context.Context, _ *tool.Call, request evidenceRequest) (evidenceResult, error) {
 		var result evidenceResult
 		switch {
 		case len(request.Answer) > maxAnswer:
 			return result, tool.Errorf("bad_argument", "Audit it in parts", "answer has %d bytes, over the limit of %d", len(request.Answer), maxAnswer)
 		case strings.TrimSpace(request.Answer) != "":
-			result.Audit = new(env.Ledger.Audit(request.Answer))
+			result.Audit = new(env.Reader.Audit(ctx, request.Answer))
 		default:
 			result.Report = new(env.Ledger.Report())
 		}
@@ -105,48 +106,6 @@ func renderLedger(text *tool.Text, r ledger.Report) {
 	}
 	for _, gap := range r.Gaps {
 		text.Line("gap: %s %s", gap.URL, gap.Reason)
-	}
-}
-
-func renderAudit(text *tool.Text, a ledger.Audit) {
-	if len(a.Findings) == 0 {
-		text.Verdict(tool.Supported, ": checked %s, %s, %s and %s. Paraphrase is not judged.",
-			counted(a.Citations, "citation"), counted(a.Quotations, "quotation"), counted(a.URLs, "URL"), counted(a.Numbers, "number"))
-	} else {
-		text.Verdict(tool.Unsupported, ": %s. Fix or drop each.", counted(len(a.Findings), "finding"))
-	}
-	for _, f := range a.Findings {
-		renderFinding(text, f)
-	}
-	if a.Unchecked > 0 {
-		text.Line("Not checked: %s in sentences that name no source.", counted(a.Unchecked, "number"))
-	}
-}
-
-func renderFinding(text *tool.Text, f ledger.Finding) {
-	// The subject of a finding on a citation is a number that the ledger printed.
-	switch f.Problem {
-	case ledger.NoSuchCitation:
-		text.Line("- [%s] is not a number that cite gave.", tool.Own(f.Subject))
-	case ledger.StaleCitation:
-		text.Line("- [%s] is stale: its page changed. Cite it again.", tool.Own(f.Subject))
-	case ledger.WrongURL:
-		text.Line("- [%s] is listed with the URL of another page.", tool.Own(f.Subject))
-	case ledger.UnreadURL:
-		text.Line("- URL %s: %s.", f.Subject, tool.Own(f.Reason))
-	case ledger.NumberNotFound:
-		text.Line("- number %s is not in the source of %s", f.Subject, tool.Clip(f.Sentence, 120))
-	case ledger.QuoteNotFound:
-		text.Line("- quotation %s is not backed", tool.Clip(f.Subject, 120))
-		if f.Reason != "" {
-			text.Add(": %s", tool.Own(f.Reason))
-		}
-		text.Add(".")
-		if f.Closest != "" {
-			text.Add(" Closest: %s", f.Closest)
-		}
-	case ledger.NothingCited:
-		text.Line("- The answer cites nothing. Call cite, and put each [n] after its claim.")
 	}
 }
 

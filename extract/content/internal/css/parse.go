@@ -3,6 +3,7 @@
 package css
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -98,15 +99,25 @@ func eachRule(text string, nesting int, add func(selectors, body string)) {
 		prelude, body := text[:open], text[open+1:end]
 		prelude = strings.TrimSpace(prelude[strings.LastIndexByte(prelude, ';')+1:])
 		text = text[min(end+1, len(text)):]
-		query, media := strings.CutPrefix(prelude, "@media")
 		switch {
 		case !strings.HasPrefix(prelude, "@"):
 			own, _, _ := strings.Cut(body, "{")
 			add(prelude, own)
-		case nesting < maxNesting && (media && OnScreen(query) || strings.HasPrefix(prelude, "@layer")):
+		case nesting < maxNesting && applies(prelude):
 			eachRule(body, nesting+1, add)
 		}
 	}
+}
+
+// applies reports whether the rules inside an at-rule count. A browser of today supports what a page asks for.
+func applies(prelude string) bool {
+	if query, ok := strings.CutPrefix(prelude, "@media"); ok {
+		return OnScreen(query)
+	}
+	if condition, ok := strings.CutPrefix(prelude, "@supports"); ok {
+		return !slices.ContainsFunc([]string{"not", "-moz-", "-ms-", "-webkit-"}, func(s string) bool { return strings.Contains(condition, s) })
+	}
+	return strings.HasPrefix(prelude, "@layer")
 }
 
 func closingBrace(text string, open int) int {

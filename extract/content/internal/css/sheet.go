@@ -3,7 +3,6 @@ package css
 import (
 	"strings"
 
-	"github.com/andybalholm/cascadia"
 	"golang.org/x/net/html"
 
 	"github.com/readback-mcp/readback/extract/content/internal/dom"
@@ -36,12 +35,6 @@ type rule struct {
 	onState      bool // applies only on :hover, :checked or the like
 }
 
-type compound struct {
-	cascadia.Sel
-	class string // one that it requires, if any: most elements fail this cheaper test
-	child bool   // joined to the previous compound by ">"
-}
-
 // A Style holds the values that apply to one element, without inheritance.
 type Style struct {
 	Values [properties]string
@@ -56,10 +49,7 @@ func NewSheet() *Sheet { return &Sheet{rules: map[string][]*rule{}, steps: initi
 // Add appends the rules of one <style> element.
 func (s *Sheet) Add(text string) {
 	eachRule(stripComments(text), 0, func(selectors, body string) {
-		if strings.Contains(selectors, ":is(") || strings.Contains(selectors, ":where(") {
-			return
-		}
-		for selector := range strings.SplitSeq(selectors, ",") {
+		for _, selector := range alternatives(selectors) {
 			selector = strings.TrimSpace(selector)
 			if selector == "" || len(selector) > maxSelector {
 				continue
@@ -69,86 +59,6 @@ func (s *Sheet) Add(text string) {
 			s.rules[key] = append(s.rules[key], &rule{selector: selector, body: body, order: s.count})
 		}
 	})
-}
-
-// keyOf returns an id or class, else the tag, that the selector's subject must have.
-func keyOf(selector string) string {
-	subject := selector[strings.LastIndexAny(selector, " >+~\n\t")+1:]
-	var key []byte
-	for i := 0; i < len(subject); i++ {
-		switch c := subject[i]; {
-		case c == '\\' && i+1 < len(subject):
-			i++
-			key = append(key, subject[i])
-		case c == ':' || c == '[' || c == '*':
-			return string(key)
-		case c == '.' || c == '#':
-			if len(key) > 0 && (key[0] == '.' || key[0] == '#') {
-				return string(key)
-			}
-			key = append(key[:0], c)
-		default:
-			key = append(key, c)
-		}
-	}
-	return string(key)
-}
-
-// compile leaves compounds empty for a selector that is not simple.
-func (r *rule) compile() {
-	r.compiled = true
-	if r.declarations = parseDeclarations(r.body); len(r.declarations) == 0 {
-		return
-	}
-	selector := r.selector
-	for _, state := range []string{":hover", ":focus-within", ":focus", ":checked", ":target"} {
-		if strings.Contains(selector, state) {
-			r.onState = true
-			selector = strings.ReplaceAll(selector[strings.LastIndexAny(selector, " >+~")+1:], state, "")
-		}
-	}
-	for _, costly := range []string{"+", "~", "::", ":has", ":nth", ":contains", ":matches", "-of-type", ":only", ":empty", ":lang"} {
-		if strings.Contains(selector, costly) {
-			return
-		}
-	}
-	var compounds []compound
-	child := false
-	for part := range strings.FieldsSeq(strings.ReplaceAll(selector, ">", " > ")) {
-		if part == ">" {
-			child = true
-			continue
-		}
-		sel, err := cascadia.Parse(part)
-		if err != nil {
-			return
-		}
-		specificity := sel.Specificity()
-		r.weight += int64(specificity[0]<<16 + specificity[1]<<8 + specificity[2])
-		c := compound{Sel: sel, child: child}
-		if class, ok := strings.CutPrefix(keyOf(part), "."); ok && !strings.Contains(part, `\`) {
-			c.class = class
-		}
-		compounds, child = append(compounds, c), false
-	}
-	r.compounds = compounds
-}
-
-// matches takes the nearest ancestor for each compound and never backtracks.
-func (s *Sheet) matches(r *rule, n *html.Node) bool {
-	exact := true
-	for i := len(r.compounds) - 1; i >= 0; n = n.Parent {
-		if s.steps--; n == nil {
-			return false
-		}
-		if c := &r.compounds[i]; (c.class == "" || dom.HasClass(n, c.class)) && c.Match(n) {
-			exact = r.compounds[i].child
-			i--
-		} else if exact {
-			return false
-		}
-	}
-	return len(r.compounds) > 0
 }
 
 // Style computes the element's style from the sheet and its style attribute.
