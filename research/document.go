@@ -47,7 +47,7 @@ type Document struct {
 	Wall Wall
 	// Partial says, in our own words, why some of the page is missing.
 	Partial string
-	// NoRows says, in our own words, why a CSV or JSON file was read as plain text.
+	// NoRows says, in our own words, why a CSV file, JSON or a feed was read as plain text.
 	NoRows string
 	// Injections is text aimed at an AI. HiddenInjections counts such passages
 	// among those that were dropped because a person cannot see them.

@@ -3,6 +3,7 @@ package research
 import (
 	"cmp"
 	"encoding/xml"
+	"fmt"
 	"html"
 	"io"
 	"net/mail"
@@ -13,8 +14,11 @@ import (
 	"github.com/readback-mcp/readback/research/internal/compose"
 )
 
-// feedSummary is how much of an entry's text goes into its row, in bytes.
-const feedSummary = 1000
+const (
+	maxFeedEntries = 20_000
+	// feedSummary is how much of an entry's text goes into its row, in bytes.
+	feedSummary = 1000
+)
 
 // A feed is RSS 0.9x, 1.0 or 2.0, or Atom. Its entries are in the root or in a channel.
 type feed struct {
@@ -89,6 +93,11 @@ func linkOf(links []feedLink, rel, base string) string {
 
 // parseFeed gives each entry a heading and a row. It returns nil for XML that is no feed with entries.
 func parseFeed(text, pageURL string) *parsed {
+	if strings.Count(text, "<item")+strings.Count(text, "<entry") > maxFeedEntries {
+		p := parseText(text)
+		p.noRows = fmt.Sprintf("it is a feed of more than %d entries", maxFeedEntries)
+		return p
+	}
 	d := xml.NewDecoder(strings.NewReader(text))
 	d.Strict, d.Entity = false, xml.HTMLEntity
 	d.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }

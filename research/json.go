@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/readback-mcp/readback/research/internal/sheet"
 )
 
 // JSON nested deeper is not indented, which would multiply its size.
@@ -39,6 +41,10 @@ func parseJSON(text string, options ConvertOptions) *parsed {
 	p := parseText(plain)
 	p.format = JSON
 	l := listingOf(root)
+	if l.cells > sheet.MaxCells {
+		p.noRows = "it is " + sheet.ErrTooLarge.Error()
+		return p
+	}
 	if p.Tables = l.tables; len(l.tables) == 0 {
 		return p
 	}

@@ -23,6 +23,7 @@ const (
 type jsonListing struct {
 	tables   []content.Table
 	envelope []jsonMember
+	cells    int
 }
 
 type jsonMember struct {
@@ -39,12 +40,15 @@ func listingOf(root gjson.Result) *jsonListing {
 	return l
 }
 
-func joinPath(path, name string) string { return strings.TrimPrefix(path+"."+name, ".") }
+func joinPath(path, name string) string {
+	const longestName = 120
+	return strings.TrimPrefix(path+"."+strings.ToValidUTF8(name[:min(len(name), longestName)], ""), ".")
+}
 
 func (l *jsonListing) search(path string, value gjson.Result, depth int) {
 	switch {
 	case value.IsArray(), isKeyedRecords(value):
-		if t, ok := tableOf(value, depth == 0); ok {
+		if t, ok := l.tableOf(value, depth == 0); ok {
 			t.Caption = path
 			l.tables = append(l.tables, t)
 		}
@@ -74,7 +78,7 @@ func isKeyedRecords(value gjson.Result) bool {
 }
 
 // tableOf makes a column of every member that any record has. Plain values are rows only if they are the whole document.
-func tableOf(records gjson.Result, whole bool) (t content.Table, ok bool) {
+func (l *jsonListing) tableOf(records gjson.Result, whole bool) (t content.Table, ok bool) {
 	columns := map[string]int{}
 	var row []string
 	set := func(name, text string) {
@@ -99,10 +103,12 @@ func tableOf(records gjson.Result, whole bool) (t content.Table, ok bool) {
 		case whole:
 			set("value", cellOf(record))
 		}
-		if t.Rows = append(t.Rows, row); len(t.Rows)*max(len(columns), 1) > sheet.MaxCells {
+		if t.Rows = append(t.Rows, row); l.cells+len(t.Rows)*len(columns) > sheet.MaxCells {
+			l.cells = sheet.MaxCells + 1
 			return t, false
 		}
 	}
+	l.cells += len(t.Rows) * len(columns)
 	for i, row := range t.Rows {
 		t.Rows[i] = append(row, make([]string, len(columns)-len(row))...)
 	}

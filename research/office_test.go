@@ -154,6 +154,10 @@ func TestArchivesPastALimitAreRefused(t *testing.T) {
 		_ = w.Close()
 		return out.String()
 	}
+	nested := "<p><r><t>doubled at each level</t></r></p>"
+	for range 40 {
+		nested = "<tbl><tr><tc>" + nested + "</tc></tr><tr><tc><tcPr><vMerge/></tcPr></tc></tr></tbl>"
+	}
 	for reason, file := range map[string]string{
 		"limit of 128 MiB":        declaring(10 << 30),
 		"damaged or cut-off zip":  declaring(5),
@@ -162,6 +166,8 @@ func TestArchivesPastALimitAreRefused(t *testing.T) {
 		"2 million elements":      docx(t, strings.Repeat("<p/>", 2_000_001)),
 		"5 million cells":         xlsx(t, strings.Repeat(`<row><c r="XFD1"><v>1</v></c></row>`, 400)),
 		"32 MiB of text":          xlsx(t, "<row>"+strings.Repeat(`<c t="s"><v>2</v></c>`, 2000)+"</row>"),
+		"more than 32 MiB":        docx(t, strings.Repeat(nested, 100)),
+		"cut-off":                 xlsx(t, "<row><c>"+strings.Repeat("<v/>", 1<<19)+"</c></row>"),
 		"not docx, xlsx":          zipped(t, zipParts{"a.txt": "a"}),
 		"an encrypted document":   epub(t, zipParts{"META-INF/encryption.xml": `<encryption><CipherReference URI="OPS/one.xhtml"/></encryption>`}),
 		"the old doc, xls or ppt": "\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1",

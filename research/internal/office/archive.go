@@ -46,14 +46,15 @@ func Read(ctx context.Context, data []byte) (page *content.Page, format string, 
 	if err != nil {
 		return nil, "", err
 	}
+	a.canceled = ctx.Err
 	var w compose.Writer
 	var title string
 	if a.has(epubContainer) {
 		format = "epub"
-		title, err = a.book(ctx, &w)
+		title, err = a.book(&w)
 	} else {
 		title = a.optional(a.links("").first("core-properties")).child("title").text()
-		format, err = a.document(ctx, &w)
+		format, err = a.document(&w)
 	}
 	if a.err != nil {
 		err = a.err
@@ -65,13 +66,13 @@ func Read(ctx context.Context, data []byte) (page *content.Page, format string, 
 }
 
 // document goes by the main part's own root, whatever the file is called.
-func (a *archive) document(ctx context.Context, w *compose.Writer) (format string, err error) {
+func (a *archive) document(w *compose.Writer) (format string, err error) {
 	main := a.links("").first("officeDocument")
 	switch root := a.optional(main); root.name() {
 	case "document":
 		return "docx", a.wordDocument(w, main, root)
 	case "workbook":
-		return "xlsx", a.workbook(ctx, w, main, root)
+		return "xlsx", a.workbook(w, main, root)
 	case "presentation":
 		return "pptx", a.presentation(w, main, root)
 	}
@@ -83,7 +84,10 @@ func (a *archive) document(ctx context.Context, w *compose.Writer) (format strin
 type archive struct {
 	files map[string]*zip.File
 	left  uint64
-	err   error
+	// written counts the bytes made of the parts. Merged cells and links repeat theirs, also inside each other.
+	written  int
+	canceled func() error
+	err      error
 }
 
 func open(data []byte) (*archive, error) {
@@ -116,6 +120,15 @@ func (a *archive) fail(err error) {
 	}
 }
 
+// spend counts n bytes as written, and reports whether work may go on.
+func (a *archive) spend(n int) bool {
+	if a.written += n; a.written > maxUnpacked {
+		a.fail(errLong)
+	}
+	a.fail(a.canceled())
+	return a.err == nil
+}
+
 // part unpacks a part. The zip reader holds it to the size that it declares.
 func (a *archive) part(name string) []byte {
 	f := a.files[strings.ToLower(name)]
@@ -144,8 +157,8 @@ func (a *archive) part(name string) []byte {
 	return data.Bytes()
 }
 
-func decoder(data []byte) *xml.Decoder {
-	d := xml.NewDecoder(bytes.NewReader(data))
+func decoder(r io.Reader) *xml.Decoder {
+	d := xml.NewDecoder(r)
 	d.CharsetReader = charset.NewReaderLabel
 	return d
 }
@@ -153,10 +166,11 @@ func decoder(data []byte) *xml.Decoder {
 // tree parses a part that must be there.
 func (a *archive) tree(name string) *node {
 	data, root := a.part(name), new(node)
-	if bytes.Count(data, []byte("<"))-bytes.Count(data, []byte("</")) > maxElements {
+	elements, attributes := bytes.Count(data, []byte("<"))-bytes.Count(data, []byte("</")), bytes.Count(data, []byte("="))
+	if elements > maxElements || attributes > 2*maxElements {
 		a.fail(errComplex)
 	}
-	if a.err != nil || decoder(data).Decode(root) != nil {
+	if a.err != nil || decoder(bytes.NewReader(data)).Decode(root) != nil {
 		a.fail(errDamaged)
 		return nil
 	}

@@ -11,9 +11,10 @@ import (
 
 // A wordFile is a docx as it reads with its tracked changes accepted.
 type wordFile struct {
+	*archive
 	styles    styles
 	numbering *numbering
-	links     links
+	targets   links
 	// notes holds the footnotes and endnotes that the text refers to, in order.
 	notes []noteID
 	// onPaper is set where the ground is known to be white.
@@ -26,7 +27,7 @@ func (a *archive) wordDocument(w *compose.Writer, main string, root *node) error
 	links := a.links(main)
 	d := &wordFile{
 		styles: stylesOf(a.optional(links.first("styles"))), numbering: numberingOf(a.optional(links.first("numbering"))),
-		links: links, onPaper: root.child("background") == nil,
+		archive: a, targets: links, onPaper: root.child("background") == nil,
 	}
 	var m markup
 	d.blocks(&m, root.child("body"))
@@ -34,7 +35,7 @@ func (a *archive) wordDocument(w *compose.Writer, main string, root *node) error
 	d.onPaper = false
 	for _, kind := range []string{"footnote", "endnote"} {
 		part := links.first(kind + "s")
-		d.links = a.links(part)
+		d.targets = a.links(part)
 		byID := map[noteID]*node{}
 		for n := range a.optional(part).all(kind) {
 			byID[noteID{kind, n.attr("id")}] = n
@@ -48,7 +49,7 @@ func (a *archive) wordDocument(w *compose.Writer, main string, root *node) error
 	}
 	var margins []string
 	for _, part := range slices.Concat(links.targets("header"), links.targets("footer")) {
-		d.links = a.links(part)
+		d.targets = a.links(part)
 		if inner := d.inCell(a.optional(part)); !slices.Contains(margins, inner) {
 			margins = append(margins, inner)
 			m.block("p", inner)
@@ -65,7 +66,7 @@ func isGone(n *node) bool {
 func (d *wordFile) blocks(m *markup, parent *node) {
 	for _, n := range parent.children() {
 		switch {
-		case isGone(n), m.full:
+		case isGone(n), !d.spend(0):
 		case n.name() == "p":
 			d.paragraph(m, n)
 		case n.name() == "tbl":
@@ -86,6 +87,7 @@ func (d *wordFile) paragraph(m *markup, p *node) {
 	d.onPaper = onPaper && setting(properties, "shd") == nil
 	d.inline(&r, p, each(style, "rPr"), "", &boxes)
 	inner := r.html()
+	d.spend(len(inner))
 	label, level, listed := d.numbering.next(setting(properties, "numPr"))
 	number, _ := strconv.Atoi(strings.TrimSuffix(label, "."))
 	switch heading := headingLevel(style, properties); {
@@ -122,7 +124,7 @@ func (d *wordFile) inline(r *runs, parent *node, inherited []*node, href string,
 		case n.name() == "oMath":
 			r.add(formula(n), look{})
 		case n.name() == "hyperlink":
-			d.inline(r, n, inherited, d.links[n.link()].target, boxes)
+			d.inline(r, n, inherited, d.targets[n.link()].target, boxes)
 		default:
 			d.inline(r, n, inherited, href, boxes)
 		}
@@ -179,6 +181,9 @@ func (d *wordFile) table(m *markup, table *node) {
 // inCell returns the blocks below parent, those that are plain paragraphs as lines.
 func (d *wordFile) inCell(parent *node) string {
 	var m markup
-	d.blocks(&m, parent)
+	if d.blocks(&m, parent); m.full {
+		d.fail(errLong)
+	}
+	d.spend(m.Len())
 	return strings.TrimSuffix(strings.NewReplacer("<p>", "", "</p>", "<br>").Replace(m.html()), "<br>")
 }

@@ -1,7 +1,6 @@
 package office
 
 import (
-	"context"
 	"regexp"
 	"strings"
 	"sync"
@@ -20,7 +19,7 @@ var chapterPatterns = sync.OnceValue(func() (p struct{ emptyElement, styleSheet,
 })
 
 // book writes the chapters in reading order, and returns the title.
-func (a *archive) book(ctx context.Context, w *compose.Writer) (title string, err error) {
+func (a *archive) book(w *compose.Writer) (title string, err error) {
 	main := a.tree(epubContainer).child("rootfiles", "rootfile").attr("full-path")
 	root := a.tree(main)
 	locked := map[string]bool{} // fonts often are, in a book that is not
@@ -38,7 +37,7 @@ func (a *archive) book(ctx context.Context, w *compose.Writer) (title string, er
 		if delete(chapters, entry.attr("idref")); locked[part] {
 			return "", errLocked
 		}
-		if a.fail(context.Cause(ctx)); ok && a.err == nil {
+		if ok && a.spend(0) {
 			a.fail(appendHTML(w, a.chapter(part)))
 		}
 	}

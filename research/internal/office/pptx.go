@@ -94,7 +94,11 @@ func (s slide) textBox(shape *node) {
 
 func (s slide) runs(p *node) *runs {
 	r := new(runs)
+	defer func() { s.spend(len(r.html())) }()
 	for _, n := range p.children() {
+		if !s.spend(0) {
+			break
+		}
 		own := n.child("rPr")
 		switch n.name() {
 		case "r", "fld":
@@ -139,7 +143,7 @@ func (s slide) frame(data *node) {
 	}
 	if chart := s.optional(s.links[data.child("chart").link()].target).child("chart"); chart != nil {
 		s.block("p", html.EscapeString(chart.child("title").joined("t")))
-		s.table(chartRows(chart), true)
+		s.table(s.chartRows(chart), true)
 	}
 	for _, point := range s.optional(s.links[data.child("relIds").attr("dm")].target).find("pt") {
 		if inner := s.lines(point.child("t"), " "); inner != "" {
@@ -150,7 +154,7 @@ func (s slide) frame(data *node) {
 }
 
 // chartRows has a column for each series, and a row for each category.
-func chartRows(chart *node) [][]cell {
+func (s slide) chartRows(chart *node) [][]cell {
 	const mostSeries = 50
 	series := chart.find("ser")
 	series = series[:min(len(series), mostSeries)]
@@ -164,6 +168,9 @@ func chartRows(chart *node) [][]cell {
 		for _, point := range cmp.Or(one.child("val"), one.child("yVal")).find("pt") {
 			name := names[point.attr("idx")]
 			key := point.attr("idx") + " " + name
+			if !s.spend(32 * len(series)) {
+				return nil
+			}
 			if rowOf[key] == 0 {
 				rowOf[key], rows = len(rows), append(rows, make([]cell, len(series)+1))
 			}

@@ -1,7 +1,7 @@
 package office
 
 import (
-	"context"
+	"bytes"
 	"encoding/xml"
 	"errors"
 	"io"
@@ -22,29 +22,36 @@ type workbook struct {
 	*archive
 	strings []string
 	formats []numberFormat // by style
-	// cells and bytes count all sheets, since a few bytes of XML can name a far cell or a long string.
-	cells, bytes int
+	// These count all sheets, since a few bytes of XML can name a far cell or a long string.
+	cells, size, area int
 }
 
-func (a *archive) workbook(ctx context.Context, w *compose.Writer, main string, root *node) error {
+func (a *archive) workbook(w *compose.Writer, main string, root *node) error {
 	links := a.links(main)
 	b := &workbook{archive: a, formats: formatsOf(a.optional(links.first("styles")), root.child("workbookPr").flag("date1904"))}
 	if part := links.first("sharedStrings"); a.has(part) {
-		b.stream(ctx, part, func(n *node) { b.strings = append(b.strings, richText(n)) }, "si")
+		b.stream(part, func(n *node) {
+			b.strings = append(b.strings, richText(n))
+			b.spend(16)
+		}, "si")
 	}
 	for entry := range root.child("sheets").all("sheet") {
 		link := links[entry.link()]
 		if link.kind != "worksheet" {
 			continue
 		}
-		rows, hidden := b.rows(ctx, link.target)
 		if strings.HasSuffix(strings.ToLower(entry.attr("state")), "hidden") {
 			w.Hide(entry.attr("name"))
 			continue
 		}
-		if len(rows) > 0 {
-			w.Heading(2, entry.attr("name"))
+		rows, hidden := b.rows(link.target)
+		if len(rows) == 0 || b.err != nil {
+			continue
 		}
+		if b.area += len(rows) * len(slices.MaxFunc(rows, func(x, y []string) int { return len(x) - len(y) })); b.area > sheet.MaxCells {
+			return sheet.ErrTooLarge
+		}
+		w.Heading(2, entry.attr("name"))
 		if err := sheet.Write(w, entry.attr("name"), rows, len(hidden)); err != nil {
 			return err
 		}
@@ -54,36 +61,44 @@ func (a *archive) workbook(ctx context.Context, w *compose.Writer, main string, 
 }
 
 // stream passes the elements of these names to use, one at a time: a sheet is too large to hold as a tree.
-func (b *workbook) stream(ctx context.Context, part string, use func(*node), names ...string) {
-	d := decoder(b.part(part))
-	for b.err == nil {
+func (b *workbook) stream(part string, use func(*node), names ...string) {
+	const deepest, longestElement = 64, 1 << 20
+	source := &io.LimitedReader{R: bytes.NewReader(b.part(part))}
+	d := decoder(source)
+	for depth := 0; b.spend(0); {
+		source.N = longestElement
 		token, err := d.Token()
 		if errors.Is(err, io.EOF) {
 			return
 		}
-		start, ok := token.(xml.StartElement)
-		n := &node{XMLName: start.Name, Attrs: start.Attr}
-		if ok && start.Name.Local != "row" && slices.Contains(names, start.Name.Local) {
-			n.Attrs = nil
-			err = d.DecodeElement(n, &start)
+		switch token := token.(type) {
+		case xml.EndElement:
+			depth--
+		case xml.StartElement:
+			n, wanted := &node{XMLName: token.Name}, slices.Contains(names, token.Name.Local)
+			if wanted && token.Name.Local != "row" { // a row's cells come one by one
+				err = d.DecodeElement(n, &token)
+			} else {
+				n.Attrs, depth = token.Attr, depth+1
+			}
+			if wanted && err == nil {
+				use(n)
+			}
 		}
-		if err != nil {
+		if err != nil || depth > deepest {
 			b.fail(errDamaged)
-		} else if slices.Contains(names, start.Name.Local) {
-			use(n)
 		}
-		b.fail(context.Cause(ctx))
 	}
 }
 
 // rows returns a sheet's visible cells, with an empty row for each gap, and the text of its hidden rows.
-func (b *workbook) rows(ctx context.Context, part string) (rows [][]string, hidden []string) {
+func (b *workbook) rows(part string) (rows [][]string, hidden []string) {
 	var hiddenColumns [maxSheetColumns]bool
 	var hiddenRows []int
 	var merged []string
 	index := map[int]int{} // by row number
 	number, column := 0, 0
-	b.stream(ctx, part, func(n *node) {
+	b.stream(part, func(n *node) {
 		switch n.name() {
 		case "col":
 			for i := max(n.number("min"), 1); n.flag("hidden") && i <= min(n.number("max"), maxSheetColumns); i++ {
@@ -126,11 +141,11 @@ func (b *workbook) rows(ctx context.Context, part string) (rows [][]string, hidd
 	return rows, hidden
 }
 
-func (b *workbook) count(cells, bytes int) {
+func (b *workbook) count(cells, size int) {
 	if b.cells += cells; b.cells > sheet.MaxCells {
 		b.fail(sheet.ErrTooLarge)
 	}
-	if b.bytes += bytes; b.bytes > content.MaxBytes {
+	if b.size += size; b.size > content.MaxBytes {
 		b.fail(errLong)
 	}
 }
