@@ -54,9 +54,12 @@ func TestPDFLayout(t *testing.T) {
 		"a ruled grid, drawn line by line": {grid + at("F", 72, 700, "Port") + at("F", 172, 700, "Note") + at("F", 72, 676, "North") + at("F", 172, 676, "Very") +
 			at("F", 72, 665, "Shields") + at("F", 172, 665, "Busy") + at("F", 72, 652, "Wash"),
 			"| Port | Note |\n| --- | --- |\n| North Shields | Very Busy |\n| Wash |  |"},
+		"one rule between the columns": {"70 712 m 370 712 l S 160 712 m 160 664 l S" + printed("Port;Spring;Neap", "Avon;13;6", "Wash;7;3"),
+			"| Port | Spring | Neap |\n| --- | --- | --- |\n| Avon | 13 | 6 |\n| Wash | 7 | 3 |"},
 		"on its side": {"0 1 -1 0 792 0 cm " + printed("Port;Range", "Avon;13", "Wash;6"), "| Port | Range |\n| --- | --- |\n| Avon | 13 |\n| Wash | 6 |"},
 		"line numbers": {numbered, "The tenant shall pay to the landlord each month the sum of dollars agreed in the schedule, " +
 			"and shall do so within days of the date that stands on the invoice for that month."},
+		"contents":      {printed("1;Tides . . . . . . . . . .;3", "2;Ports . . . . . . . . . .;9"), "1 Tides … 3\n\n2 Ports … 9"},
 		"numbered rows": {printed("1;Avon", "2;Wash", "3;Goole"), "|  |  |\n| --- | --- |\n| 1 | Avon |\n| 2 | Wash |\n| 3 | Goole |"},
 	} {
 		page, _, err := research.Convert(t.Context(), pdftest.File(c.content), research.ConvertOptions{})
@@ -143,6 +146,9 @@ func TestPDFIsReadByRange(t *testing.T) {
 	span := func(fragment string) string {
 		doc := s.mustRead("/atlas" + fragment)
 		start, end, _ := doc.PageSpan(s.URL + "/atlas" + fragment)
+		if doc.Change.Changed {
+			t.Errorf("%s: the same file counts as changed", fragment)
+		}
 		return doc.Source.Markdown[start:end]
 	}
 	if got := span("#page=1900"); got != "[Page 1900]\n\nThis is sheet 1900 of the atlas.\n\n" {

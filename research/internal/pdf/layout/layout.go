@@ -2,10 +2,7 @@
 // a printed page. It is pure geometry: lengths are in points, and y grows downwards.
 package layout
 
-import (
-	"slices"
-	"strings"
-)
+import "strings"
 
 // A Box is an upright rectangle.
 type Box struct{ Left, Top, Right, Bottom float64 }
@@ -62,7 +59,7 @@ type Block struct {
 // them, and its rules: the horizontal and vertical lines.
 func Blocks(words []Word, rules []Box) []Block {
 	r := sortRules(rules)
-	words = withoutLineNumbers(slices.Clone(words))
+	words = withoutLineNumbers(withoutLeaders(words))
 	for i := range words {
 		words[i].struck = r.strike(words[i].Box)
 	}
@@ -71,7 +68,10 @@ func Blocks(words []Word, rules []Box) []Block {
 	var blocks []Block
 	prose := 0 // where the lines begin that no block has yet
 	for i := 0; i < len(lines); {
-		block, n := tableAt(lines[i:], r)
+		block, n := gridAt(lines[i:], r)
+		if n == 0 {
+			block, n = tableAt(lines[i:], r)
+		}
 		if n == 0 {
 			block, n = codeAt(lines[i:])
 		}

@@ -47,7 +47,7 @@ func runsOn(a, b *line, edge float64) bool {
 	switch {
 	case strings.HasSuffix(text, SoftHyphen):
 		return true
-	case !readsAsProse(text), isComment(text), isComment(next.Text):
+	case !readsAsProse(text), isContentsEntry(a), isComment(text), isComment(next.Text):
 		return false
 	case isListMark(next.Text), strings.ContainsRune("–-*", first), strings.ContainsRune(".!?:;。！？{}", last):
 		return false

@@ -29,7 +29,8 @@ func (t *table) rows() [][]string {
 		}
 	}
 	// A grid has a rule under every row. A file that draws column by column passes every line.
-	grid := ruled >= 2 && t.isRuled(t.lines[0]) || ruled >= 3 && 3*ruled >= len(t.lines)
+	walled := t.framed || t.isRuled(t.lines[0])
+	grid := walled && ruled >= 2 || ruled >= 3 && 3*ruled >= len(t.lines)
 	byRow := slices.ContainsFunc(t.lines[1:], func(l *line) bool { return !l.passed })
 
 	var rows [][]string
@@ -59,7 +60,7 @@ func (t *table) spreadMerged(here cells, l *line) {
 		a, b := t.columns[i-1], t.columns[i]
 		return t.part(Box{a.Left, l.Top, a.Left + 2, l.Bottom}, Box{b.Right - 2, l.Top, b.Right, l.Bottom})
 	}
-	merged := func(i int) bool { return parted(i, t.lines[0]) && !parted(i, l) }
+	merged := func(i int) bool { return (t.framed || parted(i, t.lines[0])) && !parted(i, l) }
 	for i := 1; i < len(here); i++ {
 		if len(here[i]) == 0 && merged(i) {
 			here[i] = here[i-1]
@@ -120,7 +121,7 @@ func overflows(before []Word, next Word, column Box) bool {
 func isHeaded(rows [][]string) bool {
 	for _, cell := range rows[0] {
 		year := len(cell) == 4 && isDigits(cell)
-		if isNumber(cell) && !year || len(cell) > 40 {
+		if isNumber(cell) && !year || len(cell) > 70 {
 			return false
 		}
 	}

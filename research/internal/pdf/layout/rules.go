@@ -19,8 +19,29 @@ func sortRules(all []Box) rules {
 		}
 	}
 	slices.SortFunc(r.across, func(a, b Box) int { return cmp.Compare(a.middle(), b.middle()) })
+	r.down = append(r.down, r.openSides()...)
 	slices.SortFunc(r.down, func(a, b Box) int { return cmp.Compare(a.Left, b.Left) })
 	return r
+}
+
+// openSides closes the tables that have rules between their columns but none at their sides, where the rules across end.
+func (r rules) openSides() (sides []Box) {
+	const near, mostAcross = 2, 64
+	known := map[Box]bool{}
+	for _, down := range r.down {
+		first := sort.Search(len(r.across), func(i int) bool { return r.across[i].middle() >= down.Top-near })
+		for _, across := range r.across[first:min(first+mostAcross, len(r.across))] {
+			if across.middle() > down.Top+near || across.Gap(down) > near {
+				continue
+			}
+			for _, x := range []float64{across.Left, across.Right} {
+				if side := (Box{x, down.Top, x, down.Bottom}); side.Gap(down) > near && !known[side] {
+					sides, known[side] = append(sides, side), true
+				}
+			}
+		}
+	}
+	return sides
 }
 
 // crosses reports whether rules across cover most of the width of area, within its height.

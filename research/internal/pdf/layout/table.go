@@ -15,6 +15,7 @@ type table struct {
 	columns []Box // from the left
 	spread  int   // lines of several runs
 	step    float64
+	framed  bool // its columns are those of its rules
 }
 
 // tableAt returns the table that lines begin with, and how many lines it takes.
@@ -24,7 +25,7 @@ func tableAt(lines []*line, r rules) (Block, int) {
 		return Block{}, 0
 	}
 	for _, l := range lines {
-		if !t.isNear(l) || !t.take(l) {
+		if isContentsEntry(l) || !t.isNear(l) || !t.take(l) {
 			break
 		}
 	}
