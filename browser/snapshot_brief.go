@@ -9,9 +9,12 @@ import (
 
 // The order in which lines earn a place in a brief view.
 const (
-	briefUrgent  = iota // dialogs, alerts and the page's title
-	briefLead           // the first text
-	briefControl        // fields, buttons and tables
+	briefUrgent   = iota // dialogs, alerts and the page's title
+	briefPoint           // the start of the main form with its submit button, and of the main table
+	briefRequired        // the fields that the form cannot do without
+	briefLead            // the first text, and the form's other fields
+	briefMoreRows        // up to briefMaxRows
+	briefControl         // other fields and buttons
 	briefHeading
 	briefOther
 	briefNever
@@ -20,19 +23,24 @@ const (
 const (
 	briefLeadLines  = 2
 	briefOtherLines = 8
+	briefFirstLines = 2 // of the main form and of the main table
+	briefMaxRows    = 4
 	briefTextChars  = 120
+	briefNameChars  = 60
 )
 
-// Brief is a first look at the page in about maxChars bytes: all of it if it fits, and otherwise its dialogs,
-// title, first text, fields and headings, in the page's order, with a count of the lines left out.
+// Brief is a first look at the page in about maxChars bytes: all of it if it fits. Otherwise it shows dialogs, the
+// title and the point of the page, which is its main form with the submit button or the first rows of its main
+// table, and then what else has room. Lines keep the page's order, and those left out are counted.
 func (s *Snapshot) Brief(maxChars int) string {
 	if len(s.lines) <= maxChars {
 		if whole := s.Compact(); len(whole) <= maxChars {
 			return whole
 		}
 	}
-	parents := lineParents(s.lines)
-	ranks := briefRanks(s.lines, parents)
+	o := newOutline(s.lines)
+	rows, listed := o.records()
+	ranks := o.ranks(rows, listed)
 	var order []int
 	for i, rank := range ranks {
 		if rank != briefNever {
@@ -42,68 +50,160 @@ func (s *Snapshot) Brief(maxChars int) string {
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(ranks[a], ranks[b]) })
 
 	chosen := make([]string, len(s.lines))
-	room := maxChars
+	room, told := maxChars, 0
+	full := briefNever // the rank at which a line first found no room
 	for _, i := range order {
+		// What is left over goes to lines that matter as much, and not to any that happen to be short.
+		if ranks[i] > max(full, briefLead) {
+			break
+		}
 		added, cost := map[int]string{}, 0
-		for j := i; j >= 0 && chosen[j] == ""; j = parents[j] {
-			added[j] = s.lines[j].brief()
-			cost += len(added[j]) + 1
+		for _, j := range o.withContext(i) {
+			if chosen[j] == "" {
+				added[j] = o.brief(j, listed[j])
+				cost += len(added[j]) + 1 + min(s.lines[j].Depth, 2)
+			}
 		}
 		if cost > room {
+			full = min(full, ranks[i])
 			continue
 		}
-		room -= cost
+		room, told = room-cost, told+len(added)
 		for j, text := range added {
-			chosen[j] = text
+			if chosen[j] = text; listed[j] {
+				told += o.ends[j] - j - 1
+			}
 		}
 	}
-	shown := slices.DeleteFunc(chosen, func(text string) bool { return text == "" })
-	if more := len(s.lines) - len(shown); more > 0 {
+	shown := o.indent(chosen)
+	if more := len(s.lines) - told; more > 0 {
 		shown = append(shown, fmt.Sprintf("… %d more lines", more))
 	}
 	return strings.Join(shown, "\n")
 }
 
-func (l snapshotLine) brief() string {
-	l.Parts = slices.Clone(l.Parts)
-	for i := range l.Parts {
-		l.Parts[i].Text = shorten(l.Parts[i].Text, briefTextChars)
+// indent returns the chosen lines, each one step further in than the nearest of its ancestors among them.
+func (o outline) indent(chosen []string) (shown []string) {
+	for i, text := range chosen {
+		if text == "" {
+			continue
+		}
+		for j := o.parents[i]; j >= 0; j = o.parents[j] {
+			if chosen[j] != "" {
+				text = " " + text
+			}
+		}
+		shown = append(shown, text)
 	}
-	return l.format(false)
+	return shown
 }
 
-func briefRanks(lines []snapshotLine, parents []int) []int {
-	ranks := make([]int, len(lines))
-	regions := make([]string, len(lines)) // the innermost role that decides the rank of what is in it
-	hasMain := slices.ContainsFunc(lines, func(l snapshotLine) bool { return l.inMain || l.role() == "main" })
-	leads, others := 0, 0
-	for i, line := range lines {
-		if parents[i] >= 0 {
-			regions[i] = regions[parents[i]]
-		} else if line.inMain {
-			regions[i] = "main"
+// withContext returns a line with those that it needs to be understood: its dialog, form, table or named group, and
+// the words before a field that has no name.
+func (o outline) withContext(i int) []int {
+	lines := []int{i}
+	unnamed := len(o.lines[i].Parts) == 1 && o.lines[i].Parts[0].isField() && o.lines[i].Parts[0].Name == ""
+	if unnamed && i > 0 && o.zones[i-1] == o.zones[i] && !slices.ContainsFunc(o.lines[i-1].Parts, snapshotPart.isField) {
+		lines = append(lines, i-1)
+	}
+	for j := o.parents[i]; j >= 0; j = o.parents[j] {
+		line := o.lines[j]
+		switch role := line.role(); {
+		case role == "main", role == "tabpanel", role == "region", line.Kind == "item":
+		case line.Kind == "table" && !o.isRecord(i):
+		case zoneOfRole[role] == zoneAside && o.zones[i] == zoneAside && o.within(j, "form") >= 0:
+		default:
+			lines = append(lines, j)
 		}
-		switch role := line.role(); role {
-		case "dialog", "alertdialog", "alert", "main", "banner", "navigation", "contentinfo", "complementary":
-			regions[i] = role
+	}
+	return lines
+}
+
+// brief writes a line shortly and without its indentation. A record is written with all that stands under it.
+func (o outline) brief(i int, record bool) string {
+	line := snapshotLine{Kind: o.lines[i].Kind, Parts: slices.Clone(o.lines[i].Parts)}
+	if record {
+		line.Parts = o.parts(i)
+	} else if line.Kind == "item" || line.Kind == "row" {
+		line.Kind = "text"
+	}
+	if long := len(line.format(false)) > briefTextChars; long && (record || line.Kind == "table") {
+		line.Parts = plainly(line.Parts, line.Kind == "table")
+	}
+	room := briefTextChars
+	for j := range line.Parts {
+		p := &line.Parts[j]
+		if room <= 0 && !p.isField() && !p.Submits {
+			*p = snapshotPart{}
 		}
-		region := regions[i]
-		aside := region != "main" && (region != "" || hasMain)
+		p.Text, p.Name, p.Value = shorten(p.Text, max(room, 1)), shorten(p.Name, briefNameChars), shorten(p.Value, briefNameChars)
+		room -= len([]rune(p.Text + p.Name))
+	}
+	return line.format(false)
+}
+
+// plainly turns the controls of a long row into their words, but for the first link or button and the fields.
+func plainly(parts []snapshotPart, header bool) (plain []snapshotPart) {
+	opener := slices.IndexFunc(parts, func(p snapshotPart) bool { return p.Ref != "" && p.Name != "" && !p.isField() })
+	for i, part := range parts {
 		switch {
-		case line.Kind == "group" || line.Kind == "frame" || line.Kind == "row" && !line.hasField():
+		case part.Role == "", part.takesText(), header && i == 0, !header && i == opener:
+			plain = append(plain, part)
+		case part.Role == "img", part.isField() && !slices.Contains(part.States, "checked"), slices.Contains(part.States, "collapsed"):
+		case part.isField():
+			plain = append(plain, part)
+		default:
+			plain = append(plain, snapshotPart{Text: " " + cmp.Or(part.Value, part.Name) + " "})
+		}
+	}
+	return plain
+}
+
+func (o outline) ranks(rows []int, listed []bool) []int {
+	ranks := o.plainRanks(listed)
+	fields, submits := o.mainForm(listed)
+	// A list after a form, or within one, is the form's help or history unless it has the form of a table.
+	beside := len(fields) > 1 && len(rows) > 0 && rows[0] > fields[0] && o.lines[rows[0]].Kind == "item"
+	for n, i := range rows[:min(len(rows), briefMaxRows)] {
+		if ranks[i] = briefMoreRows; beside {
+			ranks[i] = briefOther
+		} else if n < briefFirstLines {
+			ranks[i] = briefPoint
+		}
+	}
+	for n, i := range fields {
+		ranks[i] = briefLead
+		if n < briefFirstLines {
+			ranks[i] = briefPoint
+		} else if slices.ContainsFunc(o.lines[i].Parts, func(p snapshotPart) bool { return slices.Contains(p.States, "required") }) {
+			ranks[i] = briefRequired
+		}
+	}
+	for _, i := range submits {
+		ranks[i] = briefUrgent
+	}
+	return ranks
+}
+
+// plainRanks ranks each line by itself.
+func (o outline) plainRanks(listed []bool) []int {
+	ranks := make([]int, len(o.lines))
+	leads, others := 0, 0
+	for i, line := range o.lines {
+		content, field := o.zones[i] == zoneContent, slices.ContainsFunc(line.Parts, snapshotPart.isField)
+		switch {
+		case listed[i], line.Kind == "frame", line.Kind == "group" && !field:
 			ranks[i] = briefNever
-		case strings.HasSuffix(region, "dialog") || region == "alert" || strings.HasPrefix(line.firstText(), "h1 "):
+		case o.zones[i] == zoneUrgent, strings.HasPrefix(line.firstText(), "h1 "):
 			ranks[i] = briefUrgent
-		case aside && line.hasField():
-			ranks[i] = briefHeading
-		case !aside && (line.hasField() || line.Kind == "table" || line.role() == "button"):
+		case content && (field || line.Kind == "table" && len(line.Parts) > 1 || line.role() == "button"):
 			ranks[i] = briefControl
-		case !aside && line.Kind == "heading":
+		case field, content && line.Kind == "heading":
 			ranks[i] = briefHeading
-		case !aside && line.firstText() != "" && leads < briefLeadLines:
+		case content && line.isSentence() && leads < briefLeadLines:
 			ranks[i] = briefLead
 			leads++
-		case (!aside || region == "navigation" && len(lines) < 50) && others < briefOtherLines:
+		case (content || o.zones[i] == zoneAside && len(o.lines) < 50) && line.Kind != "table" && others < briefOtherLines:
 			ranks[i] = briefOther
 			others++
 		default:
@@ -113,30 +213,7 @@ func briefRanks(lines []snapshotLine, parents []int) []int {
 	return ranks
 }
 
-// role is that of the element with which the line starts, or "".
-func (l snapshotLine) role() string {
-	if len(l.Parts) == 0 {
-		return ""
-	}
-	return l.Parts[0].Role
-}
-
-func (l snapshotLine) firstText() string {
-	if len(l.Parts) == 0 {
-		return ""
-	}
-	return l.Parts[0].Text
-}
-
-// hasField reports whether the line holds something to fill in. The check box that selects a table row does not count.
-func (l snapshotLine) hasField() bool {
-	return slices.ContainsFunc(l.Parts, func(p snapshotPart) bool {
-		switch p.Role {
-		case "textbox", "searchbox", "combobox", "listbox", "spinbutton", "slider":
-			return true
-		case "checkbox", "radio", "switch":
-			return l.Kind != "row"
-		}
-		return false
-	})
+// isSentence reports whether the line starts with text that is more than a caption or a figure.
+func (l snapshotLine) isSentence() bool {
+	return l.firstText() != "" && len(l.format(false))-l.Depth >= 15
 }

@@ -31,6 +31,7 @@ type snapshotPart struct {
 	Text                        string
 	Role, Name, Ref, Value, URL string
 	Verbatim                    bool // the white space of Text is kept
+	Submits                     bool // it is the submit button of a form
 	States, Options             []string
 }
 

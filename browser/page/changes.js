@@ -35,7 +35,7 @@ function changesListen() {
   const observer = (changesState.observer ??= new MutationObserver(changesObserve));
   const waiting = observer.takeRecords();
   if (waiting.length) changesDeliver(waiting);
-  for (const root of allRoots()) observer.observe(root, { subtree: true, childList: true, characterData: true, attributes: true });
+  for (const root of allRoots()) observer.observe(root, { subtree: true, childList: true, characterData: true, attributes: true, attributeOldValue: true });
 }
 
 /**
@@ -53,8 +53,18 @@ function changesObserve(records) {
   runtimeState.observing = false;
 }
 
-/** @param {MutationRecord[]} records */
-function changesDeliver(records) {
+/**
+ * Whether a mutation only set an attribute to the value that it had.
+ * @param {MutationRecord} record
+ */
+function changesIsIdle({ target, attributeName, oldValue }) {
+  return target instanceof Element && attributeName !== null && target.getAttribute(attributeName) === oldValue;
+}
+
+/** @param {MutationRecord[]} all */
+function changesDeliver(all) {
+  const records = all.filter((record) => !changesIsIdle(record));
+  if (!records.length) return;
   const now = (changesState.lastAt = performance.now());
   /** @type {Map<Node, boolean>} whether an attribute changed there */
   const regions = new Map();

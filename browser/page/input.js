@@ -49,10 +49,37 @@ function inputCovered(hit, el) {
 function inputReaches(el, hit) {
   if (!hit) return false;
   if (containsDeep(el, hit)) return true;
+  if (inputFallsThrough(el, hit) || inputIsDouble(el, hit)) return true;
   const control = closestOf(hit, "a[href], button, input, select, textarea, label");
   if (control instanceof HTMLLabelElement) return control.control === el;
   // The text of a button often lets clicks through to the button.
   return control !== null && (containsDeep(control, el) || inputStretchedOver(control, el));
+}
+
+/**
+ * Whether el is a caption that lets the pointer through to the shape that it is written on.
+ * @param {Element} el
+ * @param {Element} hit
+ */
+function inputFallsThrough(el, hit) {
+  if (getComputedStyle(el).pointerEvents !== "none" || roleIsWidget(roleOf(el)) || closestOf(el, "a[href], button, [inert]")) return false;
+  // The first box around it that takes the pointer is the thing that it names.
+  let owner = parentOf(el);
+  while (owner && getComputedStyle(owner).pointerEvents === "none") owner = parentOf(owner);
+  if (!owner || !containsDeep(owner, hit) || owner === document.body) return false;
+  const beneath = containsDeep(hit, el) || !!(hit.compareDocumentPosition(el) & Node.DOCUMENT_POSITION_FOLLOWING);
+  return beneath && owner.querySelectorAll("*").length < 60;
+}
+
+/**
+ * Whether hit is a transparent file input or box to tick, laid over the styled element in order to take its clicks.
+ * @param {Element} el
+ * @param {Element} hit
+ */
+function inputIsDouble(el, hit) {
+  if (!hit.matches("input:is([type=file], [type=checkbox], [type=radio])") || Number(getComputedStyle(hit).opacity) > 0.05) return false;
+  const wrapper = parentOf(hit);
+  return wrapper !== null && containsDeep(wrapper, el) && wrapper.querySelectorAll("input, button, a[href]").length <= 2;
 }
 
 /**

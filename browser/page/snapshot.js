@@ -152,7 +152,7 @@ function snapByRole(el, style, block, acts, scope, walk) {
     if (parts.length) snapAppend(walk, [{ kind: "heading", parts: [{ text: `h${level} ` }, ...parts], children: [] }]);
   } else if (el instanceof HTMLLabelElement && el.control) {
     snapLabel(el, el.control, scope, walk);
-  } else if (block && (role === "listitem" || role === "article" || snapIsRepeated(el))) {
+  } else if ((block || style.display === "contents") && (role === "listitem" || role === "article" || snapIsRepeated(el))) {
     snapItem(role, snapContent(el, scope, walk), walk);
   } else {
     // Without the marks, an old price reads as the price and 10² as 102.

@@ -5,6 +5,7 @@
  * @typedef {object} SnapPart
  * @property {string} [text]
  * @property {boolean} [verbatim]
+ * @property {boolean} [submits]
  * @property {string} [role]
  * @property {string} [name]
  * @property {string} [ref]
@@ -92,6 +93,7 @@ function snapControl(el, role, shown) {
   } else if (/[\p{L}\p{N}]{2}|\p{N}/u.test(shown) && !part.name.toLowerCase().includes(shown.toLowerCase())) {
     part.value = shown;
   }
+  if ((el instanceof HTMLButtonElement || el instanceof HTMLInputElement) && el.form && /^(submit|image)$/.test(el.type)) part.submits = true;
   if (el instanceof HTMLAnchorElement && /^(https?|mailto|tel):$/.test(el.protocol)) {
     part.url = el.origin === location.origin ? el.href.slice(el.origin.length) : el.href;
   }

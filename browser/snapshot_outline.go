@@ -1,0 +1,206 @@
+package browser
+
+import (
+	"slices"
+	"strings"
+)
+
+// A zone is the part that a line plays in its page.
+type zone int
+
+const (
+	zoneContent zone = iota
+	zoneUrgent       // a dialog or an alert
+	zoneTools        // a toolbar, a menu, tabs or a search box
+	zoneAside        // navigation, a banner, a footer, or anything outside the main landmark
+)
+
+var zoneOfRole = map[string]zone{
+	"dialog": zoneUrgent, "alertdialog": zoneUrgent, "alert": zoneUrgent, "main": zoneContent,
+	"toolbar": zoneTools, "menu": zoneTools, "menubar": zoneTools, "tablist": zoneTools, "search": zoneTools,
+	"banner": zoneAside, "navigation": zoneAside, "contentinfo": zoneAside, "complementary": zoneAside,
+}
+
+// An outline is what a snapshot's lines are to each other. It finds the point of the page.
+type outline struct {
+	lines   []snapshotLine
+	parents []int
+	ends    []int // the first line after each line's subtree
+	zones   []zone
+}
+
+func newOutline(lines []snapshotLine) outline {
+	o := outline{lines: lines, parents: lineParents(lines), ends: make([]int, len(lines)), zones: make([]zone, len(lines))}
+	hasMain := slices.ContainsFunc(lines, func(l snapshotLine) bool { return l.inMain || l.role() == "main" })
+	for i, line := range lines {
+		if parent := o.parents[i]; parent >= 0 {
+			o.zones[i] = o.zones[parent]
+		} else if hasMain && !line.inMain {
+			o.zones[i] = zoneAside
+		}
+		if own, known := zoneOfRole[line.role()]; known && (own != zoneTools || o.zones[i] != zoneAside) {
+			o.zones[i] = own
+		}
+	}
+	for i := len(lines) - 1; i >= 0; i-- {
+		o.ends[i] = max(o.ends[i], i+1)
+		if parent := o.parents[i]; parent >= 0 {
+			o.ends[parent] = max(o.ends[parent], o.ends[i])
+		}
+	}
+	return o
+}
+
+// within returns the nearest ancestor of a line that has the role, or -1.
+func (o outline) within(i int, role string) int {
+	for i = o.parents[i]; i >= 0 && o.lines[i].role() != role; {
+		i = o.parents[i]
+	}
+	return i
+}
+
+// parts returns those of a line and of all lines under it.
+func (o outline) parts(i int) []snapshotPart {
+	parts := slices.Clone(o.lines[i].Parts)
+	for _, line := range o.lines[i+1 : o.ends[i]] {
+		parts = append(append(parts, snapshotPart{Text: " "}), line.Parts...)
+	}
+	return parts
+}
+
+// isRecord reports whether a line is a row of data or an entry of a list, and no part of a form's layout.
+func (o outline) isRecord(i int) bool {
+	line, parent := o.lines[i], o.parents[i]
+	if line.Kind == "row" && parent >= 0 && o.lines[parent].Kind == "table" && len(o.lines[parent].Parts) > 1 {
+		return true // it has column headers
+	}
+	if line.Kind != "row" && line.Kind != "item" || o.ends[i]-i > 20 {
+		return false
+	}
+	parts := o.parts(i)
+	says := func(p snapshotPart) bool { return p.Role == "link" || p.Role == "" && strings.Trim(p.Text, " |") != "" }
+	if slices.ContainsFunc(parts, snapshotPart.takesText) || !slices.ContainsFunc(parts, says) {
+		return false
+	}
+	// A box to tick beside a link selects the record. Beside plain words it is an option of a form.
+	ticks := slices.ContainsFunc(parts, snapshotPart.isField)
+	return !ticks || o.within(i, "form") < 0 || slices.ContainsFunc(parts, func(p snapshotPart) bool { return p.Role == "link" })
+}
+
+// records returns the rows of the page's largest table or list, and marks the lines of every such collection.
+func (o outline) records() (main []int, listed []bool) {
+	listed = make([]bool, len(o.lines))
+	runs := map[int][]int{} // by the line at which the next record of each would start
+	most := 0
+	for i := 0; i < len(o.lines); i++ {
+		if o.zones[i] != zoneContent || !o.isRecord(i) {
+			continue
+		}
+		run := runs[i]
+		if delete(runs, i); len(run) > 0 && o.parents[run[0]] != o.parents[i] {
+			run = nil
+		}
+		runs[o.ends[i]] = append(run, i)
+		i = o.ends[i] - 1
+	}
+	for _, run := range runs {
+		first, end := run[0], o.ends[run[len(run)-1]]
+		if len(run) < 2 && o.lines[first].Kind != "row" {
+			continue
+		}
+		size := 0
+		for i := first; i < end; i++ {
+			listed[i] = true
+			for _, part := range o.lines[i].Parts {
+				size += len(part.Text) + len(part.Name)
+			}
+		}
+		if size > most || size == most && len(main) > 0 && first < main[0] {
+			main, most = run, size
+		}
+	}
+	return main, listed
+}
+
+// mainForm returns the lines of the fields and of the submit buttons of the form that asks for most. Fields that
+// stand in no form count as one. A form that only searches or filters is none.
+func (o outline) mainForm(listed []bool) (fields, submits []int) {
+	byForm := map[int][]int{}
+	var forms []int
+	for i, line := range o.lines {
+		asks := func(p snapshotPart) bool { return p.isField() && p.Role != "searchbox" }
+		if o.zones[i] != zoneContent || listed[i] || line.Kind == "table" || !slices.ContainsFunc(line.Parts, asks) {
+			continue
+		}
+		form := o.within(i, "form")
+		if byForm[form] == nil {
+			forms = append(forms, form)
+		}
+		byForm[form] = append(byForm[form], i)
+	}
+	most := 0
+	for _, form := range forms {
+		own := byForm[form]
+		// Lists to pick from, with nothing to write in and no form around them, are the filters of a list.
+		writes := slices.ContainsFunc(own, func(i int) bool { return o.lines[i].has("textbox") || o.lines[i].has("spinbutton") })
+		filters := form < 0 && !writes || form >= 0 && o.searches(form, writes)
+		if buttons := o.submits(form, own, listed); !filters && len(buttons) > 0 && len(own) > most {
+			fields, submits, most = own, buttons, len(own)
+		}
+	}
+	return fields, submits
+}
+
+func (o outline) searches(form int, writes bool) bool {
+	return !writes && slices.ContainsFunc(o.lines[form:o.ends[form]], func(l snapshotLine) bool { return l.has("searchbox") })
+}
+
+// submits returns up to two buttons that send a form: those that say so, or else the next after its last field.
+func (o outline) submits(form int, fields []int, listed []bool) []int {
+	var declared, following []int
+	for i := fields[0]; i < len(o.lines); i++ {
+		if o.zones[i] == zoneTools || listed[i] || !o.lines[i].has("button") {
+			continue
+		}
+		if form >= 0 && i < o.ends[form] && slices.ContainsFunc(o.lines[i].Parts, func(p snapshotPart) bool { return p.Submits }) {
+			declared = append(declared, i)
+		} else if i >= fields[len(fields)-1] && o.zones[i] == zoneContent {
+			following = append(following, i)
+		}
+	}
+	// A button among the fields adds a row or looks something up.
+	if last := slices.IndexFunc(declared, func(i int) bool { return i >= fields[len(fields)-1] }); last > 0 {
+		declared = declared[last:]
+	}
+	if len(declared) == 0 {
+		declared = following
+	}
+	return declared[:min(len(declared), 2)]
+}
+
+// role is that of the element with which the line starts, or "".
+func (l snapshotLine) role() string {
+	if len(l.Parts) == 0 {
+		return ""
+	}
+	return l.Parts[0].Role
+}
+
+func (l snapshotLine) firstText() string {
+	if len(l.Parts) == 0 {
+		return ""
+	}
+	return l.Parts[0].Text
+}
+
+func (l snapshotLine) has(role string) bool {
+	return slices.ContainsFunc(l.Parts, func(p snapshotPart) bool { return p.Role == role })
+}
+
+func (p snapshotPart) takesText() bool {
+	return slices.Contains([]string{"textbox", "searchbox", "combobox", "listbox", "spinbutton", "slider"}, p.Role)
+}
+
+func (p snapshotPart) isField() bool {
+	return p.takesText() || slices.Contains([]string{"checkbox", "radio", "switch"}, p.Role) || slices.Contains(p.States, "file")
+}
