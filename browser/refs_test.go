@@ -107,3 +107,30 @@ func TestEveryFrameIsRead(t *testing.T) {
 		t.Errorf("the last is shown: %v; %d are rendered", shown, read)
 	}
 }
+
+func TestCaptionsAndStyledDoublesTakeClicks(t *testing.T) {
+	s := visit(t, routes{"/": `<svg height=40><g onclick="hit('node')"><rect width=90 height=40 fill=tan /><text y=25 pointer-events=none>Tick</text></g></svg>
+		<div style="position:relative;width:90px"><button>Choose</button>
+		<input type=checkbox onclick="hit('double')" style="position:absolute;inset:0;width:100%;height:100%;opacity:0"></div>
+		<div style="position:relative"><p style="pointer-events:none">Below</p><div style="position:absolute;inset:0" onclick="hit('veil')"></div></div>`})
+	s.click("Tick")
+	s.click("Choose")
+	wantError[*browser.NotActionableError](t, s.find("Below").Click(impatient(s.ctx), browser.ClickOptions{}))
+	s.wantHits("node", "double")
+}
+
+func TestTargetsInOtherToolsForms(t *testing.T) {
+	s := visit(t, routes{"/": `<form><button id=go class=main type=submit>Save</button></form><a href=/>.main</a>`})
+	want := s.find("Save").Ref
+	for _, target := range []string{"#go", "button.main", "button[type=submit]", "form > button", "//button",
+		`role=button[name="Save"]`, `getByRole('button', { name: 'Save' })`, `page.getByText("Save")`, `button:has-text("Save")`} {
+		if el, err := s.tab.Resolve(impatient(s.ctx), target); err != nil || el.Ref != want {
+			t.Errorf("%s: %v, %v", target, el, err)
+		}
+	}
+	if s.find(".main").Ref == want {
+		t.Error("a selector won over a visible name")
+	}
+	_, err := s.tab.Resolve(impatient(s.ctx), "note:later")
+	wantError[*browser.NotFoundError](t, err)
+}

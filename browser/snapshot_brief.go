@@ -110,6 +110,7 @@ func (o outline) withContext(i int) []int {
 		line := o.lines[j]
 		switch role := line.role(); {
 		case role == "main", role == "tabpanel", role == "region", line.Kind == "item":
+		case role == "clickable" && line.Parts[0].Name == "":
 		case line.Kind == "table" && !o.isRecord(i):
 		case zoneOfRole[role] == zoneAside && o.zones[i] == zoneAside && o.within(j, "form") >= 0:
 		default:
@@ -162,6 +163,9 @@ func plainly(parts []snapshotPart, header bool) (plain []snapshotPart) {
 func (o outline) ranks(rows []int, listed []bool) []int {
 	ranks := o.plainRanks(listed)
 	fields, submits := o.mainForm(listed)
+	if len(rows) > 0 || len(fields) > 0 {
+		o.trimAround(ranks)
+	}
 	// A list after a form, or within one, is the form's help or history unless it has the form of a table.
 	beside := len(fields) > 1 && len(rows) > 0 && rows[0] > fields[0] && o.lines[rows[0]].Kind == "item"
 	for n, i := range rows[:min(len(rows), briefMaxRows)] {
@@ -183,6 +187,25 @@ func (o outline) ranks(rows []int, listed []bool) []int {
 		ranks[i] = briefUrgent
 	}
 	return ranks
+}
+
+// trimAround leaves little beside the point of a page: a few controls, and none that only unfolds something.
+func (o outline) trimAround(ranks []int) {
+	controls := 0
+	for i, rank := range ranks {
+		switch {
+		case rank == briefOther, rank == briefControl && o.lines[i].unfolds(), rank == briefHeading && o.zones[i] == zoneAside:
+			ranks[i] = briefNever
+		case rank == briefControl:
+			if controls++; controls > briefOtherLines {
+				ranks[i] = briefNever
+			}
+		}
+	}
+}
+
+func (l snapshotLine) unfolds() bool {
+	return l.role() == "button" && (slices.Contains(l.Parts[0].States, "collapsed") || slices.Contains(l.Parts[0].States, "expanded"))
 }
 
 // plainRanks ranks each line by itself.

@@ -82,9 +82,9 @@ func (o outline) isRecord(i int) bool {
 	if slices.ContainsFunc(parts, snapshotPart.takesText) || !slices.ContainsFunc(parts, says) {
 		return false
 	}
-	// A box to tick beside a link selects the record. Beside plain words it is an option of a form.
-	ticks := slices.ContainsFunc(parts, snapshotPart.isField)
-	return !ticks || o.within(i, "form") < 0 || slices.ContainsFunc(parts, func(p snapshotPart) bool { return p.Role == "link" })
+	// In a form, a row or a box to tick is part of the form, unless it links to a record.
+	ofForm := o.within(i, "form") >= 0 && (line.Kind == "row" || slices.ContainsFunc(parts, snapshotPart.isField))
+	return !ofForm || slices.ContainsFunc(parts, func(p snapshotPart) bool { return p.Role == "link" })
 }
 
 // records returns the rows of the page's largest table or list, and marks the lines of every such collection.

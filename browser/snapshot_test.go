@@ -201,8 +201,12 @@ combobox "N" [] = "x" (x; x; x; x; x; x; x; x; +2)`)
 h1 Orders
 All of link "yours" [].
 table 61 rows: Id | Do
+ 17 | button "Edit" []
+ row | plain
+ row | plain
+ row | plain
 combobox "N" [] = "x" (x; x; x; x; x; x; x; x; +2)
-… 63 more lines`)
+… 59 more lines`)
 	if whole := snapshot.String(); !strings.Contains(whole, "] /a\n") || strings.Count(whole, "\n") != strings.Count(snapshot.Compact(), "\n") {
 		t.Errorf("the whole tree should be the compact one with addresses:\n%s", whole)
 	}

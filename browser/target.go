@@ -4,62 +4,8 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strconv"
-	"strings"
 	"sync"
 )
-
-// query is a parsed target; it is TargetQuery in page/target.js.
-type query struct {
-	Kind    string `json:"kind"` // ref, css, xpath or name
-	Pattern string `json:"pattern"`
-	Role    string `json:"role"`
-	Field   bool   `json:"field"`
-}
-
-const maxTargetLength = 2000
-
-// parseTarget also takes an element the way replies print it: `button "Save" [e12]`.
-func parseTarget(target string) (query, error) {
-	text := strings.TrimSpace(target)
-	if len(text) > maxTargetLength {
-		return query{}, &TargetError{Target: clip(text, 40), Reason: "is longer than 2,000 bytes"}
-	}
-	q := query{Kind: "name", Pattern: text}
-	prefix, rest, _ := strings.Cut(text, "=")
-	role, quoted, _ := strings.Cut(text, " ")
-	bare := strings.TrimPrefix(strings.TrimPrefix(text, "@"), "ref=")
-	if open := strings.LastIndexByte(text, '['); open >= 0 && strings.HasSuffix(text, "]") {
-		bare = strings.TrimPrefix(text[open+1:len(text)-1], "ref=")
-	}
-	switch {
-	case strings.Contains(text, "=") && (prefix == "css" || prefix == "xpath"):
-		q = query{Kind: prefix, Pattern: rest}
-	case strings.Contains(text, "=") && prefix == "text":
-		q.Pattern = unquote(rest)
-	case isRef(bare):
-		q = query{Kind: "ref", Pattern: bare}
-	case unquote(quoted) != quoted && strings.Trim(role, "abcdefghijklmnopqrstuvwxyz") == "":
-		q.Role, q.Pattern = role, unquote(quoted)
-	default:
-		q.Pattern = unquote(text)
-	}
-	if strings.TrimSpace(q.Pattern) == "" {
-		return query{}, &TargetError{Target: target, Reason: "is empty"}
-	}
-	return q, nil
-}
-
-func isRef(text string) bool {
-	return len(text) > 1 && text[0] == 'e' && strings.Trim(text[1:], "0123456789") == ""
-}
-
-func unquote(text string) string {
-	if plain, err := strconv.Unquote(text); err == nil && text[0] == '"' {
-		return plain
-	}
-	return text
-}
 
 // The ranks of page/target.js that are no plain match.
 const (
@@ -97,6 +43,20 @@ func (t *Tab) match(ctx context.Context, q query, limit int) (matchSet, error) {
 	if q.Kind == "ref" {
 		return t.matchRef(ctx, q.Pattern)
 	}
+	found, err := t.search(ctx, q, limit)
+	selector, mayBeSelector := q.asSelector()
+	// "#42" and ".gitignore" are names first.
+	if named := found.total > 0 && found.rank != rankNear; named || err != nil || !mayBeSelector {
+		return found, err
+	}
+	selected, err := t.search(ctx, selector, limit)
+	if _, invalid := errors.AsType[*TargetError](err); invalid || err == nil && selected.total == 0 {
+		return found, nil
+	}
+	return selected, err
+}
+
+func (t *Tab) search(ctx context.Context, q query, limit int) (matchSet, error) {
 	type answer struct {
 		Invalid     bool
 		Rank, Total int

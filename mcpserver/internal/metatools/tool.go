@@ -45,8 +45,8 @@ func Tool(tools []tool.Tool, listed []string) tool.Tool {
 		if r.Name == "" || r.Name == "tool" && args == nil {
 			return list(tools), nil
 		}
-		if i := slices.IndexFunc(tools, func(t tool.Tool) bool { return t.Name == r.Name }); i >= 0 && args == nil {
-			return describe(tools[i]), nil
+		if named, err := tool.Find(tools, r.Name); err == nil && args == nil {
+			return describe(named), nil
 		}
 		return call.Invoke(ctx, r.Name, args), nil
 	})

@@ -11,7 +11,7 @@ import (
 	"strings"
 )
 
-// Arguments are strict about names and ranges and lenient about types, because
+// Arguments are strict about meaning and ranges and lenient about types, because
 // models and clients often send "5" for 5, or a list as a string that holds one.
 // Values stay raw JSON, so that key order and long numbers survive.
 
@@ -23,6 +23,7 @@ func conformObject(raw json.RawMessage, params []Param, path string) (map[string
 		}
 		return nil, badArgument("%s must be an object with %s", Own(strings.TrimSuffix(path, ".")), names(params))
 	}
+	translate(fields, params)
 	conformed := map[string]json.RawMessage{}
 	for _, name := range slices.Sorted(maps.Keys(fields)) {
 		if !slices.ContainsFunc(params, func(p Param) bool { return p.Name == name }) {
@@ -82,8 +83,8 @@ func (p Param) conform(raw json.RawMessage, path string) (json.RawMessage, error
 	case p.Type == Array:
 		return p.conformList(raw, path)
 	case p.Type == Boolean:
-		value, err := strconv.ParseBool(string(unwrapped(raw)))
-		if err != nil {
+		value, ok := truth(raw)
+		if !ok {
 			return nil, badArgument("%s must be true or false", Own(path))
 		}
 		return json.Marshal(value)
@@ -96,7 +97,11 @@ func (p Param) conform(raw json.RawMessage, path string) (json.RawMessage, error
 func (p Param) conformList(raw json.RawMessage, path string) (json.RawMessage, error) {
 	var items []json.RawMessage
 	if json.Unmarshal(unwrapped(raw), &items) != nil {
-		items = []json.RawMessage{raw}
+		if items = []json.RawMessage{raw}; p.Item.isPair() {
+			items = p.Item.pairs(unwrapped(raw))
+		}
+	} else if p.Item.isPair() {
+		items = p.Item.listedPairs(items)
 	}
 	if p.Max != nil && float64(len(items)) > *p.Max {
 		return nil, badArgument("%s takes at most %v items, not %d", Own(path), *p.Max, len(items))
@@ -117,6 +122,9 @@ func (p Param) conformString(raw json.RawMessage, path string) (json.RawMessage,
 			return nil, badArgument("%s must be a string", Own(path))
 		}
 		value = string(raw)
+	}
+	if name, _, _ := strings.Cut(path, "["); name == "url" || name == "urls" || name == "open" {
+		value = bareAddress(value)
 	}
 	if p.Enum != nil {
 		i := slices.IndexFunc(p.Enum, func(allowed string) bool { return strings.EqualFold(allowed, value) })

@@ -78,3 +78,61 @@ func FuzzArguments(f *testing.F) {
 		}
 	})
 }
+
+type pointing struct {
+	Target string `json:"target,omitempty"`
+	Text   string `json:"text,omitempty"`
+	Count  int    `json:"count,omitempty"`
+	Gone   bool   `json:"gone,omitempty"`
+	Full   bool   `json:"full_page,omitempty"`
+}
+
+func (pointing) Render(*Text) {}
+
+func TestArgumentsInOtherToolsWords(t *testing.T) {
+	point := Define(Spec{Name: "point"}, func(_ context.Context, _ *Call, p pointing) (pointing, error) { return p, nil })
+	const two = `"fields":[{"label":"Name","value":"Ada"},{"label":"Age","value":36}]`
+	for _, c := range []struct {
+		tool       Tool
+		args, want string
+	}{
+		{point, `{"element":"Save button","ref":"e4","doubleClick":true}`, `{"target":"e4","count":2}`},
+		{point, `{"element":"Save button","target":"e4","doubleClick":false}`, `{"target":"e4"}`},
+		{point, `{"element":"Save","target":null,"value":"x"}`, `{"target":"Save","text":"x"}`},
+		{point, `{"selector":"button","fullPage":"True"}`, `{"target":"css=button","full_page":true}`},
+		{point, `{"xpath":"//a","Text":"x"}`, `{"target":"xpath=//a","text":"x"}`},
+		{point, `{"textGone":"Loading"}`, `{"text":"Loading","gone":true}`},
+		{point, `{"target":"e4","ref":"e5"}`, `no argument "ref"`},
+		{point, `{"text":"a","textGone":"b"}`, `no argument "textGone"`},
+		{echo, `{"url":" <http://a.test/?q=1> "}`, `{"url":"http://a.test/?q=1"}`},
+		{echo, `{"href":"[A](http://a.test/x_(y))"}`, `{"url":"http://a.test/x_(y)"}`},
+		{echo, `{"url":"u","fields":{"Name":"Ada","Age":36}}`, two},
+		{echo, `{"url":"u","fields":"{\"Name\":\"Ada\",\"Age\":36}"}`, two},
+		{echo, `{"url":"u","fields":[{"Name":"Ada"},["Age",36]]}`, two},
+		{echo, `{"url":"u","fields":[{"name":"Name","text":"Ada"},{"field":"Age","value":36}]}`, two},
+		{echo, `{"url":"u","fields":{"label":"Name","value":"Ada"}}`, `"fields":[{"label":"Name","value":"Ada"}]`},
+		{echo, `{"url":"u","fields":{"name":"PORT","value":"80"}}`, `[{"label":"name","value":"PORT"},{"label":"value","value":"80"}]`},
+		{echo, `{"url":"u","fields":[{"name":"Name box","type":"textbox","ref":"e2","value":"Ada"}]}`, `"fields":[{"label":"e2","value":"Ada"}]`},
+	} {
+		result, err := c.tool.Run(t.Context(), &Call{}, json.RawMessage(c.args))
+		got, _ := json.Marshal(result)
+		if err != nil {
+			got = []byte(err.Error())
+		}
+		if !strings.Contains(string(got), c.want) {
+			t.Errorf("%s\n got %s\nwant %s", c.args, got, c.want)
+		}
+	}
+}
+
+func TestToolsByOtherNames(t *testing.T) {
+	tools := []Tool{{Spec: Spec{Name: "navigate"}}, {Spec: Spec{Name: "form_fill"}}, {Spec: Spec{Name: "read"}}}
+	for name, want := range map[string]string{
+		"browser_navigate": "navigate", "mcp__readback__navigate": "navigate", "readback.formFill": "form_fill",
+		"browser_fill_form": "form_fill", "Read": "read", "browser_": "", "": "", "browser_file_upload": "",
+	} {
+		if got, err := Find(tools, name); got.Name != want || (err != nil) != (want == "") {
+			t.Errorf("%q is %q, %v", name, got.Name, err)
+		}
+	}
+}

@@ -2,6 +2,7 @@ package tool
 
 import (
 	"errors"
+	"slices"
 	"strings"
 )
 
@@ -53,14 +54,17 @@ func (e *Error) Render(text *Text) {
 	}
 }
 
-func argumentError(name string, err error) error {
+func argumentError(spec Spec, err error) error {
 	if ready := new(Error); errors.As(err, &ready) {
 		if ready.next == "" {
-			ready.next = `Call tool {"name":"` + name + `"} to see its arguments`
+			ready.next = `Call tool {"name":"` + spec.Name + `"} to see its arguments`
+			if i := slices.IndexFunc(spec.Examples, func(example string) bool { return example != "{}" }); i >= 0 {
+				ready.next = "Write it like " + spec.Examples[i] + ". " + ready.next
+			}
 		}
 		return ready
 	}
-	return argumentError(name, badArgument("%s", err))
+	return argumentError(spec, badArgument("%s", err))
 }
 
 func badArgument(format string, args ...any) error {

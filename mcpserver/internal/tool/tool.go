@@ -77,7 +77,7 @@ func Define[Req any, Res Result](spec Spec, run func(context.Context, *Call, Req
 		run: func(ctx context.Context, call *Call, args json.RawMessage) (Result, error) {
 			var request Req
 			if err := json.Unmarshal(args, &request); err != nil {
-				return nil, argumentError(spec.Name, err)
+				return nil, argumentError(spec, err)
 			}
 			return run(ctx, call, request)
 		},
@@ -88,12 +88,12 @@ func Define[Req any, Res Result](spec Spec, run func(context.Context, *Call, Req
 func (t Tool) Run(ctx context.Context, call *Call, args json.RawMessage) (Result, error) {
 	fields, err := conformObject(args, t.Params(), "")
 	if err != nil {
-		return nil, argumentError(t.Name, err)
+		return nil, argumentError(t.Spec, err)
 	}
 	call.use = t.Tab
 	if id, ok := fields[tabParam.Name]; ok {
 		if err := json.Unmarshal(id, &call.tabID); err != nil {
-			return nil, argumentError(t.Name, err)
+			return nil, argumentError(t.Spec, err)
 		}
 	}
 	if args, err = json.Marshal(fields); err != nil {
