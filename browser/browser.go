@@ -39,6 +39,9 @@ type Options struct {
 	// HangLimit is how long a page may ignore all calls before its script is
 	// stopped and the call fails with ErrUnresponsive. The default is 4 s.
 	HangLimit time.Duration
+	// Stalled is called when Chrome itself has answered nothing for 2.5 times the
+	// HangLimit, and should end it. All calls then fail with ErrBrowserStalled.
+	Stalled func()
 	// After is an earlier Browser whose tab ids and refs must not be used again.
 	After *Browser
 }
@@ -53,6 +56,8 @@ type Browser struct {
 	token     string // starts the placeholders of refs; unlike secret, it never enters the page's own world
 	counters  *counters
 	borrowed  bool // serves one page of the caller's
+
+	checkingPulse, stalled atomic.Bool
 
 	// mu guards the fields below and all state of the tabs, frames and watches.
 	mu        sync.Mutex
@@ -87,7 +92,7 @@ func newBrowser(rb *rod.Browser, options Options) *Browser {
 // connect opens a session of our own on the browser, so that what we set there
 // does not touch other users of the connection.
 func (b *Browser) connect(ctx context.Context) error {
-	attached, err := proto.TargetAttachToBrowserTarget{}.Call(client{ctx: ctx, session: b.bus.Session("", nil)})
+	attached, err := proto.TargetAttachToBrowserTarget{}.Call(client{ctx: ctx, session: b.bus.Session("", nil), browser: b})
 	if err != nil {
 		b.bus.Close()
 		return err

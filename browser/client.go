@@ -16,12 +16,15 @@ import (
 type client struct {
 	ctx     context.Context
 	session *cdp.Session
+	browser *Browser // set for a call to Chrome itself
 	tab     *Tab
 	// navigates marks the call that waits for a server on purpose.
 	navigates bool
 }
 
-func (b *Browser) client(ctx context.Context) client { return client{ctx: ctx, session: b.root} }
+func (b *Browser) client(ctx context.Context) client {
+	return client{ctx: ctx, session: b.root, browser: b}
+}
 
 func (t *Tab) client(ctx context.Context) client { return client{ctx: ctx, session: t.session, tab: t} }
 
@@ -48,6 +51,9 @@ func (c client) pipeline(commands ...proto.Request) error {
 func (c client) supervise(call func(context.Context) error) error {
 	t := c.tab
 	if t == nil {
+		if c.browser != nil {
+			defer time.AfterFunc(probeAfter, c.browser.checkPulse).Stop()
+		}
 		return c.translate(call(c.ctx))
 	}
 	if err := t.prepare(c.ctx); err != nil {
@@ -74,6 +80,8 @@ func (c client) translate(err error) error {
 	switch {
 	case err == nil:
 		return nil
+	case c.browser != nil && c.browser.stalled.Load(), c.tab != nil && c.tab.browser.stalled.Load():
+		return ErrBrowserStalled
 	case errors.Is(err, cdp.ErrClosed):
 		return ErrBrowserGone
 	case c.tab != nil && c.tab.life.Err() != nil:

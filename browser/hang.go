@@ -18,6 +18,7 @@ const (
 func (c client) diagnose(ctx context.Context) error {
 	t, b := c.tab, c.tab.browser
 	for began := time.Now(); ctx.Err() == nil; _ = pause(ctx, probeAfter) {
+		b.checkPulse()
 		// Chrome holds back every call to a page while its navigation awaits the server.
 		if locked(b, func() bool { return t.awaitsServer(c.session) }) {
 			if time.Since(began) > loadingLimit && !c.navigates {

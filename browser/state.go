@@ -35,7 +35,7 @@ const recheckEvery = 50 * time.Millisecond
 
 // await waits until done, which runs under the lock, is true.
 func (b *Browser) await(ctx context.Context, done func() bool) error {
-	recheck := time.NewTicker(recheckEvery)
+	began, recheck := time.Now(), time.NewTicker(recheckEvery)
 	defer recheck.Stop()
 	for {
 		b.mu.Lock()
@@ -47,8 +47,11 @@ func (b *Browser) await(ctx context.Context, done func() bool) error {
 		select {
 		case <-changed:
 		case <-recheck.C:
+			if time.Since(began) > time.Second {
+				b.checkPulse()
+			}
 		case <-b.bus.Done():
-			return ErrBrowserGone
+			return b.gone()
 		case <-ctx.Done():
 			return context.Cause(ctx)
 		}

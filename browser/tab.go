@@ -99,7 +99,7 @@ func (t *Tab) Title(ctx context.Context) (string, error) {
 func (t *Tab) Err() error {
 	select {
 	case <-t.browser.bus.Done():
-		return ErrBrowserGone
+		return t.browser.gone()
 	default:
 	}
 	return locked(t.browser, func() error {

@@ -18,6 +18,7 @@ func Explain(err error) error {
 		code, next string
 	}{
 		{browser.ErrCrashed, "tab_crashed", reopen},
+		{browser.ErrBrowserStalled, "browser_gone", "The next call starts another. " + reopen},
 		{browser.ErrBrowserGone, "browser_gone", reopen},
 		{browser.ErrUnresponsive, "unresponsive", "The script was stopped. " + reopen},
 		{browser.ErrTabClosed, "tab_closed", "Call tabs to list the others"},

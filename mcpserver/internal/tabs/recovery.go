@@ -19,7 +19,11 @@ func (s *Set) mourn() {
 	if s.chrome.options.Launch.ProfileDir != "" || s.chrome.options.CDPURL != "" {
 		lost = "its tabs and whatever was typed"
 	}
-	s.tell("Chrome had exited and was restarted. Lost: %s.", tool.Own(lost))
+	fate := "exited"
+	if len(gone) > 0 && errors.Is(gone[0].Err(), browser.ErrBrowserStalled) {
+		fate = "stopped answering"
+	}
+	s.tell("Chrome had %s and was restarted. Lost: %s.", tool.Own(fate), tool.Own(lost))
 	for i, tab := range gone {
 		if s.lost[tab.ID()] = tab; i < maxNamed {
 			s.tell("%s was at %s", tool.Own(tab.ID()), tab.URL())

@@ -80,6 +80,7 @@ func (s *Set) open(ctx context.Context) (*browser.Browser, error) {
 	}
 	opened, err := browser.New(ctx, process.Browser(), browser.Options{
 		Proxy: proxy.URL(), DownloadDir: options.DownloadDir, After: s.Running(), HangLimit: options.HangLimit,
+		Stalled:        func() { _ = process.Close() }, // the next call starts another
 		DefaultContext: options.CDPURL != "" || options.Launch.ProfileDir != "",
 		CheckURL:       options.Guard.CheckURL, Explain: proxy.Failure,
 	})
