@@ -96,7 +96,7 @@ function domRootsBelow(root) {
 
 /** @returns {(Document | ShadowRoot)[]} */
 function allRoots() {
-  return [document, ...domRootsBelow(document)];
+  return [document, ...runtimeOnce(domRootsBelow, document)];
 }
 
 /**
@@ -106,7 +106,7 @@ function allRoots() {
  * @returns {Element[]}
  */
 function queryAll(css, root = document) {
-  return [root, ...domRootsBelow(root)].flatMap((scope) => [...scope.querySelectorAll(css)]);
+  return (root === document ? allRoots() : [root, ...domRootsBelow(root)]).flatMap((scope) => [...scope.querySelectorAll(css)]);
 }
 
 /**

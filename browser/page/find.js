@@ -98,7 +98,7 @@ function findByWords(words) {
     // Words run on across inline elements only, which also keeps the search linear.
     return display.startsWith("inline") || display === "contents" ? text : "\0";
   };
-  nameBatch(() => search(document.documentElement, null));
+  search(document.documentElement, null);
   return [...found];
 }
 
@@ -110,7 +110,7 @@ function findByWords(words) {
  * @returns {SnapPart[]}
  */
 function findDescribe(elements, clickable) {
-  return nameBatch(() => elements.map((found) => {
+  return elements.map((found) => {
     const el = clickable && found instanceof HTMLLabelElement ? found.control ?? found : found;
     const role = roleOf(el);
     const shown = findIsShown(found) || (el.localName === "input" && nameLabels(el).some((label) => isVisible(label)));
@@ -119,7 +119,7 @@ function findDescribe(elements, clickable) {
     if (roleIsWidget(role)) return snapControl(el, role, text);
     const plain = ["generic", "none"].includes(role) || clickable;
     return snapControl(el, plain ? (clickable ? "clickable" : findTag(el)) : role, text.slice(0, 4 * findMaxText).toWellFormed());
-  }));
+  });
 }
 
 /** @param {Element} el */

@@ -8,7 +8,7 @@
  * @returns {Element[]} the labels through which a checkbox, radio button or file input can be clicked
  */
 function inputLabels(el) {
-  return el instanceof HTMLInputElement && /^(?:checkbox|radio|file)$/.test(el.type) ? [...(el.labels ?? [])] : [];
+  return el instanceof HTMLInputElement && /^(?:checkbox|radio|file)$/.test(el.type) ? nameLabels(el) : [];
 }
 
 /**

@@ -23,9 +23,6 @@ const nameMaxDepth = 200;
  * @property {number} depth
  */
 
-/** Labels by root and control, inside nameBatch. @type {Map<Node, Map<Element, Element[]>> | null} */
-let nameLabelIndex = null;
-
 /**
  * The element's accessible name with white space collapsed, or "". It never holds the value of a secret field.
  * @param {Element} el
@@ -38,20 +35,11 @@ function nameOf(el) {
 }
 
 /**
- * Runs work that names many elements and changes nothing. Chrome walks the whole tree for each use of `labels`, which
- * is quadratic on a page full of fields; inside a batch the labels are indexed once.
  * @template T
  * @param {() => T} work
- * @returns {T}
  */
 function nameBatch(work) {
-  const outer = nameLabelIndex;
-  nameLabelIndex = outer ?? new Map();
-  try {
-    return work();
-  } finally {
-    nameLabelIndex = outer;
-  }
+  return work();
 }
 
 /**
@@ -62,17 +50,19 @@ function nameBatch(work) {
 function nameLabels(el) {
   runtimeStep();
   if (!("labels" in el) || el.localName === "form") return [];
-  if (!nameLabelIndex) return [...(/** @type {HTMLInputElement} */ (el).labels ?? [])];
   const root = /** @type {Document | ShadowRoot} */ (el.getRootNode());
-  let index = nameLabelIndex.get(root);
-  if (!index) {
-    index = new Map();
-    for (const label of root.querySelectorAll("label")) {
-      if (label.control) index.set(label.control, [...(index.get(label.control) ?? []), label]);
-    }
-    nameLabelIndex.set(root, index);
+  // Chrome walks the whole tree for each use of `labels`, which is quadratic on a page full of fields.
+  return runtimeOnce(nameLabelIndex, root).get(el) ?? [];
+}
+
+/** @param {Document | ShadowRoot} root */
+function nameLabelIndex(root) {
+  /** @type {Map<Element, Element[]>} */
+  const index = new Map();
+  for (const label of root.querySelectorAll("label")) {
+    if (label.control) index.set(label.control, [...(index.get(label.control) ?? []), label]);
   }
-  return index.get(el) ?? [];
+  return index;
 }
 
 /**

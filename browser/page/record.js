@@ -10,24 +10,13 @@
  * @property {Map<Element, RecordKey>} list
  */
 
-const recordState = {
-  /** @type {WeakMap<Element, RecordKey[]>} for the element's present ref, from the innermost row outwards */
-  keys: new WeakMap(),
-  /** @type {Map<Element, Map<Element, RecordKey>>} by parent, during one call */
-  lists: new Map(),
-  /** @type {Map<Map<Element, RecordKey>, number>} how many rows of a list have changed, during one call */
-  changed: new Map(),
-  call: -1,
-};
+/** The keys for each element's present ref, from the innermost row outwards. @type {WeakMap<Element, RecordKey[]>} */
+const recordKeys = new WeakMap();
 
 const recordRows = "tr, li, article, [role=row], [role=listitem], [role=article], [role=option], [role=treeitem]";
 const recordCaptions = "button, select, textarea, [role=button], [role=switch], [role=combobox], [role=textbox], [contenteditable], time";
 const recordMaxText = 3000;
 const recordMaxRows = 3;
-
-function recordSync() {
-  if (recordState.call !== runtimeState.calls) Object.assign(recordState, { call: runtimeState.calls, lists: new Map(), changed: new Map() });
-}
 
 /** @param {string} text */
 function recordSplit(text) {
@@ -58,9 +47,6 @@ function recordWords(row) {
  * @param {Element} parent
  */
 function recordList(parent) {
-  recordSync();
-  const known = recordState.lists.get(parent);
-  if (known) return known;
   const rows = [...parent.children].filter((row) => row.textContent.length <= recordMaxText).map((row) => ({ row, ...recordWords(row) }));
   /** @type {Map<string, number>} */
   const counts = new Map();
@@ -75,7 +61,6 @@ function recordList(parent) {
     const words = name < 0 ? [...own.slice(0, 3), ...all.filter(lettered).slice(0, 2)] : own.slice(Math.max(0, name - 3), name + 1);
     list.set(row, { row, words, names: all === content, list });
   }
-  recordState.lists.set(parent, list);
   return list;
 }
 
@@ -90,12 +75,12 @@ function recordNote(el) {
   for (let parent = parentOf(row), steps = 0; parent && steps < 12 && keys.length < recordMaxRows; row = parent, parent = parentOf(row), steps++) {
     if (row.matches("body, main, dialog, [role=main], [role=dialog]")) break;
     if (!row.matches(recordRows) && (row.matches("td, th, input") || !snapIsRepeated(row))) continue;
-    const key = recordList(row.parentElement ?? parent).get(row);
+    const key = runtimeOnce(recordList, row.parentElement ?? parent).get(row);
     if (!key) break;
     if (key.words.length) keys.push(key);
     if (key.names && key.words.length && row.matches(recordRows)) break;
   }
-  recordState.keys.set(el, keys);
+  recordKeys.set(el, keys);
 }
 
 /**
@@ -108,20 +93,25 @@ function recordLost({ row, words }) {
 }
 
 /**
+ * How many rows of a list have changed or gone.
+ * @param {Map<Element, RecordKey>} list
+ */
+function recordChanged(list) {
+  return [...list.values()].filter((key) => !key.row.isConnected || recordLost(key).length).length;
+}
+
+/**
  * Whether the element's row shows another record than when it got its ref: the row has lost its name, or it has
  * changed together with others of its list.
  * @param {Element} el
  */
 function recordReplaced(el) {
-  recordSync();
-  return (recordState.keys.get(el) ?? []).some((key, level) => {
+  return (recordKeys.get(el) ?? []).some((key, level) => {
     const lost = containsDeep(key.row, el) ? recordLost(key) : [];
     if (!lost.length) return false;
     const isRow = level === 0 || key.row.matches(recordRows);
     if (isRow && key.names && lost.some((word) => /^\p{L}|\d{3}/u.test(word))) return true;
-    const changed = recordState.changed.get(key.list) ?? [...key.list.values()].filter((other) => !other.row.isConnected || recordLost(other).length).length;
-    recordState.changed.set(key.list, changed);
-    return changed > 1;
+    return runtimeOnce(recordChanged, key.list) > 1;
   });
 }
 

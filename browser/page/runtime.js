@@ -16,6 +16,8 @@ const runtimeState = {
   calls: 0,
   /** Whether our observer is running, which it also does inside a page's endless loop. */
   observing: false,
+  /** @type {Map<Function, Map<unknown, any>>} */
+  learnt: new Map(),
   steps: 0,
   /** When Go last heard that a call is at work. */
   toldAt: 0,
@@ -53,6 +55,23 @@ function runtimeElement(ref) {
   return runtimeState.elements.get(ref)?.deref() ?? null;
 }
 
+/**
+ * Learns something costly about the document, and keeps it until the running code pauses.
+ * @template A, T
+ * @param {(of: A) => T} learn
+ * @param {A} of
+ * @returns {T}
+ */
+function runtimeOnce(learn, of) {
+  const { learnt } = runtimeState;
+  // Unlike queueMicrotask, a promise also works in a frame whose scripts are sandboxed away.
+  if (!learnt.size) void Promise.resolve().then(() => learnt.clear());
+  const known = learnt.get(learn) ?? new Map();
+  learnt.set(learn, known);
+  if (!known.has(of)) known.set(of, learn(of));
+  return known.get(of);
+}
+
 /** Counts a step of a long walk. Now and then it tells Go that the page is kept busy by us, and not by a script of its own. */
 function runtimeStep() {
   if (++runtimeState.steps % 64 || performance.now() - runtimeState.toldAt < 500) return;
@@ -66,6 +85,7 @@ function runtimeSync(header) {
     Object.assign(runtimeState, { id: header.id, token: header.token, refs: new WeakMap(), elements: new Map() });
   }
   runtimeState.calls++;
+  runtimeState.learnt.clear();
   Object.assign(runtimeState, { toldAt: performance.now(), observing: false });
   for (const [local, ref] of header.aliases) {
     const weak = runtimeState.elements.get(`${header.token}${local}_`);

@@ -53,7 +53,7 @@ function snapTake(root) {
   const sight = start && snapSightAround(start);
   if (sight) {
     const scope = { sight, depth: 0, cursor: "", inWidget: false, mute: false, pre: "", table: null, cells: null };
-    nameBatch(() => snapElement(start, scope, walk));
+    snapElement(start, scope, walk);
     snapBreak(walk);
   } else if (start) {
     walk.hidden++;

@@ -1,11 +1,5 @@
 // Elements that have no widget's role and still take clicks or drags.
 
-const snapActsState = {
-  call: -1,
-  /** @type {Set<EventTarget>} */
-  handled: new Set(),
-};
-
 const snapDragCursor = /^(?:grab|grabbing|move|all-scroll|[a-z]+-resize)$/;
 const snapFocusable = "a[href], button, input, select, textarea, summary, iframe, [tabindex]:not([tabindex='-1']), [contenteditable]";
 
@@ -14,11 +8,10 @@ const snapMaxHandledText = 200;
 
 /** The elements on which the page listens for the pointer, as the hook in its own world knows them. */
 function snapHandled() {
-  if (snapActsState.call !== runtimeState.calls) {
-    Object.assign(snapActsState, { call: runtimeState.calls, handled: new Set() });
-    runtimeAsk("handlers", (answer) => snapActsState.handled.add(answer.composedPath()[0]));
-  }
-  return snapActsState.handled;
+  /** @type {Set<EventTarget>} */
+  const handled = new Set();
+  runtimeAsk("handlers", (answer) => handled.add(answer.composedPath()[0]));
+  return handled;
 }
 
 /**
@@ -42,7 +35,7 @@ function snapActs(el, style, outerCursor) {
  * @param {Element} el
  */
 function snapIsScripted(el) {
-  const handled = snapHandled();
+  const handled = runtimeOnce(snapHandled, null);
   if (handled.has(el) || el.getAttribute("tabindex") === "0") return true;
   const list = el.parentElement;
   return !!list && handled.has(list) && list !== document.body && (el.matches(recordRows) || snapIsRepeated(el));

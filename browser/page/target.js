@@ -57,9 +57,10 @@ function targetByXPath(xpath) {
  * @param {Element} el
  * @param {string} wanted
  * @param {TargetQuery} query
+ * @param {number} best the best rank so far
  * @returns {number | undefined}
  */
-function targetRankOf(el, wanted, query) {
+function targetRankOf(el, wanted, query, best) {
   const role = roleOf(el);
   if (query.role && role !== query.role && el.localName !== query.role) return undefined;
   const typable = inputTypable(el);
@@ -75,7 +76,7 @@ function targetRankOf(el, wanted, query) {
   const exact = folded.includes(wanted);
   if (!exact && !folded.some((name) => targetStarts(name, wanted))) {
     const words = wanted.split(" ").filter((word) => word.length > 2 || word === wanted);
-    const near = widget && folded.some((name) => words.some((word) => name.includes(word)));
+    const near = best >= targetRank.near && widget && folded.some((name) => words.some((word) => name.includes(word)));
     return near && targetShown(el) ? targetRank.near : undefined;
   }
   if (!targetShown(el)) return exact && widget ? targetRank.hidden : undefined;
@@ -108,7 +109,7 @@ function targetByName(query) {
   let best = { rank: Infinity, elements: /** @type {Element[]} */ ([]) };
   walkElements(document.body ?? document, (el) => {
     if (/^(?:script|style|noscript|template)$/.test(el.localName)) return false;
-    const rank = targetRankOf(el, wanted, query);
+    const rank = targetRankOf(el, wanted, query, best.rank);
     if (rank === undefined || rank > best.rank) return true;
     if (rank < best.rank) best = { rank, elements: [] };
     best.elements.push(el);
@@ -126,7 +127,7 @@ function targetMatches(query, limit) {
   let rank = 0;
   let elements;
   if (query.kind === "name") {
-    ({ rank, elements } = nameBatch(() => targetByName(query)));
+    ({ rank, elements } = targetByName(query));
   } else {
     try {
       elements = query.kind === "css" ? queryAll(query.pattern) : targetByXPath(query.pattern);
@@ -138,7 +139,7 @@ function targetMatches(query, limit) {
     else rank = targetRank.hidden;
   }
   if (!elements.length) return {};
-  const matches = nameBatch(() => elements.slice(0, limit).map((el) => ({ ...describe(el), ref: recordRef(el), within: elements.length > 1 ? targetContext(el) : "" })));
+  const matches = elements.slice(0, limit).map((el) => ({ ...describe(el), ref: recordRef(el), within: elements.length > 1 ? targetContext(el) : "" }));
   return { rank, total: elements.length, matches };
 }
 

@@ -67,7 +67,7 @@ function viewTargets(handled, limit) {
     if (box === "covered") covered++;
     return box && box !== "covered" ? { el, box } : [];
   });
-  const targets = nameBatch(() => reachable(findClickable(handled)));
+  const targets = reachable(findClickable(handled));
   const frames = reachable(queryAll("iframe,frame").filter((el) => isVisible(el)));
   const parts = findDescribe(targets.slice(0, limit).map(({ el }) => el), true);
   const centre = elementAt(innerWidth / 2, innerHeight / 2);

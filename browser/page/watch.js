@@ -179,7 +179,7 @@ function watchText(state, acted) {
 /** @param {Element} el a form control */
 function watchValue(el) {
   if (el instanceof HTMLInputElement && /^(?:checkbox|radio)$/.test(el.type)) return inputState(el);
-  return inputValue(el).text;
+  return el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement ? el.value : inputValue(el).text;
 }
 
 /**
@@ -207,5 +207,5 @@ function watchNewFields(state) {
     if (twin >= 0) replaced.splice(twin, 1);
     return twin < 0;
   });
-  return nameBatch(() => fresh.slice(0, 50).map(describe));
+  return fresh.slice(0, 50).map(describe);
 }

@@ -20,7 +20,7 @@ var synonyms = map[string][]string{
 	"label":      {"ref", "uid", "target", "selector", "css", "xpath", "name", "field", "key", "element"},
 	"from":       {"startref", "starttarget", "fromuid", "source", "startelement"},
 	"to":         {"endref", "endtarget", "touid", "destination", "target", "endelement"},
-	"url":        {"uri", "href", "address", "link"},
+	"url":        {"uri", "href", "link"},
 	"urls":       {"url"},
 	"open":       {"url"},
 	"text":       {"value", "prompttext"},
