@@ -57,7 +57,7 @@ func (b *Browser) createTab(ctx context.Context) (*Tab, error) {
 	if err != nil {
 		return nil, err
 	}
-	t, err := b.awaitTab(creating, created.TargetID)
+	t, err := b.awaitNewTab(creating, created.TargetID)
 	if err == nil {
 		b.update(func() { t.attended, t.ownWindow = false, true })
 		err = t.prepare(ctx)
