@@ -18,8 +18,8 @@ func newConvert(app *app) *cobra.Command {
 	var format, base string
 	cmd := &cobra.Command{
 		Use:   "convert FILE",
-		Short: "Print the content of a local HTML or PDF file",
-		Long: "Print the main content of an HTML or PDF file, as the read tool extracts it, and nothing else.\n" +
+		Short: "Print the content of a local page or document",
+		Long: "Print the main content of an HTML, PDF, docx, xlsx, pptx, epub, notebook or CSV file, as the read tool extracts it, and nothing else.\n" +
 			"The file may be gzipped and in any charset; - is standard input. Nothing is fetched.",
 		Example: "  readback convert --url https://example.com/guide/ guide.html\n  readback convert --format text paper.pdf",
 		Args: func(_ *cobra.Command, args []string) error {
