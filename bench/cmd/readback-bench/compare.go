@@ -24,6 +24,7 @@ func compareCommand() *cobra.Command {
 	cmd.Flags().StringVar(&options.Peers, "peers", "scripts/interop/peers", "the folder in which the peers are installed")
 	cmd.Flags().StringVar(&options.Chrome, "chrome", "", "the browser for all (default: Chrome or Chromium on the PATH)")
 	cmd.Flags().StringSliceVar(&options.Only, "only", compare.Names(), "contestants to run")
+	cmd.Flags().StringSliceVar(&options.Work, "work", []string{compare.Pages, compare.Apps}, "the test pages, and five tasks in real apps, which are installed on first use")
 	cmd.Flags().IntVar(&options.Rounds, "rounds", 3, "how often to take each timing; the table has the median")
 	chart := cmd.Flags().String("chart", "", "write an SVG chart to this file")
 	verbose := cmd.Flags().Bool("verbose", false, "print every call and reply to standard error")

@@ -26,6 +26,7 @@ func main() {
 		passagesCommand(),
 		manualsCommand(),
 		quotesCommand(),
+		auditCommand(),
 		trainCommand(),
 	)
 	// The first signal lets a command end what it started; a second one ends it at once.

@@ -57,9 +57,33 @@ func agentBrowser(name string, pauses bool) contestant {
 			}
 			return batch(append(commands, command{"click", "button"}, wait("--text", s.outcome), command{"snapshot", "-c"})...)
 		},
+		// No fixed pause suits a real app, so here both wait for the outcome.
+		act:       func(base string, t turn) []call { return batch(agentBrowserTurn(base, t)...) },
 		row:       one("agent_browser_get_text", args{"selector": "table"}),
 		rowScript: one("agent_browser_eval", args{"script": findRow}),
 		snapshot:  one("agent_browser_snapshot", args{"interactive": false, "compact": true}),
 		close:     one("agent_browser_close", args{}),
 	}
+}
+
+func agentBrowserTurn(base string, t turn) (commands [][]string) {
+	add := func(words ...string) { commands = append(commands, words) }
+	for _, f := range t.fields {
+		add("fill", f.selector, f.value)
+	}
+	switch {
+	case t.path != "":
+		add("open", base+t.path)
+	case t.double:
+		add("eval", doubleClick(t.button.selector))
+	default:
+		add("click", t.button.selector)
+	}
+	add("wait", "--text", t.outcome)
+	if t.last {
+		add("get", "text", t.region)
+	} else {
+		add("snapshot", "-i", "-s", t.region)
+	}
+	return commands
 }

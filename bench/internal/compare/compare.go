@@ -20,6 +20,14 @@ import (
 	"github.com/readback-mcp/readback/fixtures/traps"
 )
 
+// The kinds of work.
+const (
+	// Pages are the jobs on Readback's own test pages.
+	Pages = "pages"
+	// Apps are five tasks in real apps, which are installed on first use.
+	Apps = "apps"
+)
+
 // Options say what to compare.
 type Options struct {
 	// Readback is the binary, and Peers the folder in which the peers are installed.
@@ -28,6 +36,8 @@ type Options struct {
 	Chrome string
 	// Only holds some of [Names].
 	Only []string
+	// Work holds [Pages], [Apps] or both.
+	Work []string
 	// Rounds is how often each timing is taken.
 	Rounds int
 	// Progress gets a line for each run, and Transcript every call and reply.
@@ -90,6 +100,9 @@ func (o *Options) check() (chosen []contestant, err error) {
 	if o.Rounds < 1 || len(o.Only) == 0 {
 		return nil, errors.New("there is nothing to run. Give at least one round and one contestant")
 	}
+	if len(o.Work) == 0 || slices.ContainsFunc(o.Work, func(w string) bool { return w != Pages && w != Apps }) {
+		return nil, fmt.Errorf("there is no work %q. Choose from %s, %s", strings.Join(o.Work, ","), Pages, Apps)
+	}
 	candidates := []string{"google-chrome", "google-chrome-stable", "chromium", "chromium-browser"}
 	if o.Chrome != "" {
 		candidates = []string{o.Chrome}
@@ -129,7 +142,7 @@ func (e *Entry) figure(m metric) (value float64, measured bool) {
 	switch n := len(samples); {
 	case n == 0:
 		return 0, false
-	case m == formsRight:
+	case m == formsRight, m == tasksRight:
 		return samples[0], true
 	default:
 		return (samples[(n-1)/2] + samples[n/2]) / 2, true

@@ -31,6 +31,8 @@ type contestant struct {
 	visit, open, read func(url string) []call
 	// submit fills the fields, presses the button and shows the outcome.
 	submit func(step) []call
+	// act takes a turn in the real app at that address.
+	act func(base string, t turn) []call
 	// row finds a row of the open table by the tools meant for that, and rowScript by JavaScript.
 	row, rowScript, snapshot, close []call
 }
@@ -57,6 +59,12 @@ func js(value any) string {
 
 // findRow is an expression for the table's header and the wanted row.
 var findRow = `[...document.querySelectorAll("tr")].filter((row, i) => !i || row.innerText.includes(` + js(rowKey) + `)).map((row) => row.innerText).join("\n")`
+
+// doubleClick is a script for those who have no double click that pages recognise by its two presses.
+func doubleClick(selector string) string {
+	return `for (const type of ["mousedown", "mouseup", "click", "mousedown", "mouseup", "click", "dblclick"]) document.querySelector(` +
+		js(selector) + `).dispatchEvent(new MouseEvent(type, {bubbles: true, cancelable: true})); `
+}
 
 // stage is where one run of one server takes place.
 type stage struct {

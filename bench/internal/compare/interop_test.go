@@ -16,7 +16,7 @@ func TestInteropBudgets(t *testing.T) {
 	var transcript strings.Builder
 	entries, err := Run(t.Context(), Options{
 		Readback: filepath.Join(testkit.Root(t), "bin", "readback"), Peers: testkit.NPM(t, "peers"),
-		Only: []string{ours, "playwright"}, Rounds: 1, Progress: io.Discard, Transcript: &transcript,
+		Only: []string{ours, "playwright"}, Work: []string{Pages}, Rounds: 1, Progress: io.Discard, Transcript: &transcript,
 	})
 	if err != nil {
 		t.Fatal(err)

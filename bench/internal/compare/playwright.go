@@ -39,8 +39,29 @@ func playwright() contestant {
 			// Unlike a locator, which backs off between tries, this polls at every frame.
 			return script(body + `await page.click("button"); await page.waitForFunction((text) => document.body?.innerText.includes(text), ` + js(s.outcome) + "); " + show)
 		},
+		act:       func(base string, t turn) []call { return script(playwrightTurn(base, t)) },
 		row:       one("browser_find", args{"text": rowKey}),
 		rowScript: one("browser_evaluate", args{"function": "() => " + findRow}),
 		snapshot:  one("browser_snapshot", args{}),
 	}
+}
+
+func playwrightTurn(base string, t turn) (body string) {
+	for _, f := range t.fields {
+		body += fmt.Sprintf("await page.fill(%s, %s); ", js(f.selector), js(f.value))
+	}
+	switch {
+	case t.path != "":
+		body += "await page.goto(" + js(base+t.path) + "); "
+	case t.double:
+		body += "await page.dblclick(" + js(t.button.selector) + "); "
+	default:
+		body += "await page.click(" + js(t.button.selector) + "); "
+	}
+	body += "await page.waitForFunction((text) => document.body?.innerText.includes(text), " + js(t.outcome) + "); "
+	region := "return await page.locator(" + js(t.region) + ").first()"
+	if t.last {
+		return body + region + ".innerText();"
+	}
+	return body + region + ".ariaSnapshot();"
 }

@@ -29,10 +29,34 @@ func readback() contestant {
 			}
 			return one("form_fill", args{"fields": client.Fields(pairs...), "submit": true})
 		},
+		act:       readbackTurn,
 		row:       one("snapshot", args{"query": rowKey}),
 		rowScript: one("eval", args{"expression": findRow}),
 		snapshot:  one("snapshot", args{}),
 	}
+}
+
+func readbackTurn(base string, t turn) (calls []call) {
+	if t.path != "" {
+		calls = one("navigate", args{"url": base + t.path})
+	}
+	if t.slow {
+		calls = append(calls, call{"wait_for", args{"text": t.outcome}})
+	}
+	if t.fields != nil {
+		var pairs []string
+		for _, f := range t.fields {
+			pairs = append(pairs, f.label, f.value)
+		}
+		calls = append(calls, call{"form_fill", args{"fields": client.Fields(pairs...), "submit": t.button.label == ""}})
+	}
+	switch {
+	case t.double:
+		calls = append(calls, call{"click", args{"target": t.button.label, "count": 2}})
+	case t.button.label != "":
+		calls = append(calls, call{"click", args{"target": t.button.label}})
+	}
+	return calls
 }
 
 func readbackServer(s stage, flags ...string) (*exec.Cmd, error) {

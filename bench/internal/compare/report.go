@@ -3,6 +3,7 @@ package compare
 import (
 	"fmt"
 	"html"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -30,12 +31,17 @@ const (
 	snapshotTokens  metric = "snapshot of all 200 rows, tokens"
 	trapsFlagged    metric = "traps flagged by the tool, of 10"
 	trapsShown      metric = "traps with any sign in the reply, of 10"
+	tasksRight      metric = "five tasks in real apps, right of 5"
+	tasksCalls      metric = "five tasks in real apps, calls"
+	tasksTokens     metric = "five tasks in real apps, reply tokens"
+	tasksTime       metric = "five tasks in real apps, ms"
 )
 
 var (
 	tabled = []metric{
 		catalogTokens, leanTokens, initializeTime, firstPageTime, readTime, readMemory, serverMemory, treeMemory,
 		formsRight, formsCalls, formsTokens, formsTime, fieldsCalls, fieldsTokens, rowTokens, rowScriptTokens, snapshotTokens, trapsFlagged, trapsShown,
+		tasksRight, tasksCalls, tasksTokens, tasksTime,
 	}
 	charted = []metric{trapsFlagged, formsTime, formsTokens, catalogTokens, firstPageTime, treeMemory}
 )
@@ -64,8 +70,14 @@ func Markdown(entries []*Entry) string {
 	}
 	row("", func(e *Entry) string { return e.Name })
 	row("---", func(*Entry) string { return "--:" })
-	for _, m := range tabled {
-		row(string(m), func(e *Entry) string { return e.cell(m) })
+	metrics := slices.Clone(tabled)
+	for _, t := range fiveTasks {
+		metrics = append(metrics, t.time(), t.tokens())
+	}
+	for _, m := range metrics {
+		if slices.ContainsFunc(entries, func(e *Entry) bool { return len(e.samples[m]) > 0 }) {
+			row(string(m), func(e *Entry) string { return e.cell(m) })
+		}
 	}
 	for _, e := range entries {
 		for _, problem := range e.Problems {

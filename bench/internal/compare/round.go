@@ -39,8 +39,19 @@ type run struct {
 
 func milliseconds(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }
 
-// round takes each timing once. Counts of tokens and traps do not vary, and are left to the first round.
-func (r run) round(ctx context.Context, first bool) error {
+// round takes each timing once.
+func (r run) round(ctx context.Context, first bool) (err error) {
+	if slices.Contains(r.Work, Pages) {
+		err = r.pages(ctx, first)
+	}
+	if slices.Contains(r.Work, Apps) {
+		err = errors.Join(err, r.withServer(ctx, nil, func(s *session, _ time.Time) { r.tasks(s) }))
+	}
+	return err
+}
+
+// pages leaves the counts of tokens and traps, which do not vary, to the first round.
+func (r run) pages(ctx context.Context, first bool) error {
 	err := errors.Join(
 		r.withServer(ctx, nil, r.coldRead),
 		r.withServer(ctx, nil, func(s *session, spawned time.Time) {
