@@ -74,8 +74,32 @@ var secretRules = sync.OnceValue(func() map[string]*regexp.Regexp {
 	return rules
 })
 
+// said remembers answers, since a page repeats the same few names in thousands of links.
+var said = struct {
+	sync.Mutex
+	answers map[[2]string]bool
+}{answers: map[[2]string]bool{}}
+
 // says reports whether a name matches one of the [SecretPatterns].
 func says(name, rule string) bool {
+	const maxBytes, maxAnswers = 300, 4096
+	if len(name) > maxBytes {
+		return false
+	}
+	said.Lock()
+	defer said.Unlock()
+	answer, known := said.answers[[2]string{name, rule}]
+	if !known {
+		if len(said.answers) == maxAnswers {
+			clear(said.answers)
+		}
+		answer = matchesRule(name, rule)
+		said.answers[[2]string{strings.Clone(name), rule}] = answer
+	}
+	return answer
+}
+
+func matchesRule(name, rule string) bool {
 	split := words.SplitName(strings.ReplaceAll(name, "(", " and ")) // a remark does not continue the name
 	if len(split) == 0 || len(split) > MaxSecretName {
 		return false

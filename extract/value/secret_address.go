@@ -71,8 +71,7 @@ func ReplaceTokens(text string, with func(place, token string) string) string {
 // tokenSpans returns where an address has tokens, in order and apart.
 func tokenSpans(address string) (spans [][2]int) {
 	add := func(from, to int) {
-		overlaps := func(span [2]int) bool { return from < span[1] && span[0] < to }
-		if !standIn.MatchString(address[from:to]) && !slices.ContainsFunc(spans, overlaps) {
+		if !standIn.MatchString(address[from:to]) {
 			spans = append(spans, [2]int{from, to})
 		}
 	}
@@ -97,8 +96,19 @@ func tokenSpans(address string) (spans [][2]int) {
 	for _, span := range pathTokens(address) {
 		add(span[0], span[1])
 	}
+	return joinSpans(spans)
+}
+
+func joinSpans(spans [][2]int) (joined [][2]int) {
 	slices.SortFunc(spans, func(a, b [2]int) int { return a[0] - b[0] })
-	return spans
+	for _, span := range spans {
+		if last := len(joined) - 1; last >= 0 && span[0] < joined[last][1] {
+			joined[last][1] = max(joined[last][1], span[1])
+		} else {
+			joined = append(joined, span)
+		}
+	}
+	return joined
 }
 
 func unescaped(text string) string {

@@ -78,6 +78,7 @@ func TestCredentialsInBodies(t *testing.T) {
 		`{"user":"ada","refresh_token":"«a\"b»","pin":«1234»,"token_type":"bearer"}`,
 		`Authorization: Bearer «abcdefghijklmnop1»`,
 		`<p>Hi</p><input value="«a b»" type="PASSWORD"><input name=city value=Oslo><meta name="csrf-token" content="«abc»">`,
+		`<input name="cardnumber" value="«4242»"><input name="z" value="«737»"><input name=city value=Oslo>`,
 		`<label>Security code</label> <input name="f7" value="«123»"><textarea name="private_key">«a
 b»</textarea><input type=submit value="Reset password">`,
 	)

@@ -3,6 +3,7 @@ package value
 import (
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -31,16 +32,11 @@ var bearerToken = regexp.MustCompile(`(?i)(\bBearer )[\w.~+/=-]{16,}`)
 // response's body or in a log line: in addresses, forms, JSON, and the fields of HTML.
 func WithoutCredentials(text string) string {
 	text = WithoutTokens(WithoutFieldSecrets(text))
-	named := map[string]bool{}
 	for _, pattern := range namedValues() {
 		var out strings.Builder
 		done := 0
 		for _, m := range pattern.FindAllStringSubmatchIndex(text, -1) {
-			name, held := text[m[2]:m[3]], unescaped(text[m[4]:m[5]])
-			if _, seen := named[name]; !seen {
-				named[name] = IsCredentialName(unescaped(name))
-			}
-			if named[name] || IsCardNumber(held) {
+			if IsCredentialName(unescaped(text[m[2]:m[3]])) || IsCardNumber(unescaped(text[m[4]:m[5]])) {
 				out.WriteString(text[done:m[4]] + SecretMask)
 				done = m[5]
 			}
@@ -55,6 +51,7 @@ func WithoutCredentials(text string) string {
 func WithoutFieldSecrets(document string) string {
 	var out strings.Builder
 	caption, inSecretArea := "", false
+	nearSecret := 0 // how many more inputs count as the neighbours of a secret one
 	for z := html.NewTokenizer(strings.NewReader(document)); ; {
 		kind := z.Next()
 		raw := string(z.Raw())
@@ -73,7 +70,9 @@ func WithoutFieldSecrets(document string) string {
 			case "textarea":
 				inSecretArea, caption = isSecretTag(tag, caption), ""
 			case "input", "meta":
-				if isSecretTag(tag, caption) {
+				if nearSecret--; isSecretTag(tag, caption) {
+					raw, nearSecret = maskedTag(tag, raw), 5
+				} else if mayBePart(tag, nearSecret > 0) {
 					raw = maskedTag(tag, raw)
 				}
 				caption = ""
@@ -89,10 +88,7 @@ var secretAutocomplete = regexp.MustCompile(`(?i)\b(?:cc-number|cc-csc|one-time-
 
 // isSecretTag judges a field by its attributes, and by the text that stands before it.
 func isSecretTag(tag html.Token, caption string) bool {
-	attributes := map[string]string{}
-	for _, a := range tag.Attr {
-		attributes[a.Key] = a.Val
-	}
+	attributes := attributesOf(tag)
 	switch kind := strings.ToLower(attributes["type"]); {
 	case kind == "password", secretAutocomplete.MatchString(attributes["autocomplete"]), IsCardNumber(attributes["value"]):
 		return true
@@ -102,6 +98,26 @@ func isSecretTag(tag html.Token, caption string) bool {
 		return false
 	}
 	return slices.ContainsFunc([]string{attributes["name"], attributes["id"], attributes["aria-label"], attributes["placeholder"], caption}, IsSecretName)
+}
+
+var fewDigits = regexp.MustCompile(`^\d{1,6}$`)
+
+// mayBePart reports whether a field could be a card's security code, or a box with a part of a number or a code. Bare
+// markup shows too little to be sure, so a few digits in a small field, or beside a secret one, are enough.
+func mayBePart(tag html.Token, nearSecret bool) bool {
+	attributes := attributesOf(tag)
+	room, _ := strconv.Atoi(attributes["maxlength"]) // without one there is no limit
+	small := 0 < room && room <= 6
+	typed := slices.Contains([]string{"", "text", "tel", "number"}, strings.ToLower(attributes["type"]))
+	return typed && fewDigits.MatchString(attributes["value"]) && (small || nearSecret)
+}
+
+func attributesOf(tag html.Token) map[string]string {
+	attributes := map[string]string{}
+	for _, a := range tag.Attr {
+		attributes[a.Key] = a.Val
+	}
+	return attributes
 }
 
 func maskedTag(tag html.Token, raw string) string {

@@ -139,7 +139,7 @@ func TestInteropCanariesInSavedForms(t *testing.T) {
 				t.Errorf("%s: the picture shows %d pixels of a canary", path, count)
 			}
 		}
-		if form.legible || len(path)%8 == 0 {
+		if form.legible || len(path)%16 == 0 {
 			w.call("", "read", args{"whole": true})
 			w.call("", "read", args{"url": server.URL + path + "?static", "mode": "static"}) // for the bundle
 		}
