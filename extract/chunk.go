@@ -73,7 +73,7 @@ func (c *chunker) add(b, next block) {
 	if apart {
 		c.above[len(c.above)-1].apart = true
 	}
-	if (b.leads() || signature) && max(size, c.leadSize) <= chunkLimit {
+	if (b.leads() || signature || b.isCaption(c.markdown)) && max(size, c.leadSize) <= chunkLimit {
 		if c.lead < 0 {
 			c.lead = b.start
 		}
@@ -207,8 +207,10 @@ func (s scope) title() string {
 	}
 	var names []string
 	for line := range strings.Lines(s.name) {
-		if i := strings.IndexByte(line, '('); i > 0 {
-			line = line[:i]
+		for _, opener := range []string{"(", " {", " ["} {
+			if i := strings.Index(line, opener); i > 0 {
+				line = line[:i]
+			}
 		}
 		names = append(names, strings.TrimSpace(line))
 	}

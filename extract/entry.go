@@ -98,6 +98,13 @@ func isAllCode(text string) bool {
 	return true
 }
 
+// isCaption recognises a short paragraph in bold, which serves as a heading.
+func (b block) isCaption(markdown string) bool {
+	text := b.text(markdown)
+	bold := strings.HasPrefix(text, "**") && strings.HasSuffix(text, "**")
+	return bold && b.kind == prose && b.column == b.indent && len(text) < chunkScrap
+}
+
 // isSignature recognises a paragraph that is a name in code with its parameters, and no sentence.
 func (b block) isSignature(markdown string) bool {
 	text := b.text(markdown)

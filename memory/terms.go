@@ -12,7 +12,6 @@ import (
 )
 
 const (
-	saturation, lengthWeight = 0.9, 0.6 // BM25's k1 and b
 	// usualLength stands in for the average number of terms in a passage, so
 	// that a record's weights never depend on other records.
 	usualLength   = 80
@@ -40,14 +39,13 @@ func (h hasher) hash(term string) uint32 {
 
 // weigh returns the terms in the order of their hashes, which hides that of the words.
 func (h hasher) weigh(words []string) []store.Term {
-	counts := make(map[uint32]float32, len(words))
+	counts := make(map[uint32]int, len(words))
 	for _, word := range words {
 		counts[h.hash(word)]++
 	}
-	damping := saturation * (1 - lengthWeight + lengthWeight*float32(len(words))/usualLength)
 	terms := make([]store.Term, 0, len(counts))
 	for hash, count := range counts {
-		terms = append(terms, store.Term{Hash: hash, Weight: count * (saturation + 1) / (count + damping)})
+		terms = append(terms, store.Term{Hash: hash, Weight: float32(rank.Saturation(count, float64(len(words))/usualLength))})
 	}
 	slices.SortFunc(terms, func(a, b store.Term) int { return cmp.Compare(a.Hash, b.Hash) })
 	return terms

@@ -103,8 +103,13 @@ func (x *Index) rarity(chunks int) float64 {
 }
 
 func (x *Index) saturation(p posting) float64 {
-	count, length := float64(p.count()), float64((len(x.chunks[p.chunk()].text)+1)*len(x.chunks))/float64(x.length)
-	return count * (k1 + 1) / (count + k1*(1-b+b*length))
+	return Saturation(p.count(), float64((len(x.chunks[p.chunk()].text)+1)*len(x.chunks))/float64(x.length))
+}
+
+// Saturation is BM25's weight for a term that a text has count times. length is
+// that of the text, as a multiple of the usual one.
+func Saturation(count int, length float64) float64 {
+	return float64(count) * (k1 + 1) / (float64(count) + k1*(1-b+b*length))
 }
 
 func (x *Index) raise(best []float64, id int32, weight float64) {

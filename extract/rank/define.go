@@ -10,7 +10,10 @@ import (
 
 // How well an entry must fit a name to count as its definition. An ordinary word
 // must be just what a term declares, or any heading with that word would pass.
-const leastFit, leastKeywordFit = 0.4, 0.75
+const leastFit, leastKeywordFit = 0.4, 0.73
+
+// rivalFit is the share of the best fit from which another entry is shown too.
+const rivalFit = 0.85
 
 // kindWeights says how surely each kind of entry is a definition, and not a mention.
 var kindWeights = [...]float64{extract.Term: 1, extract.Section: 0.93, extract.Row: 0.8, extract.Paragraph: 0.6}
@@ -22,23 +25,35 @@ type definition struct {
 	fit   float64
 }
 
-// definitions returns the best entry for each name, among the chunks of order, which is sorted by scores.
-func (x *Index) definitions(names []name, order []int, scores []float64) (found []definition) {
+// definitions returns the best entry for each name, and then other entries that define it about
+// as well, such as overloads. It looks among the chunks of order, which is sorted by scores.
+func (x *Index) definitions(names []name, order []int, scores []float64) []definition {
+	var best, others []definition
 	keyword := x.rarestKeyword(names)
 	for _, n := range names {
 		if n.keyword && n.last() != keyword {
 			continue
 		}
-		d, ok := x.define(n, order)
-		same := func(other definition) bool { return other.chunk == d.chunk }
-		// Beside other words, an ordinary one names an entry only if that matches them well too.
-		if !ok || slices.ContainsFunc(found, same) || n.keyword && scores[d.chunk] < 0.6*scores[order[0]] {
-			continue
+		found := x.define(n, order)
+		if n.keyword {
+			// Beside other words, an ordinary one names an entry only if that matches them well too.
+			found = slices.DeleteFunc(found, func(d definition) bool { return d.fit < leastKeywordFit || scores[d.chunk] < 0.6*scores[order[0]] })
 		}
-		found = append(found, d)
+		for i, d := range found {
+			if i == 0 {
+				best = append(best, d)
+			} else if d.fit >= rivalFit*found[0].fit && len(names) == 1 {
+				others = append(others, d)
+			}
+		}
 	}
-	slices.SortStableFunc(found, func(a, b definition) int { return cmp.Compare(scores[b.chunk], scores[a.chunk]) })
-	return found
+	slices.SortStableFunc(best, func(a, b definition) int { return cmp.Compare(scores[b.chunk], scores[a.chunk]) })
+	seen := map[int]bool{}
+	return slices.DeleteFunc(append(best, others...), func(d definition) bool {
+		again := seen[d.chunk]
+		seen[d.chunk] = true
+		return again
+	})
 }
 
 // rarestKeyword returns the likeliest name among ordinary words, unless an identifier stands beside them.
@@ -75,24 +90,22 @@ func (x *Index) mentions(n name) map[int]bool {
 	return chunks
 }
 
-// define returns the entry that fits n best. Of equal ones it takes the first in order.
-func (x *Index) define(n name, order []int) (best definition, ok bool) {
+// define returns the entries that fit n, the best first. Equal ones keep their order.
+func (x *Index) define(n name, order []int) (found []definition) {
 	mentions := x.mentions(n)
 	for _, i := range order {
 		c := x.chunks[i]
-		if !mentions[i] || c.listing && !strings.Contains(c.Text, "`") {
+		if !mentions[i] || c.listing && (!strings.Contains(c.Text, "`") || isIndexSection(c.Chunk)) {
 			continue
 		}
 		for _, e := range c.Entries() {
-			if fit := n.fit(e, x.pages[c.page].title); fit > best.fit {
-				best = definition{i, e.Chunk, fit}
+			if fit := n.fit(e, x.pages[c.page].title); fit >= leastFit {
+				found = append(found, definition{i, e.Chunk, fit})
 			}
 		}
 	}
-	if n.keyword {
-		return best, best.fit >= leastKeywordFit
-	}
-	return best, best.fit >= leastFit
+	slices.SortStableFunc(found, func(a, b definition) int { return cmp.Compare(b.fit, a.fit) })
+	return found
 }
 
 // fit says how surely an entry, on a page with that title, defines the name.
@@ -105,6 +118,10 @@ func (n name) fit(e extract.Entry, title string) (fit float64) {
 	// A label such as "Returns" or "Colour" is not among the terms above its passage.
 	if e.Kind == extract.Term && !strings.Contains(strings.ToLower(e.Chunk.Heading), strings.ToLower(n.last())) {
 		fit *= 0.9
+	}
+	// A row that opens with a signature is as good as a term.
+	if e.Kind == extract.Row && strings.Contains(e.Label, "(") {
+		return fit * kindWeights[extract.Term]
 	}
 	return fit * kindWeights[e.Kind]
 }
@@ -127,7 +144,7 @@ func (n name) agreement(parts []string, title, heading string) float64 {
 		return 0.9 * agreement
 	}
 	if len(n.parts) == 1 {
-		return agreement * (1 - 0.01*float64(min(len(above), 5))) // a function of its own, before a method
+		return agreement * (1 - 0.007*float64(min(len(above), 10))) // a function of its own, before a method
 	}
 	for i, qualifier := range slices.Backward(n.parts[:len(n.parts)-shared]) {
 		distance := distanceTo(qualifier, above)

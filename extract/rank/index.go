@@ -71,7 +71,7 @@ func (x *Index) Add(pages ...Page) {
 					text = append(text, id)
 				}
 			})
-			x.chunks = append(x.chunks, indexed{c, int32(len(x.pages)), isListing(c.Text), slices.Clone(text)})
+			x.chunks = append(x.chunks, indexed{c, int32(len(x.pages)), isListing(c.Text) || isIndexSection(c), slices.Clone(text)})
 			x.length += len(text) + 1
 		}
 		x.pages = append(x.pages, page{p.Title, language})
@@ -99,6 +99,12 @@ func languageOf(chunks []extract.Chunk) string {
 		all.WriteString(extract.WithoutAddresses(chunks[i].Text) + "\n")
 	}
 	return cmp.Or(Detect(all.String()), "en")
+}
+
+// isIndexSection recognises an index within a long page, whose links have no address: it
+// is headed as one, and has no sentences.
+func isIndexSection(c *extract.Chunk) bool {
+	return strings.HasSuffix(strings.ToLower(c.Heading), "index") && strings.Count(c.Text, "\n") > 8 && !strings.Contains(c.Text, ". ")
 }
 
 // isListing recognises a piece of an index or of a table of contents: most of

@@ -103,11 +103,16 @@ func declarations(label string) (found []declared) {
 				found = append(found, declaredIn(alternative)...)
 			}
 		}
-		for i := first; i < len(found) && isExample(line); i++ {
+		for i := first; i < len(found) && (isExample(line) || isEnumeration(line)); i++ {
 			found[i].weight /= 2
 		}
 	}
 	return found
+}
+
+// isEnumeration recognises a list of more names than one entry has, such as the methods that a class inherits.
+func isEnumeration(line string) bool {
+	return !strings.HasPrefix(line, "-") && strings.Count(outsideBrackets(line), ",") >= 3
 }
 
 // isExample recognises a call with values, where a signature has parameters.

@@ -13,6 +13,9 @@ import (
 // maxWord is the length in bytes beyond which a word is data, and is not stemmed.
 const maxWord = 64
 
+// maxKnown is how many words an analyzer keeps the terms of.
+const maxKnown = 20_000
+
 // Terms returns the search terms of text, in order: words stemmed by bleve's
 // analyzer for the language, without its stop words, and characters and their
 // pairs or triples in scripts without spaces. An identifier such as maxRetries
@@ -34,7 +37,7 @@ type term struct {
 	stop bool // a stop word, which is kept so that a query such as "for in" finds something
 }
 
-// An analyzer turns text into terms. It stems each distinct word once, and is
+// An analyzer turns text into terms. It remembers the stems of recent words, and is
 // for one goroutine.
 type analyzer struct {
 	language string
@@ -122,6 +125,10 @@ func (a *analyzer) word(word string) []term {
 	if ok {
 		return terms
 	}
+	if len(a.known) == maxKnown {
+		clear(a.known)
+	}
+	word = strings.Clone(word) // or it would keep its whole text in memory
 	terms = []term{a.stem(word)}
 	if parts := identifierParts(word); len(parts) > 1 && len(word) <= maxWord {
 		for _, p := range parts {

@@ -8,7 +8,8 @@ import (
 )
 
 // questionTable has a manual, a page, a question and words of its answer on each line.
-// A language model wrote and labelled them before the ranking was tuned.
+// They are model-labelled. The first 74 were written before the ranking was tuned, and
+// served to choose its weights. The last 20 were written afterwards.
 //
 //go:embed questions.tsv
 var questionTable string

@@ -8,6 +8,11 @@ import (
 // Text joins the blocks' plain text with the separator.
 func Text(blocks []*Block, separator string) string {
 	var out strings.Builder
+	size := 0
+	for _, b := range blocks {
+		size += len(b.Text) + len(separator)
+	}
+	out.Grow(size)
 	for _, b := range blocks {
 		if b.Text == "" {
 			continue
@@ -60,7 +65,7 @@ func Markdown(blocks []*Block) (markdown string, lines []int) {
 		}
 		previous, chain = chain, previous
 	}
-	return out.String(), lines
+	return strings.Clone(out.String()), lines // without the builder's spare room
 }
 
 // continuesList reports whether the block begins the next item, or a sub-list, which need no
