@@ -92,12 +92,35 @@ func TestTask(t *testing.T) {
 		{"after reload: Request received", Facts{}, []Verdict{Uncertain}, Verified},
 	} {
 		checks, _ := ParseChecks([]string{c.check})
-		task := NewTask("goal", checks, c.before, time.Time{})
+		task := NewTask("goal", checks, site, []bool{!checks[0].OfEvents() && checks[0].Test(c.before).Holds}, time.Time{})
 		for _, verdict := range c.submits {
 			task.Submitted("form", Judgement{Verdict: verdict})
 		}
-		if got := task.Judge([]Finding{checks[0].Test(facts)}); got.Verdict != c.want {
+		if got := task.Judge([]Finding{checks[0].Test(facts)}, site); got.Verdict != c.want {
 			t.Errorf("%q after %v: %+v, want %s", c.check, c.submits, got, c.want)
+		}
+	}
+}
+
+func TestWhatAnotherPageOrAnErrorPageLacksProvesNothing(t *testing.T) {
+	checks, _ := ParseChecks([]string{"after reload: no text: Invoice 7"})
+	for _, c := range []struct {
+		facts  Facts
+		page   string
+		submit Verdict
+		want   Verdict
+	}{
+		{Facts{}, site + "/invoices", Uncertain, Verified},
+		{Facts{Gap: "the page failed to load"}, site + "/invoices", Failed, NotVerified},
+		{Facts{Gap: "the page failed to load"}, site + "/invoices", Accepted, Uncertain},
+		{Facts{Unread: "the page is still loading"}, site + "/invoices", Accepted, Uncertain},
+		{Facts{}, site + "/help", Uncertain, Uncertain},
+		{Facts{}, site + "/help", Failed, NotVerified},
+	} {
+		task := NewTask("goal", checks, site+"/invoices", []bool{false}, time.Time{})
+		task.Submitted("form", Judgement{Verdict: c.submit})
+		if got := task.Judge([]Finding{checks[0].Test(c.facts)}, c.page); got.Verdict != c.want {
+			t.Errorf("%+v: %s (%s)", c, got.Verdict, got.Reason)
 		}
 	}
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/readback-mcp/readback/extract/value"
 )
 
 // Facts is what was observed for checks to be tested against.
@@ -18,6 +20,29 @@ type Facts struct {
 	// Requests and Errors are those of the action.
 	Requests []Request
 	Errors   []string
+	// Passing is text that came and went: it did appear, and is absent now.
+	Passing []string
+	// Unread says why the page could not be read, and Gap why it cannot show that
+	// something is absent, as an error page cannot.
+	Unread, Gap string
+}
+
+// Veiled returns the facts with their texts rewritten by veil, which may be nil.
+func (f Facts) Veiled(veil func(string) string) Facts {
+	if veil == nil {
+		return f
+	}
+	f.URL, f.Title = veil(f.URL), veil(f.Title)
+	f.Lines, f.Passing, f.Requests = slices.Clone(f.Lines), slices.Clone(f.Passing), slices.Clone(f.Requests)
+	for _, lines := range [][]string{f.Lines, f.Passing} {
+		for i, line := range lines {
+			lines[i] = veil(line)
+		}
+	}
+	for i, request := range f.Requests {
+		f.Requests[i].URL = veil(request.URL)
+	}
+	return f
 }
 
 // Element is the state of one element.
@@ -34,12 +59,67 @@ type Finding struct {
 	Holds bool   `json:"holds"`
 	// Already is set when it held before the action too, and so proves nothing.
 	Already bool `json:"already,omitempty"`
-	// Actual is what was found instead. It may be text from the page.
+	// Unread is set when it could not be told either way.
+	Unread bool `json:"unread,omitempty"`
+	// Actual is what was found instead, or why nothing was. It may be text from the page.
 	Actual string `json:"actual,omitempty"`
+}
+
+// JudgeChecks gives the verdict on an action's checks: [Expected] only if all hold and not all held before.
+func JudgeChecks(findings []Finding) Verdict {
+	switch {
+	case slices.ContainsFunc(findings, func(f Finding) bool { return !f.Holds && !f.Unread }):
+		return NotAsExpected
+	case slices.ContainsFunc(findings, func(f Finding) bool { return f.Unread }):
+		return Uncertain
+	case slices.ContainsFunc(findings, func(f Finding) bool { return !f.Already }):
+		return Expected
+	}
+	return Uncertain
+}
+
+// ShowsEffect reports whether the findings can stand as the effect of a write.
+// A request cannot, nor what a field still holds, nor what another page lacks.
+func ShowsEffect(checks []Check, findings []Finding, samePage bool) bool {
+	for i, c := range checks {
+		ofField := c.Subject == AboutElement && c.State != "visible" && !c.Reload
+		if !c.OfEvents() && !ofField && !findings[i].Already && (samePage || !c.Not) {
+			return JudgeChecks(findings) == Expected
+		}
+	}
+	return false
 }
 
 // Test checks the facts.
 func (c *Check) Test(facts Facts) Finding {
+	if c.OfEvents() {
+		return c.testEvents(facts)
+	}
+	if facts.Unread != "" {
+		return Finding{Check: c.Source, Unread: true, Actual: facts.Unread}
+	}
+	if !c.Not {
+		facts.Lines = slices.Concat(facts.Lines, facts.Passing)
+	}
+	finding := c.test(facts)
+	if finding.Holds && c.Not && facts.Gap != "" {
+		return Finding{Check: c.Source, Unread: true, Actual: facts.Gap}
+	}
+	return finding
+}
+
+// testEvents does not let an answer that never came from the server meet a check.
+func (c *Check) testEvents(facts Facts) Finding {
+	finding := c.test(facts)
+	served := facts
+	served.Requests = slices.DeleteFunc(slices.Clone(facts.Requests), func(r Request) bool { return r.Answerer == ByServiceWorker })
+	if finding.Holds && !c.test(served).Holds {
+		return Finding{Check: c.Source, Unread: true, Actual: "a service worker answered, and not the server"}
+	}
+	return finding
+}
+
+func (c *Check) test(facts Facts) Finding {
 	var found, decided bool
 	var actual string
 	switch c.Subject {
@@ -142,5 +222,5 @@ func (c *Check) testElements(elements []Element) (found bool, actual string, dec
 	case elements[0].Secret:
 		return elements[0].Value == c.Value, redacted, true
 	}
-	return same(c.Value, elements[0].Value), elements[0].Value, true
+	return value.Compare(c.Value, elements[0].Value, value.Format{}) != value.Different, elements[0].Value, true
 }

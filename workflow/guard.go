@@ -80,14 +80,21 @@ func (g *Guard) Record(a Attempt, j Judgement, now time.Time) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	maps.DeleteFunc(g.recent, func(_ [sha256.Size]byte, entry guarded) bool { return now.Sub(entry.At) >= guardWindow })
-	lookup := j.Request != nil && j.Request.Method == "GET"
-	if lookup || signInPaths.Is(words.Fold(a.Button)) || j.Verdict != Accepted && j.Verdict != Uncertain && !j.Partial {
+	harmless := j.Lookup || j.Request != nil && j.Request.Method == "GET" || signIn.Is(words.Fold(a.Button))
+	if mayHaveHappened := j.Verdict == Accepted || j.Verdict == Uncertain || j.Partial; harmless || !mayHaveHappened {
 		return
 	}
 	if g.recent == nil {
 		g.recent = map[[sha256.Size]byte]guarded{}
 	}
 	g.recent[a.fingerprint()] = guarded{Earlier{j.Verdict, j.Receipt, now}, a.Page, g.opened}
+}
+
+// Forget drops an attempt whose request is known not to have left.
+func (g *Guard) Forget(a Attempt) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	delete(g.recent, a.fingerprint())
 }
 
 // Opened notes that a page was opened afresh. On loopback, where developers

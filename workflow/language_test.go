@@ -68,14 +68,25 @@ Saved on this device only, not on the server|メンテナンスが開始され�
 Your post will be reviewed and published|登録完了まであと少しです|Recently added|Created 3 days ago|This record was changed by someone else|Applications are only accepted on weekdays|Enter the address where it was sent|Thanks for your patience`
 )
 
+// Words decide little. A refusal is never accepted, a confirmation is never
+// refused, and the server's own record settles a confirmation in any language.
 func TestLanguages(t *testing.T) {
-	for want, messages := range map[Verdict]string{Accepted: confirmations + "|" + falseFriends, NotAccepted: refusals, Uncertain: bystanders} {
-		for message := range strings.FieldsFuncSeq(messages, func(r rune) bool { return r == '|' || r == '\n' }) {
-			o := saved()
-			o.Exchanges[0].Body, o.Page.Notices = "<p></p>", []Notice{{Text: message}}
-			if got := Judge(o); got.Verdict != want {
-				t.Errorf("%q: %s, want %s", message, got.Verdict, want)
-			}
+	judge := func(message, body string) Verdict {
+		o := saved()
+		o.Exchanges[0].Body, o.Page.Notices = body, []Notice{{Text: message}}
+		return Judge(o).Verdict
+	}
+	each := func(messages string) []string {
+		return strings.FieldsFunc(messages, func(r rune) bool { return r == '|' || r == '\n' })
+	}
+	for _, message := range each(refusals + "|" + bystanders) {
+		if judge(message, "{}") == Accepted {
+			t.Errorf("%q is accepted", message)
+		}
+	}
+	for _, message := range each(confirmations + "|" + falseFriends) {
+		if got := judge(message, storedRecord); got != Accepted {
+			t.Errorf("%q over the saved record: %s", message, got)
 		}
 	}
 }

@@ -4,17 +4,17 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/readback-mcp/readback/workflow/internal/words"
 )
 
 const (
-	maxMessages = 12
-	// shortPage is the most new lines of a page that is all about the outcome.
-	// On a longer one, unmarked text is content and its words mean nothing.
-	shortPage  = 12
-	smallPrint = 160 // bytes; an unmarked text this long may only explain what could go wrong
-	maxNotice  = 400 // bytes; anything longer is prose
+	// shortPage is the most new rows, links and buttons of a page that is all about the outcome.
+	shortPage = 12
+	// leadLines is how many sentences at the top of a longer page may still tell the outcome.
+	leadLines = 3
+	maxNotice = 400 // bytes; anything longer is prose
 )
 
 // formState is what became of the submitted form.
@@ -26,37 +26,177 @@ const (
 	formGone
 )
 
-// reading is the page's testimony.
-type reading struct {
-	form formState
-	// errors are plain objections; complaints are those that count only when
-	// nothing confirms.
-	errors, complaints, invalid []Notice
-	confirmation                string
-	standing                    string // a message of success that was there before
-	neutral                     string // the most prominent other new text
-	echoed                      bool   // new text repeats a typed value
-	listed                      bool   // it does so as a record would, with little else
-	green                       string // the only new text, if it is green
-	working                     bool
-	lines                       []string
+// pageWitness is the page's testimony.
+type pageWitness struct {
+	state stance
+	form  formState
+	// The page's messages. Objections are plain. The unread are not understood,
+	// and complaints are those among them that sound like a refusal.
+	objections, unread, complaints []Notice
+	// invalid are the reasons that stood against the form before it was submitted.
+	invalid []Notice
+	// confirmation is a statement of success, and undoes is set if that is of taking something away.
+	confirmation string
+	undoes       bool
+	courtesy     string
+
+	lines   []string // all new text
+	content []Notice // the part of it that is no message
+
+	short     bool
+	announced bool // a message is marked as one
+	uneasy    bool // an unread message is not even styled as a success
+	echoes    bool // new text repeats a typed value
+	working   bool
+}
+
+func (o *Observation) readPage() pageWitness {
+	w := pageWitness{form: o.formState(), working: o.Page.Busy}
+	structure := 0
+	for _, n := range o.Page.Notices {
+		structure += boolInt(!n.Old && n.Mark == MarkData)
+	}
+	w.short = structure <= shortPage
+	lead := leadLines
+	for _, n := range o.Page.Notices {
+		switch {
+		case n.Mark == MarkInvalid:
+			w.invalid = append(w.invalid, n)
+		case n.Old && !o.saidAgain(n):
+			o.weighOld(&w, n)
+		default:
+			w.lines = append(w.lines, n.Text)
+			o.weigh(&w, n, &lead)
+		}
+	}
+	switch {
+	case len(w.objections) > 0:
+		w.state = against
+	case !o.Page.Unseen:
+		w.state = inFavour
+	}
+	return w
+}
+
+func (n *Notice) marked() bool {
+	return n.Mark == MarkLive || n.Mark == MarkSuccess || n.Mark == MarkError
+}
+
+// saidAgain recognises the message that a second write in a row gets, drawn over the first one's.
+func (o *Observation) saidAgain(n Notice) bool {
+	return n.Redrawn && !o.Page.NewDocument && (n.marked() || words.Read(n.Text, o.Button).Tone == words.Success)
+}
+
+// weigh sorts a new text. lead counts down the lines at the top of the page.
+func (o *Observation) weigh(w *pageWitness, n Notice, lead *int) {
+	own := o.withoutValues(n.Text)
+	w.echoes = w.echoes || own != tidy(n.Text)
+	if n.Mark == MarkData || !strings.ContainsFunc(own, unicode.IsLetter) && n.Field == "" {
+		w.content = append(w.content, n)
+		return
+	}
+	said, sentence := words.Read(own[:min(len(own), maxNotice)], o.Button), words.IsSentence(own)
+	leads := *lead > 0 && (sentence || n.Mark == MarkHeading)
+	*lead -= boolInt(leads)
+	if !o.isMessage(w, n, said, sentence, leads) {
+		w.content = append(w.content, n)
+		return
+	}
+	w.announced = w.announced || n.marked()
+	switch {
+	case o.objects(w, n, said, own):
+		w.objections = append(w.objections, n)
+	case said.Tone == words.Working, trailsOff(own):
+		w.working = w.working || !n.Gone
+	case said.Understood && said.Tone == words.Success:
+		w.confirmation, w.undoes = cmp.Or(w.confirmation, n.Text), w.undoes || said.Undoes
+	case said.Understood:
+		w.courtesy = cmp.Or(w.courtesy, n.Text)
+	default:
+		w.unread, w.uneasy = append(w.unread, n), w.uneasy || n.Mark != MarkSuccess
+		if !n.marked() {
+			w.content = append(w.content, n)
+		}
+		if said.Tone >= words.Complaint || n.Mark == MarkRed || n.Mark == MarkError {
+			w.complaints = append(w.complaints, n)
+		}
+	}
+}
+
+// isMessage reports whether a text stands where pages put messages: in a live
+// region, in or beside the form, or on a page that has little else. At the top
+// of a longer page, only known words make one.
+func (o *Observation) isMessage(w *pageWitness, n Notice, said words.Reading, sentence, leads bool) bool {
+	inPlace := n.Near && !o.Page.NewDocument
+	known := said.Tone != words.Neutral
+	switch {
+	case n.Field != "", n.Mark == MarkLive, n.Mark == MarkSuccess:
+		return true
+	case n.Mark == MarkError, n.Mark == MarkRed:
+		return sentence || w.short || n.Near // and not the "Closed" of a record
+	case n.Mark == MarkItem && !sentence:
+		return false
+	case w.short, inPlace:
+		return sentence || known || inPlace && w.form != formGone
+	}
+	return n.Near && sentence && w.form == formKept || leads && (said.Tone == words.Failure || said.Tone == words.Success && sentence)
+}
+
+func (o *Observation) objects(w *pageWitness, n Notice, said words.Reading, own string) bool {
+	switch {
+	case n.Mark == MarkError && n.Field != "":
+		return w.form != formCleared || o.Page.NewDocument // a form that was reset finds itself empty
+	case n.Mark == MarkError:
+		return said.Tone != words.Success || !said.Understood
+	case said.Tone != words.Failure:
+		return false
+	}
+	// On another page, "3 failed builds" is that page's business.
+	elsewhere := w.form == formGone && o.beyond(o.Page.URL) != "" && !slices.ContainsFunc(o.Exchanges, func(x Exchange) bool {
+		return x.Shown && x.Method != "GET" && len(x.Redirects) == 0
+	})
+	return n.marked() || !elsewhere || words.Personal(own) || n.Mark == MarkHeading && w.short
+}
+
+// weighOld weighs a text that was there before. A second submit in a row may get the same refusal as the first.
+func (o *Observation) weighOld(w *pageWitness, n Notice) {
+	if w.form == formGone || !n.marked() {
+		return
+	}
+	refuses := n.Field != "" || words.Read(n.Text, "").Tone >= words.Complaint
+	switch {
+	case n.Redrawn && refuses:
+		w.unread, w.complaints, w.uneasy = append(w.unread, n), append(w.complaints, n), true
+	case n.Mark == MarkError && !n.Redrawn:
+		w.invalid = append(w.invalid, n)
+	}
+}
+
+// trailsOff recognises "Saving…" in any language.
+func trailsOff(text string) bool {
+	return (strings.HasSuffix(text, "…") || strings.HasSuffix(text, "...")) && strings.Count(text, " ") < 3 && len(text) < 50
+}
+
+// quote returns what the page says, other than its objections: the marked messages if there are any.
+func (w *pageWitness) quote() string {
+	var texts []string
+	for _, n := range w.unread {
+		if (n.marked() || !w.announced) && len(texts) < 2 {
+			texts = append(texts, n.Text)
+		}
+	}
+	said := cmp.Or(w.confirmation, w.courtesy)
+	return strings.TrimSpace(said + " " + strings.Join(texts, " "))
 }
 
 func (o *Observation) formState() formState {
 	total, present, typed, emptied := 0, 0, 0, 0
 	for i := range o.Values {
 		v := &o.Values[i]
-		total += boolInt(!v.Earlier)
-		if !v.Present {
-			continue
-		}
-		present++
+		total, present = total+boolInt(!v.Earlier), present+boolInt(v.Present)
 		// Servers blank a password when they send a form back.
-		if v.Kind == Typed && !v.empty() && (!v.Secret || o.filled() == 0) {
-			typed++
-			if strings.Join(v.After, "") == "" {
-				emptied++
-			}
+		if v.Present && v.Kind == Typed && !v.empty() && (!v.Secret || o.filled() == 0) {
+			typed, emptied = typed+1, emptied+boolInt(strings.Join(v.After, "") == "")
 		}
 	}
 	switch {
@@ -66,117 +206,4 @@ func (o *Observation) formState() formState {
 		return formCleared
 	}
 	return formKept
-}
-
-// read sorts the notices. With lookup set the form only asked for something,
-// and the words of the results say nothing about the request.
-func (o *Observation) read(lookup bool) reading {
-	r := reading{form: o.formState(), working: o.Page.Busy}
-	fresh := 0
-	for _, n := range o.Page.Notices {
-		if !n.Old && n.Mark != MarkData {
-			fresh++
-		}
-	}
-	// On another page, "3 failed builds" is that page's business.
-	elsewhere := r.form == formGone && o.beyond(o.Page.URL) != "" && !slices.ContainsFunc(o.Exchanges, func(x Exchange) bool { return x.Method != "GET" && x.Shown && len(x.Redirects) == 0 })
-	best, bestNeutral, above := 0, 0, 0
-	for _, n := range o.Page.Notices {
-		text, echoed := o.withoutValues(n.Text)
-		if !n.Old && n.Mark != MarkInvalid {
-			r.lines = append(r.lines, n.Text)
-			r.echoed = r.echoed || echoed && n.Mark != MarkError
-			r.listed = r.listed || echoed && (n.Mark == MarkData || words.Fold(text) == "")
-		}
-		tone, plain := words.Neutral, n.Mark == Unmarked || n.Mark == MarkGreen
-		if n.Mark != MarkData && len(n.Text) <= maxNotice && (fresh <= shortPage || !plain || r.form == formKept) {
-			tone = words.ToneOf(text)
-		}
-		// Further down another page stand its "Success stories", and a "Done" button only closes something.
-		if tone == words.Success && (elsewhere && above >= 2 && (plain || n.Mark == MarkHeading) && !words.Addressed(n.Text) || r.form == formGone && slices.Contains(o.Page.Buttons, n.Text)) {
-			tone = words.Neutral
-		}
-		above += boolInt(!n.Old && n.Mark != MarkData)
-		marked := n.Mark == MarkLive || n.Mark == MarkSuccess || n.Mark == MarkRed
-		switch {
-		case n.Mark == MarkInvalid:
-			r.invalid = append(r.invalid, n)
-		case n.Old && n.Mark == MarkError:
-			if n.Redrawn && r.form == formKept {
-				r.complaints = append(r.complaints, n)
-			} else if r.form == formKept {
-				r.invalid = append(r.invalid, n)
-			}
-		case n.Old:
-			r.repeat(n, tone, o.Page.NewDocument)
-		case n.Mark == MarkError && n.Field != "" && r.form == formCleared && !o.Page.NewDocument:
-			r.complaints = append(r.complaints, n) // a form that was reset finds itself empty
-		case tone == words.Failure && plain && (len(n.Text) > smallPrint || elsewhere && !words.Personal(text)):
-			r.complaints = append(r.complaints, n)
-		case n.Mark == MarkError && (tone != words.Success || n.Field != ""), tone == words.Failure && (marked || !lookup):
-			r.errors = append(r.errors, n)
-		case tone == words.Success, n.Mark == MarkSuccess && tone == words.Neutral:
-			if score := prominence(n.Mark)*2 + boolInt(!words.Thanks(words.Fold(text))); score > best {
-				r.confirmation, best = n.Text, score
-			}
-		case tone == words.Complaint && (marked || !lookup), n.Mark == MarkRed && r.form != formGone && !lookup:
-			r.complaints = append(r.complaints, n)
-		case tone == words.Working, fresh <= 2 && !o.Page.NewDocument && n.Mark != MarkData && !echoed && trailsOff(text):
-			r.working = r.working || !n.Gone
-		case n.Mark == MarkGreen && fresh == 1:
-			r.green = n.Text
-		case prominence(n.Mark) > bestNeutral && words.Fold(n.Text) != "" && !slices.Contains(o.Page.Buttons, n.Text) && (n.Mark != MarkData || echoed):
-			r.neutral, bestNeutral = n.Text, prominence(n.Mark)
-		}
-	}
-	return r
-}
-
-// trailsOff recognises "Saving…" in any language.
-func trailsOff(text string) bool {
-	return (strings.HasSuffix(text, "…") || strings.HasSuffix(text, "...")) && strings.Count(text, " ") < 3 && len(text) < 50
-}
-
-// repeat weighs a text that was there before: a second submit in a row gets the
-// same message as the first.
-func (r *reading) repeat(n Notice, tone words.Tone, newDocument bool) {
-	message := (n.Mark == MarkSuccess || n.Mark == MarkLive) && !words.Thanks(words.Fold(n.Text))
-	switch written := n.Redrawn && !newDocument; {
-	case tone == words.Success && (written || message && n.Redrawn):
-		r.confirmation = cmp.Or(r.confirmation, n.Text)
-	case tone == words.Success && message:
-		r.standing = n.Text
-	case (tone == words.Failure || tone == words.Complaint) && written:
-		r.complaints = append(r.complaints, n)
-	}
-}
-
-func prominence(mark Mark) int {
-	switch mark {
-	case MarkSuccess:
-		return 5
-	case MarkLive:
-		return 4
-	case MarkHeading:
-		return 3
-	case MarkData:
-		return 1
-	}
-	return 2
-}
-
-// withoutValues takes the user's own words out of a text, so that a bug report
-// titled "Upload failed" is not read as a failure.
-func (o *Observation) withoutValues(text string) (rest string, echoed bool) {
-	rest = tidy(text)
-	for i := range o.Values {
-		v := &o.Values[i]
-		for _, shown := range v.Shown {
-			if own := tidy(shown); v.Kind != Ticked && distinctive(own) && strings.Contains(rest, own) && holds(rest, own) {
-				rest = strings.ReplaceAll(rest, own, " ")
-				echoed = echoed || v.Kind == Typed
-			}
-		}
-	}
-	return rest, echoed
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/readback-mcp/readback/workflow/internal/words"
 )
 
-var heartbeats = words.NewList(`ping|pong|heartbeat|keepalive|keep alive|typing|presence`)
+var heartbeats = words.Named("heartbeats")
 
 func heartbeat(data string) bool {
 	return len(strings.TrimSpace(data)) < 2 || len(data) < 120 && heartbeats.In(words.Split(data))
@@ -57,6 +57,6 @@ func (o *Observation) answers(c *call, data string, answer wire.Answer) bool {
 	}
 	return slices.ContainsFunc(o.Values, func(v Value) bool { return v.Kind == Typed && reply.recognises(&v) }) ||
 		slices.ContainsFunc(o.Page.Notices, func(n Notice) bool {
-			return !n.Old && (n.Mark == MarkError || words.ToneOf(n.Text) > words.Working) && holds(data, n.Text)
+			return !n.Old && (n.Mark == MarkError || words.Read(n.Text, "").Tone > words.Working) && holds(data, n.Text)
 		})
 }

@@ -3,91 +3,78 @@ package workflow
 import (
 	"slices"
 
-	"github.com/readback-mcp/readback/workflow/internal/wire"
 	"github.com/readback-mcp/readback/workflow/internal/words"
 )
 
 var (
-	onward = words.NewList(`next|continue|proceed|review|preview|save and continue|weiter|fortfahren|suivant|continuer|siguiente|continuar|próximo|avançar|avanti|continua|prosegui|volgende|verder|dalej|další|далее|продолжить|далі|nästa|næste|neste|seuraava|ileri|devam|tovább|lanjut*|tiếp*|التالي|הבא|下一步|继续|繼續|次へ|確認|다음|ถัดไป`)
-	review = words.NewList(`review your|please review|review and|check your answers|check your details|confirm your order|confirm your details|confirm your booking|please confirm|are you sure|do you want|do you really|almost done|almost there|one more step|not yet
-überprüfen sie|prüfen sie|bitte bestätigen|sind sie sicher|vérifiez|êtes vous sûr|veuillez confirmer|revisa|revise|estás seguro|está seguro|tem certeza|sei sicuro|weet je|weet u|вы уверены|проверьте|请确认|确定要|確認画面|ご確認|よろしいですか|내용을 확인`)
-	affirm = words.NewList(`confirm*|yes|ok|submit|send|place|pay|finish|complete|accept and|book|bestätigen|absenden|senden|ja|confirmer|valider|envoyer|oui|confirmar|enviar|sí|sim|conferma|invia|bevestig*|подтвердить|отправить|да|确认|确定|提交|送信|はい|확인|제출`)
+	onward, review, affirm = words.Named("onward"), words.Named("review"), words.Named("affirm")
+	another, codes         = words.Named("another"), words.Named("codes")
 )
 
-// awaitsYes reports whether the page shows the values back and waits for a yes.
-func (o *Observation) awaitsYes(r *reading) bool {
-	firm := slices.ContainsFunc(o.Page.Buttons, func(name string) bool {
+// goesOn reports whether the page plainly asks for more, whatever else it shows.
+func (t *trial) goesOn() bool {
+	if t.Account != nil && !t.Account.Maybe {
+		return t.signInGoesOn()
+	}
+	if t.awaitsYes() || t.Account != nil && t.signInGoesOn() {
+		return true
+	}
+	if t.Page.NewFields == 0 || t.Formless {
+		return false
+	}
+	unconfirmed := t.page.confirmation == ""
+	switch {
+	case t.Page.SignIn:
+		return unconfirmed && !t.hasSecret() && (t.pressedOnward() || t.signsIn())
+	case t.Page.Stepper && unconfirmed, slices.ContainsFunc(t.Page.Notices, countsSteps):
+		return true
+	case t.pressedOnward():
+		return t.page.form != formCleared && unconfirmed || t.Page.NewRequired > 0
+	}
+	return t.page.form == formGone && t.page.short && slices.ContainsFunc(t.page.lines, asksForCode)
+}
+
+// NamesOnward reports whether a button is named like "Next".
+func NamesOnward(button string) bool { return onward.In(words.Fold(button)) }
+
+func (o *Observation) pressedOnward() bool { return NamesOnward(o.Button) }
+
+// awaitsYes reports whether the page shows the values back, or asks a question, and waits for a yes.
+func (t *trial) awaitsYes() bool {
+	firm := slices.ContainsFunc(t.Page.Buttons, func(name string) bool {
 		folded := words.Fold(name)
 		return folded != "ok" && (affirm.Starts(folded) || affirm.Ends(folded)) && !another.In(folded)
 	})
-	asked := slices.ContainsFunc(r.lines, func(line string) bool { return review.In(words.Fold(line)) })
-	done := r.confirmation != "" && !words.Thanks(words.Fold(r.confirmation))
-	return asked && (firm || o.Page.Asks) || !done && (o.Page.Asks || firm && r.confirmation == "" && o.Page.NewFields == 0 && r.form == formGone && (r.echoed || onward.In(words.Fold(o.Button))))
-}
-
-var another = words.NewList(`another|again|new|more|resend|feedback`)
-
-// nextStep reports whether the page went on to ask for more.
-func (o *Observation) nextStep(r *reading, redirected bool) bool {
-	asksCode := slices.ContainsFunc(r.lines, func(line string) bool { return codes.In(words.Fold(line)) || words.Fold(line) == "code" })
-	switch {
-	case o.awaitsYes(r):
+	asked := slices.ContainsFunc(t.page.unread, func(n Notice) bool { return review.In(words.Fold(n.Text)) })
+	if asked && (firm || t.Page.Asks) {
 		return true
-	case o.Page.NewFields == 0:
-		return false
-	case o.Page.Stepper && r.confirmation == "", slices.ContainsFunc(r.lines, namesStep), onward.In(words.Fold(o.Button)) && (r.confirmation == "" || o.Page.NewRequired > 0):
-		return true
-	case r.confirmation != "":
-		// "We sent you a code", with a box for it.
-		return asksCode && r.form == formGone
 	}
-	// A record's own page may well have a box for comments, and a dashboard its filters.
-	arrived := r.echoed || len(r.lines) > 3*shortPage || slices.ContainsFunc(o.Values, func(v Value) bool { return v.Secret })
-	return r.form != formCleared && (!redirected || !arrived || o.Page.NewRequired > 1 || asksCode)
+	summary := t.page.form == formGone && t.Page.NewFields == 0 && t.page.short && (t.page.echoes || t.pressedOnward())
+	return t.page.confirmation == "" && (t.Page.Asks && t.page.form != formKept || firm && summary)
 }
 
-var steps = words.NewList(`step|page|part|schritt|étape|paso|passo|etapa|stap|krok|шаг|steg|步|ステップ|단계`)
+// countsSteps recognises the heading "Step 2 of 3" in any language.
+func countsSteps(n Notice) bool {
+	numbers := digits(n.Text)
+	return n.Mark == MarkHeading && !n.Old && len(numbers) == 2 && numbers[0] > '1' && numbers[0] <= numbers[1] && !holds(n.Text, numbers)
+}
 
-// namesStep recognises "Step 2 of 3".
-func namesStep(line string) bool {
+func asksForCode(line string) bool {
 	folded := words.Fold(line)
-	return len(line) < 80 && steps.In(folded) && len(digits(folded)) == 2 && digits(folded)[0] <= digits(folded)[1] && words.ToneOf(line) != words.Success
+	return codes.In(folded) || folded == "code"
 }
 
-var codes = words.NewList(`verification code|security code|digit code|one time|two factor|2fa|two step|otp|authenticator|enter the code|authentication code|bestätigungscode|code de vérification|código de verifica*|验证码|認証コード|인증번호`)
-
-// signsIn reports whether the submitted form is itself a step of signing in.
-func (o *Observation) signsIn(c *call) bool {
-	named := func(address string) bool { return signInPaths.Ends(words.Split(parseURL(address).Path)) }
-	return o.filled() <= 1 && (signInPaths.Starts(words.Fold(o.Button)) || onward.In(words.Fold(o.Button)) && (named(o.Page.From) || named(c.URL)))
+// showsNextForm reports whether a page of little else has a new form in the old one's place.
+// Values that stand above it may be a summary of the steps so far.
+func (t *trial) showsNextForm() bool {
+	return t.page.form == formGone && t.page.short && t.page.confirmation == "" && t.Page.NewFields > 1 && !t.Page.SignIn
 }
 
-// bounced reports whether the submit ended at a sign-in page instead of its goal.
-func (o *Observation) bounced(c *call, r *reading) bool {
-	signIn := func(address string) bool { return signInPaths.In(words.Split(o.beyond(address))) }
-	hasPassword := slices.ContainsFunc(o.Values, func(v Value) bool { return v.Secret })
-	redirected := len(c.Redirects) > 0 && signIn(c.FinalURL) && !signIn(c.URL)
-	if o.signsIn(c) {
+// showsFieldsInstead is the next step of a page that shows no effect, and nothing much but new fields.
+func (t *trial) showsFieldsInstead() bool {
+	cameBack := t.Page.NewDocument && t.page.form != formGone
+	if t.Page.NewFields == 0 || t.Page.SignIn || t.Formless || cameBack {
 		return false
 	}
-	if !c.Shown && (redirected || c.answer.SignIn && c.answer.Stance <= wire.Affirms && !hasPassword && r.form != formGone) && !o.Page.SignIn {
-		return true
-	}
-	if !o.Page.SignIn && (!signIn(o.Page.URL) || r.form != formGone) {
-		return false
-	}
-	if r.confirmation != "" && !words.Thanks(words.Fold(r.confirmation)) && (hasPassword || c.Shown || !redirected) {
-		return false // "Account created. Please sign in."
-	}
-	// Signing up and changing a password lead to the sign-in page; but only a
-	// bounce asks to come back to the form.
-	return o.returns(c) || len(r.complaints) > 0 || !hasPassword && (o.filled() > 1 || signIn(o.Page.URL) || !onward.In(words.Fold(o.Button)))
-}
-
-// returns reports whether the page's address says to come back to the form.
-func (o *Observation) returns(c *call) bool {
-	return slices.ContainsFunc(wire.Query(o.Page.URL), func(p wire.Param) bool {
-		path := parseURL(p.Value).Path
-		return path != "" && (path == c.address.Path || path == parseURL(o.Page.From).Path)
-	})
+	return t.page.short && t.page.confirmation == "" && t.page.form != formCleared && !t.sent.differsNow
 }

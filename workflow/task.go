@@ -12,6 +12,7 @@ type Task struct {
 	Checks  []Check
 	Started time.Time
 
+	page    string // where it was started
 	already []bool
 	submits []TaskSubmit
 }
@@ -32,13 +33,9 @@ type TaskReport struct {
 	Submits  []TaskSubmit `json:"submits,omitempty"`
 }
 
-// NewTask starts a task, noting which checks the facts satisfy already.
-func NewTask(goal string, checks []Check, facts Facts, now time.Time) *Task {
-	t := &Task{Goal: goal, Checks: checks, Started: now}
-	for _, c := range checks {
-		t.already = append(t.already, !c.OfEvents() && c.Test(facts).Holds)
-	}
-	return t
+// NewTask starts a task on a page. already says which of the checks hold there.
+func NewTask(goal string, checks []Check, page string, already []bool, now time.Time) *Task {
+	return &Task{Goal: goal, Checks: checks, Started: now, page: page, already: already}
 }
 
 // Submitted notes a submit. It replaces an earlier one of the same form, so a
@@ -49,28 +46,33 @@ func (t *Task) Submitted(form string, j Judgement) {
 	t.submits = append(t.submits, TaskSubmit{form, j.Verdict, j.Receipt})
 }
 
-// Judge gives the verdict from one finding for each check, in their order.
-// Only a check that survived a reload outweighs a submit that went wrong.
-func (t *Task) Judge(findings []Finding) TaskReport {
+// Judge gives the verdict from one finding for each check, in their order, made on the given page.
+func (t *Task) Judge(findings []Finding, page string) TaskReport {
 	report := TaskReport{Findings: slices.Clone(findings), Submits: slices.Clone(t.submits)}
-	held, proved, lasting := 0, false, false
+	elsewhere, proved, lasting := !SamePage(page, t.page), false, false
 	for i, c := range t.Checks[:min(len(t.Checks), len(findings))] {
 		f := &report.Findings[i]
 		f.Already = f.Holds && t.already[i]
-		held += boolInt(f.Holds)
+		// Any other page lacks what this one had, and some page has almost anything.
+		byMoving := c.Not && c.Subject != AboutURL || c.Reload && len(t.submits) == 0
+		if f.Holds && !f.Already && !c.OfEvents() && elsewhere && byMoving {
+			*f = Finding{Check: c.Source, Unread: true, Actual: "this is not the page on which the task began: " + t.page}
+		}
 		// That nothing went wrong is no sign that anything was done.
 		proves := f.Holds && !f.Already && (!c.OfEvents() || !c.Not)
 		proved, lasting = proved || proves, lasting || proves && c.Reload
 	}
 	ended := func(verdicts ...Verdict) bool {
-		return !lasting && slices.ContainsFunc(t.submits, func(s TaskSubmit) bool { return slices.Contains(verdicts, s.Verdict) })
+		return slices.ContainsFunc(t.submits, func(s TaskSubmit) bool { return slices.Contains(verdicts, s.Verdict) })
 	}
-	switch {
-	case held < len(t.Checks):
+	switch checked := JudgeChecks(report.Findings); {
+	case checked == NotAsExpected, len(findings) < len(t.Checks):
 		report.Verdict, report.Reason = NotVerified, "a check does not hold"
-	case ended(Failed, NotAccepted, NotSubmitted, NoEffect, NeedsConfirmation):
+	case ended(Failed, NotAccepted, NotSubmitted, NoEffect, NeedsConfirmation) && (!lasting || elsewhere):
 		report.Verdict, report.Reason = NotVerified, "a submit did not go through"
-	case ended(Uncertain):
+	case slices.ContainsFunc(report.Findings, func(f Finding) bool { return f.Unread }):
+		report.Verdict, report.Reason = Uncertain, "a check could not be made"
+	case !lasting && ended(Uncertain):
 		report.Verdict, report.Reason = Uncertain, "a submit's outcome is not known"
 	case !proved:
 		report.Verdict, report.Reason = Uncertain, "no check shows that anything was done"

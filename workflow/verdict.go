@@ -1,7 +1,7 @@
 // Package workflow judges actions on web pages from what was observed of them.
 //
 // It does no I/O and reads no clock: observations and time come in as values.
-// [Judge] classifies a submit, [ParseChecks] reads expectations, [Assess] names
+// [Judge] gives the verdict on a write, [ParseChecks] reads expectations, [Assess] names
 // the risk of a control, [Guard] stops a double submit, [Task] closes a goal on
 // evidence, and [NewEvent] makes a redacted line of a trace.
 package workflow
@@ -19,6 +19,13 @@ const (
 	NoEffect          Verdict = "NO EFFECT"
 	NotSubmitted      Verdict = "NOT SUBMITTED"
 	NeedsConfirmation Verdict = "NEEDS CONFIRMATION"
+	Duplicate         Verdict = "DUPLICATE"
+)
+
+// The verdicts on checks, which may also be [Uncertain].
+const (
+	Expected      Verdict = "EXPECTED"
+	NotAsExpected Verdict = "NOT AS EXPECTED"
 )
 
 // The verdicts on a task, which may also be [Uncertain].
@@ -27,25 +34,57 @@ const (
 	NotVerified Verdict = "NOT VERIFIED"
 )
 
-// Judgement is a verdict on a submit, with its evidence.
+// Effect is what proved a write.
+type Effect string
+
+// The effects.
+const (
+	EffectReturned Effect = "returned"  // the answer holds the saved record
+	EffectShown    Effect = "shown"     // the values stand in a new record on the page
+	EffectChanged  Effect = "changed"   // the control or its record changed, or a session began
+	EffectReadBack Effect = "read back" // the server, asked again, has what it lacked before
+	EffectExpected Effect = "expected"  // the caller's check turned true
+	EffectStated   Effect = "stated"    // the page says so, in words that are all understood
+)
+
+// Part is one of the three parts of a proof.
+type Part string
+
+// The parts.
+const (
+	PartSent     Part = "sent"
+	PartAnswered Part = "answered"
+	PartEffect   Part = "effect"
+)
+
+// Judgement is a verdict on a write, with its evidence.
 type Judgement struct {
+	// Verdict is empty for a formless action that wrote nothing.
 	Verdict Verdict `json:"verdict"`
+	// Effect is set for Accepted, and Missing for Uncertain.
+	Effect  Effect `json:"effect,omitempty"`
+	Missing Part   `json:"missing,omitempty"`
 	// Reason is in this package's own words and holds no text from the page.
 	Reason string `json:"reason,omitempty"`
 	// Request is the one that decided, or nil if the form sent none.
 	Request *Request `json:"request,omitempty"`
-	// Seen of the Total verified values were found in the requests.
-	Seen  int `json:"seen"`
-	Total int `json:"total"`
+	// Seen of the Total verified values were found in the requests. Unchecked
+	// names those that could not be compared, such as a hash, an id or a file.
+	Seen      int      `json:"seen"`
+	Total     int      `json:"total"`
+	Unchecked []string `json:"unchecked,omitempty"`
 	// Differences are the verified values that were lost or changed on the way.
 	Differences []Difference `json:"differences,omitempty"`
-	// Confirmation is the page's own claim of success, true or not.
+	// Confirmation is the page's own message, true or not, unless that objects.
 	Confirmation string `json:"confirmation,omitempty"`
 	Receipt      string `json:"receipt,omitempty"`
 	// Messages are the objections of the page, or failing that of the server.
 	Messages []Notice `json:"messages,omitempty"`
-	// Partial is set when one request of several went through.
-	Partial bool `json:"partial,omitempty"`
+	// Partial is set when a part went through, and Saved names the fields that are known to have.
+	Partial bool     `json:"partial,omitempty"`
+	Saved   []string `json:"saved,omitempty"`
+	// Lookup is set if the form only asked for something, as a search does.
+	Lookup bool `json:"lookup,omitempty"`
 
 	// Awaits is the ID of a request whose answer could change the verdict.
 	Awaits string `json:"-"`
@@ -53,8 +92,11 @@ type Judgement struct {
 	Open bool `json:"-"`
 	// Carried is set when a write was recognisably the form's own.
 	Carried bool `json:"-"`
-	// Working is set while the page shows that it is not finished.
+	// Working is set while the page or the server shows that it is not finished.
 	Working bool `json:"-"`
+	// Reread is the index of the source to ask again, if Rereads says that this could change the verdict.
+	Reread  int  `json:"-"`
+	Rereads bool `json:"-"`
 }
 
 // Request names a request without its query or payload. The method of a
@@ -63,8 +105,10 @@ type Request struct {
 	Method string `json:"method"`
 	URL    string `json:"url"`
 	Status int    `json:"status,omitempty"`
-	// Failure is the browser's name for a network error.
+	// Failure is the cause of a network error.
 	Failure string `json:"failure,omitempty"`
+	// Answerer is set if something other than the server answered.
+	Answerer Answerer `json:"answerer,omitempty"`
 }
 
 // Stage is where a value was found to differ.
@@ -74,6 +118,7 @@ type Stage string
 const (
 	Omitted  Stage = "omitted"  // the request lacked it
 	Sent     Stage = "sent"     // the request had another value
+	Lost     Stage = "lost"     // a file's own upload failed
 	Returned Stage = "returned" // the server or the page showed another value afterwards
 )
 

@@ -20,8 +20,8 @@ import (
 
 const (
 	maxDepth    = 12 // of nesting, and of encodings inside encodings
-	maxUnpacked = 1 << 20
-	maxParams   = 20_000 // further ones are not read
+	maxUnpacked = 8 << 20
+	maxParams   = 200_000 // further ones are not read
 )
 
 // Param is one value of a payload, with the path of keys that leads to it.

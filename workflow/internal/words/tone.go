@@ -1,8 +1,10 @@
 package words
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -14,90 +16,127 @@ type Tone int
 
 // The tones. Of several in one message, the later one here prevails.
 const (
-	Neutral   Tone = iota
-	Working        // "Saving…"
-	Complaint      // "is required", "already exists": also found in harmless small print
+	Neutral Tone = iota
+	Working      // "Saving…"
 	Success
+	Complaint // "is required", "already exists": also found in harmless small print
 	Failure
 )
 
-// ToneOf reads a message.
-func ToneOf(message string) Tone {
-	tone := Neutral
-	message = withoutHomographs(message)
-	for sentence := range strings.FieldsFuncSeq(message, func(r rune) bool { return strings.ContainsRune(".!;\n。！؛।", r) }) {
-		if !strings.ContainsAny(sentence, "?？؟") {
-			tone = max(tone, sentenceTone(sentence))
-			continue
-		}
-		// A question such as "Something wrong?" states nothing.
-		if at := strings.LastIndexAny(sentence, "?？؟"); at >= 0 {
-			if rest := sentenceTone(sentence[at:]); rest != Failure {
-				tone = max(tone, rest)
-			}
-		}
-	}
-	// "Thanks! You are already subscribed."
-	if tone == Success && Thanks(Fold(message)) && repeats(Fold(message)) {
-		return Complaint
-	}
-	return tone
+// A Reading is what is known of a message.
+type Reading struct {
+	Tone Tone
+	// Understood is set if every clause is one of success, a courtesy or a receipt.
+	Understood bool
+	// Undoes is set if its success is that something was taken away.
+	Undoes bool
 }
 
-// withoutHomographs drops the words that only their accents tell from a listed
-// one: "danke schön" is not "schon", nor is Vietnamese "trả lời" a "lỗi".
-func withoutHomographs(message string) string {
-	var out strings.Builder
-	for rest := norm.NFC.String(message); rest != ""; {
-		end := len(rest) - len(strings.TrimLeftFunc(rest, unicode.IsLetter))
-		if end == 0 {
-			_, end = utf8.DecodeRuneInString(rest)
+// maxClause is the most words of a clause that is understood. A longer one has room to say anything.
+const maxClause = 9
+
+var (
+	failure, complaint, working        = Named("failure"), Named("complaint"), Named("working")
+	already, perfect, occupied         = Named("already"), Named("perfect"), Named("occupied")
+	negation, lateNegation, harmless   = Named("negation"), Named("late-negation"), Named("harmless")
+	conditional, conditionalAnywhere   = Named("conditional"), Named("conditional-anywhere")
+	done, undone, successfully, hedges = Named("done"), Named("undone"), Named("successfully"), Named("hedges")
+	courtesies, receiptWords, personal = Named("courtesies"), Named("receipt-words"), Named("personal")
+)
+
+var (
+	// names are what a message quotes or calls by an identifier, whose words are not its own.
+	names = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`"[^"]{1,120}"|“[^”]{1,120}”|«[^»]{1,120}»|(?:^|\s)['‘][^'’]{1,120}['’]|[\w-]+(?:[._/@][a-z\d][\w-]*)+|#?[\w-]*\d[\w-]*`)
+	})
+	sentences = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[^.!;\n。！؛।?？؟]+[?？؟]?`) })
+	clauses   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[,，、،:：–—()]| - `) })
+)
+
+// Read reads a message. asked is the name of the control that was pressed, whose
+// words are no hedge: "Draft saved" answers "Save draft", and not "Publish".
+func Read(message, asked string) Reading {
+	r := Reading{Understood: true}
+	for _, sentence := range sentences().FindAllString(names().ReplaceAllString(withoutHomographs(message), " "), -1) {
+		folded := Fold(sentence)
+		switch {
+		case strings.ContainsAny(sentence, "?？؟"): // "Something wrong?" states nothing, and "Sure?" asks for more
+			r.Understood = false
+		case conditional.Starts(folded), conditionalAnywhere.In(folded):
+			r.Understood = r.Understood && !hasSuccess(folded) // "If it is approved, …"
+		default:
+			r.sentence(sentence, harmless.Remove(folded), Fold(asked))
 		}
-		if !slices.Contains(homographs, strings.ToLower(rest[:end])) {
-			out.WriteString(rest[:end])
-		}
-		rest = rest[end:]
 	}
-	return out.String()
+	return r
 }
 
-var homographs = []string{"schön", "lời", "lợi", "lối", "loi", "gia", "giá", "giả", "mar", "uz"}
-
-func sentenceTone(written string) Tone {
-	sentence := Fold(written)
-	if sentence == "" || conditional.Starts(sentence) || conditionalAnywhere.In(sentence) {
-		return Neutral
+func (r *Reading) sentence(written, folded, asked string) {
+	against := Neutral
+	switch {
+	case failure.In(folded), negatedSuccess(written):
+		against = Failure
+	case already.In(folded), perfect.In(folded) && occupied.In(folded):
+		against = Complaint
+	case r.clauses(written, asked):
+		return
+	case complaint.In(folded):
+		against = Complaint
+	case working.In(folded):
+		against = Working
 	}
-	sentence = harmless.Remove(sentence)
-	switch done := success.In(sentence); {
-	case failure.In(sentence), done && negatedSuccess(written):
-		return Failure
-	case repeats(sentence):
-		return Complaint
-	case done && achieved(future.Before(sentence)) && !otherwise.In(sentence) && !instruction.Starts(sentence), thanks.In(sentence):
-		return Success
-	case complaint.In(sentence):
-		return Complaint
-	case working.In(sentence):
-		return Working
-	}
-	return Neutral
+	r.Tone, r.Understood = max(r.Tone, against), false
 }
 
-// achieved reports whether folded text says that something was done.
-func achieved(text string) bool { return success.In(text) && success.In(verbalNouns.Remove(text)) }
+// clauses notes the successes of a sentence, and reports whether all of it is understood.
+func (r *Reading) clauses(sentence, asked string) bool {
+	all := true
+	for _, clause := range clauses().Split(sentence, -1) {
+		folded := harmless.Remove(Fold(clause))
+		count := len(strings.Fields(folded))
+		switch {
+		case count > maxClause, hedged(folded, asked):
+			all = false
+		case statesSuccess(folded, count):
+			r.Tone, r.Undoes = max(r.Tone, Success), r.Undoes || undone.In(folded)
+		case count > 0 && !courtesies.Starts(folded) && !announcesReceipt(folded, count):
+			all = false
+		}
+	}
+	return all
+}
 
-// repeats reports whether folded text says that something is there already.
-func repeats(text string) bool { return already.In(text) || perfect.In(text) && occupied.In(text) }
+func hedged(clause, asked string) bool {
+	rest := slices.DeleteFunc(strings.Fields(courtesies.Remove(clause)), func(word string) bool { return Holds(asked, word) })
+	text := strings.Join(rest, " ")
+	return hedges.In(text) || negation.In(text)
+}
+
+// statesSuccess goes by the end of a clause, since "sent to the waiting list" is not "sent".
+func statesSuccess(clause string, count int) bool {
+	rest := successfully.Remove(clause)
+	if courtesies.Starts(clause) && !Unspaced(clause) {
+		return false
+	}
+	return done.Ends(rest) || undone.Ends(rest) || rest != clause && count <= 6
+}
+
+func announcesReceipt(clause string, count int) bool {
+	return receiptWords.In(clause) && count <= 4 && len(receiptWords.Remove(clause)) <= len("your  is")+4
+}
+
+func hasSuccess(folded string) bool {
+	return done.In(folded) || undone.In(folded) || successfully.In(folded)
+}
 
 // negatedSuccess finds "has not been saved" and its like, within one clause.
 func negatedSuccess(sentence string) bool {
 	const reach = 5
-	for clause := range strings.FieldsFuncSeq(sentence, func(r rune) bool { return strings.ContainsRune(",，،:–—", r) }) {
+	for _, clause := range clauses().Split(sentence, -1) {
 		parts := strings.Fields(harmless.Remove(Fold(clause)))
 		for i, word := range parts {
 			ahead := strings.Join(parts[i:min(len(parts), i+1+reach)], " ")
-			if negation.Starts(ahead) && success.In(ahead) || i > 0 && lateNegation.Is(word) && success.In(parts[i-1]) {
+			if negation.Starts(ahead) && hasSuccess(ahead) || i > 0 && lateNegation.Is(word) && hasSuccess(parts[i-1]) {
 				return true
 			}
 		}
@@ -105,22 +144,30 @@ func negatedSuccess(sentence string) bool {
 	return false
 }
 
-// Thanks reports whether folded text is courtesy alone, with no word of
-// anything having been done.
-func Thanks(text string) bool { return thanks.In(text) && !achieved(text) }
+var homographs = []string{"schön", "lời", "lợi", "lối", "loi", "gia", "giá", "giả", "mar", "uz"}
+
+// withoutHomographs drops the words that only their accents tell from a listed
+// one: "danke schön" is not "schon", nor is Vietnamese "trả lời" a "lỗi".
+func withoutHomographs(message string) string {
+	return strings.Join(slices.DeleteFunc(strings.Split(norm.NFC.String(message), " "), func(word string) bool {
+		return slices.Contains(homographs, strings.ToLower(strings.TrimFunc(word, unicode.IsPunct)))
+	}), " ")
+}
+
+// IsSentence tells, in any language, what says something from what only names something.
+func IsSentence(text string) bool {
+	text = strings.TrimSpace(names().ReplaceAllString(text, " "))
+	last, _ := utf8.DecodeLastRuneInString(text)
+	folded := Fold(text)
+	if Unspaced(folded) {
+		return utf8.RuneCountInString(folded) > 5
+	}
+	return folded != "" && unicode.Is(unicode.Sentence_Terminal, last) || strings.Count(folded, " ") >= 2
+}
 
 // Personal reports whether a text of failure is addressed to the reader, about
 // what they have just done.
 func Personal(text string) bool {
 	folded := Fold(text)
-	return personal.In(folded) || negatedSuccess(text) || Unspaced(folded) || !strings.ContainsFunc(folded, unicode.IsDigit) && strings.Count(folded, " ") < 2
-}
-
-// Addressed reports whether a text of success reads as said to the reader, as
-// against the title of a section or a count in an advertisement.
-func Addressed(text string) bool {
-	folded := Fold(text)
-	last, _ := utf8.DecodeLastRuneInString(text)
-	long := strings.Count(folded, " ") >= 3 && !strings.ContainsFunc(folded, unicode.IsDigit) || Unspaced(folded) && utf8.RuneCountInString(folded) > 5
-	return long || unicode.Is(unicode.Sentence_Terminal, last) || thanks.In(folded) || personal.In(folded) || strings.Contains(folded, "successful")
+	return personal.In(folded) || negatedSuccess(text) || Unspaced(folded)
 }

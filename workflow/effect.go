@@ -1,0 +1,238 @@
+package workflow
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/readback-mcp/readback/workflow/internal/wire"
+	"github.com/readback-mcp/readback/workflow/internal/words"
+)
+
+// claims are the values that the write is meant to store, and that can be recognised again.
+func (o *Observation) claims() []*Value {
+	var all []*Value
+	for i := range o.Values {
+		v := &o.Values[i]
+		if v.Verified && !v.Secret && (!v.Optional || o.Formless) {
+			all = append(all, v)
+		}
+	}
+	return all
+}
+
+// survey asks of each claim whether a place has it. A tick or a bare number
+// turns up anywhere by chance, so it counts only where nothing else is claimed.
+func survey(claims []*Value, has func(*Value) bool) evidence {
+	e := evidence{whole: true}
+	anyTelling := slices.ContainsFunc(claims, (*Value).telling)
+	for _, v := range claims {
+		switch {
+		case has(v):
+			e.found = e.found || v.telling() || !anyTelling
+		case v.Kind == Typed && !v.empty():
+			e.whole = false
+		}
+	}
+	e.whole = e.whole && e.found
+	return e
+}
+
+// valued reports whether the write has text or files of the caller's to store.
+func (t *trial) valued() bool {
+	return slices.ContainsFunc(t.Values, func(v Value) bool {
+		entered := v.Verified && !v.empty() && (v.Kind == Typed || v.Kind == Attached)
+		return entered && (!t.Formless || t.sent.payload.recognises(&v))
+	})
+}
+
+// implied stands in for the values of a write that no form describes: they are whatever it sent.
+func (t *trial) implied() []wire.Param {
+	if t.valued() {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(t.sent.payload.params), func(p wire.Param) bool {
+		return p.Value == "" || tokenKeys.In(words.Split(p.Name))
+	})
+}
+
+// returnedRecord looks for the saved record in the answers.
+func (t *trial) returnedRecord() (best evidence) {
+	if t.answered.queued || t.j.Lookup {
+		return best
+	}
+	claims, implied := t.sentClaims(), t.implied()
+	for _, c := range t.main {
+		records := c.answer.Records
+		if c.Status == statusCreated && !c.answer.Markup {
+			records = append(records, wire.Params("", c.Body))
+		}
+		for _, params := range records {
+			record := newPayload(params)
+			if e := survey(claims, record.recognises); e.whole || e.found && !best.found {
+				best = e
+			}
+			// A file cannot be compared, so the id that it was given has to do.
+			if len(records) == 1 && (len(claims) == 0 && slices.ContainsFunc(implied, record.repeats) || t.onlyUploads(c)) {
+				best = evidence{found: true, whole: true}
+			}
+		}
+	}
+	if t.answered.finished {
+		return evidence{found: true, whole: true}
+	}
+	return best
+}
+
+func (t *trial) onlyUploads(c *call) bool {
+	claims := t.sentClaims()
+	return len(claims) > 0 && c.answer.Remark == "" && !slices.ContainsFunc(claims, func(v *Value) bool { return v.Kind != Attached })
+}
+
+// sentClaims leaves out the fields that a formless write had nothing to do with.
+func (t *trial) sentClaims() []*Value {
+	return slices.DeleteFunc(t.claims(), func(v *Value) bool { return t.Formless && !t.sent.payload.recognises(v) })
+}
+
+// shownRecord looks for the values in what the page drew after the answer.
+func (t *trial) shownRecord() evidence {
+	// A page that answers the POST itself may only repeat what it was sent, and so may one that has it in its address.
+	direct := slices.ContainsFunc(t.main, func(c *call) bool { return c.Shown && len(c.Redirects) == 0 })
+	fetched := t.Page.NewDocument && !direct
+	address := newPayload(wire.Query(t.Page.URL))
+	if t.Page.Early || t.answered.queued || direct && t.page.form == formKept {
+		return evidence{}
+	}
+	return survey(t.sentClaims(), func(v *Value) bool {
+		return v.telling() && !address.recognises(v) && slices.ContainsFunc(t.page.content, func(n Notice) bool {
+			listed := n.Mark == MarkData || n.Mark == MarkItem
+			return (listed || fetched || !direct && t.page.form != formKept) && t.standsAsRecord(n, v)
+		})
+	})
+}
+
+// standsAsRecord tells a value that is on show from one that a sentence is about.
+func (o *Observation) standsAsRecord(n Notice, v *Value) bool {
+	if !v.standsIn(words.Fold(n.Text)) {
+		return false
+	}
+	text := n.Text
+	if label, rest, ok := strings.Cut(text, ": "); ok && strings.Count(label, " ") < 2 && !v.standsIn(words.Fold(label)) {
+		text = rest
+	}
+	alone := func(part string) bool {
+		return v.standsIn(words.Fold(part)) && !strings.ContainsFunc(o.withoutValues(part), unicode.IsLetter)
+	}
+	parts := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune("·|•–—()", r) })
+	return n.Mark == MarkData || alone(text) || slices.ContainsFunc(parts, alone)
+}
+
+func (t *trial) statedSuccess() evidence {
+	misfits := t.page.undoes && t.valued() && Assess(Control{Name: t.Button}) == NoRisk
+	return evidence{found: t.page.confirmation != "" && !misfits && !t.answered.queued}
+}
+
+// changedSubject is the effect of a write that has no values to look for.
+func (t *trial) changedSubject() evidence {
+	if t.valued() || t.answered.queued || t.j.Lookup || t.kept.lacks {
+		return evidence{}
+	}
+	c := t.decisive()
+	acknowledged := !c.Document && len(c.Redirects) == 0 && (c.Status == statusCreated || c.Status == statusNoContent)
+	return evidence{found: acknowledged || t.Page.Subject.Changed}
+}
+
+func (t *trial) expectationMet() evidence {
+	met := t.Expected && len(t.page.complaints) == 0
+	return evidence{found: met, whole: met}
+}
+
+// showsResults is all that can be asked of a lookup: a page that is more than a message.
+func (t *trial) showsResults() bool {
+	changed := len(t.page.lines) > 0 || t.Page.Lost
+	about := t.page.echoes || t.Page.NewDocument && t.page.form == formKept && t.valued()
+	alerted := slices.ContainsFunc(t.page.unread, func(n Notice) bool { return n.marked() && t.withoutValues(n.Text) == tidy(n.Text) })
+	return changed && !alerted && (about || !t.page.short || len(t.page.unread) == 0 && t.page.form != formGone)
+}
+
+// cameBackOtherwise finds the values of which the answer, the form or the page now has another version.
+func (t *trial) cameBackOtherwise() []Difference {
+	var differences []Difference
+	c := t.decisive()
+	record := newPayload(nil)
+	if !c.answer.Markup {
+		record = newPayload(wire.Params("", c.Body))
+	}
+	isCopy := slices.ContainsFunc(t.Values, func(v Value) bool { return v.telling() && v.among(record.under(&v)) })
+	for _, v := range t.sentClaims() {
+		for _, got := range []string{v.returnedAs(record, isCopy), t.revertedTo(v), t.clippedTo(v), t.kept.lost[v.Label]} {
+			if got != "" {
+				differences = append(differences, Difference{Field: v.Label, Stage: Returned, Got: got})
+				break
+			}
+		}
+	}
+	if switched := t.implied(); len(switched) <= 2 && len(c.answer.Records) == 1 {
+		for _, p := range switched {
+			if got := record.byKey[lastKey(p.Name)]; len(got) == 1 && opposite(p.Value, got[0]) {
+				differences = append(differences, Difference{Field: p.Name, Stage: Returned, Got: got[0]})
+			}
+		}
+	}
+	return differences
+}
+
+func opposite(a, b string) bool { return a == "true" && b == "false" || a == "false" && b == "true" }
+
+var answerKeys = words.Named("answer-keys")
+
+// returnedAs returns the server's own copy of a value, if that differs.
+func (v *Value) returnedAs(record *payload, isCopy bool) string {
+	copies := record.under(v)
+	if v.Kind != Typed || v.empty() || len(copies) != 1 || record.has(v) {
+		return ""
+	}
+	// A server may mask a value, or make a slug of it.
+	recast := strings.Contains(copies[0], "*") || holds(copies[0], v.Shown[0]) || slices.ContainsFunc(v.keys(), answerKeys.Is)
+	if v.startsWith(copies[0]) || isCopy && !recast {
+		return copies[0]
+	}
+	return ""
+}
+
+// revertedTo returns what the form, shown again, has in a value's place.
+func (t *trial) revertedTo(v *Value) string {
+	after := strings.Join(v.After, "")
+	if t.page.form != formKept || after == "" || len(v.Shown) != 1 || v.is(after) {
+		return ""
+	}
+	// A form that is ready for the next record has its defaults again.
+	reset := t.Button != "" && (!v.telling() || t.page.echoes && !v.startsWith(after))
+	if reset || v.Kind == Attached || t.kept.whole {
+		return ""
+	}
+	return after
+}
+
+// clippedTo returns the start of a value, if the page shows only that: cut in
+// the middle of a word, and with no ellipsis to say that there is more.
+func (t *trial) clippedTo(v *Value) (got string) {
+	const shortest = 8 // bytes
+	if !v.telling() || len(v.Shown) != 1 {
+		return ""
+	}
+	whole := tidy(v.Shown[0])
+	for _, line := range t.page.lines {
+		if strings.Contains(tidy(line), whole) {
+			return ""
+		}
+		if _, after, labelled := strings.Cut(line, ": "); labelled && !v.startsWith(line) {
+			line = after
+		}
+		rest, cut := strings.CutPrefix(whole, tidy(line))
+		if cut && strings.IndexFunc(rest, unicode.IsLetter) == 0 && len(line) >= shortest && len(line) < maxNotice {
+			got = line
+		}
+	}
+	return got
+}

@@ -1,0 +1,239 @@
+package workflow_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/leanovate/gopter"
+	"github.com/leanovate/gopter/gen"
+	"github.com/leanovate/gopter/prop"
+
+	. "github.com/readback-mcp/readback/workflow"
+)
+
+// Basque stands for any language that is not known.
+const unknownWords = "Ezin izan da gorde"
+
+type change = func(*Observation)
+
+func says(mark Mark, texts ...string) change {
+	return func(o *Observation) {
+		for _, text := range texts {
+			o.Page.Notices = append(o.Page.Notices, Notice{Text: text, Mark: mark})
+		}
+	}
+}
+
+func answers(status int, body string) change {
+	return func(o *Observation) { o.Exchanges[0].Status, o.Exchanges[0].Body = status, body }
+}
+
+func redirects(path string) change {
+	return func(o *Observation) {
+		x := &o.Exchanges[0]
+		x.Document, x.Shown, x.Redirects, x.FinalURL = true, true, []int{303}, site+path
+		o.Page.URL, o.Page.NewDocument = site+path, true
+		o.Values[0].Present, o.Values[1].Present = false, false
+	}
+}
+
+func rereads(before, now string) change {
+	return func(o *Observation) {
+		o.Sources = append(o.Sources, Source{URL: site + "/form", Document: true, Known: true, Before: before, Again: &Reread{Status: 200, Body: now}})
+	}
+}
+
+func polls(state string) change {
+	return func(o *Observation) {
+		answers(202, `{"id":9,"state":"queued"}`)(o)
+		o.Exchanges = append(o.Exchanges, Exchange{ID: "2", Method: "GET", URL: site + "/api/jobs/9", Status: 200, Body: `{"id":9,"state":"` + state + `"}`, Background: true})
+	}
+}
+
+// stars makes it the click of a button that has no form.
+func stars(o *Observation) {
+	o.Formless, o.Values, o.Button, o.Exchanges[0].Payload = true, nil, "Star", ""
+	o.Page.Subject = Topic{Name: "Star", Lines: []string{"Tide tables", "Star"}}
+}
+
+func flips(o *Observation) { o.Page.Subject.Changed = true }
+
+func longPage(o *Observation) { says(MarkData, strings.Fields(strings.Repeat("Guide ", 20))...)(o) }
+
+// silent is a submit that the server answered with nothing, on a page that shows nothing.
+func silent(changes ...change) Observation {
+	o := saved()
+	o.Page.Notices = nil
+	for _, change := range changes {
+		change(&o)
+	}
+	return o
+}
+
+const (
+	blankForm  = `<form><input name="name"><input name="email"></form>`
+	oldProfile = `<form><input name="name" value="Grace Hopper"><input name="email" value="grace@example.org"></form>`
+	newProfile = `<form><input name="name" value="Ada Lovelace"><input name="email" value="ada@example.org"></form>`
+	listed     = blankForm + `<table><tr><td>Ada Lovelace<td>ada@example.org</table>`
+)
+
+var proofs = map[string]struct {
+	changes []change
+	want    Verdict
+	effect  Effect
+}{
+	"nothing at all":                  {nil, Uncertain, ""},
+	"an envelope's ok":                {[]change{answers(200, `{"status":"ok"}`)}, Uncertain, ""},
+	"an id alone":                     {[]change{answers(200, `{"id":7}`)}, Uncertain, ""},
+	"the record":                      {[]change{answers(200, storedRecord), says(MarkLive, unknownWords)}, Accepted, EffectReturned},
+	"the request, echoed":             {[]change{answers(200, `{"id":4,"data":{"name":"Ada Lovelace","email":"ada@example.org"}}`)}, Uncertain, ""},
+	"half the record":                 {[]change{answers(200, `{"id":7,"name":"Ada Lovelace"}`)}, Accepted, EffectReturned},
+	"half the record, and a message":  {[]change{answers(200, `{"id":7,"name":"Ada Lovelace"}`), says(MarkLive, unknownWords)}, Uncertain, ""},
+	"the record, and an error":        {[]change{answers(200, storedRecord), says(MarkError, unknownWords)}, Uncertain, ""},
+	"a record's page":                 {[]change{redirects("/people/7"), says(MarkHeading, "Ada Lovelace")}, Accepted, EffectShown},
+	"a long record's page with prose": {[]change{redirects("/people/7"), longPage, says(Unmarked, "Ada Lovelace", unknownWords)}, Accepted, EffectShown},
+	"a short one with a sentence":     {[]change{redirects("/orders/1042"), says(Unmarked, "Ada Lovelace", unknownWords)}, Uncertain, ""},
+	"a long one with an alert":        {[]change{redirects("/orders/1042"), longPage, says(Unmarked, "Ada Lovelace"), says(MarkLive, unknownWords)}, Uncertain, ""},
+	"a sentence about a value":        {[]change{redirects("/x"), longPage, says(Unmarked, "ada@example.org helbidea hartuta dago")}, Uncertain, ""},
+	"a value from the address":        {[]change{redirects("/x?name=Ada+Lovelace"), says(MarkHeading, "Ada Lovelace")}, Uncertain, ""},
+	"a record's address alone":        {[]change{redirects("/people/7"), says(MarkHeading, "Pertsona")}, Uncertain, ""},
+	"a value shown cut short":         {[]change{redirects("/me"), says(Unmarked, "Saved", "Name: Ada Lovel")}, Uncertain, ""},
+	"a value shown abridged":          {[]change{redirects("/me"), says(Unmarked, "Saved", "Ada Lovel…")}, Accepted, EffectStated},
+	"a colour":                        {[]change{says(MarkSuccess, unknownWords)}, Uncertain, ""},
+	"a page that was not seen":        {[]change{answers(200, storedRecord), func(o *Observation) { o.Page.Unseen = true }}, Uncertain, ""},
+	"a check that turned true":        {[]change{says(MarkLive, unknownWords), func(o *Observation) { o.Expected = true }}, Accepted, EffectExpected},
+	"a list, asked again":             {[]change{says(MarkLive, unknownWords), rereads(blankForm, listed)}, Accepted, EffectReadBack},
+	"a list that had it before":       {[]change{rereads(listed, listed)}, Uncertain, ""},
+	"a profile, asked again":          {[]change{rereads(oldProfile, newProfile)}, Accepted, EffectReadBack},
+	"a profile that kept one value":   {[]change{rereads(oldProfile, strings.Replace(oldProfile, "Grace Hopper", "Ada Lovelace", 1))}, Uncertain, ""},
+	"a draft in a blank form":         {[]change{rereads(blankForm, newProfile)}, Uncertain, ""},
+	"a flash that names the values":   {[]change{rereads(blankForm, `<p role="alert">Ada Lovelace, ada@example.org</p>`)}, Uncertain, ""},
+	"a refusal that the server keeps": {[]change{says(MarkLive, unknownWords), rereads(oldProfile, "<p>"+unknownWords+"</p>"+newProfile)}, Uncertain, ""},
+	"data, asked again":               {[]change{rereads(`[]`, "["+storedRecord+"]")}, Accepted, EffectReadBack},
+	"what an earlier write stored": {[]change{rereads(blankForm, listed), func(o *Observation) {
+		o.Sources[0].Since = slices.Clone(o.Exchanges)
+	}}, Uncertain, ""},
+	"a job that still runs":            {[]change{polls("running"), says(MarkLive, "Saved")}, Uncertain, ""},
+	"a job that failed":                {[]change{polls("failed"), says(MarkLive, "Saved")}, Failed, ""},
+	"a job that succeeded":             {[]change{polls("succeeded")}, Accepted, EffectReturned},
+	"a star that flips":                {[]change{stars, flips}, Accepted, EffectChanged},
+	"a star that stays":                {[]change{stars}, Uncertain, ""},
+	"a star, acknowledged":             {[]change{stars, answers(204, "")}, Accepted, EffectChanged},
+	"a star that flips under a 409":    {[]change{stars, flips, answers(409, "")}, NotAccepted, ""},
+	"a star that flips under an alert": {[]change{stars, flips, says(MarkLive, unknownWords)}, Uncertain, ""},
+	"a row that the server has lost":   {[]change{stars, says(MarkLive, unknownWords), rereads("<li><b>Tide tables</b><a>Star</a><li>Moon", "<li>Moon")}, Accepted, EffectReadBack},
+	"values need more than a 204":      {[]change{answers(204, "")}, Uncertain, ""},
+	"a layout":                         {[]change{stars, func(o *Observation) { o.Exchanges[0].Payload = `{"sidebar":{"width":200}}` }}, "", ""},
+	"a question":                       {[]change{stars, func(o *Observation) { o.Exchanges[0].Payload = `{"query":"query { tides }"}` }}, "", ""},
+	"no row changed": {[]change{says(MarkLive, "Saved"), func(o *Observation) {
+		x := &o.Exchanges[0]
+		x.Method, x.URL, x.Body = "PATCH", site+"/rest/people?id=eq.4", "[]"
+	}}, Uncertain, ""},
+	"another site's failure": {[]change{func(o *Observation) {
+		o.Page.From, o.Page.URL = "https://shop.co.uk/", "https://shop.co.uk/"
+		o.Exchanges = []Exchange{{Method: "GET", URL: "https://ads.co.uk/banner", Status: 500}}
+	}}, NoEffect, ""},
+}
+
+func TestSuccessNeedsProof(t *testing.T) {
+	for name, c := range proofs {
+		got := Judge(silent(c.changes...))
+		if got.Verdict != c.want || got.Effect != c.effect || (got.Missing != "") != (c.want == Uncertain) {
+			t.Errorf("%s: %s by %q (%s; missing %q), want %s by %q", name, got.Verdict, got.Effect, got.Reason, got.Missing, c.want, c.effect)
+		}
+	}
+}
+
+func TestIgnoranceNeverRaisesAVerdict(t *testing.T) {
+	var cases [][]change
+	for _, c := range proofs {
+		cases = append(cases, c.changes)
+	}
+	for _, body := range []string{`{"ok":false}`, `{"id":7,"name":"Ada Lovelace","errors":["no"]}`, "{\"a\":1}\n{\"error\":\"no\"}"} {
+		cases = append(cases, []change{answers(200, body), says(MarkLive, "Saved")})
+	}
+	// stays reports whether no case that was not accepted becomes so by a change.
+	stays := func(spoil change) bool {
+		return !slices.ContainsFunc(cases, func(changes []change) bool {
+			return Judge(silent(changes...)).Verdict != Accepted && Judge(silent(append(slices.Clone(changes), spoil)...)).Verdict == Accepted
+		})
+	}
+	unknown := gen.RegexMatch(`([bdgkz][aeiou]){3,4}( ([bdgkz][aeiou]){3,4}){0,8}\.?`)
+	parameters := gopter.DefaultTestParametersWithSeed(7)
+	parameters.MinSuccessfulTests = 40 // each runs every case
+	p := gopter.NewProperties(parameters)
+	p.Property("unknown text", prop.ForAll(func(text string, mark Mark, count int, first bool) bool {
+		return stays(func(o *Observation) {
+			added := slices.Repeat([]Notice{{Text: text, Mark: mark}}, count)
+			if o.Page.Notices = slices.Concat(o.Page.Notices, added); first {
+				o.Page.Notices = slices.Concat(added, o.Page.Notices)
+			}
+		})
+	}, unknown, gen.OneConstOf(Unmarked, MarkHeading, MarkLive, MarkSuccess, MarkItem, MarkRed), gen.IntRange(1, 15), gen.Bool()))
+	p.Property("a cut body", prop.ForAll(func(at int) bool {
+		return stays(func(o *Observation) {
+			x := &o.Exchanges[0]
+			x.Body, x.Cut = x.Body[:at%(len(x.Body)+1)], true
+		})
+	}, gen.IntRange(0, 1000)))
+	p.TestingRun(t)
+	for name, drop := range map[string]change{
+		"the page":     func(o *Observation) { o.Page = Page{From: o.Page.From, URL: o.Page.From, Unseen: true} },
+		"the answer":   func(o *Observation) { o.Exchanges[0].Status, o.Exchanges[0].Body, o.Exchanges[0].Pending = 0, "", true },
+		"the payload":  func(o *Observation) { o.Exchanges[0].Payload, o.Exchanges[0].Cut = "", true },
+		"the requests": func(o *Observation) { o.Exchanges = nil },
+		"the polls":    func(o *Observation) { o.Exchanges = o.Exchanges[:1] },
+		"the subject":  func(o *Observation) { o.Page.Subject = Topic{} },
+	} {
+		if !stays(drop) {
+			t.Errorf("dropping %s raises a verdict", name)
+		}
+	}
+}
+
+func TestOnlyHarmlessGETsAreRepeated(t *testing.T) {
+	for address, want := range map[string]bool{
+		"/form": true, "/api/people": true, "/index.php?title=Tides&action=edit": true,
+		"/logout": false, "/people/7/delete": false, "/index.php?action=delete&id=7": false, "/api/vote?id=7": false,
+		"/invite?token=9f86d081884c7d659a2feaa0c55ad015": false,
+	} {
+		o := silent()
+		o.Sources = []Source{{URL: site + address, Known: true, Before: "<p>Tides</p>"}}
+		if got := Judge(o); got.Rereads != want {
+			t.Errorf("%s: asks for it again: %v", address, got.Rereads)
+		}
+	}
+	proven := saved()
+	proven.Sources = []Source{{URL: site + "/form", Known: true}}
+	if Judge(proven).Rereads {
+		t.Error("a write that is proven is looked up")
+	}
+}
+
+func TestLateWrites(t *testing.T) {
+	post := func(id, path, payload string, status int) Exchange {
+		return Exchange{ID: id, Method: "POST", URL: site + path, Payload: payload, Status: status, Background: true}
+	}
+	job := post("old", "/export", `{"all":true}`, 202)
+	job.Body = `{"jobId":"j1"}`
+	for name, c := range map[string]struct {
+		exchanges []Exchange
+		want      []Verdict
+	}{
+		"an autosave that is refused": {[]Exchange{post("", "/autosave", `{"title":"x"}`, 400)}, []Verdict{NotAccepted}},
+		"one that is stored":          {[]Exchange{post("", "/autosave", `{"title":"x"}`, 200)}, nil},
+		"one that is made up for":     {[]Exchange{post("", "/autosave", `{"title":"x"}`, 500), post("", "/autosave", `{"title":"xy"}`, 200)}, nil},
+		"one that was told":           {[]Exchange{post("old", "/autosave", `{"title":"x"}`, 500), post("", "/autosave", `{"title":"x"}`, 500)}, nil},
+		"noise":                       {[]Exchange{post("", "/collect", `{"a":1}`, 500), post("", "/ping", `{"a":1}`, 500), post("", "/layout", `{"a":1}`, 500), post("", "/inbox", `{}`, 500)}, nil},
+		"a job that fails":            {[]Exchange{job, {Method: "GET", URL: site + "/jobs/j1", Status: 200, Body: `{"state":"failed"}`}}, []Verdict{Failed}},
+	} {
+		var got []Verdict
+		for _, j := range JudgeLate(site+"/edit", c.exchanges, func(x Exchange) bool { return x.ID != "old" }) {
+			got = append(got, j.Verdict)
+		}
+		if !slices.Equal(got, c.want) {
+			t.Errorf("%s: %v", name, got)
+		}
+	}
+}

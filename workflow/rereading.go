@@ -1,0 +1,180 @@
+package workflow
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/readback-mcp/readback/workflow/internal/wire"
+	"github.com/readback-mcp/readback/workflow/internal/words"
+)
+
+// A rereading sets a source's two answers side by side.
+type rereading struct {
+	t           *trial
+	source      *Source
+	before, now holding
+	since       []*call // the writes between the first answer and the action that may have been stored
+}
+
+// holding is what one answer has.
+type holding struct {
+	lines  []wire.Line // outside messages, and folded
+	data   *payload
+	fields *payload
+	said   string // all of its text, folded
+	asks   bool   // for a password
+}
+
+func newHolding(body string) holding {
+	doc := wire.ReadDocument(body)
+	h := holding{data: newPayload(doc.Data), fields: newPayload(doc.Fields), asks: doc.Password}
+	var all strings.Builder
+	for _, line := range doc.Lines {
+		line.Text = words.Fold(line.Text)
+		if all.WriteString(line.Text + " "); !line.Message {
+			h.lines = append(h.lines, line)
+		}
+	}
+	for _, p := range doc.Data {
+		if distinctive(p.Value) && !strings.HasPrefix(p.Value, "{") && !tokenKeys.In(lastKey(p.Name)) && !complaintKeys.In(words.Split(p.Name)) {
+			h.lines = append(h.lines, wire.Line{Text: words.Fold(p.Value)})
+		}
+	}
+	h.said = all.String()
+	return h
+}
+
+var complaintKeys = words.Named("complaint-keys")
+
+func (t *trial) newRereading(s *Source) *rereading {
+	r := &rereading{t: t, source: s, before: newHolding(s.Before), now: newHolding(s.Again.Body)}
+	for _, x := range s.Since {
+		c := t.newCall(x)
+		if found := c.objection(); (found == nil || found.verdict == Uncertain) && !trials.In(c.names) && !c.asks() && !t.tracks(c, "") {
+			r.since = append(r.since, c)
+		}
+	}
+	return r
+}
+
+// trusted reports whether the answer can show a record. A message that was not
+// understood and that the server repeats is no passing remark: it may tell what
+// became of the record, as "the bank declined" does on an order's page.
+func (r *rereading) trusted() bool {
+	return !slices.ContainsFunc(r.t.page.unread, func(n Notice) bool {
+		text := words.Fold(n.Text)
+		repeated := words.Holds(r.now.said, text) && !words.Holds(r.before.said, text)
+		// The same words stood around the old value, as in "Signed by Ada".
+		framed := r.source.Known && words.Holds(r.before.said, words.Fold(r.t.withoutValues(n.Text)))
+		return repeated && !framed && n.Mark != MarkSuccess
+	})
+}
+
+// gained reports whether the server has a value that it lacked.
+func (r *rereading) gained(v *Value) bool {
+	if r.sentBefore(v) {
+		return false
+	}
+	if r.gainedByName(v) {
+		return true
+	}
+	if !v.telling() { // a short number counts only as a line of its own
+		return v.Kind == Typed && !v.empty() && r.source.Known && r.now.count(v.Shown[0]) > r.before.count(v.Shown[0])
+	}
+	gained := false
+	for _, passage := range v.passages() {
+		now := r.now.mentions(passage)
+		if gained = gained || now > r.before.mentions(passage); now == 0 {
+			return false
+		}
+	}
+	return gained
+}
+
+// mentions counts the lines that have a folded passage in them.
+func (h holding) mentions(passage string) (n int) {
+	for _, line := range h.lines {
+		n += boolInt(words.Holds(line.Text, passage))
+	}
+	return n
+}
+
+// count counts the lines that are text and nothing more.
+func (h holding) count(text string) (n int) {
+	text = words.Fold(text)
+	for _, line := range h.lines {
+		n += boolInt(line.Text == text)
+	}
+	return n
+}
+
+// gainedByName looks under the value's own name, where even a tick or a number tells.
+// In a form that was blank, a value is only a draft that the server keeps for that form.
+func (r *rereading) gainedByName(v *Value) bool {
+	count := func(p *payload) int {
+		return len(slices.DeleteFunc(slices.Clone(p.under(v)), func(data string) bool { return !v.is(data) && (!v.empty() || data != "") }))
+	}
+	inForm := count(r.now.fields) > count(r.before.fields) && (r.edits() || v.Kind == Ticked || v.Kind == Chosen)
+	return r.source.Known && (inForm || count(r.now.data) > count(r.before.data))
+}
+
+// edits reports whether the form came filled from the server, and so shows a record.
+func (r *rereading) edits() bool {
+	return slices.ContainsFunc(r.t.Values, func(v Value) bool {
+		return v.Kind == Typed && slices.ContainsFunc(r.before.fields.under(&v), func(held string) bool {
+			return distinctive(held) && strings.Trim(held, "0123456789.,-:/ ") != ""
+		})
+	})
+}
+
+// instead returns what the server has under a value's name, if that is something else.
+func (r *rereading) instead(v *Value) string {
+	held := slices.Concat(r.now.fields.under(v), r.now.data.under(v))
+	if len(held) != 1 || v.Kind == Attached || v.is(held[0]) || v.empty() {
+		return ""
+	}
+	// What the server has made of it, a slug or a tidier spelling, is not the old value back.
+	if old := slices.Concat(r.before.fields.under(v), r.before.data.under(v)); !slices.Equal(old, held) && !v.startsWith(held[0]) {
+		return ""
+	}
+	if held[0] == "" {
+		return "(empty)"
+	}
+	return held[0]
+}
+
+// sentBefore reports whether an earlier write may have put the value there since the first answer.
+func (r *rereading) sentBefore(v *Value) bool {
+	return slices.ContainsFunc(r.since, func(c *call) bool { return c.sent.recognises(v) })
+}
+
+// gainedAnyOf is gained for the values of a write that no form describes. Of its
+// answer, a new revision counts too.
+func (r *rereading) gainedAnyOf(sent []wire.Param) bool {
+	for _, p := range wire.Params("", r.t.decisive().Body) {
+		if slices.Contains([]string{"rev", "revision", "version", "id"}, lastKey(p.Name)) && distinctive(p.Value) {
+			sent = append(sent, p)
+		}
+	}
+	return r.source.Known && slices.ContainsFunc(sent, func(p wire.Param) bool {
+		count := func(h holding) int {
+			return len(slices.DeleteFunc(slices.Clone(h.data.byText[tidy(p.Value)]), func(key string) bool { return key != lastKey(p.Name) }))
+		}
+		earlier := slices.ContainsFunc(r.since, func(c *call) bool { return slices.Contains(c.sent.byKey[lastKey(p.Name)], p.Value) })
+		return count(r.now) > count(r.before) && !earlier
+	})
+}
+
+// lostSubject reports whether the control, or the whole of its record, has gone from the server's answer.
+func (r *rereading) lostSubject() bool {
+	if !r.source.Known || r.now.asks && !r.before.asks { // that is a sign-in page
+		return false
+	}
+	subject := r.t.Page.Subject
+	known := slices.DeleteFunc(slices.Clone(subject.Lines), func(line string) bool { return r.before.count(line) == 0 })
+	stayed := slices.ContainsFunc(known, func(line string) bool { return r.now.count(line) >= r.before.count(line) })
+	named := slices.ContainsFunc(known, func(line string) bool { return distinctive(line) && r.now.count(line) == 0 })
+	// After other writes, one "Delete" fewer may be another row's.
+	flipped := len(r.since) == 0 && distinctive(subject.Name) && r.now.count(subject.Name) < r.before.count(subject.Name)
+	return named && !stayed || flipped && len(r.now.lines)*2 >= len(r.before.lines)
+}

@@ -1,0 +1,95 @@
+package workflow
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/readback-mcp/readback/extract/value"
+	"github.com/readback-mcp/readback/workflow/internal/wire"
+	"github.com/readback-mcp/readback/workflow/internal/words"
+)
+
+// wantsReadBack reports whether asking the server could change the verdict, or tell what was saved.
+func (t *trial) wantsReadBack() bool {
+	if len(t.main) == 0 || t.j.Lookup || t.kept.whole || t.sent.answerer == ByMock {
+		return false
+	}
+	if t.j.Verdict == NotAccepted {
+		pageAlone := t.answered.state != against && !t.endedAtSignIn()
+		// One reading tells which part of a refused form was saved all the same.
+		first := !slices.ContainsFunc(t.Sources, func(s Source) bool { return s.Again != nil })
+		return first && t.Account == nil && (len(t.sentClaims()) > 1 || pageAlone && len(t.page.objections) == 0)
+	}
+	provable := t.sent.state != against && t.answered.state == inFavour && t.page.state != unread
+	return provable && (t.j.Verdict == Uncertain || t.j.Verdict == NextStep && !t.goesOn())
+}
+
+var acts = words.Named("acts")
+
+// nextSource returns the likeliest source that has not been asked again, and may be.
+func (t *trial) nextSource() (best int, found bool) {
+	top := 0
+	for i := range t.Sources {
+		if s := &t.Sources[i]; s.Again == nil && t.repeatable(s) {
+			if score := t.promise(s); score >= top && score > 0 {
+				best, top, found = i, score, true
+			}
+		}
+	}
+	return best, found
+}
+
+// repeatable reports whether a GET surely only reads.
+func (t *trial) repeatable(s *Source) bool {
+	address := parseURL(s.URL)
+	names := words.Split(address.Path[strings.LastIndexByte(strings.TrimRight(address.Path, "/0123456789"), '/')+1:])
+	for _, p := range wire.Query(s.URL) {
+		names += " " + words.Split(p.Name)
+		if slices.Contains([]string{"action", "do", "op", "cmd", "act", "mode"}, lastKey(p.Name)) {
+			names += " " + words.Split(p.Value)
+		}
+	}
+	isTheWrite := slices.ContainsFunc(t.main, func(c *call) bool { return !c.writes() && c.URL == s.URL })
+	onlyAcknowledged := !s.Document && len(s.Before) < 40 && wire.ReadAnswer(s.Before, t.echo).Stance == wire.Affirms
+	if isTheWrite || onlyAcknowledged || value.HasToken(s.URL) {
+		return false
+	}
+	// The page of the form is named after what the form does, and only shows it.
+	showsTheForm := s.Document && !t.Formless && address.RawQuery == "" && pageOf(s.URL) == pageOf(t.Page.From) && t.valued()
+	return (showsTheForm || !acts.In(names)) && !telemetry.In(words.Split(address.Path))
+}
+
+// promise scores how likely a source is to serve what was written.
+func (t *trial) promise(s *Source) (score int) {
+	c := t.decisive()
+	own, written := strings.Split(parseURL(s.URL).Path, "/"), strings.Split(c.address.Path, "/")
+	shared := 0
+	for shared < min(len(own), len(written)) && own[shared] == written[shared] {
+		shared++
+	}
+	address, _, _ := strings.Cut(s.URL, "#")
+	formPage, current := strings.HasPrefix(t.Page.From+"#", address+"#"), strings.HasPrefix(t.Page.URL+"#", address+"#")
+	for _, sign := range []struct {
+		holds  bool
+		points int
+	}{
+		{true, shared},
+		{!s.Document && shared == len(own) && shared > 1, 8}, // the written address, or the list above it
+		{!s.Document && s.Fresh, 6},
+		{!s.Document && t.sharesKeys(s), 4},
+		{s.Document && formPage, 5},
+		{s.Document && current, 4},
+		{s.Document && current && s.Fresh && s.Known, 4},
+		{!s.Known && !s.Fresh, -100},
+	} {
+		score += sign.points * boolInt(sign.holds)
+	}
+	return score
+}
+
+func (t *trial) sharesKeys(s *Source) bool {
+	return slices.ContainsFunc(t.sent.payload.params[:min(len(t.sent.payload.params), 20)], func(p wire.Param) bool {
+		key := p.Name[strings.LastIndexByte(p.Name, '.')+1:]
+		return len(key) > 2 && strings.Contains(s.Before, `"`+key+`"`)
+	})
+}
