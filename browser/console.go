@@ -14,7 +14,8 @@ import (
 const (
 	maxObserved = 500       // entries of each kind, in a tab's log and in a Watch
 	maxText     = 4000      // bytes of a message or URL
-	maxBody     = 256 << 10 // bytes of a payload or response body
+	maxBody     = 8 << 20   // bytes of a payload or response body, during a Watch
+	maxKept     = 256 << 10 // and after it, or of a WebSocket message
 )
 
 // ConsoleEntry is a console message, an uncaught exception, or a complaint of Chrome's about the page.
@@ -37,12 +38,14 @@ type Log struct {
 
 // history is a tab's state behind Log.
 type history struct {
-	seq      int
-	dropped  int
-	console  []ConsoleEntry
-	requests []*exchange
-	open     map[proto.NetworkRequestID]*exchange
-	polled   map[string]poll
+	seq       int
+	dropped   int
+	console   []ConsoleEntry
+	requests  []*exchange
+	open      map[proto.NetworkRequestID]*exchange
+	polled    map[string]poll
+	answers   []Answer
+	answering int // fetches of answers that are under way
 }
 
 // Log returns the tab's log.
@@ -54,9 +57,16 @@ func (t *Tab) Log() Log {
 
 // trimBodies keeps whole payloads and bodies for the last requests only.
 func (t *Tab) trimBodies() {
-	for _, x := range t.requests[:max(0, len(t.requests)-50)] {
-		if x.Payload = clip(x.Payload, maxText); len(x.Body) > maxText {
-			x.Body = ""
+	for i, x := range t.requests {
+		limit := maxKept
+		if i < len(t.requests)-50 {
+			limit = maxText
+		}
+		if len(x.Payload) > limit {
+			x.Payload, x.Whole, x.cut = clip(x.Payload, limit), false, true
+		}
+		if len(x.Body) > limit {
+			x.Body, x.Whole = "", false
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
@@ -22,6 +23,8 @@ type Download struct {
 	Path  string `json:"path,omitempty"` // where it is, once completed
 	Size  int64  `json:"size"`           // bytes received
 	State string `json:"state"`          // "in progress", "completed" or "canceled"
+	// WebPage is true if the file is an HTML page under a name that promises something else.
+	WebPage bool `json:"web_page,omitempty"`
 }
 
 const downloadRunning = "in progress"
@@ -82,10 +85,24 @@ func (b *Browser) onDownloadProgress(e *proto.BrowserDownloadProgress) {
 	delete(b.downloads, e.GUID)
 	if d.State = string(e.State); e.State == proto.BrowserDownloadProgressStateCompleted {
 		d.Path = nameDownload(filepath.Join(b.options.DownloadDir, e.GUID), d.Name)
+		d.WebPage = isDisguisedPage(d.Path)
 	}
 	if !slices.ContainsFunc(d.tab.watches, func(w *Watch) bool { return slices.Contains(w.downloads, d) }) {
 		d.tab.unseen.Downloads = appendBounded(d.tab.unseen.Downloads, d.Download)
 	}
+}
+
+// isDisguisedPage recognises what a link with a download attribute saves when its server answers with a sign-in or error page.
+func isDisguisedPage(path string) bool {
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	head := make([]byte, 512)
+	n, _ := file.Read(head) // an empty file is no page
+	markup := []string{".html", ".htm", ".xhtml", ".md", ".txt", ".vue", ".svg", ".xml"}
+	return strings.HasPrefix(http.DetectContentType(head[:n]), "text/html") && !slices.Contains(markup, strings.ToLower(filepath.Ext(path)))
 }
 
 // nameDownload gives a saved file its suggested name, in the same folder and

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/go-rod/rod/lib/proto"
 
@@ -22,26 +23,42 @@ type Request struct {
 	MainFrame     bool
 	RequestHeader http.Header
 	ContentType   string // of the payload
-	Payload       string // up to 256 KB, without the content of files
+	Payload       string // up to 8 MB, without the content of files
 
 	Redirects []Redirect
 	FinalURL  string
 	Status    int // of the last hop; 0 if no response came
 	Header    http.Header
 	MIME      string
-	Body      string // up to 256 KB; kept in a Watch for fetch, XHR and posted documents
+	Body      string // up to 8 MB; kept for writes, and in a Watch for every fetch and XHR
 	Size      int
+	// Whole is true if Payload and Body lack nothing.
+	Whole bool
+	// Answerer is what answered in the server's place, if anything did.
+	Answerer Answerer
 
 	Failure  string // Chrome's name for it, such as net::ERR_CONNECTION_RESET
 	Canceled bool   // given up by the page or by leaving it; the server may have acted on it
 	Refused  error  // what Options.Explain said about the failure
 
+	Page     string // the address of the document that made it
 	Started  time.Time
+	Answered time.Time // when the response began
 	Duration time.Duration
 	Pending  bool
 	Caused   bool // not from a poll, nor from a timer older than the action
 	Beacon   bool // a ping, or named like analytics
 }
+
+// Answerer is something that answers requests in the server's place.
+type Answerer int
+
+// The answerers.
+const (
+	ByServer Answerer = iota
+	ByServiceWorker
+	ByCache
+)
 
 // Redirect is a hop that was answered with a redirect.
 type Redirect struct {
@@ -66,6 +83,7 @@ type exchange struct {
 	activeAt   time.Time // when the response last made progress
 	fetching   int       // calls under way for its payload or body
 	watched    bool
+	cut        bool // the payload is not all there
 	complete   bool // the whole response has come, whether or not the page reads it
 }
 
@@ -109,27 +127,34 @@ func (t *Tab) onRequest(s *cdp.Session, e *proto.NetworkRequestWillBeSent) {
 	if !navigation && !strings.HasPrefix(url, "http") || e.Request.Method == http.MethodOptions && e.Initiator != nil && e.Initiator.Type == proto.NetworkInitiatorTypePreflight {
 		return
 	}
+	if t.isOwn(e.Initiator) {
+		return
+	}
+	if len(t.watches) == 0 {
+		t.trimBodies()
+	}
 	t.seq++
 	header := headerOf(e.Request.Headers)
 	x := &exchange{frame: t.frame(e.FrameID), session: s, lastMethod: e.Request.Method, watched: len(t.watches) > 0, Request: Request{
 		Seq: t.seq, ID: string(e.RequestID), Method: e.Request.Method, URL: url, FinalURL: url, Type: string(e.Type),
 		MainFrame: e.FrameID == t.main.id, RequestHeader: header, ContentType: header.Get("Content-Type"),
-		Payload: payloadOf(e.Request), Started: time.Now(), Pending: true,
+		Payload: payloadOf(e.Request), Page: e.DocumentURL, Started: time.Now(), Pending: true,
 	}}
 	if e.WallTime > 0 && time.Since(e.WallTime.Time()).Abs() < time.Minute {
 		x.Started = e.WallTime.Time() // the proxy may have refused it before this event came
 	}
+	x.cut = len(x.Payload) > maxBody-utf8.UTFMax
 	x.Beacon = !navigation && looksLikeBeacon(x.Type, url)
 	x.Caused = navigation || t.caused(x, e.Initiator)
 	if navigation && x.frame != nil {
 		x.frame.loading, x.frame.requested = x, time.Time{}
 	}
-	if e.Request.HasPostData && x.watched && (x.Payload == "" || slices.ContainsFunc(e.Request.PostDataEntries, lacksBytes)) {
+	if e.Request.HasPostData && !x.Beacon && (x.Payload == "" || slices.ContainsFunc(e.Request.PostDataEntries, lacksBytes)) {
 		t.fetchInto(x, func(ctx context.Context) func() {
 			got, err := proto.NetworkGetRequestPostData{RequestID: e.RequestID}.Call(client{ctx: ctx, session: s})
 			return func() {
 				if err == nil && len(got.PostData) > len(x.Payload) {
-					x.Payload = clip(got.PostData, maxBody)
+					x.Payload, x.cut = clip(got.PostData, maxBody), len(got.PostData) > maxBody
 				}
 			}
 		})
@@ -175,7 +200,30 @@ func (t *Tab) fetchInto(x *exchange, get func(context.Context) func()) {
 func (t *Tab) onResponse(e *proto.NetworkResponseReceived) {
 	if x := t.open[e.RequestID]; x != nil {
 		x.Status, x.Header, x.MIME, x.activeAt = e.Response.Status, headerOf(e.Response.Headers), e.Response.MIMEType, time.Now()
+		x.Answerer = answererOf(e.Response)
+		if x.Answered.IsZero() {
+			x.Answered = x.activeAt
+		}
+		if x.Status == http.StatusNoContent || x.Header.Get("Content-Length") == "0" {
+			x.keep("")
+		}
 	}
+}
+
+// answererOf goes by where the response came from. A service worker that passes a request on is not in the way.
+func answererOf(r *proto.NetworkResponse) Answerer {
+	switch {
+	case r.FromServiceWorker && r.ServiceWorkerResponseSource != proto.NetworkServiceWorkerResponseSourceNetwork:
+		return ByServiceWorker
+	case r.FromDiskCache:
+		return ByCache
+	}
+	return ByServer
+}
+
+// keep stores the body of the response.
+func (x *exchange) keep(body string) {
+	x.Body, x.Whole = clip(body, maxBody), len(body) <= maxBody && !x.cut
 }
 
 func (t *Tab) onData(e *proto.NetworkDataReceived) {
@@ -209,11 +257,19 @@ func (t *Tab) onFinished(s *cdp.Session, e *proto.NetworkLoadingFinished) {
 	x.end()
 	x.session = s
 	posted := x.Type == "Document" && x.lastMethod != http.MethodGet
-	if x.watched && x.Body == "" && x.Size <= 4*maxBody && (posted || x.scripted() && !x.Beacon) {
+	wanted := posted || x.scripted() && !x.Beacon && (x.watched || x.Method != http.MethodGet || x.Size < maxText)
+	if wanted && !x.Whole && x.Size <= maxBody {
 		t.fetchInto(x, func(ctx context.Context) func() {
-			body, _ := responseBody(client{ctx: ctx, session: s}, x.ID) // lost if the page has moved on
-			return func() { x.Body = cmp.Or(x.Body, body) }
+			body, err := responseBody(client{ctx: ctx, session: s}, x.ID)
+			return func() {
+				if err == nil { // it is lost if the page has moved on
+					x.keep(body)
+				}
+				t.noteAnswer(x, body, err)
+			}
 		})
+	} else {
+		t.fetchAnswer(x)
 	}
 }
 
@@ -246,7 +302,7 @@ func (t *Tab) onFailed(e *proto.NetworkLoadingFailed) {
 
 func (t *Tab) onSocketFrame(id proto.NetworkRequestID, frame *proto.NetworkWebSocketFrame, sent bool) {
 	for _, w := range t.watches {
-		message := SocketMessage{URL: t.sockets[id], Sent: sent, Data: decodeBody(frame.PayloadData, frame.Opcode != 1), At: time.Now()}
+		message := SocketMessage{URL: t.sockets[id], Sent: sent, Data: clip(decodeBody(frame.PayloadData, frame.Opcode != 1), maxKept), At: time.Now()}
 		if len(w.messages) < maxObserved {
 			w.messages = append(w.messages, message)
 		}

@@ -33,7 +33,10 @@ func (t *Tab) onPaused(s *cdp.Session, e *proto.FetchRequestPaused) {
 		header.Add(entry.Name, entry.Value)
 	}
 	method := e.Request.Method
-	if len(t.watches) == 0 || method == http.MethodGet || method == http.MethodOptions || e.ResponseStatusCode == nil || !finite(*e.ResponseStatusCode, header) {
+	if x := t.open[e.NetworkID]; x != nil {
+		method = x.Method // a write may have been redirected
+	}
+	if method == http.MethodGet || method == http.MethodOptions || e.ResponseStatusCode == nil || !finite(*e.ResponseStatusCode, header) {
 		background(resume)
 		return
 	}
@@ -42,12 +45,13 @@ func (t *Tab) onPaused(s *cdp.Session, e *proto.FetchRequestPaused) {
 		got, err := proto.FetchGetResponseBody{RequestID: e.RequestID}.Call(client{ctx: ctx, session: s})
 		// The page's event for the request can come after this one.
 		var x *exchange
-		_ = t.browser.awaitFor(ctx, 200*time.Millisecond, func() bool { x = t.open[e.NetworkID]; return x != nil })
+		_ = t.browser.awaitFor(ctx, 2*time.Second, func() bool { x = t.open[e.NetworkID]; return x != nil })
 		if err != nil || x == nil {
 			return
 		}
 		t.browser.update(func() {
-			x.Status, x.Header, x.Body, x.activeAt = *e.ResponseStatusCode, header, decodeBody(got.Body, got.Base64Encoded), time.Now()
+			x.Status, x.Header, x.activeAt, x.Answered = *e.ResponseStatusCode, header, time.Now(), time.Now()
+			x.keep(decodeBody(got.Body, got.Base64Encoded))
 			x.MIME, _, _ = strings.Cut(header.Get("Content-Type"), ";")
 			x.complete = true
 		})
@@ -63,7 +67,8 @@ func finite(status int, header http.Header) bool {
 		return len(length) < 8
 	}
 	kind, _, _ := strings.Cut(header.Get("Content-Type"), ";")
-	return status >= 400 || kind == "application/json" || strings.HasSuffix(kind, "+json") && !strings.Contains(kind, "stream")
+	document := strings.HasSuffix(kind, "/json") || strings.HasSuffix(kind, "+json") || strings.HasSuffix(kind, "xml") || kind == "text/html"
+	return status >= 400 || document && !strings.Contains(kind, "stream")
 }
 
 func decodeBody(body string, encoded bool) string {
@@ -71,7 +76,7 @@ func decodeBody(body string, encoded bool) string {
 		raw, _ := base64.StdEncoding.DecodeString(body) // Chrome's own encoding
 		body = string(raw)
 	}
-	return clip(body, maxBody)
+	return body
 }
 
 func responseBody(c client, id string) (string, error) {
@@ -82,7 +87,7 @@ func responseBody(c client, id string) (string, error) {
 	return decodeBody(got.Body, got.Base64Encoded), nil
 }
 
-// ResponseBody returns up to 256 KB of the response to a request in the Log.
+// ResponseBody returns the response to a request in the Log.
 // Chrome forgets bodies when the page is left.
 func (t *Tab) ResponseBody(ctx context.Context, requestID string) (string, error) {
 	c, body := t.client(ctx), ""
