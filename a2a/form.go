@@ -79,7 +79,7 @@ func (f *formTask) fill(ctx context.Context, s step, o order) ending {
 		Keys          []filledKey
 		Missing       []string
 		MovedTo       string
-		Outcome       struct{ Submit *struct{} }
+		Outcome       struct{ Submit *struct{ Formless bool } }
 	}
 	switch {
 	case reply.Code == "bad_argument" || reply.Code == "no_fact":
@@ -94,7 +94,7 @@ func (f *formTask) fill(ctx context.Context, s step, o order) ending {
 		}), key)
 	}
 	switch {
-	case result.Outcome.Submit != nil: // a one-time code sent its form
+	case result.Outcome.Submit != nil && !result.Outcome.Submit.Formless: // a one-time code sent its form
 		return f.judge(reply)
 	case result.MovedTo != "":
 		return f.finish(protocol.TaskStateFailed, reply)

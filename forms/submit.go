@@ -19,64 +19,95 @@ const enablePatience = 2 * time.Second
 type SubmitOptions struct {
 	// Form names the form, as for [Pick].
 	Form string
-	// Button is the name or ref of the button to press. The default is the
-	// form's likeliest.
+	// Button is the name or ref of the button to press. Without it, a form that
+	// has several likely ones gives a [*ButtonsError].
 	Button string
-	// Allow is asked before anything is pressed; its error is returned as it is.
-	Allow func(*Intent) error
+	Care
 }
 
-// A Submission is the verdict on a submit.
+// Care holds the settings that every action shares. The zero value is the safe one.
+type Care struct {
+	// Confirm lifts the risk gate and the duplicate guard, and answers the page's own confirm dialog with yes.
+	Confirm bool
+	// Expect are checks on the outcome, from [workflow.ParseChecks].
+	Expect []workflow.Check
+	// NoReadBack forbids the GETs by which a doubtful write is looked up on the server.
+	NoReadBack bool
+	// Guard remembers submits across tabs. By default each tab has one of its own.
+	Guard *workflow.Guard
+	// Allow is asked before each click, Enter or Space that activates a control.
+	// Its error stops the action and is returned as it is.
+	Allow func(*Intent) error
+	// Veil, if set, rewrites the page's text before a check is tested against it.
+	Veil func(string) string
+}
+
+// A Submission is the verdict on a write.
 type Submission struct {
 	workflow.Judgement
 	// Faults are the fields for which a submit was [workflow.NotSubmitted]: they
 	// are Wrong, or have drifted.
 	Faults []Field `json:"-"`
+	// Risk is why a control got [workflow.NeedsConfirmation] before it was pressed,
+	// and Earlier the submit that a [workflow.Duplicate] would have repeated.
+	Risk    workflow.Risk    `json:"-"`
+	Earlier workflow.Earlier `json:"-"`
 	// Next holds the fields that a [workflow.NextStep] asks for, and Buttons the
 	// buttons that came with it.
 	Next    []Field  `json:"-"`
 	Buttons []Button `json:"-"`
-	// Intent is what was submitted, and Changes what happened in the tab. Both
-	// are nil if nothing was pressed.
+	// Findings are the outcomes of the checks that were given.
+	Findings []workflow.Finding `json:"-"`
+	// Intent is what was to be pressed, and Changes what happened in the tab. The
+	// latter is nil if nothing was pressed.
 	Intent  *Intent          `json:"-"`
 	Changes *browser.Changes `json:"-"`
 }
 
-// Submit sends a form and judges the outcome from the request, the response and
-// the page. Nothing is sent if a field that [Fill] addressed is wrong or has
-// changed since. It presses the button once and never retries. A slow server
-// is waited for up to 30 s, or until shortly before ctx ends.
+// Submit sends a form and judges the outcome. It is [workflow.Accepted] only on
+// proof, for which it may repeat up to 3 of the page's own GETs.
+//
+// Nothing is sent if a field that [Fill] addressed is wrong or has changed since,
+// if the button pays or deletes, or if the same was sent in the last 5 minutes:
+// the verdict then says so. It presses the button once and never retries. A slow
+// server is waited for up to 30 s, or until shortly before ctx ends.
 func Submit(ctx context.Context, tab *browser.Tab, options SubmitOptions) (*Submission, error) {
-	all, err := Inspect(ctx, tab)
-	if err != nil {
+	return newWitness(tab, options.Care).submit(ctx, options.Form, options.Button)
+}
+
+func (w *witness) submit(ctx context.Context, form, button string) (_ *Submission, err error) {
+	if w.forms, err = Inspect(ctx, w.tab); err != nil {
 		return nil, err
 	}
-	w := &witness{tab: tab, allow: options.Allow, forms: all, insist: true}
-	press, err := w.awaited(ctx, options)
-	if err != nil {
-		return nil, err
+	w.insist = true
+	var press func(context.Context) error
+	if form == "" && button == "" {
+		if press, err = w.awaited(ctx); err != nil {
+			return nil, err
+		}
 	}
 	if press == nil {
-		if w.chosen, err = Pick(all, options.Form); err != nil {
+		if w.chosen, err = Pick(w.forms, form); err != nil {
 			return nil, err
 		}
 		faults := slices.DeleteFunc(slices.Clone(w.chosen.Fields), func(f Field) bool { return !f.Wrong && !f.Drifted() })
 		if len(faults) > 0 {
 			return notSubmitted("a value is not the one that was asked for", faults, nil), nil
 		}
-		if press, err = pressing(w.chosen, options.Button); err != nil {
+		if press, err = pressing(ctx, w.chosen, button); err != nil {
 			return nil, err
 		}
 	}
-	_, submission, err := w.run(ctx, browser.WatchOptions{NoText: true}, press)
-	var stuck *browser.NotActionableError
-	if errors.As(err, &stuck) && stuck.Reason == "disabled" && w.chosen != nil {
+	outcome, err := w.run(ctx, browser.WatchOptions{NoText: true}, press)
+	if stuck, ok := errors.AsType[*browser.NotActionableError](err); ok && stuck.Reason == "disabled" && w.chosen != nil {
 		return notSubmitted("the submit button is disabled", nil, obstacles(w.chosen)), nil
+	} else if err != nil {
+		return nil, err
 	}
-	if err == nil && submission == nil {
+	if outcome.Submission == nil {
 		return notSubmitted("the form has no button that sends it", nil, nil), nil
 	}
-	return submission, err
+	return outcome.Submission, nil
 }
 
 func notSubmitted(reason string, faults []Field, messages []workflow.Notice) *Submission {
@@ -97,12 +128,8 @@ func obstacles(form *Form) []workflow.Notice {
 	return notices
 }
 
-// awaited returns the press of the button that the last step is waiting on, such
-// as a dialog's "Confirm", if the caller has named nothing else.
-func (w *witness) awaited(ctx context.Context, options SubmitOptions) (func(context.Context) error, error) {
-	if options.Form != "" || options.Button != "" {
-		return nil, nil
-	}
+// awaited returns the press of the button that the last step is waiting on, such as a dialog's "Confirm", or nil.
+func (w *witness) awaited(ctx context.Context) (func(context.Context) error, error) {
 	var ref string
 	if err := call(ctx, w.tab.Main(), &ref, "submitAwaited"); err != nil || ref == "" {
 		return nil, err
@@ -112,24 +139,23 @@ func (w *witness) awaited(ctx context.Context, options SubmitOptions) (func(cont
 
 // pressing returns the action that sends the form: a click on its button, or
 // Enter in its last text field if it has none.
-func pressing(form *Form, name string) (func(context.Context) error, error) {
-	at := slices.IndexFunc(form.Buttons, func(b Button) bool {
-		return name == "" && b.Submits || name != "" && (b.Ref == name || strings.EqualFold(b.Name, strings.TrimSpace(name)))
-	})
-	if at >= 0 {
+func pressing(ctx context.Context, form *Form, name string) (func(context.Context) error, error) {
+	buttons, err := buttonsFor(ctx, form, strings.TrimSpace(name))
+	switch {
+	case err != nil:
+		return nil, err
+	case len(buttons) > 1:
+		return nil, &ButtonsError{buttons}
+	case len(buttons) == 1:
 		return func(ctx context.Context) error {
-			if form.Buttons[at].Disabled {
+			if buttons[0].Disabled {
 				ctx = browser.WithPatience(ctx, enablePatience)
 			}
-			return form.Frame.Element(form.Buttons[at].Ref).Click(ctx, browser.ClickOptions{})
+			return form.Frame.Element(buttons[0].Ref).Click(ctx, browser.ClickOptions{})
 		}, nil
-	}
-	if name != "" {
-		missing := &browser.NotFoundError{Target: name}
-		for _, b := range form.Buttons {
-			missing.Near = append(missing.Near, browser.Description{Ref: b.Ref, Role: "button", Name: b.Name})
-		}
-		return nil, missing
+	case name != "": // it stands outside the form, as in a toolbar
+		el, err := form.Frame.Tab().Resolve(ctx, name)
+		return func(ctx context.Context) error { return el.Click(ctx, browser.ClickOptions{}) }, err
 	}
 	return func(ctx context.Context) error {
 		for _, f := range slices.Backward(form.Fields) {
@@ -144,32 +170,27 @@ func pressing(form *Form, name string) (func(context.Context) error, error) {
 	}, nil
 }
 
-// ActOptions are the optional settings of [Act].
-type ActOptions struct {
-	// Allow is asked before each click, Enter or Space that activates a control.
-	// Its error stops the action and is returned as it is.
-	Allow func(*Intent) error
-	// Script says that the action runs script in the page. Its submits and its
-	// clicks on risky controls are then held until Allow has answered.
-	Script bool
-	// Code is a one-time code that the action enters. Its form may send itself on
-	// the last digit, and is then judged although nothing was pressed.
-	Code  string
-	Watch browser.WatchOptions
+// buttonsFor returns the form's button of that name, or else those that could send it.
+func buttonsFor(ctx context.Context, form *Form, name string) (buttons []Button, err error) {
+	if name != "" {
+		at := slices.IndexFunc(form.Buttons, func(b Button) bool { return b.Ref == name || strings.EqualFold(b.Name, name) })
+		return form.Buttons[max(at, 0) : at+1], nil
+	}
+	plain := !slices.ContainsFunc(form.Fields, func(f Field) bool { return !f.Filled }) || !form.Search && len(form.Fields) == 0
+	if len(form.Buttons) == 1 && form.Buttons[0].Submits && plain {
+		return form.Buttons, nil
+	}
+	err = call(ctx, form.Frame, &buttons, "submitButtons", form.Key)
+	return buttons, err
 }
 
-// Act runs an action, which must use the context that it is given, and waits for
-// the page to settle. If the action submitted a form, that is judged as by
-// [Submit]; otherwise the Submission is nil.
-func Act(ctx context.Context, tab *browser.Tab, options ActOptions, action func(context.Context) error) (*browser.Changes, *Submission, error) {
-	w := &witness{tab: tab, allow: options.Allow}
-	if options.Code != "" {
-		if err := w.anticipate(ctx, options.Code); err != nil {
-			return nil, nil, err
-		}
+// A ButtonsError says that several buttons could send a form. Nothing was pressed.
+type ButtonsError struct{ Buttons []Button }
+
+func (e *ButtonsError) Error() string {
+	var names []string
+	for _, b := range e.Buttons {
+		names = append(names, b.Name)
 	}
-	if options.Script {
-		return w.run(ctx, options.Watch, func(ctx context.Context) error { return w.trapping(ctx, action) })
-	}
-	return w.run(ctx, options.Watch, action)
+	return "several buttons could send the form: " + strings.Join(names, ", ")
 }

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/readback-mcp/readback/browser"
+	"github.com/readback-mcp/readback/extract/value"
 	"github.com/readback-mcp/readback/workflow"
 )
 
@@ -14,45 +15,67 @@ import (
 const maxWatched = 5
 
 // witnessing drives a step. A choice in a form without a button may be all it
-// takes to send that form, so what follows it is judged as a submit.
+// takes to send that form, and a file may go up by itself, so what follows is judged.
 func (f *filler) witnessing(ctx context.Context, s *step, drive func(context.Context) error) error {
-	form, at := f.buttonless(s)
+	w := newWitness(f.tab, Care{NoReadBack: f.options.NoReadBack})
+	w.noteEntry(ctx, s)
+	form, at := f.selfSending(s)
 	if form == nil || len(f.jobs) > maxWatched || f.sent != nil && f.sent.Verdict != workflow.Accepted {
 		return drive(ctx)
 	}
-	values := valuesOf(form, nil)
+	values := w.valuesOf(form)
 	for i := range values { // a page may send each choice alone
 		values[i].Verified = false
 	}
-	w := &witness{tab: f.tab, forms: f.all}
+	w.forms = f.all
 	if err := w.expectUnpressed(ctx, form, values); err != nil {
 		return err
 	}
 	var driven error
 	// The driver keeps its own context: its clicks choose, and press nothing.
-	changes, submission, err := w.run(ctx, browser.WatchOptions{NoText: true}, func(context.Context) error {
+	outcome, err := w.run(ctx, browser.WatchOptions{NoText: true}, func(context.Context) error {
 		driven = drive(ctx)
 		s.describe(&values[at])
 		return nil
 	})
-	if err == nil && submission == nil && changes.NewDocument { // by a GET, as a filter does
-		submission, err = w.judge(ctx, changes)
+	if err != nil {
+		return driven // a page that could not be judged is still read back
 	}
-	if err == nil && submission != nil && telling(submission) {
+	submission := outcome.Submission
+	if submission == nil && outcome.Changes.NewDocument { // by a GET, as a filter does
+		submission, _ = w.judge(ctx, outcome.Changes)
+	}
+	if submission != nil && (telling(submission) || s.field.Kind == File && submission.Request != nil) {
+		submission.Intent.Formless = s.field.Kind == File && !outcome.Changes.NewDocument
 		f.sent, s.attempts = submission, s.maxAttempts() // another try would send it again
 	}
-	return driven // a page that could not be judged is still read back
+	return driven
 }
 
-// buttonless returns the form of a choice, and its place there, if no button sends that form.
-func (f *filler) buttonless(s *step) (*Form, int) {
-	if !slices.Contains([]Kind{Select, Radios, Checkbox, Combobox}, s.field.Kind) || s.field.typed() {
+// noteEntry remembers what a step is about to enter.
+func (w *witness) noteEntry(ctx context.Context, s *step) {
+	answers := w.tab.Answers(ctx)
+	w.state.update(func() {
+		e := w.state.enter(w.tab, s.values...)
+		if !e.open {
+			e.open, e.since, e.answers = true, lastSeq(w.tab.Log().Requests), answers
+		}
+		delete(e.days, s.field.id())
+		if day, err := value.ParseDate(single(s.values)); err == nil && day.Day > 0 {
+			e.days[s.field.id()] = day.String()
+		}
+	})
+}
+
+// selfSending returns the form of a file, or that of a choice if no button sends it, and the field's place there.
+func (f *filler) selfSending(s *step) (*Form, int) {
+	if !slices.Contains([]Kind{Select, Radios, Checkbox, Combobox, File}, s.field.Kind) || s.field.typed() {
 		return nil, 0
 	}
 	for i := range f.all {
 		form := &f.all[i]
 		at := slices.IndexFunc(form.Fields, func(other Field) bool { return other.frame == s.field.frame && other.id() == s.field.id() })
-		if at >= 0 && !slices.ContainsFunc(form.Buttons, func(b Button) bool { return b.Submits }) {
+		if at >= 0 && (s.field.Kind == File || !slices.ContainsFunc(form.Buttons, func(b Button) bool { return b.Submits })) {
 			return form, at
 		}
 	}
@@ -64,6 +87,10 @@ func (s *step) describe(v *workflow.Value) {
 	v.Verified, v.Optional = true, false
 	if v.Kind == workflow.Ticked { // only a box that is the wrong way round is driven
 		v.Shown = []string{strconv.FormatBool(single(v.Shown) != "true")}
+		return
+	}
+	if v.Kind == workflow.Attached {
+		v.Shown, v.Codes = baseNames(s.values), nil
 		return
 	}
 	others := slices.Concat(v.Others, v.Shown, v.Codes)
@@ -85,9 +112,9 @@ func telling(s *Submission) bool {
 	case s.Changes.NewDocument || s.Changes.Loading:
 		return s.Verdict != workflow.NoEffect
 	case s.Verdict == workflow.Accepted:
-		return s.Confirmation != ""
+		return !s.Lookup
 	case s.Verdict == workflow.Uncertain:
-		return !s.Open || s.Awaits != ""
+		return !s.Open || s.Awaits != "" || s.Confirmation != "" || s.Request.Method != "POST"
 	}
 	return s.Verdict == workflow.Failed || s.Verdict == workflow.NotAccepted
 }

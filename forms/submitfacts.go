@@ -6,13 +6,14 @@ import (
 	"slices"
 
 	"github.com/readback-mcp/readback/browser"
+	"github.com/readback-mcp/readback/extract/value"
 	"github.com/readback-mcp/readback/workflow"
 )
 
 // Facts reads from the page what it takes to test the checks.
 func Facts(ctx context.Context, tab *browser.Tab, checks []workflow.Check) (workflow.Facts, error) {
 	const maxMatches = 10
-	facts := workflow.Facts{URL: tab.URL(), Elements: map[string][]workflow.Element{}}
+	facts := workflow.Facts{URL: tab.URL(), Elements: map[string][]workflow.Element{}, Gap: unsound(tab)}
 	if slices.ContainsFunc(checks, func(c workflow.Check) bool {
 		return c.Subject == workflow.AboutText || c.Subject == workflow.AboutTitle
 	}) {
@@ -23,6 +24,8 @@ func Facts(ctx context.Context, tab *browser.Tab, checks []workflow.Check) (work
 			}
 			if err := call(ctx, frame, &text, "submitFactsText"); err != nil && (frame == tab.Main() || !gone(err)) {
 				return facts, err
+			} else if err != nil {
+				facts.Gap = "a frame could not be read"
 			}
 			if facts.Lines = append(facts.Lines, text.Lines...); frame == tab.Main() {
 				facts.Title = text.Title
@@ -48,6 +51,23 @@ func Facts(ctx context.Context, tab *browser.Tab, checks []workflow.Check) (work
 		}
 	}
 	return facts, nil
+}
+
+// unsound says why what a page lacks means nothing, or returns "".
+func unsound(tab *browser.Tab) string {
+	for _, r := range slices.Backward(tab.Log().Requests) {
+		data := r.Type == "XHR" || r.Type == "Fetch"
+		broke := r.Status >= 500 || r.Failure != "" && !r.Canceled
+		switch {
+		case r.Type == "Document" && r.MainFrame && (broke || r.Status >= 400):
+			return "the page failed to load"
+		case isPage(r):
+			return ""
+		case data && r.Method == "GET" && r.Caused && !r.Beacon && broke && value.SameSite(r.URL, tab.URL()):
+			return "a request for the page's data failed"
+		}
+	}
+	return ""
 }
 
 // vanished reports whether err only says that an element is not there.

@@ -21,6 +21,11 @@ type Intent struct {
 	// Search is set for the submit of a search box.
 	Search bool
 
+	// Chosen is set if [Submit] found the button.
+	Chosen bool
+	// Formless is set once it is known that it submitted no form, and only made the page write.
+	Formless bool
+
 	form  *Form // nil for the "Confirm" that follows a form
 	frame *browser.Frame
 }
@@ -36,18 +41,36 @@ func (w *witness) gate(ctx context.Context, activation browser.Activation) error
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	intent, err := w.intentOf(ctx, activation)
-	if err != nil || intent == nil {
+	if err == nil {
+		err = w.admit(intent)
+	}
+	if err != nil || w.intent != nil && (w.intent.Certain || !w.intent.Formless && intent.Attempt == nil) {
 		return err
 	}
-	if w.allow != nil {
-		if err := w.allow(intent); err != nil {
-			return err
-		}
+	if intent.Attempt == nil {
+		control := intent.Control
+		intent = w.formless(intent.frame)
+		intent.Control, intent.Attempt.Button = control, control.Name
 	}
-	if intent.Attempt == nil || w.intent != nil && w.intent.Certain {
-		return nil
+	w.pressed = true
+	return w.begin(ctx, intent, activation.Element)
+}
+
+// formless is the intent of an action that submits no form.
+func (w *witness) formless(frame *browser.Frame) *Intent {
+	return &Intent{Attempt: &workflow.Attempt{Page: frame.URL()}, Formless: true, frame: frame}
+}
+
+// begin notes how things stand before an action.
+func (w *witness) begin(ctx context.Context, intent *Intent, control *browser.Element) (err error) {
+	if control != nil && control.Frame != intent.frame {
+		intent.frame = control.Frame
 	}
-	w.intent, w.from = intent, intent.frame.URL()
+	w.intent, w.from, w.control = intent, intent.frame.URL(), control
+	w.answers, w.log = w.tab.Answers(ctx), w.tab.Log().Requests
+	if err := w.beginAccount(ctx); err != nil {
+		return err
+	}
 	w.before, err = w.look(ctx, w.tab, true, nil)
 	return err
 }
@@ -61,9 +84,9 @@ func (w *witness) intentOf(ctx context.Context, activation browser.Activation) (
 	}
 	frame := activation.Element.Frame
 	if err := call(ctx, frame, &found, "submitIntent", activation.Element, activation.Key); err != nil || found == nil {
-		return nil, err
+		return &Intent{frame: frame}, err
 	}
-	intent := &Intent{Control: found.Control, Certain: found.Certain || w.insist, frame: frame}
+	intent := &Intent{Control: found.Control, Certain: found.Certain || w.insist, Chosen: w.insist, frame: frame}
 	if !found.Submits && !w.insist {
 		return intent, nil
 	}
@@ -79,7 +102,7 @@ func (w *witness) intentOf(ctx context.Context, activation browser.Activation) (
 	}
 	attempt := &workflow.Attempt{Page: frame.URL(), Button: found.Control.Name, Action: found.Control.URL, Subject: found.Subject}
 	if form := intent.form; form != nil {
-		attempt.Form, attempt.Values = form.Key, valuesOf(form, w.tab.Typed())
+		attempt.Form, attempt.Values = form.Key, w.valuesOf(form)
 		intent.Search = form.Search && form.Method != "POST"
 		intent.Control.Card = slices.ContainsFunc(form.Fields, func(f Field) bool { return strings.Contains(f.Autocomplete, "cc-number") && !f.Empty() })
 	}
@@ -105,7 +128,7 @@ func (w *witness) anticipate(ctx context.Context, code string) (err error) {
 		if form.Search || at < 0 || slices.ContainsFunc(form.Fields[at+1:], typed) || !form.Fields[at].Sensitive {
 			continue
 		}
-		values := valuesOf(form, nil)
+		values := w.valuesOf(form)
 		values[at].Shown, values[at].Codes, values[at].Verified = []string{code}, nil, true
 		return w.expectUnpressed(ctx, form, values)
 	}
@@ -113,28 +136,31 @@ func (w *witness) anticipate(ctx context.Context, code string) (err error) {
 }
 
 // expectUnpressed prepares to judge a form that may send these values by itself.
-func (w *witness) expectUnpressed(ctx context.Context, form *Form, values []workflow.Value) (err error) {
-	w.from = form.Frame.URL()
-	w.intent = &Intent{Attempt: &workflow.Attempt{Page: w.from, Form: form.Key, Values: values}, form: form, frame: form.Frame}
-	w.before, err = w.look(ctx, w.tab, true, nil)
-	return err
+func (w *witness) expectUnpressed(ctx context.Context, form *Form, values []workflow.Value) error {
+	return w.begin(ctx, &Intent{Attempt: &workflow.Attempt{Page: form.Frame.URL(), Form: form.Key, Values: values}, form: form, frame: form.Frame}, nil)
 }
 
 // valuesOf turns a form's fields, in order, into what a request is checked for.
 // A field counts as verified if Fill read it back or the caller typed its text.
-func valuesOf(form *Form, typed []string) []workflow.Value {
+func (w *witness) valuesOf(form *Form) []workflow.Value {
+	typed := w.tab.Typed()
 	values := make([]workflow.Value, len(form.Fields))
 	for i := range form.Fields {
 		f := &form.Fields[i]
-		v := workflow.Value{Label: f.Title(), Kind: valueKind(f), Names: f.Names, Shown: f.Value, Secret: f.Sensitive}
+		v := workflow.Value{Label: f.Title(), Kind: valueKind(f), Names: f.Names, Shown: f.Value, Secret: f.Sensitive, Format: f.format()}
+		w.state.update(func() { v.Day = w.state.entered.days[f.id()] })
+		if !f.Filled {
+			v.Day = ""
+		}
 		v.Verified = f.Filled || len(f.Value) == 1 && v.Kind == workflow.Typed && slices.Contains(typed, f.Value[0])
 		v.Optional = f.Filled && !f.Changed || !f.Filled && form.Touched
 		for _, p := range f.Sent {
-			if p.Value != "" {
+			if p.Value != "" && (v.Kind != workflow.Typed || !f.traits.Named && v.Day == "" && len(f.Verified) > 0 && f.traits.Picker) {
 				v.Codes = append(v.Codes, p.Value)
 			}
 		}
-		if f.Drifted() {
+		// An editor may draw only a part of its text, and write its hidden copy only on sending.
+		if f.Drifted() || f.Filled && f.editor() {
 			v.Shown, v.Codes = f.Verified, nil
 		}
 		for _, option := range f.Options {

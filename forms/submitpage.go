@@ -1,9 +1,11 @@
 package forms
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/readback-mcp/readback/browser"
 	"github.com/readback-mcp/readback/workflow"
@@ -16,14 +18,27 @@ type sight struct {
 	Buttons       []Button
 	Asks, Stepper bool
 	Busy          int
+	Topic         *topic
+	Changed, Wall bool
+	ValuesAt      int64 // in Unix milliseconds
+	Links         []workflow.Link
+	Inputs        []string // the types of the fields that take text
 
+	unseen    bool // a frame could not be read
 	addresses []string
 }
 
 type drawn struct {
-	Text    string
-	Mark    workflow.Mark
-	Redrawn bool
+	Text          string
+	Mark          workflow.Mark
+	Near, Redrawn bool
+}
+
+// topic is SubmitTopicSign of page/submittopic.js.
+type topic struct {
+	Name  string   `json:"name"`
+	State string   `json:"state"`
+	Lines []string `json:"lines"`
 }
 
 // look reads the main frame, the form's frame, and the frames that show one of
@@ -40,10 +55,19 @@ func (w *witness) look(ctx context.Context, tab *browser.Tab, begin bool, addres
 		if frame != tab.Main() && frame != w.intent.frame && !slices.Contains(addresses, frame.URL()) {
 			continue
 		}
+		asked := map[string]any{"begin": begin, "typed": typed, "form": "", "account": w.account != nil}
+		if own := frame == w.intent.frame; own && begin && w.control != nil {
+			asked["form"], asked["control"] = w.intent.Attempt.Form, w.control
+		} else if own {
+			asked["form"], asked["topic"] = w.intent.Attempt.Form, w.before.Topic
+		}
 		var one sight
-		if err := call(ctx, frame, &one, "submitLook", begin, typed); err != nil && (frame == tab.Main() || !gone(err)) {
+		err := call(ctx, frame, &one, "submitLook", asked)
+		if err != nil && (frame == tab.Main() || !gone(err)) {
 			return all, err
 		}
+		all.unseen, all.Topic, all.Changed, all.Wall = all.unseen || err != nil, cmp.Or(all.Topic, one.Topic), all.Changed || one.Changed, all.Wall || one.Wall
+		all.ValuesAt, all.Links, all.Inputs = max(all.ValuesAt, one.ValuesAt), append(all.Links, one.Links...), append(all.Inputs, one.Inputs...)
 		if one.Visible {
 			all.addresses = append(all.addresses, frame.URL())
 		}
@@ -79,11 +103,17 @@ func (w *witness) testify(ctx context.Context, tab *browser.Tab, changes *browse
 		return nil, nil // Chrome's own error page is no witness
 	}
 	page.Asks, page.Stepper, page.Busy = now.Asks && !w.before.Asks, now.Stepper, now.Busy > w.before.Busy && !page.NewDocument
-	page.Notices = w.notices(&now, page.NewDocument)
+	page.Unseen, page.Challenge, page.Notices = now.unseen, now.Wall, w.notices(&now, page.NewDocument)
+	page.Early, page.Subject = drawnEarly(now.ValuesAt, requests), w.subject(&now, page)
+	page.Lost = countOld(page.Notices) < len(w.before.Notices)
+	if w.intent.Formless {
+		w.testifyFormless(after, &now, o)
+		return now.addresses, nil
+	}
 
 	again := w.sameForm(after, page.NewDocument)
 	if again != nil {
-		w.readBack(again, o)
+		w.readAgain(again, o)
 	}
 	for _, b := range now.Buttons {
 		if !slices.ContainsFunc(w.before.Buttons, func(old Button) bool { return old.Name == b.Name }) && b.Name != "" {
@@ -91,7 +121,57 @@ func (w *witness) testify(ctx context.Context, tab *browser.Tab, changes *browse
 		}
 	}
 	w.findNext(after, again, page, s)
-	return now.addresses, nil
+	o.Account, err = w.testifyAccount(ctx, tab, after, &now)
+	return now.addresses, err
+}
+
+// drawnEarly reports whether the page last drew the values before any of its writes had an answer.
+func drawnEarly(at int64, requests []browser.Request) bool {
+	answered := func(r browser.Request) bool { return isWrite(r) && r.Caused && !r.Answered.IsZero() }
+	return at > 0 && slices.ContainsFunc(requests, answered) && !slices.ContainsFunc(requests, func(r browser.Request) bool {
+		return answered(r) && !r.Answered.After(time.UnixMilli(at+1))
+	})
+}
+
+// subject says what became of the control's record. One that went with the whole page has not left.
+func (w *witness) subject(now *sight, page *workflow.Page) workflow.Topic {
+	was := w.before.Topic
+	if was == nil {
+		return workflow.Topic{}
+	}
+	samePage := workflow.SamePage(page.URL, page.From) && countOld(page.Notices)*2 >= len(w.before.Notices)-len(was.Lines)-len(w.before.Buttons)
+	return workflow.Topic{Name: was.Name, Lines: was.Lines, Changed: now.Changed && samePage}
+}
+
+func countOld(notices []workflow.Notice) (count int) {
+	for _, n := range notices {
+		if n.Old {
+			count++
+		}
+	}
+	return count
+}
+
+// testifyFormless gives an action without a form the values that the caller has entered anywhere on the page.
+func (w *witness) testifyFormless(after []Form, now *sight, o *workflow.Observation) {
+	for i := range after {
+		for _, v := range w.valuesOf(&after[i]) {
+			if v.Verified {
+				v.Optional, v.Present, v.After = true, true, v.Shown
+				o.Values = append(o.Values, v)
+			}
+		}
+		o.Page.SignIn = o.Page.SignIn || signsIn(&after[i]) && !slices.Contains(w.before.Inputs, "password")
+	}
+	// An inline editor is gone by now.
+	for _, text := range w.tab.Typed()[min(w.typed, len(w.tab.Typed())):] {
+		if !slices.ContainsFunc(o.Values, func(v workflow.Value) bool { return slices.Contains(v.Shown, text) }) {
+			o.Values = append(o.Values, workflow.Value{Label: "the text", Shown: []string{text}, Verified: true, Optional: true, Secret: slices.Contains(w.before.Inputs, "password")})
+		}
+	}
+	if !o.Page.NewDocument && w.before.Visible {
+		o.Page.NewFields = max(0, len(now.Inputs)-len(w.before.Inputs))
+	}
 }
 
 // notices sets each text against what the page showed before.
@@ -106,8 +186,8 @@ func (w *witness) notices(now *sight, newDocument bool) []workflow.Notice {
 	for _, d := range now.Notices {
 		before[d.Text]--
 		// A hint that has turned into an error is news.
-		old := before[d.Text] >= 0 && (marks[d.Text] == d.Mark || d.Mark != workflow.MarkError)
-		notices = append(notices, workflow.Notice{Text: d.Text, Mark: d.Mark, Old: old, Redrawn: d.Redrawn || newDocument})
+		old := w.blind || before[d.Text] >= 0 && (marks[d.Text] == d.Mark || d.Mark != workflow.MarkError)
+		notices = append(notices, workflow.Notice{Text: d.Text, Mark: d.Mark, Near: d.Near, Old: old, Redrawn: d.Redrawn || newDocument})
 	}
 	for _, d := range now.Gone {
 		if _, old := marks[d.Text]; !old {
@@ -164,8 +244,8 @@ func (w *witness) sameForm(after []Form, newDocument bool) *Form {
 	return best
 }
 
-// readBack notes what each field holds now, and the messages tied to it.
-func (w *witness) readBack(again *Form, o *workflow.Observation) {
+// readAgain notes what each field holds now, and the messages tied to it.
+func (w *witness) readAgain(again *Form, o *workflow.Observation) {
 	was := w.intent.form
 	for i := range was.Fields {
 		old := &was.Fields[i]
@@ -207,7 +287,8 @@ func (w *witness) findNext(after []Form, again *Form, page *workflow.Page, s *Su
 				fresh = append(fresh, *f)
 			}
 		}
-		if len(fresh) == 0 {
+		// Boxes that select the rows of a list ask for nothing.
+		if !slices.ContainsFunc(fresh, func(f Field) bool { return f.Kind != Checkbox || f.Required || w.pressedOnward() }) {
 			continue
 		}
 		page.SignIn = page.SignIn || form != again && signsIn(form)
@@ -225,6 +306,9 @@ func (w *witness) findNext(after []Form, again *Form, page *workflow.Page, s *Su
 		w.next = ""
 	}
 }
+
+// pressedOnward reports whether the button is named like "Next".
+func (w *witness) pressedOnward() bool { return workflow.NamesOnward(w.intent.Attempt.Button) }
 
 // signsIn reports whether a form asks for an existing password and little else.
 func signsIn(form *Form) bool {

@@ -2,8 +2,8 @@ package forms
 
 import (
 	"context"
+	"errors"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -18,65 +18,142 @@ const (
 	busyLimit   = 8 * time.Second
 	// grace is how long a page that shows nothing is given to show something.
 	grace = 600 * time.Millisecond
+	// signInGrace is that of an app that loads after a sign-in.
+	signInGrace = 2 * time.Second
 	// reserve is kept back from the caller's deadline, to give the verdict in.
 	reserve   = 3 * time.Second
 	lookAgain = 100 * time.Millisecond
 )
 
-// witness follows one action, and judges it if it turns out to submit a form.
+// witness follows one action, and judges it if it turns out to write.
 type witness struct {
+	Care
 	tab   *browser.Tab
-	allow func(*Intent) error
+	state *tabState
 	// insist makes any press a submit, of the chosen form if there is one.
 	insist bool
 	chosen *Form
+	opens  bool // the action opens a page
+	blind  bool // the page was not read before the action, so none of its text is known to be new
+	typed  int  // how many texts had been typed before
 
-	mu     sync.Mutex // the gate may be asked by the traps of several frames
-	forms  []Form     // as they were before
-	intent *Intent
-	from   string
-	before sight
-	next   string // the key of the form that came up
+	mu      sync.Mutex // the gate may be asked by the traps of several frames
+	pressed bool
+	intent  *Intent
+	control *browser.Element
+	account *accountWatch
+	// How things stood before.
+	from    string
+	forms   []Form
+	before  sight
+	answers []browser.Answer
+	log     []browser.Request
+
+	next        string // the key of the form that came up
+	observation workflow.Observation
+	readingBack
 }
 
-func (w *witness) run(ctx context.Context, options browser.WatchOptions, action func(context.Context) error) (*browser.Changes, *Submission, error) {
+func newWitness(tab *browser.Tab, care Care) *witness {
+	w := &witness{Care: care, tab: tab, state: stateOf(tab), typed: len(tab.Typed())}
+	if w.Guard == nil {
+		w.Guard = &w.state.guard
+	}
+	return w
+}
+
+func (w *witness) run(ctx context.Context, options browser.WatchOptions, action func(context.Context) error) (*Outcome, error) {
+	already, err := w.alreadyTrue(ctx)
+	if err != nil {
+		return nil, err
+	}
 	watch, err := w.tab.Watch(ctx, options)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	defer watch.Close()
-	if err := action(browser.WithGate(ctx, w.gate)); err != nil && (w.intent == nil || !gone(err)) {
-		return nil, nil, err
+	if w.Confirm && !w.opens {
+		w.tab.AnswerNextDialog(true, "")
+		defer w.tab.AnswerNextDialog(false, "") // or a later question would get this yes
 	}
+	document := documentOf(w.tab.Log().Requests)
+	err = action(browser.WithGate(ctx, w.gate))
+	if stopped, ok := errors.AsType[stop](err); ok {
+		return &Outcome{Submission: stopped.Submission}, nil
+	}
+	w.noteInput(document)
+	outcome := new(Outcome)
+	switch {
+	case err == nil, w.intent != nil && gone(err):
+		outcome.Changes, outcome.Submission, err = w.follow(ctx, watch)
+	case w.pressed && ctx.Err() != nil: // the press may have gone out as the call was given up
+		outcome.Changes, outcome.Submission, err = w.lost(nil, nil, err)
+	}
+	if err != nil {
+		return nil, err
+	}
+	w.verify(ctx, outcome, already)
+	w.conclude(ctx, outcome)
+	return outcome, nil
+}
+
+// noteInput notes that the document was acted on, and what was typed there.
+func (w *witness) noteInput(document int) {
+	if w.opens {
+		return
+	}
+	typed := w.tab.Typed()
+	w.state.update(func() {
+		if w.state.acted[document] = true; len(typed) > w.typed {
+			w.state.enter(w.tab, typed[w.typed:]...)
+		}
+	})
+}
+
+// follow waits until the verdict will not change. That is nil if nothing was submitted or written.
+func (w *witness) follow(ctx context.Context, watch *browser.Watch) (*browser.Changes, *Submission, error) {
 	started := time.Now()
 	changes, err := watch.Settle(ctx, 0)
-	if w.intent == nil {
+	if w.intent == nil || err == nil && !w.intent.Certain && !mayHaveWritten(changes) {
 		return changes, nil, err
 	}
-	var submission *Submission
+	var s *Submission
 	for err == nil {
-		if submission, err = w.judge(ctx, changes); gone(err) && !changes.Closed && time.Since(started) < answerLimit {
+		var now *Submission
+		if now, err = w.judge(ctx, changes); gone(err) && !changes.Closed && time.Since(started) < answerLimit {
 			changes, err = watch.Settle(ctx, 0) // the page moved on while it was read
 			continue
 		} else if err != nil {
 			break
 		}
-		// A search box that filters the page in place has nothing to send.
-		if !w.intent.Certain && !submission.Carried || !w.insist && w.intent.Search && submission.Request == nil && !changes.Loading {
-			w.finish(ctx, nil)
+		if s = now; w.isNoWrite(s, changes) {
 			return changes, nil, nil
 		}
-		left := patience(ctx, started, submission, changes)
-		if left <= 0 {
-			w.finish(ctx, submission)
-			return changes, submission, nil
+		left := patience(ctx, started, s, changes, w.account != nil)
+		// A page that is busy will say more by itself, and a silent one need not be waited for.
+		if left <= 0 || s.Awaits == "" && !s.Working && !changes.Loading {
+			w.readBack(ctx, s, left <= 0)
 		}
-		changes, err = wait(ctx, watch, submission, left)
+		if patience(ctx, started, s, changes, w.account != nil) <= 0 {
+			return changes, s, nil
+		}
+		changes, err = wait(ctx, watch, s, left)
 	}
-	return w.lost(changes, submission, err)
+	return w.lost(changes, s, err)
 }
 
-// lost gives the verdict on a submit whose outcome could not be followed. An
+func mayHaveWritten(changes *browser.Changes) bool {
+	return slices.ContainsFunc(changes.Requests, func(r browser.Request) bool { return r.Caused && isWrite(r) }) ||
+		slices.ContainsFunc(changes.Messages, func(m browser.SocketMessage) bool { return m.Sent })
+}
+
+func (w *witness) isNoWrite(s *Submission, changes *browser.Changes) bool {
+	// A search box that filters the page in place has nothing to send.
+	filters := !w.insist && w.intent.Search && s.Request == nil && !changes.Loading
+	return s.Verdict == "" || filters || !w.intent.Certain && !w.intent.Formless && !s.Carried
+}
+
+// lost gives the verdict on a write whose outcome could not be followed. An
 // error would invite the caller to send it again.
 func (w *witness) lost(changes *browser.Changes, last *Submission, err error) (*browser.Changes, *Submission, error) {
 	if last == nil && !w.intent.Certain {
@@ -85,23 +162,30 @@ func (w *witness) lost(changes *browser.Changes, last *Submission, err error) (*
 	if changes == nil {
 		changes = &browser.Changes{URL: w.tab.URL()}
 	}
-	judgement := workflow.Judgement{Verdict: workflow.Uncertain, Reason: "the page stopped responding after the submit"}
+	judgement := workflow.Judgement{Verdict: workflow.Uncertain, Missing: workflow.PartAnswered, Reason: "the outcome of the submit could not be followed"}
 	if last != nil {
 		judgement.Request = last.Request
 	}
 	return changes, &Submission{Judgement: judgement, Intent: w.intent, Changes: changes}, nil
 }
 
+// underWay reports whether something shows that the page has more to say.
+func (s *Submission) underWay(changes *browser.Changes) bool {
+	return s.Working || changes.Later > 0 && !s.Intent.Formless || s.Request != nil && s.Request.Method == "WS" && s.Missing == workflow.PartAnswered
+}
+
 // patience is how much longer it is worth waiting for the verdict to change. It
 // is none for a page that has answered, so an honest one costs no wait.
-func patience(ctx context.Context, started time.Time, s *Submission, changes *browser.Changes) time.Duration {
+func patience(ctx context.Context, started time.Time, s *Submission, changes *browser.Changes, signingIn bool) time.Duration {
 	var limit time.Duration
 	switch {
 	case changes.Closed:
 	case s.Awaits != "" && s.Verdict != workflow.Accepted, changes.Loading:
 		limit = answerLimit
-	case s.Awaits != "", s.Open && (s.Working || changes.Later > 0 || s.Request != nil && s.Request.Method == "WS"):
+	case s.Awaits != "", s.Open && s.underWay(changes):
 		limit = busyLimit
+	case signingIn && s.Verdict == workflow.Uncertain:
+		limit = signInGrace
 	case s.Open:
 		limit = grace
 	}
@@ -124,98 +208,33 @@ func wait(ctx context.Context, watch *browser.Watch, s *Submission, left time.Du
 	}
 }
 
-// judge gathers the three witnesses as they stand now.
-func (w *witness) judge(ctx context.Context, changes *browser.Changes) (*Submission, error) {
-	attempt := w.intent.Attempt
-	o := workflow.Observation{Values: slices.Clone(attempt.Values), Button: attempt.Button, Action: attempt.Action}
-	if form := w.intent.form; form != nil && o.Action == "" && form.Native {
-		o.Action = form.Action
-	}
-	s := &Submission{Intent: w.intent, Changes: changes}
-	tab, requests := w.tab, changes.Requests
-	if popup := answeringPopup(changes); popup != nil {
-		tab, requests = popup, slices.Concat(requests, popup.Log().Requests)
-	}
-	o.Page = workflow.Page{From: w.from, URL: w.from, Busy: changes.Loading, Downloaded: len(changes.Downloads) > 0}
-	var shown []string
-	if !changes.Loading && !changes.Closed {
-		var err error
-		if shown, err = w.testify(ctx, tab, changes, requests, &o, s); err != nil {
-			return nil, err
+// conclude remembers a verdict, and tidies up in the page.
+func (w *witness) conclude(ctx context.Context, outcome *Outcome) {
+	s := outcome.Submission
+	if s != nil {
+		if s.Findings = outcome.Findings; s.Verdict != workflow.NextStep {
+			s.Next, s.Buttons = nil, nil
+		}
+		w.state.covered(w.tab, s)
+		if !s.Intent.Formless {
+			w.Guard.Record(*s.Intent.Attempt, s.Judgement, time.Now())
 		}
 	}
-	for _, dialog := range changes.Dialogs {
-		if dialog.Type == "alert" {
-			o.Page.Notices = append(o.Page.Notices, workflow.Notice{Text: dialog.Message, Mark: workflow.MarkLive})
-		} else if !dialog.Accepted {
-			o.Page.Declined = dialog.Message
-		}
+	if changes := outcome.Changes; w.intent != nil && !changes.NewDocument && !changes.Loading && !changes.Closed {
+		w.finish(ctx, s)
 	}
-	for _, r := range requests {
-		if exchange, ok := w.exchange(ctx, r, shown); ok {
-			o.Exchanges = append(o.Exchanges, exchange)
-		}
-	}
-	for _, m := range changes.Messages {
-		o.Frames = append(o.Frames, workflow.Frame{URL: m.URL, Data: m.Data, Sent: m.Sent})
-	}
-	s.Judgement = workflow.Judge(o)
-	if s.Verdict != workflow.NextStep {
-		s.Next, s.Buttons = nil, nil
-	}
-	return s, nil
-}
-
-// answeringPopup returns the new tab in which a form with a target shows its answer.
-func answeringPopup(changes *browser.Changes) *browser.Tab {
-	wrote := slices.ContainsFunc(changes.Requests, func(r browser.Request) bool { return r.Method != "GET" && r.Caused && !r.Beacon })
-	if len(changes.Popups) == 0 || wrote || changes.NewDocument {
-		return nil
-	}
-	return changes.Popups[0]
-}
-
-// exchange converts a request that could be part of a submit. shown lists the
-// addresses of the documents that a person sees.
-func (w *witness) exchange(ctx context.Context, r browser.Request, shown []string) (workflow.Exchange, bool) {
-	x := workflow.Exchange{
-		ID: r.ID, Method: r.Method, URL: r.URL, ContentType: r.ContentType, Payload: r.Payload, FinalURL: r.FinalURL, Status: r.Status, Body: r.Body,
-		Document: r.Type == "Document", Background: !r.Caused, Beacon: r.Type == "Ping" || r.Type == "Image", Failure: r.Failure,
-		// A stream of events never ends, and nor does a body that the page leaves unread.
-		Pending: r.Pending && (r.Status == 0 || r.Method != "GET" && r.MIME != "text/event-stream" && r.Duration < busyLimit && r.Body == "" && r.Status != 204),
-	}
-	x.Shown = x.Document && (r.MainFrame || slices.Contains(shown, r.FinalURL))
-	if r.Refused != nil {
-		x.Failure += " " + r.Refused.Error()
-	}
-	for _, hop := range r.Redirects {
-		x.Redirects = append(x.Redirects, hop.Status)
-	}
-	switch r.Type {
-	case "Document", "XHR", "Fetch", "Ping":
-		return x, true
-	case "Script": // JSONP, by which embedded sign-up forms reach another site
-		if !r.Pending && r.Caused && slices.ContainsFunc([]string{"callback=", "jsonp", "&c=", "?c="}, func(mark string) bool { return strings.Contains(r.URL, mark) }) {
-			x.Body, _ = w.tab.ResponseBody(ctx, r.ID) // without it, the page alone must confirm
-			return x, true
-		}
-	}
-	return x, false
 }
 
 // finish tidies up in the page. A step that sent nothing leaves its values
 // there, for the request of a later step to be checked against.
 func (w *witness) finish(ctx context.Context, s *Submission) {
-	if s != nil && (s.Changes.NewDocument || s.Changes.Loading || s.Changes.Closed) {
-		return
-	}
 	// These fail only when the document has gone, and what they tidy with it.
-	if form := w.intent.form; s != nil && form != nil && (s.Verdict == workflow.Accepted || s.Verdict == workflow.NextStep && w.next != "" && s.Request != nil) {
-		_ = call(ctx, w.intent.frame, nil, "formForget", form.Key)
-	}
 	if s == nil || s.Verdict != workflow.NextStep && s.Verdict != workflow.Accepted {
 		_ = call(ctx, w.intent.frame, nil, "submitEnd")
 		return
+	}
+	if form := w.intent.form; form != nil && (s.Verdict == workflow.Accepted || w.next != "" && s.Request != nil) {
+		_ = call(ctx, w.intent.frame, nil, "formForget", form.Key)
 	}
 	var carried []workflow.Value
 	var next string

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/readback-mcp/readback/browser"
+	"github.com/readback-mcp/readback/workflow"
 )
 
 // A handover is files that were given to a page at one time.
@@ -88,13 +89,20 @@ func isBareFile(r browser.Request) bool {
 
 // refusedUpload says why a finished request did not store its file, and quotes the server; "" if nothing speaks against it.
 func refusedUpload(r browser.Request) (reason, said string) {
+	x, _ := exchangeOf(r)
+	j := workflow.JudgeAnswer(x)
+	if len(j.Messages) > 0 {
+		said = j.Messages[0].Text
+	}
 	switch {
+	case j.Verdict == "":
+		return "", ""
 	case r.Status == 0:
 		return "its upload got no answer", ""
 	case r.Status >= http.StatusBadRequest:
-		return fmt.Sprintf("its upload was answered with status %d", r.Status), ""
+		return fmt.Sprintf("its upload was answered with status %d", r.Status), said
 	}
-	return "", ""
+	return "the server objected to its upload", said
 }
 
 // uploading reports whether a file is still on its way to the server.

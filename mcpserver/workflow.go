@@ -51,8 +51,9 @@ func (w *wiring) wireWorkflow() []tool.Tool {
 		stats.Count(event)
 	})
 
-	tasks := new(workflowtools.Tasks)
-	w.workflow.actor = &acting.Actor{Desk: w.desk}
+	w.workflow.actor = &acting.Actor{Desk: w.desk, Hide: w.secrets.Add, NoReadBack: config.NoReadBack}
+	w.dispatcher.News = func(text *tool.Text) { w.workflow.actor.TellLate(w.tabs.Running(), text) }
+	tasks := &workflowtools.Tasks{Actor: w.workflow.actor}
 	w.workflow.actor.Observe(tasks.Note)
 	return []tool.Tool{tasks.Tool(), stats.Tool()}
 }

@@ -1,6 +1,6 @@
 // The page as a witness: its text, and how each piece of it is presented.
 
-/** @typedef {{text: string, mark: string, redrawn?: boolean}} SubmitNotice */
+/** @typedef {{text: string, mark: string, near?: boolean, redrawn?: boolean}} SubmitNotice */
 
 const submitMaxNotices = 1500;
 
@@ -10,6 +10,10 @@ const submitDrawn = {
   observer: null,
   /** @type {Map<string, SubmitNotice>} */
   notices: new Map(),
+  /** @type {string[]} the values being submitted */
+  typed: [],
+  /** When one of them was last drawn. */
+  valuesAt: 0,
 };
 
 /**
@@ -52,7 +56,7 @@ function submitMark(el, style, inherited) {
   const good = /\b(success|successful|confirmation|thanks|thank|positive)\b/.test(naming);
   const warns = /\b(warning|warn)\b/.test(naming);
   if (!live && /\b(badge|pill|chip|tag)\b/.test(naming)) return inherited || "data";
-  if (!live && el.matches('a,button,[role="button"]')) return inherited;
+  if (!live && el.matches("a")) return inherited;
   // A class on something that holds fields, or a whole page, describes its state and is no message.
   const message = (live || bad || good || warns) && (el.textContent ?? "").length < 1500 && !el.matches("html,body,main,form") && ![...el.querySelectorAll("input,select,textarea")].some(isRendered);
   if (message && (inherited !== "data" || live)) {
@@ -63,22 +67,30 @@ function submitMark(el, style, inherited) {
     if (tint === "green") return "success";
     return inherited === "error" || inherited === "success" ? inherited : "live";
   }
-  if (inherited && inherited !== "data") return inherited;
+  if (inherited && inherited !== "data" && inherited !== "item") return inherited;
   if (el.matches('h1,h2,[role="heading"]') && !closestOf(el, "nav,aside,footer,td,li")) return "heading";
   if (el.matches('dialog,[role="dialog"]')) return "";
   const records = el.matches('table:has(> thead, > tbody > tr > th + th),[role="grid"],[role="table"],[role="feed"],[role="log"]');
-  return records || el.matches('nav,aside,body > header,body > footer,[role="navigation"],[role="banner"],[role="contentinfo"]') ? "data" : inherited || (submitIsGreen(el, style) ? "green" : "");
+  return records || el.matches('nav,aside,body > header,body > footer,[role="navigation"],[role="banner"],[role="contentinfo"]') ? "data" : inherited || (el.matches('li,dd,[role="listitem"]') ? "item" : "");
 }
 
 /**
- * Whether el is a short text that is green of its own, as against by the page's theme.
- * @param {Element} el
- * @param {CSSStyleDeclaration} style
+ * Whether an element has words of its own, so that its inline children are parts of a sentence.
+ * @param {Element | null} el
  */
-function submitIsGreen(el, style) {
-  if (el.childElementCount > 2 || !el.matches("[class],[style],[id],[color]")) return false;
-  const green = submitHue(style.backgroundColor) === "green" || (submitHue(style.color) === "green" && style.color !== getComputedStyle(parentOf(el) ?? el).color);
-  return green && (el.textContent ?? "").length < 300 && !el.matches("body,main") && !el.querySelector("input,select,textarea");
+function submitHasLooseText(el) {
+  return !!el && [...childrenOf(el)].some((child) => child instanceof Text && /\p{L}/u.test(child.data));
+}
+
+/**
+ * Whether el is a button, or a link that stands by itself. Their texts name things, and tell nothing.
+ * @param {Element} el
+ * @param {string} outer the mark around it
+ */
+function submitIsControl(el, outer) {
+  if (el.matches('button,[role="button"],[role="tab"],[role="menuitem"],summary')) return true;
+  // A summary of errors is a list of links.
+  return el.matches("a[href]") && outer !== "error" && !submitHasLooseText(parentOf(el));
 }
 
 /**
@@ -86,19 +98,21 @@ function submitIsGreen(el, style) {
  * @param {Element} root
  * @param {string} inherited
  * @param {Set<Element>} skipped
+ * @param {Set<Element>} [beside] the form or the control's record, and their neighbours
  */
-function submitNotices(root, inherited, skipped) {
+function submitNotices(root, inherited, skipped, beside) {
   /** @type {SubmitNotice[]} */
   const notices = [];
   let text = "";
   let red = 0;
+  let near = 0;
   /** @param {string} mark */
   const flush = (mark) => {
     const line = squash(text);
-    const reddened = red * 2 > line.length && /^(|heading|live|green)$/.test(mark);
+    const reddened = red * 2 > line.length && /^(|heading|live|item)$/.test(mark);
     // Past the limit only marked text is kept: toasts come last in a document.
-    if (/[\p{L}\p{N}✓✔]/u.test(line) && notices.length < submitMaxNotices * (/^(|data|green)$/.test(mark) ? 1 : 2)) {
-      notices.push({ text: line.slice(0, 500).toWellFormed(), mark: reddened ? (mark === "live" ? "error" : "red") : mark });
+    if (/[\p{L}\p{N}✓✔]/u.test(line) && notices.length < submitMaxNotices * (/^(|data|item)$/.test(mark) ? 1 : 2)) {
+      notices.push({ text: line.slice(0, 500).toWellFormed(), mark: reddened ? (mark === "live" ? "error" : "red") : mark, near: near > 0 });
     }
     [text, red] = ["", 0];
   };
@@ -113,9 +127,13 @@ function submitNotices(root, inherited, skipped) {
     // What is fading in is still transparent.
     if (visibleConceals(el, style) && (style.display === "none" || !el.getAnimations().length)) return;
     const label = el.localName === "label" && (!fieldLooksLikeError(el) || !!parentOf(el)?.matches('[class*="with_errors"]'));
-    const mark = label ? "data" : submitMark(el, style, outer);
-    const breaks = mark !== outer || el.localName === "br" || el.localName === "button" || !/^(inline|contents)/.test(style.display);
+    // In the row that was acted on, text may well be about the action.
+    const mark = label || submitIsControl(el, outer) ? "data" : el === submitTopic.current?.record ? "item" : submitMark(el, style, outer);
+    const apart = /^(|item|data)$/.test(outer) && !submitHasLooseText(parentOf(el));
+    const breaks = mark !== outer || apart || /^(br|button)$/.test(el.localName) || !/^(inline|contents)/.test(style.display);
+    if (beside && !el.childElementCount && watchIsRestless(el)) return;
     if (breaks) flush(outer);
+    near += Number(beside?.has(el) ?? false);
     const folded = el instanceof HTMLDetailsElement && !el.open;
     for (const child of childrenOf(el)) {
       if (child instanceof Element) {
@@ -126,6 +144,7 @@ function submitNotices(root, inherited, skipped) {
       }
     }
     if (breaks) flush(mark);
+    near -= Number(beside?.has(el) ?? false);
   };
   visit(root, inherited);
   flush(inherited);
@@ -145,6 +164,8 @@ function submitNoteDrawn(records) {
   // A class on the form or the body draws nothing anew; one on a message may show it.
   const written = new Set(records.flatMap((r) => (r.type === "attributes" ? [] : [r.type === "childList" ? r.target : r.target.parentNode, ...r.addedNodes])));
   const drawn = records.flatMap((r) => (r.type === "childList" ? [...r.addedNodes] : (r.target.textContent ?? "").length < 300 ? [r.target] : []));
+  const values = records.flatMap((r) => (r.type === "childList" ? [...r.addedNodes] : r.type === "characterData" ? [r.target] : []));
+  if (values.some((node) => submitDrawn.typed.some((value) => node.textContent?.includes(value)))) submitDrawn.valuesAt = Date.now();
   for (const el of [...new Set(drawn.map((node) => (node instanceof Element ? node : parentOf(node))))].slice(0, 40)) {
     if (!el?.isConnected || !isRendered(el) || (el.textContent ?? "").length > 20000) continue;
     const inherited = fieldAncestors(el, 4).reduceRight((mark, a) => submitMark(a, getComputedStyle(a), mark), "");
@@ -158,17 +179,19 @@ function submitNoteDrawn(records) {
 /**
  * Reads the page, after a scan of its forms. With begin set, it starts to note
  * what is drawn from now on.
- * @param {boolean} begin
- * @param {string[]} typed the values being submitted, to find a form that holds them back
+ * @param {{begin: boolean, typed: string[], form: string, control: Element | null, topic: SubmitTopicSign | null, account: boolean}} asked
+ *   typed are the values being submitted, and form the key of their form; topic is what an earlier look said of the control
  */
-function submitLook(begin, typed) {
+function submitLook({ begin, typed, form, control, topic, account }) {
   const root = document.documentElement;
   // Chrome draws its own page for an error status without a body.
   if (innerWidth <= 1 || innerHeight <= 1 || !root || location.protocol === "chrome-error:") return { notices: [] };
   const fieldErrors = new Set([...formState.fields.values()].filter((field) => field.el.isConnected).flatMap(fieldErrorElements));
-  const notices = submitNotices(root, "", fieldErrors);
+  const sign = begin ? submitTopicBegin(control, form) : null;
+  const notices = submitNotices(root, "", fieldErrors, submitBeside(form));
   if (begin) {
     submitEnd();
+    submitDrawn.typed = typed.map((value) => value.trim().slice(0, 30)).filter((value) => value.length > 2);
     submitDrawn.observer = new MutationObserver(submitNoteDrawn);
     for (const scope of allRoots()) {
       submitDrawn.observer.observe(scope, { subtree: true, childList: true, characterData: true, attributeFilter: ["hidden", "open", "class", "style"] });
@@ -189,6 +212,12 @@ function submitLook(begin, typed) {
   return {
     visible: true,
     notices,
+    topic: sign,
+    changed: !!topic && submitTopicChanged(topic),
+    valuesAt: submitDrawn.valuesAt,
+    links: account ? submitLinks() : [],
+    inputs: queryAll('input:not([type="hidden"],[type="checkbox"]),textarea').filter(isRendered).map((el) => el.getAttribute("type") ?? ""),
+    wall: !begin && challengeKind() === "wall",
     gone: [...submitDrawn.notices.values()].filter((notice) => submitIsMessage(notice) && !shown.has(notice.text) && !tied.some((text) => text.includes(notice.text))),
     buttons: buttons.map((el) => ({ ref: refOf(el), name: formButtonName(el), disabled: isDisabled(el) })),
     asks: buttons.some((el) => {
@@ -196,7 +225,7 @@ function submitLook(begin, typed) {
       return form && holdsValues(form) && !/resend|again|undo/i.test(formButtonName(el));
     }),
     stepper: queryAll('[aria-current="step"]').some(isVisible),
-    busy: queryAll('[aria-busy="true"],[role="progressbar"]:not([aria-valuenow]),progress:not([value]),[class*="spinner" i]').filter(isVisible).length,
+    busy: queryAll('[aria-busy="true"],[role="progressbar"]:not([aria-valuenow]),progress:not([value]),[class*="spinner" i]').filter(isVisible).length + Number(submitTopicWorks()),
   };
 }
 
@@ -205,4 +234,5 @@ function submitEnd() {
   submitDrawn.observer?.disconnect();
   submitDrawn.observer = null;
   submitDrawn.notices.clear();
+  submitDrawn.valuesAt = 0;
 }

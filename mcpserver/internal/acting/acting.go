@@ -1,17 +1,19 @@
-// Package acting is the one way in which tools act on a page. Whichever tool an
-// action comes by, it passes the risk gate and the double-submit guard, a submit
-// gets its verdict, and the caller's expectations are checked.
+// Package acting is the one way in which tools act on a page. Package forms gates and
+// judges an action. This one adds the session's policy, and words the outcome.
 package acting
 
 import (
 	"context"
 	"errors"
+	"net/http"
+	"slices"
 	"sync"
 	"time"
 
 	"github.com/readback-mcp/readback/browser"
 	"github.com/readback-mcp/readback/forms"
 	"github.com/readback-mcp/readback/mcpserver/internal/approval"
+	"github.com/readback-mcp/readback/mcpserver/internal/secrets"
 	"github.com/readback-mcp/readback/mcpserver/internal/tool"
 	"github.com/readback-mcp/readback/research/netguard"
 	"github.com/readback-mcp/readback/workflow"
@@ -26,6 +28,10 @@ const ExpectHelp = `Each expect is a short string: "Saved" or "text: Saved", "no
 type Actor struct {
 	// Desk, if set, holds every write until a person approves it.
 	Desk *approval.Desk
+	// Hide, if set, is given each secret that a form is about to send, with the names of its controls.
+	Hide func(value string, fields ...string)
+	// NoReadBack forbids extra GETs for a verdict.
+	NoReadBack bool
 
 	guard workflow.Guard
 
@@ -38,8 +44,7 @@ type Deed struct {
 	// Form identifies the form, and Judgement is the verdict, if one was submitted.
 	Form      string
 	Judgement *workflow.Judgement
-	Requests  []workflow.Request
-	Errors    []string
+	forms.Events
 	// Tab and Page say where it was submitted, and Sent is the form as it was then.
 	Tab, Page string
 	Sent      *forms.Form
@@ -59,6 +64,9 @@ type Action struct {
 	Confirm bool
 	// Script says that the action runs the caller's script.
 	Script bool
+	// Clicks says that it is a click, and Subject is what it drags.
+	Clicks  bool
+	Subject *browser.Element
 	// Opens says that the action opens a page.
 	Opens bool
 	// Code is a one-time code that the action enters, on which a form may send itself.
@@ -88,82 +96,95 @@ func (o *Outcome) Render(text *tool.Text) {
 	}
 }
 
+// Care turns the caller's wishes into those of package forms.
+func (a *Actor) Care(ctx context.Context, action Action) (forms.Care, error) {
+	checks, err := ParseChecks(action.Expect)
+	veil := func(text string) string { return secrets.Veil(ctx, text) } // or checks could find a secret out letter by letter
+	return forms.Care{Confirm: action.Confirm, Expect: checks, NoReadBack: a.NoReadBack, Guard: &a.guard, Veil: veil, Allow: a.hideSecrets}, err
+}
+
+// hideSecrets covers those that the server filled in, which no tool has seen.
+func (a *Actor) hideSecrets(intent *forms.Intent) error {
+	if intent.Attempt == nil || a.Hide == nil {
+		return nil
+	}
+	for _, v := range intent.Attempt.Values {
+		if v.Secret && v.Kind == workflow.Typed && len(v.Shown) > 0 {
+			a.Hide(v.Shown[0], v.Names...)
+		}
+	}
+	return nil
+}
+
 // Do runs act, which must use the context that it is given, and waits for the
 // page to settle. What the gate or the guard stops is returned as an error.
 func (a *Actor) Do(ctx context.Context, tab *browser.Tab, action Action, act func(context.Context) error) (*Outcome, error) {
-	return a.perform(ctx, tab, action, func(allow func(*forms.Intent) error) (*browser.Changes, *forms.Submission, error) {
-		return forms.Act(ctx, tab, forms.ActOptions{Allow: allow, Script: action.Script, Code: action.Code, Watch: browser.WatchOptions{NoText: action.NoText}}, a.patient(tab, act))
+	return a.Perform(ctx, tab, action, func(care forms.Care) (*forms.Outcome, error) {
+		return forms.Act(ctx, tab, forms.ActOptions{
+			Care: care, Script: action.Script, Clicks: action.Clicks, Opens: action.Opens, Subject: action.Subject, Code: action.Code,
+			Watch: browser.WatchOptions{NoText: action.NoText},
+		}, a.patient(tab, act))
 	})
 }
 
 // Submit sends a form by its button.
 func (a *Actor) Submit(ctx context.Context, tab *browser.Tab, action Action, form, button string) (*Outcome, error) {
-	return a.perform(ctx, tab, action, func(allow func(*forms.Intent) error) (*browser.Changes, *forms.Submission, error) {
-		submission, err := forms.Submit(ctx, tab, forms.SubmitOptions{Form: form, Button: button, Allow: allow})
+	return a.Perform(ctx, tab, action, func(care forms.Care) (*forms.Outcome, error) {
+		s, err := forms.Submit(ctx, tab, forms.SubmitOptions{Form: form, Button: button, Care: care})
 		if err != nil {
-			return nil, nil, err
+			return nil, err
 		}
-		return submission.Changes, submission, nil
+		return &forms.Outcome{Changes: s.Changes, Submission: s, Findings: s.Findings}, nil
 	})
 }
 
 // Opened notes that the tab's page was opened afresh.
-func (a *Actor) Opened(tab *browser.Tab) { a.guard.Opened(tab.URL()) }
+func (a *Actor) Opened(tab *browser.Tab) { forms.Opened(tab, &a.guard) }
 
-type performer func(allow func(*forms.Intent) error) (*browser.Changes, *forms.Submission, error)
-
-func (a *Actor) perform(ctx context.Context, tab *browser.Tab, action Action, do performer) (*Outcome, error) {
-	expecting, err := expect(ctx, tab, action)
+// Perform runs a function of package forms under the session's policy, and records what it did.
+func (a *Actor) Perform(ctx context.Context, tab *browser.Tab, action Action, do func(forms.Care) (*forms.Outcome, error)) (*Outcome, error) {
+	care, err := a.Care(ctx, action)
 	if err != nil {
 		return nil, err
 	}
-	if action.Confirm && !action.Opens {
-		tab.AnswerNextDialog(true, "")
-		defer tab.AnswerNextDialog(false, "") // or a later question would get this yes
-	}
-	changes, submission, err := a.holding(ctx, do)(func(intent *forms.Intent) error {
-		if action.Confirm {
-			return nil
-		}
-		return a.admit(intent)
-	})
+	done, err := a.holding(ctx, care, do)
 	if err != nil {
 		return nil, err
 	}
-	return a.conclude(ctx, tab, expecting, changes, submission)
+	return a.conclude(tab, done)
 }
 
-// Sent is the outcome of a form that sent itself while it was filled. Nobody
+// Sent is the outcome of a write that the page made while it was filled. Nobody
 // looked whether the checks held before.
 func (a *Actor) Sent(ctx context.Context, tab *browser.Tab, expect []string, s *forms.Submission) (*Outcome, error) {
-	checks, err := ParseChecks(expect)
+	care, err := a.Care(ctx, Action{Expect: expect})
 	if err != nil {
 		return nil, err
 	}
-	var e *expecting
-	if len(checks) > 0 {
-		e = &expecting{checks: checks, already: make([]bool, len(checks))}
-	}
-	return a.conclude(ctx, tab, e, s.Changes, s)
+	return a.conclude(tab, &forms.Outcome{Changes: s.Changes, Submission: s, Findings: forms.Check(ctx, tab, care, forms.EventsOf(s.Changes))})
 }
 
-// conclude records what an action did, and checks what was expected of it.
-func (a *Actor) conclude(ctx context.Context, tab *browser.Tab, expecting *expecting, changes *browser.Changes, submission *forms.Submission) (*Outcome, error) {
-	outcome := &Outcome{Changes: changes}
-	deed := deedOf(changes)
-	if submission != nil {
-		outcome.Submit, deed.Judgement = newSubmit(submission), &submission.Judgement
-		if intent := submission.Intent; intent != nil {
-			a.guard.Record(*intent.Attempt, submission.Judgement, time.Now())
+func (a *Actor) conclude(tab *browser.Tab, done *forms.Outcome) (*Outcome, error) {
+	s := done.Submission
+	if err := stopped(s); err != nil {
+		return nil, err
+	}
+	outcome, deed := &Outcome{Changes: done.Changes}, Deed{Events: forms.EventsOf(done.Changes)}
+	if s != nil {
+		outcome.Submit, deed.Judgement = newSubmit(s), &s.Judgement
+		switch intent := s.Intent; {
+		case intent != nil && intent.Formless && s.Request != nil:
+			deed.Form = s.Request.URL
+		case intent != nil:
 			deed.Form, deed.Tab, deed.Page, deed.Sent = intent.Attempt.Form, tab.ID(), intent.Attempt.Page, intent.Form()
 		}
 	}
 	a.tell(deed)
-	if err := blocked(submission); err != nil {
-		return nil, err
+	if len(done.Findings) > 0 {
+		outcome.Expect = &Expectations{Findings: done.Findings, accepted: s != nil && s.Verdict == workflow.Accepted}
 	}
-	if changes != nil {
-		outcome.Expect = expecting.verify(ctx, tab, changes, deed)
+	if err := blocked(s); err != nil {
+		return nil, err
 	}
 	return outcome, nil
 }
@@ -177,55 +198,35 @@ func (a *Actor) tell(deed Deed) {
 	}
 }
 
-// admit is the risk gate and the double-submit guard.
-func (a *Actor) admit(intent *forms.Intent) error {
-	const next = "Nothing was sent. If the user wants this, repeat the call with confirm: true"
-	if attempt := intent.Attempt; attempt != nil {
-		if earlier, repeats := a.guard.Repeats(*attempt, time.Now()); repeats {
-			receipt := ""
-			args := []any{int(time.Since(earlier.At).Seconds()), tool.Own(earlier.Verdict)}
-			if earlier.Receipt != "" {
-				receipt, args = ", receipt %s", append(args, earlier.Receipt)
-			}
-			return tool.Refusal(tool.Duplicate, "Nothing was sent now. Check that a second one is wanted, then pass confirm: true",
-				"these values were submitted %d s ago (%s"+receipt+")", args...)
+// stopped words the refusals of the risk gate and the duplicate guard.
+func stopped(s *forms.Submission) error {
+	switch {
+	case s == nil || s.Changes != nil:
+	case s.Verdict == workflow.Duplicate:
+		receipt := ""
+		args := []any{int(time.Since(s.Earlier.At).Seconds()), tool.Own(s.Earlier.Verdict)}
+		if s.Earlier.Receipt != "" {
+			receipt, args = ", receipt %s", append(args, s.Earlier.Receipt)
 		}
-	}
-	if risk := workflow.Assess(intent.Control); risk != workflow.NoRisk {
-		return tool.Refusal(tool.NeedsConfirmation, next, "%s looks like a %s", tool.Clip(intent.Control.Name, 80), tool.Own(risk))
+		return tool.Refusal(tool.Duplicate, "Nothing was sent now. Check that a second one is wanted, then pass confirm: true",
+			"these values were submitted %d s ago (%s"+receipt+")", args...)
+	case s.Verdict == workflow.NeedsConfirmation:
+		return tool.Refusal(tool.NeedsConfirmation, "Nothing was sent. If the user wants this, repeat the call with confirm: true",
+			"%s looks like a %s", tool.Clip(s.Intent.Control.Name, 80), tool.Own(s.Risk))
 	}
 	return nil
 }
 
-// blocked returns the network guard's refusal of a submit's own request.
+// blocked returns the network guard's refusal of a write, or of the place that a 307 handed it on to.
 func blocked(s *forms.Submission) error {
-	if s == nil || s.Changes == nil || s.Request == nil || s.Request.Status != 0 {
+	if s == nil || s.Changes == nil || s.Request == nil {
 		return nil
 	}
 	for _, r := range s.Changes.Requests {
-		if refusal, ok := errors.AsType[*netguard.Blocked](r.Refused); ok && len(r.Redirects) == 0 && withoutQuery(r.URL) == s.Request.URL {
+		stored := slices.ContainsFunc(r.Redirects, func(hop browser.Redirect) bool { return hop.Status < http.StatusTemporaryRedirect })
+		if refusal, ok := errors.AsType[*netguard.Blocked](r.Refused); ok && !stored && withoutQuery(r.URL) == s.Request.URL {
 			return refusal
 		}
 	}
 	return nil
-}
-
-func deedOf(changes *browser.Changes) Deed {
-	var deed Deed
-	if changes == nil {
-		return deed
-	}
-	for _, r := range changes.Requests {
-		if !r.Caused || r.Beacon || r.Type != "Document" && r.Type != "XHR" && r.Type != "Fetch" {
-			continue
-		}
-		for _, hop := range r.Redirects {
-			deed.Requests = append(deed.Requests, workflow.Request{Method: hop.Method, URL: hop.URL, Status: hop.Status})
-		}
-		deed.Requests = append(deed.Requests, workflow.Request{Method: r.Method, URL: r.URL, Status: r.Status})
-	}
-	for _, entry := range changes.Errors {
-		deed.Errors = append(deed.Errors, entry.Text)
-	}
-	return deed
 }

@@ -151,7 +151,7 @@ func TestExpect(t *testing.T) {
 
 func TestReloadNeverPostsAgain(t *testing.T) {
 	s, server := open(t, 200, `<form method="post"><label>Note <input name="note"></label><button>Save</button></form>`)
-	s.Want("EXPECTED", "form_fill", args{"values": note["values"], "submit": true, "expect": []string{"after reload: Note"}})
+	s.Want("EXPECTED", "form_fill", args{"values": note["values"], "submit": true, "expect": []string{"after reload: Note", "Stored"}})
 	wantWrites(t, server, 1)
 }
 

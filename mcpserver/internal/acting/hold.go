@@ -1,6 +1,7 @@
 package acting
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -12,23 +13,26 @@ import (
 
 // holding makes a write that was stopped for approval the outcome of its action.
 // To the page it was a network failure, which must be neither judged nor recorded.
-func (a *Actor) holding(ctx context.Context, do performer) performer {
+func (a *Actor) holding(ctx context.Context, care forms.Care, do func(forms.Care) (*forms.Outcome, error)) (*forms.Outcome, error) {
 	if a.Desk == nil {
-		return do
+		return do(care)
 	}
-	return func(allow func(*forms.Intent) error) (*browser.Changes, *forms.Submission, error) {
-		action := a.Desk.Act()
-		changes, submission, err := do(func(intent *forms.Intent) error {
-			if intent.Attempt != nil {
-				action.Submits(entered(intent))
-			}
-			return allow(intent)
-		})
-		if refusal := action.End(ctx, func(w approval.Write, sent int) bool { return decides(w, sent, changes, submission) }); refusal != nil {
-			return nil, nil, refusal
+	action := a.Desk.Act()
+	care.Allow = func(intent *forms.Intent) error {
+		if intent.Attempt != nil {
+			action.Submits(entered(intent))
 		}
-		return changes, submission, err
+		return a.hideSecrets(intent)
 	}
+	done, err := do(care)
+	seen := cmp.Or(done, new(forms.Outcome))
+	if refusal := action.End(ctx, func(w approval.Write, sent int) bool { return decides(w, sent, seen.Changes, seen.Submission) }); refusal != nil {
+		if s := seen.Submission; s != nil && s.Intent != nil && s.Changes != nil {
+			a.guard.Forget(*s.Intent.Attempt)
+		}
+		return nil, refusal
+	}
+	return done, err
 }
 
 // entered returns the text of a form that is certainly being submitted, and the secrets of any.

@@ -25,7 +25,7 @@ func (a *Actor) Route(ctx context.Context, call *tool.Call, address string) (tab
 		return nil, nil, err
 	}
 	if address == "reload" {
-		return tab, a.afresh(tab, tab.Reload), nil
+		return tab, a.reloading(tab), nil
 	}
 	if address, err = Absolute(address, tab.URL()); err != nil {
 		return nil, nil, err
@@ -39,14 +39,21 @@ type Move = func(context.Context) (*browser.Changes, error)
 // Opening returns the move to a full address. Unlike going back, it opens the
 // page afresh, which on loopback clears the double-submit guard.
 func (a *Actor) Opening(tab *browser.Tab, address string) Move {
-	return a.afresh(tab, func(ctx context.Context) (*browser.Changes, error) { return tab.Navigate(ctx, address) })
-}
-
-func (a *Actor) afresh(tab *browser.Tab, move Move) Move {
 	return func(ctx context.Context) (*browser.Changes, error) {
-		changes, err := move(ctx)
+		changes, err := tab.Navigate(ctx, address)
 		if err == nil {
 			a.Opened(tab)
+		}
+		return changes, err
+	}
+}
+
+// reloading clears the guard too, but values that it wipes from a form are still missed.
+func (a *Actor) reloading(tab *browser.Tab) Move {
+	return func(ctx context.Context) (*browser.Changes, error) {
+		changes, err := tab.Reload(ctx)
+		if err == nil {
+			a.guard.Opened(tab.URL())
 		}
 		return changes, err
 	}

@@ -19,6 +19,9 @@ const (
 // Submit is the verdict on a submit.
 type Submit struct {
 	workflow.Judgement
+	// Button is the name of the control that was pressed, and Formless is set if that submitted no form.
+	Button   string `json:"button,omitempty"`
+	Formless bool   `json:"formless,omitempty"`
 	// URL is the page's address, if the submit changed it.
 	URL string `json:"url,omitempty"`
 	// Faults are the fields that kept the form from being sent.
@@ -27,7 +30,9 @@ type Submit struct {
 	Fields  []Field        `json:"fields,omitempty"`
 	Buttons []forms.Button `json:"buttons,omitempty"`
 
-	page string
+	page   string
+	chosen bool   // the button was chosen for the caller
+	lateIn string // the tab, if the write ended after its call
 }
 
 // Fault is a field that does not hold what was asked for.
@@ -63,8 +68,8 @@ func Left() *Submit {
 func newSubmit(s *forms.Submission) *Submit {
 	const maxOptions = 8
 	result := &Submit{Judgement: s.Judgement}
-	if s.Intent != nil {
-		result.page = s.Intent.Attempt.Page
+	if s.Intent != nil && s.Changes != nil {
+		result.page, result.Button, result.Formless, result.chosen = s.Intent.Attempt.Page, s.Intent.Attempt.Button, s.Intent.Formless, s.Intent.Chosen
 		if s.Changes.URL != result.page && slices.ContainsFunc(s.Changes.Navigations, func(n browser.Navigation) bool { return n.MainFrame }) {
 			result.URL = s.Changes.URL
 		}
@@ -96,21 +101,27 @@ func newSubmit(s *forms.Submission) *Submit {
 	return result
 }
 
-// Lookup reports whether the form only asked for something, as a search or a
-// calculator does, so that what the page now shows matters more than the verdict.
-func (s *Submit) Lookup() bool {
-	if s == nil || s.Request == nil {
-		return s != nil && s.Verdict == workflow.NoEffect
+// Tells reports whether the verdict says all that matters of the page. After a
+// search, a calculator or a write without a form, what the page shows matters too.
+func (s *Submit) Tells() bool {
+	if s == nil || s.Lookup || s.Formless {
+		return false
 	}
-	return s.Request.Method == "GET"
+	return s.Request != nil || s.Verdict != workflow.NoEffect && s.Missing != workflow.PartSent
 }
 
 // Render writes the verdict and its evidence.
 func (s *Submit) Render(text *tool.Text) {
 	text.Verdict(tool.Verdict(s.Verdict), ":")
-	good := s.Verdict == workflow.Accepted || s.Verdict == workflow.NextStep
-	if good && s.Confirmation != "" {
+	if s.lateIn != "" {
+		text.Add(" an earlier write in %s:", tool.Own(s.lateIn))
+	}
+	good, quoted := s.Verdict == workflow.Accepted || s.Verdict == workflow.NextStep, s.Confirmation != ""
+	switch {
+	case good && quoted:
 		text.Add(" %s", tool.Clip(s.Confirmation, messageLength))
+	case s.Verdict == workflow.Uncertain && quoted:
+		text.Add(" the page says %s;", tool.Clip(s.Confirmation, 2*messageLength))
 	}
 	if s.Receipt != "" {
 		text.Add(" receipt %s", s.Receipt)
@@ -119,8 +130,11 @@ func (s *Submit) Render(text *tool.Text) {
 		text.Add(" %s", tool.Own(s.Reason))
 	}
 	s.renderRequest(text, good)
-	if !good && s.Confirmation != "" {
+	if quoted && !good && s.Verdict != workflow.Uncertain {
 		text.Add(". The page says %s", tool.Clip(s.Confirmation, messageLength))
+	}
+	if s.Button != "" && !s.Formless && s.chosen {
+		text.Add(". Pressed %s", tool.Clip(s.Button, 40))
 	}
 	if s.URL != "" && !strings.HasPrefix(s.URL, "chrome-error:") && (s.Request == nil || withoutQuery(s.URL) != s.Request.URL) {
 		text.Add(". Now at %s", tool.Clip(s.short(s.URL), 120))
@@ -158,11 +172,14 @@ func (s *Submit) renderRequest(text *tool.Text, good bool) {
 	text.Add(" %s%s %s", tool.Own(opening), tool.Own(method), tool.Clip(s.short(r.URL), 80))
 	if r.Status != 0 {
 		text.Add(" %d", r.Status)
-	} else if name, _, _ := strings.Cut(r.Failure, " "); name != "" {
-		text.Add(" %s", name)
+	} else if r.Failure != "" {
+		text.Add(" %s", tool.Clip(r.Failure, 100))
 	}
 	if s.Total > 0 && (good || s.Verdict == workflow.Uncertain) {
 		text.Add(", %d/%d values seen", s.Seen, s.Total)
+	}
+	if s.Effect != "" {
+		text.Add(", effect: %s", tool.Own(s.Effect))
 	}
 	text.Add("%s", tool.Own(closing))
 }
@@ -171,7 +188,9 @@ func (s *Submit) advice() string {
 	switch {
 	case s.Verdict == workflow.Uncertain && len(s.Differences) > 0:
 		return "Check what was saved before repeating"
-	case s.Verdict == workflow.Uncertain, s.Partial:
+	case s.Verdict == workflow.Uncertain && s.Request == nil, s.Lookup:
+		return ""
+	case s.Verdict == workflow.Uncertain, s.Partial && len(s.Saved) == 0:
 		return "It may have happened: check before repeating"
 	case s.Verdict == workflow.NeedsConfirmation:
 		return "To answer yes, repeat the call with confirm: true"
@@ -182,8 +201,16 @@ func (s *Submit) advice() string {
 }
 
 func (s *Submit) renderValues(text *tool.Text) {
+	if len(s.Saved) > 0 {
+		text.Line("Saved all the same: %s", s.Saved)
+	}
+	if len(s.Unchecked) > 0 && (s.Verdict == workflow.Accepted || s.Verdict == workflow.Uncertain) {
+		text.Line("Could not be compared: %s", s.Unchecked)
+	}
 	for _, d := range s.Differences {
 		switch {
+		case d.Stage == workflow.Lost:
+			text.Line("- the upload of %s to %s failed", d.Got, d.Field)
 		case d.Stage == workflow.Omitted:
 			text.Line("- %s is not in the request", d.Field)
 		case d.Stage == workflow.Returned:

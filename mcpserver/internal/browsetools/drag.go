@@ -31,6 +31,7 @@ func (e *Env) drag() tool.Tool {
 			return result, err
 		}
 		var ends [2]browser.Place
+		action := acting.Action{Expect: req.Expect, Confirm: req.Confirm}
 		for i, target := range []string{req.From, req.To} {
 			if point, ok := parsePoint(target); ok {
 				ends[i] = point
@@ -41,10 +42,10 @@ func (e *Env) drag() tool.Tool {
 				return result, err
 			}
 			if ends[i] = el; i == 0 {
-				result.Element = &described
+				result.Element, action.Subject = &described, el
 			}
 		}
-		result.Report, err = e.act(ctx, tab, acting.Action{Expect: req.Expect, Confirm: req.Confirm}, func(ctx context.Context) error {
+		result.Report, err = e.act(ctx, tab, action, func(ctx context.Context) error {
 			return tab.Drag(ctx, ends[0], ends[1])
 		})
 		return result, err

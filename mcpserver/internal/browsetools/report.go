@@ -10,6 +10,7 @@ import (
 
 	"github.com/readback-mcp/readback/browser"
 	"github.com/readback-mcp/readback/mcpserver/internal/acting"
+	"github.com/readback-mcp/readback/workflow"
 )
 
 const (
@@ -72,6 +73,9 @@ func (r Request) failed() bool { return r.Status >= 400 || r.Failure != "" }
 
 // report gathers the reply to an action that has settled. The outcome may be nil.
 func (e *Env) report(ctx context.Context, tab *browser.Tab, c *browser.Changes, outcome *acting.Outcome) (Report, error) {
+	if c == nil { // it was stopped before anything was pressed
+		return Report{Tab: tab.ID(), Outcome: outcome, away: true}, nil
+	}
 	unseen := tab.TakeUnseen()
 	r := Report{
 		Tab: tab.ID(), Outcome: outcome, Closed: c.Closed, Mutated: c.Mutated, Unsettled: c.Unsettled, later: c.Later.Seconds(),
@@ -112,7 +116,7 @@ func (e *Env) report(ctx context.Context, tab *browser.Tab, c *browser.Changes, 
 	if err == nil && (c.NewDocument || len(c.Navigations) > 0 || len(c.Added) > 0) {
 		r.Challenge, err = tab.Challenge(ctx)
 	}
-	if judged {
+	if r.verdict() != "" {
 		return r, nil // whatever became of the page, the verdict must reach the caller
 	}
 	if errors.Is(err, browser.ErrNavigated) {
@@ -178,7 +182,15 @@ func shortURL(address, page string) string {
 // judged reports whether the action sent a form whose verdict tells the outcome.
 // The results of a search form are shown like any other page.
 func (r Report) judged() bool {
-	return r.Outcome != nil && r.Outcome.Submit != nil && !r.Outcome.Submit.Lookup()
+	return r.Outcome != nil && r.Outcome.Submit.Tells()
+}
+
+// verdict returns that of the action's write, if it made one.
+func (r Report) verdict() workflow.Verdict {
+	if r.Outcome == nil || r.Outcome.Submit == nil {
+		return ""
+	}
+	return r.Outcome.Submit.Verdict
 }
 
 // leaveOut drops the change of a field that the tool's own line tells of.

@@ -8,6 +8,7 @@ import (
 	"github.com/readback-mcp/readback/browser"
 	"github.com/readback-mcp/readback/mcpserver/internal/tool"
 	"github.com/readback-mcp/readback/research/netguard"
+	"github.com/readback-mcp/readback/workflow"
 )
 
 const (
@@ -23,9 +24,9 @@ func (r Report) Render(text *tool.Text) {
 	switch {
 	case r.Closed:
 		text.Line("The page closed its tab, %s.", tool.Own(r.Tab))
-	case r.failure != nil && !judged:
+	case r.failure != nil && r.verdict() == "":
 		renderFailure(text, r.failure)
-	case r.Page != nil && !judged:
+	case r.Page != nil && !judged && r.failure == nil:
 		r.Page.render(text, r.Tab)
 	}
 	if lines := r.textChanges(); lines != "" {
@@ -33,7 +34,7 @@ func (r Report) Render(text *tool.Text) {
 	}
 	r.renderFields(text)
 	r.renderEvents(text)
-	if !judged {
+	if r.verdict() == "" {
 		r.renderRequests(text)
 	}
 	if len(r.Errors) > 0 {
@@ -42,12 +43,12 @@ func (r Report) Render(text *tool.Text) {
 			text.Add(" and %d more (see diagnostics)", more)
 		}
 	}
-	if r.Challenge != "" {
+	if r.Challenge != "" && r.verdict() != workflow.Accepted {
 		what := map[browser.Challenge]tool.Own{browser.Captcha: "the page has a CAPTCHA", browser.Wall: "the site asks for proof of a person instead of showing the page"}
 		text.Verdict(tool.Challenge, ": %s. Call wait_for_human to have the user do it.", what[r.Challenge])
 	}
 	switch {
-	case judged:
+	case r.verdict() != "":
 	case r.Unsettled != "":
 		text.Line("Not settled: %s. Use wait_for if you need more.", tool.Own(r.Unsettled))
 	case len(text.String()) > mark || r.implied:
@@ -156,10 +157,12 @@ func (r Report) renderEvents(text *tool.Text) {
 		text.Line("New tab %s: %s. Pass it as tab to use it.", tool.Own(popup.ID), popup.URL)
 	}
 	for _, d := range r.Downloads {
-		switch d.State {
-		case "completed":
+		switch {
+		case d.WebPage:
+			text.Verdict(tool.Failed, ": the download is not %s but a web page, such as a sign-in or an error. It is in %s.", d.Name, tool.Clip(d.Path, 1000))
+		case d.State == "completed":
 			text.Line("Downloaded %s (%d bytes)", tool.Clip(d.Path, 1000), d.Size)
-		case "canceled":
+		case d.State == "canceled":
 			text.Verdict(tool.Failed, ": the download of %s broke off or was refused.", d.Name)
 		default:
 			text.Line("Downloading %s: %d bytes so far. A later reply tells when it ends.", d.Name, d.Size)

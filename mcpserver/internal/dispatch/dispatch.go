@@ -41,6 +41,8 @@ type Dispatcher struct {
 	Explainers []func(error) error
 	// After runs when a tool has succeeded, while its tab is still locked, and may add notes.
 	After []func(context.Context, *tool.Call, tool.Spec)
+	// News writes what happened between calls. It heads the next reply to the caller.
+	News func(*tool.Text)
 	// Observers see every finished call.
 	Observers []func(Record)
 }
@@ -114,7 +116,24 @@ func (d *Dispatcher) finish(ctx context.Context, run *run, result tool.Result, e
 	run.call.Render(text)
 	reply = text.Reply(name, d.Originals.Put)
 	reply.Result = d.Secrets.ScrubJSON(typed)
+	if d.News != nil && !run.request.inner {
+		d.addNews(&reply)
+	}
 	return reply
+}
+
+// addNews puts the news on top. Its verdict decides the outcome only if the call has none of its own.
+func (d *Dispatcher) addNews(reply *tool.Reply) {
+	text := tool.NewText(d.Secrets.Scrub)
+	d.News(text)
+	news := text.Reply(reply.Tool, d.Originals.Put)
+	if news.Text == "" {
+		return
+	}
+	reply.Text = news.Text + "\n" + reply.Text
+	if reply.Verdict == "" {
+		reply.Verdict, reply.Outcome = news.Verdict, news.Outcome
+	}
 }
 
 func (d *Dispatcher) explain(ctx context.Context, run *run, err error) *tool.Error {

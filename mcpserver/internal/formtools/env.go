@@ -31,6 +31,13 @@ func (e *Env) Tools() []tool.Tool {
 
 // Explain words the errors of package forms, and returns nil for others.
 func Explain(err error) error {
+	if several, ok := errors.AsType[*forms.ButtonsError](err); ok {
+		var names []string
+		for _, b := range several.Buttons {
+			names = append(names, b.Name)
+		}
+		return tool.Refusal(tool.Ambiguous, "Nothing was sent. Call form_submit with one of them as button", "the form could be sent by %s", names)
+	}
 	switch {
 	case errors.Is(err, forms.ErrNoForm):
 		return tool.Errorf("no_form", "Open the page or dialog that has it; snapshot shows what is there", "the page shows no form")

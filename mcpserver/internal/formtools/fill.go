@@ -21,6 +21,7 @@ type fillRequest struct {
 	URL     string       `json:"url,omitempty" desc:"open this first"`
 	Form    string       `json:"form,omitempty" rare:"true" help:"A ref, number, name or button text. By default the labels decide."`
 	Submit  bool         `json:"submit,omitempty" desc:"if all are right"`
+	Button  string       `json:"button,omitempty" desc:"to press, if several" help:"The name or ref of the button that submits. It implies submit."`
 	Expect  []string     `json:"expect,omitempty" help:"Checks on the outcome, as for click."`
 	Auto    string       `json:"auto,omitempty" enum:"required,all" desc:"from memory" help:"Also fill the empty fields, the required ones or all, from saved facts."`
 	Confirm bool         `json:"confirm,omitempty" rare:"true" help:"As for form_submit."`
@@ -45,6 +46,7 @@ func (e *Env) fill() tool.Tool {
 }
 
 func (e *Env) runFill(ctx context.Context, call *tool.Call, req fillRequest) (*fillResult, error) {
+	req.Submit = req.Submit || req.Button != ""
 	var entries []forms.Entry
 	for _, field := range req.Fields {
 		entries = append(entries, forms.Entry{Key: field.Label, Values: field.Value})
@@ -102,7 +104,7 @@ func (e *Env) fillTab(ctx context.Context, tab *browser.Tab, entries []forms.Ent
 	var assistance *memorytools.Assistance
 	fill := func(ctx context.Context) (err error) {
 		report, assistance, err = e.Memory.Fill(ctx, tab, memorytools.Request{
-			Entries: entries, Options: forms.FillOptions{Form: req.Form, UploadDirs: e.UploadDirs}, Auto: req.Auto, Opened: req.URL != "",
+			Entries: entries, Options: forms.FillOptions{Form: req.Form, UploadDirs: e.UploadDirs, NoReadBack: e.Actor.NoReadBack}, Auto: req.Auto, Opened: req.URL != "",
 		})
 		return err
 	}
@@ -114,6 +116,9 @@ func (e *Env) fillTab(ctx context.Context, tab *browser.Tab, entries []forms.Ent
 		held = e.Actor.Filling(ctx, func() *forms.Submission {
 			if err = fill(ctx); err != nil {
 				return nil
+			}
+			if report.Sent == nil && !req.Submit {
+				report.Sent, _ = forms.Autosaved(ctx, tab, forms.Care{NoReadBack: e.Actor.NoReadBack}) // what cannot be judged now is told later, if it fails
 			}
 			return report.Sent
 		})
@@ -132,8 +137,8 @@ func (e *Env) fillTab(ctx context.Context, tab *browser.Tab, entries []forms.Ent
 	switch r.Outcome = outcome; {
 	case held != nil:
 		err = held
-	case outcome != nil && outcome.Submit != nil:
-	case report.Sent != nil && (!req.Submit || report.Navigated || report.Sent.Changes.NewDocument || !pressable(report.Form)):
+	case outcome != nil && outcome.Submit != nil && (!outcome.Submit.Formless || !req.Submit):
+	case report.Sent != nil && (!req.Submit || nothingToPress(report)):
 		r.Outcome, err = e.sentItself(ctx, tab, req, report.Sent, outcome)
 	case !req.Submit:
 	case req.Auto != "" && (r.Total == 0 && !report.Form.Touched || assistance.Failed()):
@@ -141,6 +146,7 @@ func (e *Env) fillTab(ctx context.Context, tab *browser.Tab, entries []forms.Ent
 	default:
 		r.Outcome, err = e.submitFilled(ctx, tab, req, report)
 	}
+	r.creditSubmit()
 	if errors.As(err, &r.stopped) {
 		return r, nil
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/readback-mcp/readback/forms"
 	"github.com/readback-mcp/readback/mcpserver/internal/acting"
 	"github.com/readback-mcp/readback/mcpserver/internal/tool"
+	"github.com/readback-mcp/readback/workflow"
 )
 
 // submitRequest holds the arguments of form_submit.
@@ -22,7 +23,7 @@ type submitRequest struct {
 func (e *Env) submit() tool.Tool {
 	return tool.Define(tool.Spec{
 		Name:        "form_submit",
-		Description: "Submit a form; the verdict comes from request, response and page.",
+		Description: "Submit a form; ACCEPTED needs proof that the server saved it.",
 		Help: "Sends nothing if a filled value is wrong or has drifted. Answers ACCEPTED, NEXT STEP, NOT ACCEPTED, FAILED, UNCERTAIN, NO EFFECT, " +
 			"NOT SUBMITTED, DUPLICATE or NEEDS CONFIRMATION. After UNCERTAIN, check before repeating. " + acting.ExpectHelp,
 		Group: tool.Forms, Tab: tool.WritesTab,
@@ -50,7 +51,7 @@ func loneCode(entries []forms.Entry) string {
 
 // submitFilled sends the form that was just filled, if every key is right.
 func (e *Env) submitFilled(ctx context.Context, tab *browser.Tab, req fillRequest, report *forms.Report) (*acting.Outcome, error) {
-	if !report.OK() {
+	if !report.Sendable() {
 		return &acting.Outcome{Submit: acting.Refused()}, nil
 	}
 	if report.Navigated { // whatever form is there now is not the one that was meant
@@ -60,12 +61,19 @@ func (e *Env) submitFilled(ctx context.Context, tab *browser.Tab, req fillReques
 	if report.Form != nil {
 		form = report.Form.Ref
 	}
-	return e.Actor.Submit(ctx, tab, acting.Action{Expect: req.Expect, Confirm: req.Confirm}, form, "")
+	return e.Actor.Submit(ctx, tab, acting.Action{Expect: req.Expect, Confirm: req.Confirm}, form, req.Button)
 }
 
-// pressable reports whether Enter could still send a form that has no button.
-func pressable(form *forms.Form) bool {
-	return form != nil && slices.ContainsFunc(form.Fields, func(f forms.Field) bool { return f.Kind == forms.Text || f.Kind == forms.Number })
+// nothingToPress reports whether what the page sent during a fill was all that there is to send, or was refused.
+func nothingToPress(report *forms.Report) bool {
+	form, sent := report.Form, report.Sent
+	if form == nil || report.Navigated || sent.Changes.NewDocument {
+		return true
+	}
+	takesEnter := slices.ContainsFunc(form.Fields, func(f forms.Field) bool { return f.Kind == forms.Text || f.Kind == forms.Number })
+	hasButton := slices.ContainsFunc(form.Buttons, func(b forms.Button) bool { return b.Submits })
+	refusedFile := sent.Intent.Formless && (sent.Verdict == workflow.Failed || sent.Verdict == workflow.NotAccepted)
+	return refusedFile || !takesEnter && !hasButton
 }
 
 // sentItself gives the verdict on a form that a choice sent. checked is the

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/readback-mcp/readback/forms"
 	"github.com/readback-mcp/readback/mcpserver/internal/tool"
 	"github.com/readback-mcp/readback/memory/vault"
 	"github.com/readback-mcp/readback/workflow"
@@ -20,11 +21,12 @@ type loginRequest struct {
 }
 
 type loginResult struct {
-	Name     string       `json:"name"`
-	Origin   string       `json:"origin"`
-	Verdict  tool.Verdict `json:"verdict,omitempty"`
-	SignedIn bool         `json:"signed_in"`
-	Reason   string       `json:"reason,omitempty"`
+	Name     string          `json:"name"`
+	Origin   string          `json:"origin"`
+	Verdict  tool.Verdict    `json:"verdict,omitempty"`
+	SignedIn bool            `json:"signed_in"`
+	Effect   workflow.Effect `json:"effect,omitempty"`
+	Reason   string          `json:"reason,omitempty"`
 	// Quote is the page's text that the reason ends in.
 	Quote    string            `json:"quote,omitempty"`
 	Messages []workflow.Notice `json:"messages,omitempty"`
@@ -77,12 +79,12 @@ func (e *Env) login(ctx context.Context, call *tool.Call, req loginRequest) (too
 		return nil, err
 	}
 	v := &visit{Env: e, tab: tab, c: c, confirm: req.Confirm, result: &loginResult{Name: c.Name, Origin: c.Origin()}}
-	var ruled ruling
+	var ruled workflow.Judgement
 	r := v.result
 	if r.Restored = c.Session != nil && req.Action != "password"; r.Restored {
 		ruled, err = v.restore(ctx, cmp.Or(req.URL, c.Session.URL))
 	}
-	if err == nil && (!r.Restored || ruled.verdict == tool.NotAccepted && req.Action != "restore" && c.Password != "") {
+	if err == nil && (!r.Restored || ruled.Verdict == workflow.NotAccepted && req.Action != "restore" && c.Password != "") {
 		if r.Restored {
 			r.Restored, req.URL = false, "" // the tab is on its way to the form already
 		}
@@ -91,7 +93,11 @@ func (e *Env) login(ctx context.Context, call *tool.Call, req loginRequest) (too
 	if err != nil {
 		return nil, err
 	}
-	r.Verdict, r.Reason, r.Quote, r.SignedIn, r.URL = ruled.verdict, ruled.reason, ruled.quote, ruled.verdict == tool.Accepted, tab.URL()
+	r.Verdict, r.Effect, r.Reason, r.Messages = tool.Verdict(ruled.Verdict), ruled.Effect, cmp.Or(ruled.Reason, reasons[ruled.Verdict]), ruled.Messages
+	r.SignedIn, r.URL = ruled.Verdict == workflow.Accepted, tab.URL()
+	if !r.SignedIn && len(r.Messages) == 0 && ruled.Confirmation != "" {
+		r.Messages = []workflow.Notice{{Text: ruled.Confirmation}}
+	}
 	switch {
 	case r.SignedIn:
 		// A session that was saved once is kept fresh.
@@ -126,25 +132,20 @@ func (e *Env) save(ctx context.Context, call *tool.Call, req loginRequest) (tool
 	if c.Origin() != origin {
 		return nil, tool.Refusal(tool.Blocked, "Save it under a new name", "%s is for %s only, and this is %s", c.Name, c.Origin(), origin)
 	}
-	page, err := look(ctx, tab, origin)
+	page, err := forms.ReadAccountPage(ctx, tab, origin)
 	if err != nil {
 		return nil, err
 	}
-	if page.signedOut() {
+	if page.SignedOut() {
 		return nil, tool.Errorf("no_session", "Sign in first, or open a page that needs the account", "the page asks to sign in, so nothing was saved")
 	}
-	v := &visit{Env: e, tab: tab, c: c, result: &loginResult{Name: c.Name, Origin: origin, URL: tab.URL(), SignedIn: page.signOut}}
+	v := &visit{Env: e, tab: tab, c: c, result: &loginResult{Name: c.Name, Origin: origin, URL: tab.URL(), SignedIn: page.SignOut}}
 	return v.result, v.keep(ctx, true)
 }
 
-// explain takes the page's own objections.
-func (r *loginResult) explain(a *attempt) {
-	if a.submit != nil {
-		r.Messages = a.submit.Messages
-	}
-	if alert := strings.TrimSpace(a.after.alerts); len(r.Messages) == 0 && alert != "" {
-		r.Messages = []workflow.Notice{{Text: alert}}
-	}
+// reasons are for the verdicts that need none of their own after a submit.
+var reasons = map[workflow.Verdict]string{
+	workflow.NotAccepted: "the site refused", workflow.Failed: "the server or the network failed", workflow.NextStep: "the site asks for more",
 }
 
 func (r *loginResult) Render(text *tool.Text) {
@@ -171,7 +172,9 @@ func (r *loginResult) renderVerdict(text *tool.Text) {
 	default:
 		text.Verdict(r.Verdict, ": not signed in;")
 	}
-	if text.Add(" %s", tool.Own(r.Reason)); r.Quote != "" {
+	if r.Reason == "" {
+		text.Add(" effect: %s", tool.Own(r.Effect))
+	} else if text.Add(" %s", tool.Own(r.Reason)); r.Quote != "" {
 		text.Add(" %s", tool.Clip(r.Quote, 200))
 	}
 	if text.Add("."); len(r.Sent) > 0 {

@@ -64,6 +64,18 @@ func landing(path, page string) routes {
 	}}
 }
 
+// sendsOn makes the sign-in page redirect whoever is signed in.
+func sendsOn(all routes) routes {
+	all["/login"] = func(w http.ResponseWriter, r *http.Request) {
+		if _, err := r.Cookie("sid"); err == nil {
+			http.Redirect(w, r, "/home", http.StatusFound)
+			return
+		}
+		fmt.Fprint(w, form("/session", userField+passwordField))
+	}
+	return all
+}
+
 func TestVerdicts(t *testing.T) {
 	codeForm := form("/code", `<label>Code <input name="code" autocomplete="one-time-code"></label>`)
 	for name, c := range map[string]struct {
@@ -96,8 +108,9 @@ func TestVerdicts(t *testing.T) {
 		"says nothing": {routes: routes{"/session": "<h1>Kiitos</h1>"}, want: "UNCERTAIN", writes: 1},
 		"one more step": {routes: landing("/jatka", `<nav><a href="/">Etusivu</a></nav><h1>Vielä yksi vaihe</h1><p>Hyväksy pyyntö puhelimellasi, <b>ada</b>, niin pääset jatkamaan.</p>`),
 			want: "UNCERTAIN", writes: 1},
-		"no sign-out": {routes: landing("/home", "<h1>Tilaukset</h1>"), want: "ACCEPTED: signed in", writes: 1},
-		"promo field": {routes: landing("/cart", account+form("/promo", `<label>Code <input name="promo"></label>`)), want: "ACCEPTED: signed in", writes: 1},
+		"only a heading": {routes: landing("/jatka", "<h1>Melkein valmista</h1>"), want: "UNCERTAIN", writes: 1},
+		"no sign-out":    {routes: sendsOn(landing("/home", "<h1>Tilaukset</h1>")), want: "effect: read back", writes: 1},
+		"promo field":    {routes: landing("/cart", account+form("/promo", `<label>Code <input name="promo"></label>`)), want: "ACCEPTED: signed in", writes: 1},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -106,7 +119,7 @@ func TestVerdicts(t *testing.T) {
 				site.update(t, c.change)
 			}
 			reply := tooltest.New(t).Want(c.want, "login", args{"name": site.name})
-			if good := strings.HasPrefix(c.want, "ACCEPTED") || strings.HasPrefix(c.want, "Sent"); good != strings.Contains(string(reply.Result), `"signed_in":true`) {
+			if good := strings.HasPrefix(c.want, "ACCEPTED") || strings.HasPrefix(c.want, "Sent") || strings.HasPrefix(c.want, "effect"); good != strings.Contains(string(reply.Result), `"signed_in":true`) {
 				t.Errorf("got %s", reply.Result)
 			}
 			site.wantWrites(t, c.writes)

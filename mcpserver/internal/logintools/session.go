@@ -12,9 +12,11 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 
 	"github.com/readback-mcp/readback/browser"
+	"github.com/readback-mcp/readback/forms"
 	"github.com/readback-mcp/readback/mcpserver/internal/tool"
 	"github.com/readback-mcp/readback/memory/vault"
 	"github.com/readback-mcp/readback/research"
+	"github.com/readback-mcp/readback/workflow"
 )
 
 const (
@@ -99,22 +101,6 @@ func appendTokens(tokens []string, key string, value any) []string {
 	return tokens
 }
 
-// tokens returns those of the credential's origin and of the page's, which differ after a single sign-on.
-func (v *visit) tokens(ctx context.Context) (all []string, err error) {
-	origins := []string{v.c.Origin()}
-	if shown, err := vault.Origin(v.tab.URL()); err == nil && shown != origins[0] {
-		origins = append(origins, shown)
-	}
-	for _, origin := range origins {
-		s, err := capture(ctx, v.tab, origin)
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, tokensOf(s)...)
-	}
-	return all, nil
-}
-
 // hide makes a session's tokens secrets. An address or a name is no token, and would garble pages.
 func (e *Env) hide(s *vault.Session) {
 	for _, token := range tokensOf(s) {
@@ -144,27 +130,27 @@ func (e *Env) signedIn(origin string) signedIn {
 
 // restore opens the page without the saved session and then with it, since
 // only the difference tells a sign-in from a public page.
-func (v *visit) restore(ctx context.Context, address string) (ruling, error) {
+func (v *visit) restore(ctx context.Context, address string) (workflow.Judgement, error) {
 	saved, origin := v.c.Session, v.c.Origin()
 	v.hide(saved)
 	if _, err := v.tab.Navigate(ctx, address); err != nil {
-		return ruling{}, err
+		return workflow.Judgement{}, err
 	}
-	without, err := look(ctx, v.tab, origin)
+	without, err := forms.ReadAccountPage(ctx, v.tab, origin)
 	if err != nil {
-		return ruling{}, err
+		return workflow.Judgement{}, err
 	}
 	if err := v.tab.SetStorage(ctx, origin, browser.Storage{Local: saved.LocalStorage, Session: saved.SessionStorage}); err != nil {
-		return ruling{}, err
+		return workflow.Judgement{}, err
 	}
 	if err := v.setCookies(ctx); err != nil {
-		return ruling{}, err
+		return workflow.Judgement{}, err
 	}
 	with, err := v.open(ctx, address)
 	if err != nil {
-		return ruling{}, err
+		return workflow.Judgement{}, err
 	}
-	return judgeRestored(without, with, v.c.Username), nil
+	return forms.JudgeRestored(without, with, v.c.Username), nil
 }
 
 // setCookies gives the saved cookies to the credential's host alone, whatever

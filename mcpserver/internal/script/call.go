@@ -80,7 +80,7 @@ func (m *machine) encodeArguments(thread *starlark.Thread, spec tool.Spec, args 
 	return json.RawMessage(text), nil
 }
 
-// A reply is what a tool returns to a script. It prints as its text, and is true if the outcome is ok.
+// A reply is what a tool returns to a script. It prints as its text, and is true if the script can go on.
 type reply struct {
 	text    string
 	verdict tool.Verdict
@@ -109,10 +109,12 @@ func (m *machine) newReply(thread *starlark.Thread, answer tool.Reply) (*reply, 
 	return r, err
 }
 
-func (r *reply) String() string        { return r.text }
-func (r *reply) Type() string          { return "reply" }
-func (r *reply) Freeze()               {}
-func (r *reply) Truth() starlark.Bool  { return r.outcome == tool.OutcomeOK }
+func (r *reply) String() string { return r.text }
+func (r *reply) Type() string   { return "reply" }
+func (r *reply) Freeze()        {}
+func (r *reply) Truth() starlark.Bool {
+	return r.outcome == tool.OutcomeOK || r.verdict == tool.NextStep
+}
 func (r *reply) Hash() (uint32, error) { return 0, fmt.Errorf("unhashable type: %s", r.Type()) }
 func (r *reply) AttrNames() []string   { return []string{"ok", "outcome", "result", "text", "verdict"} }
 

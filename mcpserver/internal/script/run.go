@@ -69,7 +69,8 @@ func (r *result) Render(text *tool.Text) {
 	var told []call
 	for i, c := range r.Calls {
 		stoppedHere := r.failure != nil && i == len(r.Calls)-1 && c.Outcome == tool.OutcomeError
-		if c.Outcome == tool.OutcomeOK && c.Verdict != tool.Challenge || stoppedHere || slices.Contains(told, c) {
+		wentOn := c.Verdict == tool.NextStep && slices.ContainsFunc(r.Calls[i:], func(later call) bool { return later.Verdict == tool.Accepted })
+		if c.Outcome == tool.OutcomeOK || wentOn || stoppedHere || slices.Contains(told, c) {
 			continue
 		}
 		told = append(told, c)

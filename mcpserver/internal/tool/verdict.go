@@ -65,11 +65,11 @@ func (v Verdict) weight() int {
 	switch v {
 	case "":
 		return -1
-	case Paywall, Challenge, Changed, Attention, Partial, Unknown, Reformatted:
+	case Paywall, Changed, Attention, Partial, Unknown, Reformatted:
 		return 0
-	case Read, Complete, Verified, Evidence, Supported, Filled, Accepted, NextStep, Expected:
+	case Read, Complete, Verified, Evidence, Supported, Filled, Accepted, Expected:
 		return 1
-	case NotAsExpected:
+	case NotAsExpected, NextStep, Challenge:
 		return 2
 	case Uncertain, Traced:
 		return 4

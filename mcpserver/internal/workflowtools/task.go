@@ -19,9 +19,11 @@ const maxRemembered = 2000
 
 // Tasks holds a session's open task.
 type Tasks struct {
+	Actor *acting.Actor
+
 	mu   sync.Mutex
 	open *workflow.Task
-	done acting.Deed // all that was done since it began
+	done forms.Events // all that was done since it began
 }
 
 // taskRequest holds the arguments of task.
@@ -112,25 +114,24 @@ func (t *Tasks) Tool() tool.Tool {
 }
 
 func (t *Tasks) start(ctx context.Context, call *tool.Call, req taskRequest) (*taskResult, error) {
-	checks, err := acting.ParseChecks(req.Checks)
+	care, err := t.Actor.Care(ctx, acting.Action{Expect: req.Checks})
 	if err != nil {
 		return nil, err
 	}
-	if req.Goal == "" || len(checks) == 0 {
+	if req.Goal == "" || len(care.Expect) == 0 {
 		return nil, tool.Errorf("bad_argument", `Pass both, as in {"goal":"Rename it","checks":["after reload: New name"]}`, "a task needs a goal and at least one check")
 	}
 	tab, err := call.Tab(ctx)
 	if err != nil {
 		return nil, err
 	}
-	facts, err := forms.Facts(ctx, tab, checks)
+	already, err := forms.AlreadyTrue(ctx, tab, care)
 	if err != nil {
 		return nil, err
 	}
-	facts = acting.Veiled(ctx, facts)
-	findings := make([]workflow.Finding, len(checks))
-	for i, c := range checks {
-		findings[i] = c.Test(facts)
+	findings := make([]workflow.Finding, len(already))
+	for i, c := range care.Expect {
+		findings[i] = workflow.Finding{Check: c.Source, Holds: already[i]}
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -138,8 +139,8 @@ func (t *Tasks) start(ctx context.Context, call *tool.Call, req taskRequest) (*t
 		replaced := t.open.Goal
 		call.Note(func(text *tool.Text) { text.Line("The task %s was dropped unfinished.", replaced) })
 	}
-	t.open, t.done = workflow.NewTask(req.Goal, checks, facts, time.Now()), acting.Deed{}
-	report := t.open.Judge(findings)
+	t.open, t.done = workflow.NewTask(req.Goal, care.Expect, tab.URL(), already, time.Now()), forms.Events{}
+	report := t.open.Judge(findings, tab.URL())
 	report.Verdict, report.Reason = "", ""
 	return &taskResult{State: "started", Goal: req.Goal, Report: &report}, nil
 }
@@ -169,10 +170,13 @@ func (t *Tasks) assess(ctx context.Context, call *tool.Call, req taskRequest) (*
 			checks[i].Reload = false
 		}
 	}
-	findings := acting.Test(ctx, tab, checks, done, nil)
+	care, _ := t.Actor.Care(ctx, acting.Action{}) // it has no checks to misread
+	care.Expect = checks
+	page := tab.URL()
+	findings := forms.Check(ctx, tab, care, done)
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	report := task.Judge(findings)
+	report := task.Judge(findings, page)
 	if req.Action == "status" {
 		report.Verdict, report.Reason = "", ""
 		return &taskResult{State: "open", Goal: task.Goal, Report: &report}, nil

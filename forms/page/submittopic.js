@@ -1,0 +1,129 @@
+// What a control is about: itself, and the row or card that it stands in.
+
+/**
+ * @typedef {{name: string, state: string, lines: string[]}} SubmitTopicSign how a topic is known again, also in another document
+ * @typedef {{control: Element, record: Element | null, place: string, sign: SubmitTopicSign}} SubmitTopic
+ */
+
+const submitTopic = {
+  /** @type {SubmitTopic | null} that of the last action, which a dialog or a menu inherits from the control that opened it */
+  current: null,
+  /** @type {Element[]} the form or record that was acted on, and its parent */
+  zone: [],
+};
+
+const submitPopupSelector = 'dialog,[role="dialog"],[role="alertdialog"],[aria-modal="true"],[role="menu"],[popover]';
+
+/**
+ * The row or card of a control: by its role, or by having siblings of its own make.
+ * @param {Element} control
+ */
+function submitRecordOf(control) {
+  const own = squash(control.textContent).length;
+  const repeats = (/** @type {Element} */ el) =>
+    [el.previousElementSibling, el.nextElementSibling].some((other) => other?.localName === el.localName && other.className === el.className && !!other.querySelector(control.localName));
+  const around = fieldAncestors(control, 8).filter((el) => !el.matches("html,body,main") && squash(el.textContent).length > own && (el.textContent ?? "").length < 3000);
+  return around.find((el) => el.matches('tr,li,article,[role="row"],[role="listitem"],[role="article"],[role="treeitem"]') || repeats(el)) ?? null;
+}
+
+/**
+ * @param {Element} control
+ * @returns {SubmitTopicSign}
+ */
+function submitSignOf(control) {
+  const record = submitRecordOf(control);
+  const clocks = new Set(record ? queryAll("time,[datetime]", record) : []);
+  const lines = record ? submitNotices(record, "", clocks, new Set()).map((notice) => notice.text) : [];
+  const states = ["aria-pressed", "aria-checked", "aria-selected"].map((name) => control.getAttribute(name));
+  return {
+    name: squash(control.textContent || control.getAttribute("aria-label") || control.getAttribute("title") || control.getAttribute("value")).slice(0, 200),
+    state: [...states, control.getAttribute("aria-label"), control.matches(":checked")].join(),
+    lines: lines.filter((line) => !/\d:\d\d/.test(line)).slice(0, 30),
+  };
+}
+
+/**
+ * Where something that can be dragged stands.
+ * @param {Element} el
+ */
+function submitPlaceOf(el) {
+  const item = closestOf(el, '[draggable="true"],li,tr') ?? el;
+  const parent = parentOf(item);
+  return parent ? `${refOf(parent)} ${[...parent.children].indexOf(item)}` : "";
+}
+
+/**
+ * Whether a control stands in something that floats over the page and has no record of its own.
+ * @param {Element} control
+ */
+function submitInPopup(control) {
+  return !!closestOf(control, submitPopupSelector) || fieldAncestors(control).some((el) => getComputedStyle(el).position === "fixed" && !!submitTopic.current && !containsDeep(el, submitTopic.current.control));
+}
+
+/**
+ * Notes what an action is about, before it is made.
+ * @param {Element | null} target
+ * @param {string} formKey
+ */
+function submitTopicBegin(target, formKey) {
+  const label = target && closestOf(target, "label");
+  const control = target && ((label instanceof HTMLLabelElement && label.control) || closestOf(target, `${submitControlSelector},[role="switch"],[role="checkbox"]`) || target);
+  const inherits = !!control && submitInPopup(control) && !closestOf(control, 'tr,[role="row"],input,[aria-checked],[aria-pressed]');
+  if (!inherits) submitTopic.current = control && { control, record: submitRecordOf(control), place: submitPlaceOf(control), sign: submitSignOf(control) };
+  const zone = submitFormRoot(formKey) ?? (inherits ? closestOf(control, submitPopupSelector) : (submitTopic.current?.record ?? control));
+  submitTopic.zone = zone ? [zone, ...fieldAncestors(zone, 1)] : [];
+  return submitTopic.current?.sign ?? null;
+}
+
+/** @param {string} key */
+function submitFormRoot(key) {
+  const fields = [...formState.fields.values()].filter((field) => key && field.id.startsWith(`${key}\n`) && field.el.isConnected);
+  const root = fields.length ? (formNativeOwner(fields[0].el) ?? fieldAncestors(fields[0].el).find((a) => fields.every((field) => containsDeep(a, field.wrapper) && a !== field.wrapper))) : null;
+  return root && !root.matches("html,body,main") ? root : null;
+}
+
+/**
+ * The elements whose text is in or beside what was acted on.
+ * @param {string} formKey
+ */
+function submitBeside(formKey) {
+  const zone = submitTopic.zone.find((el) => el.isConnected && !el.matches("html,body,main")) ?? submitFormRoot(formKey);
+  const neighbours = zone && zone !== submitTopic.current?.record ? [zone.previousElementSibling, zone.nextElementSibling] : [];
+  return new Set([zone, ...neighbours.filter((el) => (el?.textContent ?? "").length < 500)].filter((el) => !!el));
+}
+
+/** Whether the control says "Saving…", in any language. */
+function submitTopicWorks() {
+  const control = submitTopic.current?.control;
+  return !!control?.isConnected && /(…|\.\.\.)$/.test(squash(control.textContent));
+}
+
+/**
+ * Whether the control or its record has changed, moved or left. Being disabled or styled anew is no change.
+ * @param {SubmitTopicSign} was
+ */
+function submitTopicChanged(was) {
+  const same = (/** @type {Element} */ el) => JSON.stringify(submitSignOf(el)) === JSON.stringify(was);
+  const topic = submitTopic.current;
+  if (topic?.control.isConnected) {
+    const moved = topic.control.matches('[draggable="true"],[draggable="true"] *,:not(a,button,input,[role])') && submitPlaceOf(topic.control) !== topic.place;
+    const now = submitSignOf(topic.control);
+    // A menu that has closed takes its lines along, and an unmarked remark adds some.
+    const rewritten = was.lines.some((line) => !now.lines.includes(line)) && now.lines.some((line) => !was.lines.includes(line));
+    return moved || now.name !== was.name || now.state !== was.state || rewritten || (!!topic.record && !isRendered(topic.record) && !submitInPopup(topic.record));
+  }
+  const twins = queryAll(`${submitControlSelector},input,[role="switch"],[role="checkbox"],[draggable="true"]`).filter((el) => !el.textContent || squash(el.textContent).slice(0, 200) === was.name);
+  return !twins.slice(0, 300).some(same);
+}
+
+/** The controls that could sign in or out, hidden ones too. */
+function submitLinks() {
+  return queryAll('a,button,form[action],input[type="submit"],[role="button"],[role="link"],[role="menuitem"]')
+    .slice(0, 2000)
+    .map((el) => ({
+      name: el.matches("form") ? "" : squash(el.getAttribute("aria-label") || el.textContent || el.getAttribute("value")),
+      target: el.getAttribute("href") ?? el.getAttribute("action") ?? el.getAttribute("data-url") ?? "",
+      hidden: !isVisible(el),
+    }))
+    .filter((link) => link.name.length <= 60);
+}

@@ -1,0 +1,89 @@
+package forms
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/readback-mcp/readback/browser"
+	"github.com/readback-mcp/readback/workflow"
+)
+
+// Late returns the verdicts on the writes of a tab that have failed since the
+// last verdict, such as an autosave or a queued job. Each is returned once.
+func Late(tab *browser.Tab) (late []workflow.Judgement) {
+	state, log := stateOf(tab), tab.Log().Requests
+	state.update(func() {
+		var exchanges []workflow.Exchange
+		fresh, document, wrote := map[string]bool{}, 0, false
+		for _, r := range log {
+			x, ok := exchangeOf(r)
+			// What a page sends before anyone has acted on it is its own affair.
+			if ok && (state.acted[document] || wrote && !isWrite(r)) && (wrote || isWrite(r)) {
+				exchanges, wrote = append(exchanges, x), true
+				if !x.Pending && !state.judged[r.Seq] {
+					fresh[r.ID], state.judged[r.Seq] = true, true
+				}
+			}
+			if isPage(r) {
+				document = r.Seq
+			}
+		}
+		if len(fresh) > 0 {
+			late = workflow.JudgeLate(tab.URL(), exchanges[max(0, len(exchanges)-maxLate):], func(x workflow.Exchange) bool { return fresh[x.ID] })
+			maps.DeleteFunc(state.judged, func(seq int, _ bool) bool { return seq < log[0].Seq })
+		}
+	})
+	return late
+}
+
+// maxLate is how many of a tab's last requests are searched for late writes.
+const maxLate = 60
+
+// covered notes the requests that a verdict speaks for. A form that is accepted also makes up for its failed autosaves.
+func (s *tabState) covered(tab *browser.Tab, submission *Submission) {
+	whole := submission.Verdict == workflow.Accepted && submission.Intent.Certain
+	requests := submission.Changes.Requests
+	if whole {
+		requests = tab.Log().Requests
+	}
+	s.update(func() {
+		for _, r := range requests {
+			if x, _ := exchangeOf(r); !x.Pending && (r.Caused || whole || submission.Verdict == workflow.Failed) {
+				s.judged[r.Seq] = true
+			}
+		}
+		s.entered.open = false
+		if submission.Intent.Certain && submission.Request != nil || submission.Verdict == workflow.Accepted && submission.Changes.NewDocument {
+			s.entered = entered{}
+		}
+	})
+}
+
+// Autosaved judges what the page wrote by itself while [Fill] entered values, as
+// one does that saves each change. It returns nil if the page wrote nothing.
+func Autosaved(ctx context.Context, tab *browser.Tab, care Care) (*Submission, error) {
+	w, log := newWitness(tab, care), tab.Log().Requests
+	var e entered
+	w.state.update(func() { e, w.state.entered.open = w.state.entered, false })
+	at := slices.IndexFunc(log, func(r browser.Request) bool { return r.Seq > e.since })
+	if !e.open || at < 0 {
+		return nil, nil
+	}
+	changes := &browser.Changes{URL: tab.URL(), Requests: log[at:]}
+	if !mayHaveWritten(changes) || documentOf(log[at:]) != 0 {
+		return nil, nil
+	}
+	w.intent, w.from, w.blind, w.answers, w.log = w.formless(tab.Main()), tab.URL(), true, e.answers, log[:at]
+	s, err := w.judge(ctx, changes)
+	if err != nil || s.Verdict == "" {
+		return nil, err
+	}
+	w.readBack(ctx, s, true)
+	// A POST that proves nothing may only have fetched the options of the next field.
+	if s.Verdict == workflow.Uncertain && s.Missing == workflow.PartEffect && s.Request.Method == "POST" && len(s.Differences) == 0 {
+		return nil, nil
+	}
+	w.state.covered(tab, s)
+	return s, nil
+}
