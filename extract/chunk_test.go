@@ -117,3 +117,28 @@ func TestWithoutAddresses(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func FuzzEntries(f *testing.F) {
+	f.Add(reference)
+	f.Add("**a**\n\n`f` (x)\n\n- t\n  : d ![a [b](c)](d)\n\n| `a`<br>`b` |\n|-|\n| c")
+	f.Fuzz(func(t *testing.T, markdown string) {
+		for _, c := range extract.Chunks(markdown) {
+			c.Paragraphs()
+			for _, e := range c.Entries() {
+				if e.Chunk.Start < c.Start || e.Chunk.End > c.End {
+					t.Fatalf("%+v lies outside %+v", e, c)
+				}
+			}
+		}
+		at := 0
+		for p := range extract.Places(markdown) {
+			if p.Start < at || p.End < p.Start {
+				t.Fatalf("%+v is out of order", p)
+			}
+			at = p.End
+		}
+		if len(extract.WithoutAddresses(markdown)) > len(markdown) {
+			t.Fatal("the text grew")
+		}
+	})
+}

@@ -72,7 +72,7 @@ type crawl struct {
 // first page does.
 //
 // Another call with the same host, prefix and mode continues. Once nothing is
-// left, a call without a query reads the site again.
+// left, a call reads the site again, unless it has a new query.
 func (r *Reader) Crawl(ctx context.Context, rawURL string, options CrawlOptions) (*CrawlResult, error) {
 	ctx, cancel := withReserve(ctx)
 	defer cancel()
@@ -88,7 +88,7 @@ func (r *Reader) Crawl(ctx context.Context, rawURL string, options CrawlOptions)
 	case <-ctx.Done():
 		return nil, context.Cause(ctx)
 	}
-	if c.starts[pageKey(asked)] && c.queue.size() == 0 && options.Query == "" {
+	if c.starts[pageKey(asked)] && c.queue.size() == 0 && (options.Query == "" || options.Query == c.queue.clues.query) {
 		c.restart()
 	}
 	call := &crawlCall{Reader: r, crawl: c, options: options, budget: cmp.Or(options.MaxPages, defaultCrawlPages)}
@@ -173,7 +173,7 @@ func (x *crawlCall) run(ctx context.Context) {
 	for c.queue.size() > 0 && result.Stopped == "" {
 		switch {
 		case c.tried >= MaxCrawlPages:
-			result.Stopped = "a crawl ends at 2,000 pages"
+			result.Stopped = "a crawl ends at 2,000 pages, so give a prefix for the part that matters"
 		case x.done >= x.budget || len(result.Outcomes) >= 5*x.budget:
 			result.Stopped, result.Continues = "max_pages was reached", true
 		default:

@@ -38,7 +38,7 @@ func TestCrawlContinuesUntilItStartsOver(t *testing.T) {
 		query string
 		read  []string
 		total int
-	}{{"", []string{"/", "/a"}, 2}, {"rates", []string{"/rates", "/b"}, 4}, {"rates", nil, 4}, {"", []string{"/", "/a"}, 2}} {
+	}{{"", []string{"/", "/a"}, 2}, {"rates", []string{"/rates", "/b"}, 4}, {"tides", nil, 4}, {"tides", []string{"/", "/a"}, 2}} {
 		if result, read, _ := s.crawl("/", research.CrawlOptions{MaxPages: 2, Query: c.query}); !slices.Equal(read, c.read) || len(result.Read) != c.total {
 			t.Errorf("call %d: read %v of %v", i, read, result.Read)
 		}

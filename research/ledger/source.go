@@ -87,7 +87,7 @@ func (s *Source) pageAt(offset int) int { return sort.SearchInts(s.PageOffsets, 
 func (s *Source) size() int64 {
 	// Of shelved pages, only the index that they share is built for more than a few.
 	if r := s.Response; r != nil && r.packed != nil {
-		return int64(1024 + len(s.Text) + 4*len(s.Markdown) + len(r.packed))
+		return int64(1024 + len(s.Text) + 5*len(s.Markdown)/2 + len(r.packed))
 	}
 	n := 1024 + 5*len(s.Text) + 8*len(s.Markdown)
 	if s.Response != nil {

@@ -91,6 +91,7 @@ func (env *Env) crawl(ctx context.Context, call *tool.Call, req crawlRequest) (t
 		}
 		found, sources := env.Ledger.Search(ctx, env.query(req.Query, req.K), func(s *ledger.Source) bool { return read[s.URL] })
 		result.matches = matchesOf(found, sources, false, 0)
+		env.noteShown("", result.Passages)
 		result.quoted = env.pagesOf(result.Passages)
 	}
 	return result, nil
@@ -110,6 +111,9 @@ func (r *crawlResult) Render(text *tool.Text) {
 		if r.Continues {
 			text.Add(" Repeat the call to continue; max_pages goes up to %d.", research.MaxCrawlPages)
 		}
+	}
+	if len(r.Pages)+len(r.Gaps)+r.Left == 0 {
+		text.Line("Earlier calls read the whole site. A crawl without a query reads it again.")
 	}
 	if r.Skipped > 0 {
 		text.Line("Skipped %d %s that might sign out or change something.", r.Skipped, plural(r.Skipped, "link"))

@@ -116,3 +116,13 @@ func TestCrawlFollowsRoutes(t *testing.T) {
 	s := tooltest.New(t)
 	has(t, s.Want("READ 3 pages", "crawl", tooltest.Args{"url": site, "query": "last ferry"}), "["+site+"/#/ferries offset", "sails at nine")
 }
+
+func TestAQuoteThatStandsTwiceIsTheOneShown(t *testing.T) {
+	t.Parallel()
+	const quote = "The default is four megabytes."
+	site := testkit.Serve(t, testkit.Pages(map[string]string{"/": "<main>" + filler +
+		"<dl><dt><code>work_mem</code><dd>Sorts use it. " + quote + "<dt><code>temp_mem</code><dd>Tables use it. " + quote + "</dl></main>"})).URL
+	s := tooltest.New(t, withoutChrome)
+	s.Want("READ", "read", tooltest.Args{"url": site, "query": "temp_mem"})
+	has(t, s.Want("VERIFIED", "cite", tooltest.Args{"url": site, "quote": quote}), "Tables")
+}

@@ -103,7 +103,11 @@ func (env *Env) openMany(ctx context.Context, call *tool.Call, req openManyReque
 		}
 	}
 	for _, doc := range docs {
-		result.Pages = append(result.Pages, opened(ctx, doc, req, len(docs)))
+		page := opened(ctx, doc, req, len(docs))
+		if env.noteShown(page.URL, page.Passages); page.Content != "" {
+			env.Ledger.RecordShown(page.URL, [2]int{0, cmp.Or(page.Next, len(doc.Source.Markdown))})
+		}
+		result.Pages = append(result.Pages, page)
 	}
 	return result, nil
 }

@@ -59,6 +59,19 @@ func matchesOf(found rank.Result, sources map[int]*ledger.Source, bare bool, max
 	return m
 }
 
+// noteShown tells the ledger which passages the caller has seen, so that a quote which
+// stands twice is pinned to one of those. url is the page of passages that name none.
+func (env *Env) noteShown(url string, passages []passage) {
+	spans := map[string][][2]int{}
+	for _, p := range passages {
+		page := cmp.Or(p.URL, url)
+		spans[page] = append(spans[page], [2]int{p.Offset, p.end})
+	}
+	for page, shown := range spans {
+		env.Ledger.RecordShown(page, shown...)
+	}
+}
+
 // unindented removes the indentation that all lines share.
 func unindented(text string) string {
 	text = strings.Trim(text, "\r\n")

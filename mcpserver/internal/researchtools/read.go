@@ -91,6 +91,9 @@ func (env *Env) read(ctx context.Context, call *tool.Call, req readRequest) (too
 	result := &readResult{pageInfo: infoOf(doc), Length: len(markdown)}
 	if req.Query != "" {
 		if result.query(ctx, doc, env.query(req.Query, req.K), req); len(result.Passages) > 0 {
+			if !req.Whole && !result.Outside {
+				env.noteShown(doc.Source.URL, result.Passages)
+			}
 			return result, nil
 		}
 		req.MaxChars = min(cmp.Or(req.MaxChars, openingChars), openingChars)
@@ -102,6 +105,9 @@ func (env *Env) read(ctx context.Context, call *tool.Call, req readRequest) (too
 		result.span(doc.Source.Markdown, max(start, req.Offset), end, req)
 	} else if fragment := fragmentOf(req.URL); fragment == "" || req.Offset > 0 || !result.anchored(doc, markdown, fragment, req) {
 		result.opening(markdown, req)
+	}
+	if !req.Whole && !result.Outside {
+		env.Ledger.RecordShown(doc.Source.URL, [2]int{result.Offset, cmp.Or(result.Next, result.Length)})
 	}
 	if result.Next == 0 {
 		result.NextPage = doc.Page.Next

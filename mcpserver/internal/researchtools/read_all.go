@@ -79,6 +79,7 @@ func (env *Env) readAll(ctx context.Context, call *tool.Call, req readRequest) (
 	}
 	found, pages := env.Ledger.Search(ctx, env.query(req.Query, req.K), func(s *ledger.Source) bool { return within(s.URL) })
 	result.matches = matchesOf(found, pages, req.bare(), req.MaxChars)
+	env.noteShown("", result.Passages)
 	result.flagged = env.pagesOf(result.Passages)
 	result.mixed = req.Site == "" && slices.ContainsFunc(result.Passages, func(p passage) bool { return hostOf(p.URL) != hostOf(result.Passages[0].URL) })
 	return result, nil
