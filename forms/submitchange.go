@@ -20,6 +20,9 @@ func (f *filler) witnessing(ctx context.Context, s *step, drive func(context.Con
 	w := newWitness(f.tab, Care{NoReadBack: f.options.NoReadBack})
 	w.noteEntry(ctx, s)
 	form, at := f.selfSending(s)
+	if form == nil && len(f.jobs) == 1 && s.field.Kind == Checkbox {
+		return f.toggling(ctx, w, s, drive)
+	}
 	if form == nil || len(f.jobs) > maxWatched || f.sent != nil && f.sent.Verdict != workflow.Accepted {
 		return drive(ctx)
 	}
@@ -52,11 +55,30 @@ func (f *filler) witnessing(ctx context.Context, s *step, drive func(context.Con
 	return driven
 }
 
+// toggling drives a lone switch as a click on it, since it may write by itself whatever form it stands in.
+func (f *filler) toggling(ctx context.Context, w *witness, s *step, drive func(context.Context) error) (driven error) {
+	options := ActOptions{Subject: s.field.frame.Element(s.field.Ref), Watch: browser.WatchOptions{NoText: true}}
+	outcome, err := w.act(ctx, options, func(context.Context) error {
+		driven = drive(ctx)
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	if outcome.Submission != nil && telling(outcome.Submission) {
+		f.sent, s.attempts = outcome.Submission, s.maxAttempts()
+	}
+	return driven
+}
+
 // noteEntry remembers what a step is about to enter.
 func (w *witness) noteEntry(ctx context.Context, s *step) {
 	answers := w.tab.Answers(ctx)
 	w.state.update(func() {
-		e := w.state.enter(w.tab, s.values...)
+		e := w.state.enter(w.tab)
+		if !s.secret && !s.field.Sensitive {
+			e.texts = append(e.texts, s.values...)
+		}
 		if !e.open {
 			e.open, e.since, e.answers = true, lastSeq(w.tab.Log().Requests), answers
 		}

@@ -40,9 +40,9 @@ func Late(tab *browser.Tab) (late []workflow.Judgement) {
 // maxLate is how many of a tab's last requests are searched for late writes.
 const maxLate = 60
 
-// covered notes the requests that a verdict speaks for. A form that is accepted also makes up for its failed autosaves.
+// covered notes the requests that a verdict speaks for. That of a submit also speaks for the form's autosaves.
 func (s *tabState) covered(tab *browser.Tab, submission *Submission) {
-	whole := submission.Verdict == workflow.Accepted && submission.Intent.Certain
+	whole := submission.Intent.Certain && submission.Request != nil
 	requests := submission.Changes.Requests
 	if whole {
 		requests = tab.Log().Requests
@@ -54,7 +54,7 @@ func (s *tabState) covered(tab *browser.Tab, submission *Submission) {
 			}
 		}
 		s.entered.open = false
-		if submission.Intent.Certain && submission.Request != nil || submission.Verdict == workflow.Accepted && submission.Changes.NewDocument {
+		if submission.Intent.Certain && submission.Request != nil || submission.Verdict == workflow.Accepted && (submission.Changes.NewDocument || submission.Seen > 0) {
 			s.entered = entered{}
 		}
 	})
@@ -70,18 +70,18 @@ func Autosaved(ctx context.Context, tab *browser.Tab, care Care) (*Submission, e
 	if !e.open || at < 0 {
 		return nil, nil
 	}
-	changes := &browser.Changes{URL: tab.URL(), Requests: log[at:]}
-	if !mayHaveWritten(changes) || documentOf(log[at:]) != 0 {
+	changes := &browser.Changes{URL: tab.URL(), Requests: log[at:], NewDocument: documentOf(log[at:]) != 0}
+	if !mayHaveWritten(changes) {
 		return nil, nil
 	}
-	w.intent, w.from, w.blind, w.answers, w.log = w.formless(tab.Main()), tab.URL(), true, e.answers, log[:at]
+	w.intent, w.from, w.blind, w.answers, w.log = w.formless(tab.Main()), e.page, true, e.answers, log[:at]
 	s, err := w.judge(ctx, changes)
 	if err != nil || s.Verdict == "" {
 		return nil, err
 	}
 	w.readBack(ctx, s, true)
 	// A POST that proves nothing may only have fetched the options of the next field.
-	if s.Verdict == workflow.Uncertain && s.Missing == workflow.PartEffect && s.Request.Method == "POST" && len(s.Differences) == 0 {
+	if s.Verdict == workflow.Uncertain && s.Missing == workflow.PartEffect && s.Request.Method == "POST" && !changes.NewDocument && len(s.Differences) == 0 {
 		return nil, nil
 	}
 	w.state.covered(tab, s)

@@ -1,6 +1,7 @@
 package forms
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -81,28 +82,18 @@ func (w *witness) observeTraffic(ctx context.Context, o *workflow.Observation, r
 			x.Background = true
 		}
 		if isPage(r) {
-			o.Page.Status, arrived = r.Status, cmpTime(arrived, r.Answered)
+			o.Page.Status, arrived = r.Status, cmp.Or(arrived, r.Answered)
 		}
 		if ok {
 			o.Exchanges = append(o.Exchanges, x)
 		}
 	}
-	if slices.ContainsFunc(o.Values, func(v workflow.Value) bool { return v.Kind == workflow.Attached && v.Verified }) {
-		document := documentOf(w.log)
-		for _, r := range w.log {
-			if x, ok := exchangeOf(r); ok && isWrite(r) && r.Seq > document {
-				o.Earlier = append(o.Earlier, w.refreshed(x))
-			}
+	document := documentOf(w.log)
+	for _, r := range w.log {
+		if x, ok := exchangeOf(r); ok && isWrite(r) && r.Seq > document && (isBareFile(r) || strings.Contains(r.Payload, "filename")) {
+			o.Earlier = append(o.Earlier, w.refreshed(x))
 		}
 	}
-}
-
-// cmpTime returns the first of two times that is set.
-func cmpTime(a, b time.Time) time.Time {
-	if a.IsZero() {
-		return b
-	}
-	return a
 }
 
 // refreshed returns an earlier request as it stands now: an upload may have ended since.

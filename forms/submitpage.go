@@ -17,7 +17,7 @@ type sight struct {
 	Notices, Gone []drawn
 	Buttons       []Button
 	Asks, Stepper bool
-	Busy          int
+	Busy, Dialogs int
 	Topic         *topic
 	Changed, Wall bool
 	ValuesAt      int64 // in Unix milliseconds
@@ -67,6 +67,7 @@ func (w *witness) look(ctx context.Context, tab *browser.Tab, begin bool, addres
 			return all, err
 		}
 		all.unseen, all.Topic, all.Changed, all.Wall = all.unseen || err != nil, cmp.Or(all.Topic, one.Topic), all.Changed || one.Changed, all.Wall || one.Wall
+		all.Dialogs += one.Dialogs
 		all.ValuesAt, all.Links, all.Inputs = max(all.ValuesAt, one.ValuesAt), append(all.Links, one.Links...), append(all.Inputs, one.Inputs...)
 		if one.Visible {
 			all.addresses = append(all.addresses, frame.URL())
@@ -105,7 +106,7 @@ func (w *witness) testify(ctx context.Context, tab *browser.Tab, changes *browse
 	page.Asks, page.Stepper, page.Busy = now.Asks && !w.before.Asks, now.Stepper, now.Busy > w.before.Busy && !page.NewDocument
 	page.Unseen, page.Challenge, page.Notices = now.unseen, now.Wall, w.notices(&now, page.NewDocument)
 	page.Early, page.Subject = drawnEarly(now.ValuesAt, requests), w.subject(&now, page)
-	page.Lost = countOld(page.Notices) < len(w.before.Notices)
+	page.Lost, page.Dialog = countOld(page.Notices) < len(w.before.Notices), now.Dialogs > w.before.Dialogs && !page.NewDocument && !w.blind
 	if w.intent.Formless {
 		w.testifyFormless(after, &now, o)
 		return now.addresses, nil
@@ -163,8 +164,10 @@ func (w *witness) testifyFormless(after []Form, now *sight, o *workflow.Observat
 		}
 		o.Page.SignIn = o.Page.SignIn || signsIn(&after[i]) && !slices.Contains(w.before.Inputs, "password")
 	}
-	// An inline editor is gone by now.
-	for _, text := range w.tab.Typed()[min(w.typed, len(w.tab.Typed())):] {
+	// An inline editor, or the dialog in which a value was entered, may be gone by now.
+	var texts []string
+	w.state.update(func() { texts = slices.Clone(w.state.entered.texts) })
+	for _, text := range texts[max(0, len(texts)-20):] {
 		if !slices.ContainsFunc(o.Values, func(v workflow.Value) bool { return slices.Contains(v.Shown, text) }) {
 			o.Values = append(o.Values, workflow.Value{Label: "the text", Shown: []string{text}, Verified: true, Optional: true, Secret: slices.Contains(w.before.Inputs, "password")})
 		}
@@ -176,21 +179,20 @@ func (w *witness) testifyFormless(after []Form, now *sight, o *workflow.Observat
 
 // notices sets each text against what the page showed before.
 func (w *witness) notices(now *sight, newDocument bool) []workflow.Notice {
-	before := map[string]int{}
-	marks := map[string]workflow.Mark{}
+	before, errors := map[string]int{}, map[string]bool{}
 	for _, d := range w.before.Notices {
 		before[d.Text]++
-		marks[d.Text] = d.Mark
+		errors[d.Text] = errors[d.Text] || d.Mark == workflow.MarkError
 	}
 	var notices []workflow.Notice
 	for _, d := range now.Notices {
 		before[d.Text]--
 		// A hint that has turned into an error is news.
-		old := w.blind || before[d.Text] >= 0 && (marks[d.Text] == d.Mark || d.Mark != workflow.MarkError)
+		old := w.blind && !newDocument || before[d.Text] >= 0 && (errors[d.Text] || d.Mark != workflow.MarkError)
 		notices = append(notices, workflow.Notice{Text: d.Text, Mark: d.Mark, Near: d.Near, Old: old, Redrawn: d.Redrawn || newDocument})
 	}
 	for _, d := range now.Gone {
-		if _, old := marks[d.Text]; !old {
+		if _, old := errors[d.Text]; !old {
 			notices = append(notices, workflow.Notice{Text: d.Text, Mark: d.Mark, Gone: true})
 		}
 	}
@@ -231,7 +233,8 @@ func (w *witness) sameForm(after []Form, newDocument bool) *Form {
 		}
 		sameButton := len(was.Buttons) == 0 || slices.ContainsFunc(form.Buttons, func(b Button) bool { return b.Name == w.intent.Attempt.Button })
 		neighbour := form.Key != was.Key && slices.ContainsFunc(w.forms, func(old Form) bool { return old.Key == form.Key && len(old.Fields) == len(form.Fields) })
-		if shared == 0 || form.Search != was.Search || neighbour || !sameButton && (newDocument || form.Ref != was.Ref) && form.Frame.URL() != w.from {
+		samePlace := !newDocument && form.Ref == was.Ref || form.Frame.URL() == w.from || form.Key == was.Key && !signsIn(form)
+		if shared == 0 || form.Search != was.Search || neighbour || !sameButton && !samePlace {
 			continue
 		}
 		if form.Key == was.Key {

@@ -105,7 +105,7 @@ func (s *tabState) reloaded(tab *browser.Tab, form *Form) (lost bool) {
 		if form == nil || e.page != tab.URL() || !slices.ContainsFunc(log, reloads) {
 			return
 		}
-		lost = slices.ContainsFunc(e.texts, func(text string) bool {
+		lost = len(e.texts) == 0 || slices.ContainsFunc(e.texts, func(text string) bool {
 			return !slices.ContainsFunc(form.Fields, func(f Field) bool { return strings.EqualFold(strings.Join(f.Value, ""), text) })
 		})
 	})

@@ -127,12 +127,20 @@ func retried(c *call, later []*call) bool {
 	expired := c.Status == statusUnauthorized || c.Status == statusPageExpired
 	return slices.ContainsFunc(later, func(again *call) bool {
 		sameTarget := again.endpoint() == c.endpoint() && again.Method == c.Method && again.names == c.names
-		sameShape := slices.EqualFunc(again.sent.params, c.sent.params, func(a, b wire.Param) bool { return a.Name == b.Name })
 		if again.Payload == c.Payload {
 			return sameTarget || expired && c.carries > 0
 		}
-		return sameTarget && sameShape && again.carries >= c.carries && !again.Pending
+		return sameTarget && again.carries >= c.carries && again.sent.resembles(c.sent)
 	})
+}
+
+// resembles reports whether a payload has nearly all the keys of another.
+func (p *payload) resembles(other *payload) bool {
+	missing := 0
+	for key := range other.byKey {
+		missing += boolInt(len(p.byKey[key]) == 0)
+	}
+	return missing*5 <= len(other.byKey)
 }
 
 // follows reports whether c continues the write: it goes to an address under

@@ -96,12 +96,24 @@ func (c *call) sendsFile() bool {
 	return kind != "" && !strings.Contains(kind, "form") && !strings.Contains(kind, "json") && (c.Payload == "" || c.Method == "PUT" || wire.Binary(c.Payload))
 }
 
+// files returns the names of the files in a multipart payload.
+func (c *call) files() (names []string) {
+	for _, part := range strings.Split(c.Payload, `; filename="`)[1:] {
+		if name, _, _ := strings.Cut(part, `"`); name != "" && name != "blob" {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
 var tokenKeys = words.Named("token-keys")
 
 // sealed reports whether the payload cannot be searched for values.
 func (c *call) sealed() bool {
 	encrypted := slices.ContainsFunc(c.sent.params, func(p wire.Param) bool { return wire.Sealed(p.Value) && !tokenKeys.In(words.Split(p.Name)) })
-	return c.writes() && (wire.Binary(c.Payload) || c.Payload == "" && c.sendsFile() || encrypted)
+	// Chrome shows nothing of a form that it sends itself with a file in it.
+	withheld := c.Payload == "" && (c.sendsFile() || strings.Contains(c.ContentType, "multipart"))
+	return c.writes() && (wire.Binary(c.Payload) || withheld || encrypted)
 }
 
 func (o *Observation) named(c *call) bool {

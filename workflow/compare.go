@@ -49,7 +49,7 @@ func (c *comparison) find(v *Value) (finding, string) {
 	switch {
 	case v.Kind == Attached && !v.empty():
 		return c.findFile(v, own), strings.Join(v.Shown, ", ")
-	case c.sealed:
+	case c.sealed && (len(v.Names) > 0 || !c.t.decisive().Document): // the browser never sends a control without a name
 		return uncomparable, ""
 	case c.t.Formless && len(own) == 0 && !c.recognises(v):
 		return omitted, "" // the write is about something else
@@ -202,6 +202,7 @@ func (c *comparison) findTick(v *Value, own []string) finding {
 	want := v.Shown[0] == "true"
 	// Frameworks send a hidden "0" ahead of the box's own value.
 	on := slices.ContainsFunc(own, func(sent string) bool { return slices.Contains(v.Codes, sent) || sent != "" && !no.Is(tidy(sent)) })
+	on = on || want && len(v.Codes) == 0 && len(v.Names) > 0 && slices.Equal(own, []string{""}) // its own value is empty
 	isCode := func(sent string) bool { return sent != "" && !yes.Is(tidy(sent)) && !no.Is(tidy(sent)) }
 	shared := strings.HasSuffix(strings.Join(v.Names, ""), "[]") || slices.ContainsFunc(own, isCode)
 	switch {

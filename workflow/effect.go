@@ -86,12 +86,13 @@ func (t *trial) returnedRecord() (best evidence) {
 
 func (t *trial) onlyUploads(c *call) bool {
 	claims := t.sentClaims()
-	return len(claims) > 0 && c.answer.Remark == "" && !slices.ContainsFunc(claims, func(v *Value) bool { return v.Kind != Attached })
+	return (len(c.files()) > 0 || c.sendsFile()) && c.answer.Remark == "" && !slices.ContainsFunc(claims, func(v *Value) bool { return v.Kind != Attached })
 }
 
 // sentClaims leaves out the fields that a formless write had nothing to do with.
 func (t *trial) sentClaims() []*Value {
-	return slices.DeleteFunc(t.claims(), func(v *Value) bool { return t.Formless && !t.sent.payload.recognises(v) })
+	claims := slices.DeleteFunc(t.claims(), func(v *Value) bool { return t.Formless && !t.sent.payload.recognises(v) })
+	return append(claims, t.sent.uploads...)
 }
 
 // shownRecord looks for the values in what the page drew after the answer.

@@ -86,7 +86,10 @@ func (t *trial) worthTelling() bool {
 		return true
 	}
 	c := t.decisive()
-	opened := t.Page.NewFields > 0 && t.j.Verdict != Accepted && !t.Page.SignIn && !t.page.announced
+	// What opens a form or a dialog may fetch it by a POST, or note that it is open.
+	unproven := t.j.Verdict != Accepted || t.j.Effect == EffectChanged && !t.Page.Subject.Changed
+	opened := (t.Page.NewFields > 0 || t.Page.Dialog) && unproven && c.carries == 0
+	opened = opened && !t.Page.SignIn && !t.page.announced && len(t.page.objections) == 0
 	return c.writes() && !opened && (c.Document || !c.asks())
 }
 

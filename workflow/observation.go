@@ -156,6 +156,8 @@ type Page struct {
 	// Stepper is set when the page shows a step that is still to be done, and
 	// Asks when it holds the values in a form or a dialog that awaits a yes.
 	Stepper, Asks bool
+	// Dialog is set if one has opened.
+	Dialog bool
 	// Buttons are the names of the buttons that appeared.
 	Buttons []string
 	// SignIn is set when a sign-in form appeared, and Challenge when a bot check stands in place of the page.

@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	// shortPage is the most new rows, links and buttons of a page that is all about the outcome.
+	// shortPage is the most rows, links and buttons of a page that is all about the outcome.
 	shortPage = 12
 	// leadLines is how many sentences at the top of a longer page may still tell the outcome.
 	leadLines = 3
@@ -43,20 +43,23 @@ type pageWitness struct {
 	lines   []string // all new text
 	content []Notice // the part of it that is no message
 
-	short     bool
-	announced bool // a message is marked as one
-	uneasy    bool // an unread message is not even styled as a success
-	echoes    bool // new text repeats a typed value
-	working   bool
+	// bare is set if the page has few rows, links and buttons, and short if few of them are new.
+	bare, short bool
+	flashes     bool // it has a place for messages, and a word of success there
+	announced   bool // a message is marked as one
+	uneasy      bool // an unread message is not even styled as a success
+	echoes      bool // new text repeats a typed value
+	working     bool
 }
 
 func (o *Observation) readPage() pageWitness {
 	w := pageWitness{form: o.formState(), working: o.Page.Busy}
-	structure := 0
+	structure, fresh := 0, 0
 	for _, n := range o.Page.Notices {
-		structure += boolInt(!n.Old && n.Mark == MarkData)
+		structure, fresh = structure+boolInt(n.Mark == MarkData), fresh+boolInt(!n.Old && n.Mark == MarkData)
+		w.flashes = w.flashes || !n.Old && n.Mark == MarkSuccess && words.Read(n.Text, o.Button).Tone == words.Success
 	}
-	w.short = structure <= shortPage
+	w.bare, w.short = structure <= shortPage, fresh <= shortPage
 	lead := leadLines
 	for _, n := range o.Page.Notices {
 		switch {
@@ -117,7 +120,7 @@ func (o *Observation) weigh(w *pageWitness, n Notice, lead *int) {
 		if !n.marked() {
 			w.content = append(w.content, n)
 		}
-		if said.Tone >= words.Complaint || n.Mark == MarkRed || n.Mark == MarkError {
+		if said.Tone >= words.Complaint && n.Mark != MarkSuccess || n.Mark == MarkRed || n.Mark == MarkError {
 			w.complaints = append(w.complaints, n)
 		}
 	}
@@ -133,13 +136,17 @@ func (o *Observation) isMessage(w *pageWitness, n Notice, said words.Reading, se
 	case n.Field != "", n.Mark == MarkLive, n.Mark == MarkSuccess:
 		return true
 	case n.Mark == MarkError, n.Mark == MarkRed:
-		return sentence || w.short || n.Near // and not the "Closed" of a record
+		return sentence || w.bare || n.Near || n.Mark == MarkError && w.short // and not the "Closed" of a record
 	case n.Mark == MarkItem && !sentence:
 		return false
-	case w.short, inPlace:
+	case w.bare, inPlace:
 		return sentence || known || inPlace && w.form != formGone
+	case w.short && !w.flashes:
+		// Inside an app's frame, captions and bylines have as many words as a sentence, but no full stop.
+		return sentence && (known || n.Mark == MarkHeading || words.HasFullStop(n.Text)) || known && n.Mark == MarkHeading
 	}
-	return n.Near && sentence && w.form == formKept || leads && (said.Tone == words.Failure || said.Tone == words.Success && sentence)
+	tells := said.Tone == words.Failure || said.Tone == words.Success && sentence
+	return n.Near && sentence && w.form == formKept || leads && tells && !w.flashes
 }
 
 func (o *Observation) objects(w *pageWitness, n Notice, said words.Reading, own string) bool {

@@ -48,7 +48,9 @@ func (t *trial) readBack() keptWitness {
 		if written := pageOf(s.URL) == t.decisive().endpoint() && !s.Document; written || r.edits() || slices.ContainsFunc(claims, r.gainedByName) {
 			maps.Copy(w.lost, lost)
 		}
-		if !t.valued() && (r.gainedAnyOf(t.implied()) || r.lostSubject()) {
+		// A page that was loaded anew has the control as the server has it.
+		redrawn := t.Page.NewDocument && t.Page.Subject.Changed && s.Fresh && SamePage(s.URL, t.Page.URL)
+		if !t.valued() && (redrawn || r.gainedAnyOf(t.implied()) || r.lostSubject()) {
 			w.evidence = evidence{found: true, whole: true}
 		}
 	}

@@ -1,6 +1,8 @@
 package workflow
 
 import (
+	"slices"
+
 	"github.com/readback-mcp/readback/workflow/internal/wire"
 )
 
@@ -12,6 +14,7 @@ type sentWitness struct {
 	answerer Answerer
 
 	payload     *payload
+	uploads     []*Value // the files that went up before, and that the write refers to
 	seen        int
 	unchecked   []string
 	differences []Difference
@@ -31,6 +34,7 @@ func (t *trial) readRequests() sentWitness {
 		}
 	}
 	w.payload = newPayload(params)
+	w.uploads = t.earlierUploads()
 	c := t.decisive()
 	comparison := t.newComparison(w.payload)
 	comparison.sealed = c.carries == 0 && c.sealed()
@@ -52,6 +56,21 @@ func (t *trial) readRequests() sentWitness {
 		w.state = inFavour
 	}
 	return w
+}
+
+// earlierUploads finds the files of a write that has no field for them.
+func (t *trial) earlierUploads() (files []*Value) {
+	for _, x := range t.Earlier {
+		upload := t.newCall(x)
+		earlier := traffic{main: []*call{upload}}
+		for _, name := range upload.files() {
+			known := slices.ContainsFunc(t.Values, func(v Value) bool { return slices.Contains(v.Shown, name) })
+			if !known && earlier.follows(t.decisive()) {
+				files = append(files, &Value{Label: name, Kind: Attached, Shown: []string{name}, Verified: true})
+			}
+		}
+	}
+	return files
 }
 
 func (a Answerer) gap() string { return string(a) + " answered, so the server may not have it" }

@@ -67,14 +67,22 @@ func asksForCode(line string) bool {
 // showsNextForm reports whether a page of little else has a new form in the old one's place.
 // Values that stand above it may be a summary of the steps so far.
 func (t *trial) showsNextForm() bool {
-	return t.page.form == formGone && t.page.short && t.page.confirmation == "" && t.Page.NewFields > 1 && !t.Page.SignIn
+	return t.page.form == formGone && t.mostlyAsks() && t.Page.NewFields > 1 && !t.Page.SignIn
+}
+
+// mostlyAsks tells a step from a record's page in an app, which has fields too.
+func (t *trial) mostlyAsks() bool {
+	return t.page.confirmation == "" && (t.page.bare || t.page.short && t.Page.NewRequired > 0)
 }
 
 // showsFieldsInstead is the next step of a page that shows no effect, and nothing much but new fields.
 func (t *trial) showsFieldsInstead() bool {
+	if len(t.main) == 0 && t.Page.Dialog && len(t.Page.Buttons) > 1 && t.page.confirmation == "" {
+		return true
+	}
 	cameBack := t.Page.NewDocument && t.page.form != formGone
 	if t.Page.NewFields == 0 || t.Page.SignIn || t.Formless || cameBack {
 		return false
 	}
-	return t.page.short && t.page.confirmation == "" && t.page.form != formCleared && !t.sent.differsNow
+	return (t.mostlyAsks() || len(t.main) == 0) && t.page.form != formCleared && !t.sent.differsNow
 }

@@ -28,6 +28,8 @@ func (o *Observation) traffic() traffic {
 	}
 	for _, c := range append(calls, o.socketCalls()...) {
 		switch {
+		case t.onlyFollows(c):
+			t.reads = append(t.reads, c)
 		case o.sendsTheForm(c):
 			t.main = append(t.main, c)
 		case c.Background && !c.writes():
@@ -51,6 +53,16 @@ func (o *Observation) traffic() traffic {
 // declared reports whether a request goes where the form says that it goes.
 func (o *Observation) declared(c *call) bool {
 	return o.Action != "" && c.endpoint() == pageOf(o.Action) && (c.writes() || c.Document)
+}
+
+// onlyFollows recognises the POST by which a script goes to the address that the answer to its write has named.
+func (t *traffic) onlyFollows(c *call) bool {
+	if !c.Document || !c.writes() || len(c.Redirects) == 0 || len(c.sent.params) != 1 {
+		return false
+	}
+	return slices.ContainsFunc(slices.Concat(t.main, t.others), func(write *call) bool {
+		return slices.ContainsFunc(wire.Params("", write.Body), func(p wire.Param) bool { return p.Value == c.sent.params[0].Value })
+	})
 }
 
 // sendsTheForm recognises the browser's own submission.

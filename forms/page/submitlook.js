@@ -106,15 +106,18 @@ function submitNotices(root, inherited, skipped, beside) {
   let text = "";
   let red = 0;
   let near = 0;
+  let linked = 0;
   /** @param {string} mark */
   const flush = (mark) => {
     const line = squash(text);
+    // A line that is mostly links leads somewhere, and reports nothing.
+    if (linked * 2 > line.length && /^(|item)$/.test(mark)) mark = "data";
     const reddened = red * 2 > line.length && /^(|heading|live|item)$/.test(mark);
     // Past the limit only marked text is kept: toasts come last in a document.
     if (/[\p{L}\p{N}✓✔]/u.test(line) && notices.length < submitMaxNotices * (/^(|data|item)$/.test(mark) ? 1 : 2)) {
       notices.push({ text: line.slice(0, 500).toWellFormed(), mark: reddened ? (mark === "live" ? "error" : "red") : mark, near: near > 0 });
     }
-    [text, red] = ["", 0];
+    [text, red, linked] = ["", 0, 0];
   };
   /**
    * @param {Element} el
@@ -140,6 +143,7 @@ function submitNotices(root, inherited, skipped, beside) {
         if (!folded || child.localName === "summary") visit(child, mark);
       } else if (child instanceof Text && style.visibility === "visible" && !folded) {
         text += child.data;
+        if (closestOf(el, "a[href]")) linked += child.data.trim().length;
         if (child.data.trim() && !el.matches("a,button") && fieldIsRed(el)) red += child.data.trim().length;
       }
     }
@@ -217,6 +221,7 @@ function submitLook({ begin, typed, form, control, topic, account }) {
     valuesAt: submitDrawn.valuesAt,
     links: account ? submitLinks() : [],
     inputs: queryAll('input:not([type="hidden"],[type="checkbox"]),textarea').filter(isRendered).map((el) => el.getAttribute("type") ?? ""),
+    dialogs: queryAll('dialog,[role="dialog"],[role="alertdialog"]').filter(isVisible).length,
     wall: !begin && challengeKind() === "wall",
     gone: [...submitDrawn.notices.values()].filter((notice) => submitIsMessage(notice) && !shown.has(notice.text) && !tied.some((text) => text.includes(notice.text))),
     buttons: buttons.map((el) => ({ ref: refOf(el), name: formButtonName(el), disabled: isDisabled(el) })),

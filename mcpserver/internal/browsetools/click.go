@@ -11,22 +11,22 @@ import (
 )
 
 type clickRequest struct {
-	Target    string   `json:"target,omitempty" desc:"ref (e12), visible name, css=… or xpath=…" help:"Required unless x and y are given."`
-	Expect    []string `json:"expect,omitempty" desc:"e.g. text:Saved, url:/done, POST /api 2xx" help:"Checks on the outcome."`
+	Target    string   `json:"target,omitempty" desc:"ref (e12), visible name or css=…" help:"Also xpath=…. Required unless x and y are given."`
+	Expect    []string `json:"expect,omitempty" desc:"e.g. text:Saved, url:/done, POST /api 2xx, after reload: text:Ada" help:"Checks on the outcome."`
 	Confirm   bool     `json:"confirm,omitempty" desc:"after NEEDS CONFIRMATION" help:"Go ahead after NEEDS CONFIRMATION or DUPLICATE."`
 	Button    string   `json:"button,omitempty" rare:"true" enum:"left,right,middle"`
-	Count     int      `json:"count,omitempty" rare:"true" min:"1" max:"3" help:"2 for a double click."`
+	Count     int      `json:"count,omitempty" desc:"2: double click" min:"1" max:"3" help:"2 for a double click."`
 	Modifiers []string `json:"modifiers,omitempty" rare:"true" help:"Keys to hold: Shift, Control, Alt, Meta."`
 	X         *float64 `json:"x,omitempty" rare:"true" min:"0" help:"With y, a point of the viewport in CSS pixels."`
 	Y         *float64 `json:"y,omitempty" rare:"true" min:"0"`
-	Files     []string `json:"files,omitempty" rare:"true" help:"Files in an --upload-dir folder, for the file chooser that the click opens."`
+	Files     []string `json:"files,omitempty" desc:"to upload" help:"Files in an --upload-dir folder, for the file chooser that the click opens."`
 }
 
 func (e *Env) click() tool.Tool {
 	return tool.Define(tool.Spec{
 		Name: "click", Group: tool.Browse, Tab: tool.WritesTab,
 		Description: "Click an element; replies with what changed.",
-		Help:        "Scrolls to the element and waits up to 5 s until it is enabled, still and uncovered. A failure names what is in the way. " + acting.ExpectHelp,
+		Help:        "Scrolls to the element and waits up to 5 s until it is enabled, still and uncovered, or 0.4 s on a page where nothing is under way. A failure names what is in the way. " + acting.ExpectHelp,
 		Positional:  []string{"target"},
 		Examples:    []string{`{"target":"Add to basket"}`, `{"target":"e12","count":2}`, `{"target":"Attach","files":["cv.pdf"]}`},
 	}, e.runClick)

@@ -74,6 +74,9 @@ type Record struct {
 // Call runs a tool. It always returns a reply, and in time.
 func (d *Dispatcher) Call(ctx context.Context, request Request) tool.Reply {
 	start := time.Now()
+	if known, err := d.Find(request.Tool); err == nil {
+		request.Tool = known.Name
+	}
 	ctx, cancel := context.WithTimeout(d.Secrets.Context(ctx), callLimit)
 	defer cancel()
 
@@ -171,10 +174,5 @@ func (d *Dispatcher) bug(value any) error {
 
 // Find returns the named tool.
 func (d *Dispatcher) Find(name string) (tool.Tool, error) {
-	for _, t := range d.Tools {
-		if t.Name == name {
-			return t, nil
-		}
-	}
-	return tool.Tool{}, tool.Errorf("unknown_tool", "Call tool {} to list them", "there is no tool %s", tool.Clip(name, 60))
+	return tool.Find(d.Tools, name)
 }

@@ -50,7 +50,7 @@ var (
 		return regexp.MustCompile(`"[^"]{1,120}"|“[^”]{1,120}”|«[^»]{1,120}»|(?:^|\s)['‘][^'’]{1,120}['’]|[\w-]+(?:[._/@][a-z\d][\w-]*)+|#?[\w-]*\d[\w-]*`)
 	})
 	sentences = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[^.!;\n。！؛।?？؟]+[?？؟]?`) })
-	clauses   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[,，、،:：–—()]| - `) })
+	clauses   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[,，、،:：–—]| - `) })
 )
 
 // Read reads a message. asked is the name of the control that was pressed, whose
@@ -156,13 +156,18 @@ func withoutHomographs(message string) string {
 
 // IsSentence tells, in any language, what says something from what only names something.
 func IsSentence(text string) bool {
-	text = strings.TrimSpace(names().ReplaceAllString(text, " "))
-	last, _ := utf8.DecodeLastRuneInString(text)
+	text = names().ReplaceAllString(text, " ")
 	folded := Fold(text)
 	if Unspaced(folded) {
 		return utf8.RuneCountInString(folded) > 5
 	}
-	return folded != "" && unicode.Is(unicode.Sentence_Terminal, last) || strings.Count(folded, " ") >= 2
+	return folded != "" && HasFullStop(text) || strings.Count(folded, " ") >= 2
+}
+
+// HasFullStop reports whether a text ends as a sentence does. Thai and Lao have no such mark.
+func HasFullStop(text string) bool {
+	last, _ := utf8.DecodeLastRuneInString(strings.TrimSpace(text))
+	return unicode.In(last, unicode.Sentence_Terminal, unicode.Thai, unicode.Lao)
 }
 
 // Personal reports whether a text of failure is addressed to the reader, about
