@@ -6,7 +6,10 @@ RUFF := .cache/venv/lint/bin/ruff
 FUZZTIME ?= 10s
 VERSION ?= v0.0.0
 
-.PHONY: build chrome demo test test-interop lint lint-go lint-js lint-py standalone fuzz docs dist
+# The packages that have tests behind a build tag.
+tagged = $(sort $(dir $(addprefix ./,$(shell git grep -l --untracked '^//go:build $(1)' -- '*_test.go'))))
+
+.PHONY: build chrome demo test test-interop test-apps lint lint-go lint-js lint-py standalone fuzz docs dist
 
 build:
 	CGO_ENABLED=0 go build -trimpath -ldflags='-s -w' -o bin/readback ./cli/cmd/readback
@@ -23,13 +26,17 @@ test: chrome
 
 # Tests that need packages from npm or PyPI, which they install themselves.
 test-interop: chrome
-	go test -tags interop -vet=off -run '^TestInterop' -timeout 30m $$(git grep -l --untracked '^//go:build interop' -- '*_test.go' | sed 's|^|./|; s|/[^/]*$$||' | sort -u)
+	go test -tags interop -vet=off -run '^TestInterop' -timeout 30m $(call tagged,interop)
+
+# Real apps on loopback, which the tests install. Each write is judged by the app's own record.
+test-apps: chrome
+	go test -tags apps -vet=off -p 1 -count=1 -run '^TestApps' -timeout 30m $(call tagged,apps)
 
 lint: lint-go lint-js lint-py
 
 # golangci-lint needs each module's own folder: from the root it checks nothing.
 lint-go: $(GOLANGCI)
-	go vet -tags interop work
+	go vet -tags interop,apps work
 	@set -e; for module in $(MODULES); do echo "golangci-lint $$module"; (cd $$module && $(GOLANGCI) run ./...); done
 
 lint-js: $(JS_TOOLS)/tsc
