@@ -60,8 +60,9 @@ func (o *Observation) readPage() pageWitness {
 		w.flashes = w.flashes || !n.Old && n.Mark == MarkSuccess && words.Read(n.Text, o.Button).Tone == words.Success
 	}
 	w.bare, w.short = structure <= shortPage, fresh <= shortPage
-	lead := leadLines
+	at := position{lead: leadLines}
 	for _, n := range o.Page.Notices {
+		at.controls += boolInt(n.Mark == MarkData && at.begun)
 		switch {
 		case n.Mark == MarkInvalid:
 			w.invalid = append(w.invalid, n)
@@ -69,7 +70,7 @@ func (o *Observation) readPage() pageWitness {
 			o.weighOld(&w, n)
 		default:
 			w.lines = append(w.lines, n.Text)
-			o.weigh(&w, n, &lead)
+			o.weigh(&w, n, &at)
 		}
 	}
 	switch {
@@ -90,8 +91,17 @@ func (o *Observation) saidAgain(n Notice) bool {
 	return n.Redrawn && !o.Page.NewDocument && (n.marked() || words.Read(n.Text, o.Button).Tone == words.Success)
 }
 
-// weigh sorts a new text. lead counts down the lines at the top of the page.
-func (o *Observation) weigh(w *pageWitness, n Notice, lead *int) {
+// position is how far down the page a text stands.
+type position struct {
+	begun    bool // new text has come that is no link or row
+	controls int  // the links, buttons and cells since then
+	lead     int  // how many more sentences count as the top
+	leads    bool // this one does
+}
+
+// weigh sorts a new text.
+func (o *Observation) weigh(w *pageWitness, n Notice, at *position) {
+	at.begun = at.begun || n.Mark != MarkData
 	own := o.withoutValues(n.Text)
 	w.echoes = w.echoes || own != tidy(n.Text)
 	if n.Mark == MarkData || !strings.ContainsFunc(own, unicode.IsLetter) && n.Field == "" {
@@ -99,9 +109,9 @@ func (o *Observation) weigh(w *pageWitness, n Notice, lead *int) {
 		return
 	}
 	said, sentence := words.Read(own[:min(len(own), maxNotice)], o.Button), words.IsSentence(own)
-	leads := *lead > 0 && (sentence || n.Mark == MarkHeading)
-	*lead -= boolInt(leads)
-	if !o.isMessage(w, n, said, sentence, leads) {
+	at.leads = at.lead > 0 && (sentence || n.Mark == MarkHeading)
+	at.lead -= boolInt(at.leads)
+	if !o.isMessage(w, n, said, sentence, *at) {
 		w.content = append(w.content, n)
 		return
 	}
@@ -129,7 +139,7 @@ func (o *Observation) weigh(w *pageWitness, n Notice, lead *int) {
 // isMessage reports whether a text stands where pages put messages: in a live
 // region, in or beside the form, or on a page that has little else. At the top
 // of a longer page, only known words make one.
-func (o *Observation) isMessage(w *pageWitness, n Notice, said words.Reading, sentence, leads bool) bool {
+func (o *Observation) isMessage(w *pageWitness, n Notice, said words.Reading, sentence bool, at position) bool {
 	inPlace := n.Near && !o.Page.NewDocument
 	known := said.Tone != words.Neutral
 	switch {
@@ -141,12 +151,13 @@ func (o *Observation) isMessage(w *pageWitness, n Notice, said words.Reading, se
 		return false
 	case w.bare, inPlace:
 		return sentence || known || inPlace && w.form != formGone
-	case w.short && !w.flashes:
+	case w.short && !w.flashes && at.controls <= shortPage/2:
 		// Inside an app's frame, captions and bylines have as many words as a sentence, but no full stop.
-		return sentence && (known || n.Mark == MarkHeading || words.HasFullStop(n.Text)) || known && n.Mark == MarkHeading
+		titles := n.Mark == MarkHeading && at.controls == 0
+		return sentence && (known || titles || words.HasFullStop(n.Text)) || known && titles
 	}
 	tells := said.Tone == words.Failure || said.Tone == words.Success && sentence
-	return n.Near && sentence && w.form == formKept || leads && tells && !w.flashes
+	return n.Near && sentence && w.form == formKept || at.leads && tells && !w.flashes
 }
 
 func (o *Observation) objects(w *pageWitness, n Notice, said words.Reading, own string) bool {
