@@ -62,14 +62,18 @@ func (t *Tab) Find(ctx context.Context, pattern string, limit int) (Findings, er
 }
 
 func (r *Findings) bySelector(ctx context.Context, t *Tab, selector string, limit int) error {
-	matches, err := t.Matches(ctx, selector)
+	q, err := parseTarget(selector)
 	if err != nil {
 		return err
 	}
-	r.Total = len(matches)
+	found, err := t.match(ctx, q, limit)
+	if err != nil {
+		return err
+	}
+	r.Total = found.total
 	for _, frame := range t.Frames() {
 		var elements []*Element
-		for _, match := range matches[:min(len(matches), limit)] {
+		for _, match := range found.matches {
 			if match.Element.Frame == frame {
 				elements = append(elements, match.Element)
 			}

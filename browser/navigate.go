@@ -35,6 +35,8 @@ func (t *Tab) load(ctx context.Context, url string) (changes *Changes, aborted b
 		switch {
 		case mentions(err, "Cannot navigate to invalid URL"):
 			return &NavigationError{URL: url, Reason: "net::ERR_INVALID_URL"}
+		case err == nil && got.ErrorText == "net::ERR_BLOCKED_BY_ADMINISTRATOR": // no request is made
+			return &NavigationError{URL: url, Reason: got.ErrorText}
 		case err != nil || got.LoaderID == "":
 			return err
 		}

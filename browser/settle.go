@@ -20,6 +20,7 @@ type pageReport struct {
 	Later                               float64
 	Mutated, Download, Unfinished       bool
 	Added, Removed, Transient, Repeated []string
+	MoreAdded, MoreRemoved              int
 	Routine                             []string
 	NewFields                           []Description
 	Reordered                           []string
@@ -172,6 +173,7 @@ func (w *Watch) report(ctx context.Context, reports []pageReport, busy string) (
 			c.Title = report.Title
 		}
 		c.Added, c.Removed = append(c.Added, report.Added...), append(c.Removed, report.Removed...)
+		c.MoreAdded, c.MoreRemoved = c.MoreAdded+report.MoreAdded, c.MoreRemoved+report.MoreRemoved
 		c.Transient, c.Repeated = append(c.Transient, report.Transient...), append(c.Repeated, report.Repeated...)
 		c.Reordered, c.Fields = append(c.Reordered, report.Reordered...), append(c.Fields, report.Fields...)
 		c.NewFields, c.Routine = append(c.NewFields, report.NewFields...), append(c.Routine, report.Routine...)

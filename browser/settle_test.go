@@ -133,3 +133,11 @@ func TestActionsAtASteadyPaceAreNoRoutine(t *testing.T) {
 		wantLines(t, "added", s.click("Add").Added, fmt.Sprint(n+1))
 	}
 }
+
+func TestStepsOfAPromiseLibraryAreNoPoll(t *testing.T) {
+	s := visit(t, routes{"/": `<button onclick="steps(6, () => hit('saved'))">Save</button>
+		<script>function steps(n, last) { n ? setTimeout(() => steps(n - 1, last)) : last() } steps(6, () => {})</script>`})
+	if saved := requestTo(t, s.click("Save"), "/hit/saved"); !saved.Caused || saved.Pending {
+		t.Errorf("got %+v", saved)
+	}
+}

@@ -14,6 +14,8 @@ const frameViewLimit = 5 * time.Second
 type SnapshotOptions struct {
 	// Target limits the snapshot to one element: a ref, a visible name, css=… or xpath=….
 	Target string
+	// Glance reads only the first 20,000 elements of each frame, which is enough for [Snapshot.Brief].
+	Glance bool
 }
 
 // A Snapshot is what a person can see on a page, as an indented tree of text, roles, names, states and refs. It
@@ -25,6 +27,8 @@ type Snapshot struct {
 	Hidden int
 	// Cut reports that a frame has over 200,000 elements or is nested over 400 deep, and the excess is missing.
 	Cut bool
+	// Loading reports that the end of a document has yet to arrive.
+	Loading bool
 
 	lines []snapshotLine
 }
@@ -40,7 +44,7 @@ func (t *Tab) Snapshot(ctx context.Context, options SnapshotOptions) (*Snapshot,
 		}
 		frame = root.Frame
 	}
-	snapshot, err := frame.snapshot(ctx, root)
+	snapshot, err := frame.snapshot(ctx, root, options.Glance)
 	if err != nil {
 		return nil, err
 	}
@@ -67,22 +71,22 @@ func unwrapMain(lines []snapshotLine) []snapshotLine {
 }
 
 // snapshot reads the frame, or only root if that is not nil, with the frames inside it.
-func (f *Frame) snapshot(ctx context.Context, root *Element) (*Snapshot, error) {
+func (f *Frame) snapshot(ctx context.Context, root *Element, glance bool) (*Snapshot, error) {
 	var taken struct {
-		Title  string
-		Lines  []snapshotLine
-		Hidden int
-		Cut    bool
+		Title        string
+		Lines        []snapshotLine
+		Hidden       int
+		Cut, Loading bool
 	}
 	var start any
 	if root != nil {
 		start = root
 	}
-	if err := f.Call(ctx, nil, "snapTake", &taken, start); err != nil {
+	if err := f.Call(ctx, nil, "snapTake", &taken, start, glance); err != nil {
 		return nil, err
 	}
-	s := &Snapshot{Title: taken.Title, Hidden: taken.Hidden, Cut: taken.Cut}
-	inner := f.childSnapshots(ctx, taken.Lines)
+	s := &Snapshot{Title: taken.Title, Hidden: taken.Hidden, Cut: taken.Cut, Loading: taken.Loading}
+	inner := f.childSnapshots(ctx, taken.Lines, glance)
 	for _, line := range taken.Lines {
 		s.lines = append(s.lines, line)
 		for i, part := range line.Parts {
@@ -107,7 +111,7 @@ func (f *Frame) snapshot(ctx context.Context, root *Element) (*Snapshot, error) 
 
 // childSnapshots reads the frames whose elements are among lines, by the element's ref. Those that do not answer are
 // left out.
-func (f *Frame) childSnapshots(ctx context.Context, lines []snapshotLine) map[string]*Snapshot {
+func (f *Frame) childSnapshots(ctx context.Context, lines []snapshotLine, glance bool) map[string]*Snapshot {
 	shown := map[string]bool{}
 	for _, line := range lines {
 		for _, part := range line.Parts {
@@ -132,7 +136,7 @@ func (f *Frame) childSnapshots(ctx context.Context, lines []snapshotLine) map[st
 			if err != nil || !shown[owner.Ref] {
 				return
 			}
-			if s, err := child.snapshot(ctx, nil); err == nil {
+			if s, err := child.snapshot(ctx, nil, glance); err == nil {
 				mu.Lock()
 				defer mu.Unlock()
 				found[owner.Ref] = s

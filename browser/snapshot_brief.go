@@ -33,7 +33,7 @@ const (
 // title and the point of the page, which is its main form with the submit button or the first rows of its main
 // table, and then what else has room. Lines keep the page's order, and those left out are counted.
 func (s *Snapshot) Brief(maxChars int) string {
-	if len(s.lines) <= maxChars {
+	if len(s.lines) <= maxChars && !s.Cut {
 		if whole := s.Compact(); len(whole) <= maxChars {
 			return whole
 		}
@@ -76,7 +76,9 @@ func (s *Snapshot) Brief(maxChars int) string {
 		}
 	}
 	shown := o.indent(chosen)
-	if more := len(s.lines) - told; more > 0 {
+	if more := len(s.lines) - told; s.Cut {
+		shown = append(shown, fmt.Sprintf("… over %d more lines", more))
+	} else if more > 0 {
 		shown = append(shown, fmt.Sprintf("… %d more lines", more))
 	}
 	return strings.Join(shown, "\n")

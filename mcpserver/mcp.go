@@ -3,8 +3,10 @@ package mcpserver
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"sync"
 
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/readback-mcp/readback/mcpserver/internal/tool"
@@ -42,6 +44,11 @@ func (h *Host) mcpServer(tools []tool.Tool, route router, handleArgument string)
 	}
 	server.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
 		return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
+			if call, ok := request.(*mcp.CallToolRequest); ok {
+				if err := rename(call.Params, tools); err != nil {
+					return nil, err
+				}
+			}
 			result, err := next(ctx, method, request)
 			if list, ok := result.(*mcp.ListToolsResult); ok && list != nil {
 				list.Tools = catalog
@@ -50,6 +57,18 @@ func (h *Host) mcpServer(tools []tool.Tool, route router, handleArgument string)
 		}
 	})
 	return server
+}
+
+// rename gives a call the name of the tool that it means, or words the protocol's error for an unknown one.
+func rename(call *mcp.CallToolParamsRaw, tools []tool.Tool) error {
+	meant, err := tool.Find(tools, call.Name)
+	if unknown, ok := errors.AsType[*tool.Error](err); ok {
+		text := tool.NewText(nil)
+		unknown.Render(text)
+		return &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: text.String()}
+	}
+	call.Name = meant.Name
+	return nil
 }
 
 // annotations gives only hints that differ from the protocol's defaults, which

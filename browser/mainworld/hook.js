@@ -63,7 +63,8 @@ function installHook(channel) {
         if (typeof callback !== "function") return Reflect.apply(target, self, [callback, wait, ...rest]);
         const delay = Number(wait) || 0;
         const habit = habitOf(callback, delay);
-        const polls = habit.streak >= 2 && !(window.event instanceof UIEvent) && now() - inputAt > 20;
+        // A timer without a delay is a step of a scheduler or a promise library, and no poll.
+        const polls = delay > 4 && habit.streak >= 2 && !(window.event instanceof UIEvent) && now() - inputAt > 20;
         const depth = polls || (repeats && delay > 250) ? Infinity : (running?.depth ?? 0) + Number(delay > 4 || repeats) + 0.1;
         /** @type {Timer} */
         const timer = { origin: running?.origin ?? now(), depth, due: now() + delay, delay, ticks: polls ? 1 : 0 };

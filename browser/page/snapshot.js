@@ -34,6 +34,7 @@
  */
 
 const snapMaxElements = 200000;
+const snapGlanceElements = 20000;
 const snapMaxDepth = 400;
 const snapMaxItemLines = 15;
 
@@ -45,10 +46,11 @@ const snapGroupRoles = new Set(`alert alertdialog banner complementary contentin
 /**
  * The lines of the document, or of one element. Open dialogs come first, wherever they stand in the document.
  * @param {Element | null} root
+ * @param {boolean} glance only the start is wanted
  */
-function snapTake(root) {
+function snapTake(root, glance) {
   /** @type {SnapWalk} */
-  const walk = { nodes: [], parts: [], dialogs: [], listed: new Set(), editors: editorsIn(), loneHeader: null, hidden: 0, budget: snapMaxElements, cut: false };
+  const walk = { nodes: [], parts: [], dialogs: [], listed: new Set(), editors: editorsIn(), loneHeader: null, hidden: 0, budget: glance ? snapGlanceElements : snapMaxElements, cut: false };
   const start = root ?? document.documentElement;
   const sight = start && snapSightAround(start);
   if (sight) {
@@ -66,7 +68,7 @@ function snapTake(root) {
     flatten(children, depth + 1);
   });
   flatten(walk.dialogs.concat(walk.nodes), 0);
-  return { title: document.title, lines, hidden: walk.hidden, cut: walk.cut };
+  return { title: document.title, lines, hidden: walk.hidden, cut: walk.cut, loading: document.readyState === "loading" };
 }
 
 /**

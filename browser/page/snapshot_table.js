@@ -44,7 +44,7 @@ function snapTable(el, role, scope, walk) {
     return;
   }
   /** @type {SnapPart[]} */
-  const parts = [{ role, name, states: [table.rows === 1 ? "1 row" : `${table.rows} rows`] }];
+  const parts = [{ role, name, states: [table.rows === 1 ? "1 row" : `${table.rows}${walk.budget < 0 ? "+" : ""} rows`] }];
   if (table.header.length) parts.push({ text: ": " }, ...snapJoinCells(table.header));
   const node = { kind: "table", parts, children };
   if (!children.length) walk.loneHeader = { columns: table.header, node };

@@ -164,9 +164,12 @@ function watchText(state, acted) {
   // To a watch that only waits, what the page does by itself is the news.
   const routine = new Set(acted ? [...watchRoutine(state, came, state.before), ...watchRoutine(state, went, runs)] : []);
   const moved = came.length || went.length ? -1 : after.findIndex((line, i) => line !== before[i]);
+  const [added, removed] = [came, went].map((lines) => texts(lines.filter((line) => !routine.has(line))));
   return {
-    added: cap(texts(came.filter((line) => !routine.has(line)))),
-    removed: cap(texts(went.filter((line) => !routine.has(line)))),
+    added: cap(added),
+    removed: cap(removed),
+    moreAdded: Math.max(0, added.length - watchMaxLines),
+    moreRemoved: Math.max(0, removed.length - watchMaxLines),
     routine: cap(texts(came.filter((line) => routine.has(line)))),
     reordered: moved < 0 || !state.mutated ? [] : cap(after.slice(moved, after.findLastIndex((line, i) => line !== before[i]) + 1)),
     fields: watchFields(state),

@@ -111,6 +111,8 @@ func explainNavigation(e *browser.NavigationError) error {
 		code, next = "timeout", "The server sent nothing for 30 s: try again later"
 	case "INVALID_URL":
 		code, next = "bad_url", "Give a full address, such as https://example.com/"
+	case "BLOCKED_BY_ADMINISTRATOR":
+		code, next = "policy", "The policy URLBlocklist of this managed browser forbids the address: ask the administrator"
 	case "UNSAFE_PORT":
 		next = "Chrome refuses this port: serve the site on another"
 	case "TOO_MANY_REDIRECTS":

@@ -17,7 +17,7 @@ import (
 const pageTokens = 6000
 
 type snapshotRequest struct {
-	Query       string `json:"query,omitempty" desc:"Keep only the best matches" help:"Words to look for. Each match comes with its context, and a table row with its headers."`
+	Query       string `json:"query,omitempty" desc:"words to find" help:"Words to look for. Each match comes with its context, and a table row with its headers."`
 	Interactive bool   `json:"interactive,omitempty" desc:"controls only" help:"Keep only what can be acted on."`
 	Target      string `json:"target,omitempty" help:"Show only this element: a ref, a visible name, css=… or xpath=…."`
 }
@@ -36,6 +36,7 @@ type snapshotResult struct {
 	MoreMatches int  `json:"more_matches,omitempty"`
 	Hidden      int  `json:"hidden,omitempty"`
 	Partial     bool `json:"partial,omitempty"`
+	Loading     bool `json:"loading,omitempty"`
 
 	request snapshotRequest
 }
@@ -63,7 +64,7 @@ func snapshotTool(store *originals.Store, known *secrets.Set) tool.Tool {
 		snapshot.Scrub(known.Scrub)
 		whole := snapshot.String()
 		result := &snapshotResult{
-			URL: snapshot.URL, Title: snapshot.Title, Hidden: snapshot.Hidden, Partial: snapshot.Cut,
+			URL: snapshot.URL, Title: snapshot.Title, Hidden: snapshot.Hidden, Partial: snapshot.Cut, Loading: snapshot.Loading,
 			Handle: store.Put(whole), TokensBefore: extract.Tokens(whole), request: request,
 		}
 		result.choose(snapshot, whole)
@@ -127,6 +128,9 @@ func (r *snapshotResult) Render(text *tool.Text) {
 	}
 	if r.Partial {
 		text.Verdict(tool.Partial, ": the page is too large or too deep to read whole. Give a target.")
+	}
+	if r.Loading {
+		text.Verdict(tool.Partial, ": the page is still loading. Call wait_for to have the rest.")
 	}
 	if r.LinesCut > 0 {
 		text.Line("Cut %d lines. Narrow with query or target", r.LinesCut)
