@@ -55,6 +55,7 @@ func TestControls(t *testing.T) {
 			"Email address=a; Postcode=b", "", "e=a&p=b"},
 		{"a caption over a group", `<div><p>Delivery address</p><input name=s placeholder=Street><input name=t placeholder=Town></div>`, "Street=a; Delivery address / Town=b", "", "s=a&t=b"},
 		{"a link after a field is not its label", `<div><input name=p placeholder="Enter your password"><a href=#>Show</a></div><label>Show <input name=s></label>`, "Show=b; Enter your password=a", "", "p=a&s=b"},
+		{"a legend over a choice and its other box", `<fieldset><legend>Expiration</legend><select name=s><option>Other<option>1 week</select><input name=o></fieldset>`, "Expiration=1 week", "", "s=1 week&o="},
 		{"a link in the text of a box", `<div><input type=checkbox name=c> I agree to the <a href=/terms>terms</a> of sale</div>`, "I agree to the terms of sale=yes", "", "c=on"},
 		{"the opening words of a long label", `<label><input type=checkbox name=c> I would like to receive offers and news by email, and I understand that I do not have to, that other
 			companies may be told of it, and that I can withdraw this consent at any time by writing to the address that is given in the privacy notice</label>`,

@@ -157,9 +157,7 @@ function fieldIsReadOnly({ el, keys, kind }) {
  */
 function fieldIsSensitive(field) {
   const code = field.kind === "split" && field.members.every((box) => Number(box.getAttribute("maxlength")) <= 1);
-  const named =
-    /^(text|number|split)$/.test(field.kind) &&
-    /\b(password|passcode|passwort|mot de passe|contraseña|cv[vc]2?|otp|pin(?! ?code)|(card|karten) ?(number|nummer)|(security|verification|one.time|authentication|2fa) code)\b(?! hint)/i.test(field.label);
+  const named = /^(text|number|split|code)$/.test(field.kind) && secretSays(field.label, "secret");
   if (code || named || isSecretField(field.el)) formMemory.secret.add(field.id);
   return formMemory.secret.has(field.id);
 }

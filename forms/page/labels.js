@@ -99,7 +99,10 @@ function fieldName(field) {
   if (!names.some(fieldHasWords)) names.push(table.column, fieldUnitAfter(el), fieldTextAbove(field), ...fieldGuessedNames(field));
   else if (/combobox|chips|richtext|code/.test(kind) && !fieldLabelElements(el).length) names.push(...fieldNearbyText(field.wrapper, field, false));
   names.push(fieldPlaceholder(field), el.getAttribute("title") ?? "");
+  const legend = closestOf(el, "fieldset");
   const shown = names.some(fieldHasWords);
+  // A legend over a choice and the box that adds to it names the choice.
+  if (!shown && legend && /select|combobox/.test(kind) && !fieldPartOf(field) && formState.counts.get(legend) === 2) names.push(fieldSectionName(legend));
   if (!shown) {
     const prompt = el instanceof HTMLSelectElement && !el.options[0]?.value ? el.options[0]?.text : "";
     const heading = [...fieldSiblings(field.wrapper, false)].slice(0, 1).filter((n) => n instanceof HTMLHeadingElement);
@@ -107,7 +110,6 @@ function fieldName(field) {
     names.push(prompt ?? "", ...heading.map((h) => fieldText(h)), kind === "radios" && field.members.length === 1 ? fieldRadioText(el) : "");
     names.push(autocomplete || fieldWords(el.getAttribute("name") || field.backing[0]?.name || el.id));
   }
-  const legend = closestOf(el, "fieldset");
   if (legend && formState.counts.get(legend) === 1) names.push(fieldSectionName(legend));
   if (kind === "code") names.push("Editor", "Code editor", ...fieldOwnLabels(field.keys).map((name) => name.split(/[;,]/)[0]));
   const all = names.filter(fieldHasWords);
