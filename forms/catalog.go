@@ -94,13 +94,23 @@ func (c *catalog) find(j *job) (match.Rank, []candidate) {
 		return match.None, nil
 	}
 	if len(found) == 2 && fitting[1] == fitting[0]+1 {
-		// A slider and the box beside it that shows its number are one field to a person.
-		a, b := found[0].fields[0], found[1].fields[0]
-		if (a.Kind == Slider && b.typed() || b.Kind == Slider && a.typed()) && slices.Equal(a.Value, b.Value) {
-			found = slices.DeleteFunc(found, func(c candidate) bool { return c.fields[0].Kind != Slider })
-		}
+		found = oneOfPair(found, single(j.Values))
 	}
 	return m.Rank, preferred(found)
+}
+
+// oneOfPair chooses between two neighbours with one label that are one field to
+// a person: a slider and the box that shows its number, or a choice that offers
+// the value and the box for other values.
+func oneOfPair(pair []candidate, want string) []candidate {
+	for i, c := range pair {
+		main, box := c.fields[0], pair[1-i].fields[0]
+		offers := slices.ContainsFunc(main.Options, func(o Option) bool { return o.Value != "" && value.SameText(o.Text, want) })
+		if box.typed() && (offers || main.Kind == Slider && slices.Equal(main.Value, box.Value)) {
+			return pair[i : i+1]
+		}
+	}
+	return pair
 }
 
 func single(values []string) string {

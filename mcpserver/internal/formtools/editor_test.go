@@ -34,7 +34,7 @@ func TestCodeEditorThroughTheTools(t *testing.T) {
 func TestTypeSaysWhatStays(t *testing.T) {
 	t.Parallel()
 	server := testkit.Serve(t, testkit.Pages(map[string]string{"/": `<label>Amount <input onblur="value = Math.min(value, 10)"></label>
-		<label>City <input id=city oninput="list.hidden = false" onblur="list.hidden = true"></label><ul id=list role=listbox hidden><li role=option>Oslo</ul>
+		<label>City <input id=city oninput="offers.hidden = false" onblur="offers.hidden = true"></label><ul id=offers role=listbox hidden><li role=option>Oslo</ul>
 		<label>Message <textarea id=message onkeydown="if (event.key == 'Enter') { fetch('/sent', {method: 'POST', body: value}); value = ''; return false }"></textarea></label>
 		<form method=post action=/sent><label>Subject <input name=s></label></form>
 		<button onclick="cell.hidden = false; cell.focus()">Rename</button><input id=cell aria-label=Cell hidden onblur="hidden = true">`}))
@@ -44,7 +44,7 @@ func TestTypeSaysWhatStays(t *testing.T) {
 		t.Errorf("it does not say what stayed:\n%s", reply.Text)
 	}
 	s.Want("FILLED", "type", tooltest.Args{"target": "City", "text": "Os"})
-	s.Want("false", "eval", tooltest.Args{"expression": "list.hidden"})
+	s.Want("false", "eval", tooltest.Args{"expression": "offers.hidden"})
 	s.Want("FILLED", "type", tooltest.Args{"target": "Message", "text": "one\ntwo", "keys": true})
 	s.Want("true", "eval", tooltest.Args{"expression": "document.activeElement == message"})
 	s.Want("REFORMATTED", "type", tooltest.Args{"target": "Subject", "text": "one\ntwo", "keys": true})
