@@ -38,6 +38,8 @@ func TestControls(t *testing.T) {
 		{"a modal with no role", `<body><form><label>Name <input name=a></label><button>Save</button></form>` + overlay(`<form><label>Name of the project <input name=b></label><button>Delete</button></form>`) + both,
 			"Name=x", "", "a=&b=x"},
 		{"a field behind the modal that is being filled", `<label>Town <input name=a></label>` + overlay(`<label>Name <input name=b></label>`), "Name=x; Town=y", "FILLED, UNMATCHED", "a=&b=x"},
+		{"a background is no modal", `<div style="position:fixed;inset:0"></div><div style="position:fixed;right:0;top:0"><label>Language <input name=b></label></div>
+			<label style="position:relative">Town <input name=a></label>`, "Language=x; Town=y", "", "a=y&b=x"},
 		{"a modal that no key names", `<label>Town <input name=a></label>` + overlay(`<label><input type=checkbox name=b> Cookies</label>`), "Town=y", "", "a=y"},
 		{"a row's editor inside a search form", `<label>Name <input name=a></label><table><tr><td>Ada<td><button type=button>Edit</button>
 			<tr><td><input name=b aria-label=Name><td><button type=button>Save</button><button type=button>Cancel</button></table>`, "Name=x", "", "a=&b=x"},

@@ -33,7 +33,7 @@ async function formInspect(whole) {
       method: owner ? (method === "POST" || method === "DIALOG" ? method : "GET") : "",
       search: !modal && ((!!aside && !closestOf(aside, "main,article")) || !!lone?.matches('[type="search"],[role="searchbox"],[name="q"]')),
       modal,
-      front: inFront(root) || form.fields.some((field) => inFront(field.el)) || form.buttons.some(inFront),
+      front: [root, ...form.fields.map((field) => field.el), ...form.buttons].some(inFront) && frontBlocks(inFront),
       touched: form.key === formMemory.touched,
       buttons: formDescribeButtons(form),
       hidden: form.hidden.slice(0, 200).map((el) => fieldClean(fieldOwnLabels(el)[0] ?? el.getAttribute("name") ?? "")),

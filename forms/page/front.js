@@ -13,17 +13,30 @@ function frontModal() {
   if (!sheet) return () => false;
   /** @type {Map<Element, boolean>} */
   const panels = new Map();
-  return (el) => {
+  /** @param {Element} el */
+  const inFront = (el) => {
     if (containsDeep(sheet, el)) return true;
     const panel = fieldAncestors(el).findLast(fieldIsLifted);
     return !!panel && !containsDeep(panel, sheet) && (panels.get(panel) ?? panels.set(panel, frontIsOnTop(panel)).get(panel) ?? false);
   };
+  // A sheet that leaves other fields free is a background.
+  return frontBlocks(inFront) ? inFront : () => false;
+}
+
+/**
+ * Whether all the fields that are not in front are out of the pointer's reach.
+ * @param {(el: Element) => boolean} inFront
+ */
+function frontBlocks(inFront) {
+  return ![...formState.fields.values()].slice(0, 50).some(({ el }) => !inFront(el) && frontIsOnTop(el));
 }
 
 /** @param {Element} el */
 function frontIsSheet(el) {
   const { width, height } = el.getBoundingClientRect();
-  return width >= innerWidth - 20 && height >= innerHeight - 2 && fieldIsLifted(el) && !el.matches("body,html");
+  const { position } = getComputedStyle(el);
+  const stays = position === "fixed" || (position === "absolute" && height >= document.documentElement.scrollHeight - 2);
+  return stays && width >= innerWidth - 20 && height >= innerHeight - 2 && !el.matches("body,html");
 }
 
 /**

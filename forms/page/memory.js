@@ -43,7 +43,7 @@ function formRemember(formKey, fields) {
   }
   spillState.before.clear();
   formState.wide = [...formMemory.fields.keys()].some((id) => formState.fields.get(id)?.minor);
-  for (const type of ["input", "pointerdown"]) addEventListener(type, formNoteEdit, true);
+  for (const type of ["input", "pointerdown", "keydown"]) addEventListener(type, formNoteEdit, true);
 }
 
 /**
@@ -65,7 +65,8 @@ function formNoteEdit(event) {
   if ([...formState.fields.values()].some((field) => !field.el.isConnected)) formScan();
   for (const id of formMemory.fields.keys()) {
     const field = formState.fields.get(id);
-    if (!field) continue;
+    // A code editor need raise no input event.
+    if (!field || (event.type === "keydown" && field.kind !== "code")) continue;
     const pointed = /combobox|listbox|chips/.test(field.kind) || !fieldIsNative(field.el) || field.el.hasAttribute("readonly");
     const edited = event.type === "input" ? field.members : pointed ? [field.face ?? field.anchor] : [];
     if (edited.some((el) => path.includes(el))) formMemory.fields.delete(id);
