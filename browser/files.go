@@ -48,9 +48,15 @@ func (e *Element) ChooseFiles(ctx context.Context, paths []string) error {
 	if kind.Reason != "not a file input" {
 		return e.SetFiles(ctx, paths)
 	}
-	var way struct{ Drops, Button bool }
+	var way struct {
+		Input         string
+		Drops, Button bool
+	}
 	if err := e.Call(ctx, nil, "filesWayIn", &way); err != nil {
 		return err
+	}
+	if way.Input != "" {
+		return e.Frame.Element(way.Input).SetFiles(ctx, paths)
 	}
 	if way.Drops && !way.Button {
 		return e.dropFiles(ctx, paths)

@@ -1,6 +1,15 @@
 package forms_test
 
-import "testing"
+import (
+	"fmt"
+	"net/http"
+	"testing"
+	"time"
+
+	"github.com/readback-mcp/readback/browser/browsertest"
+	"github.com/readback-mcp/readback/fixtures/testkit"
+	"github.com/readback-mcp/readback/forms"
+)
 
 // overlay is a dialog with no role: a sheet over the window, and a panel over that.
 func overlay(inside string) string {
@@ -63,4 +72,26 @@ func TestControls(t *testing.T) {
 			companies may be told of it, and that I can withdraw this consent at any time by writing to the address that is given in the privacy notice</label>`,
 			"I would like to receive offers=yes", "", "c=on"},
 	})
+}
+
+func TestAFieldThatALateScriptDraws(t *testing.T) {
+	t.Parallel()
+	asked, release := make(chan struct{}), make(chan struct{})
+	mux := http.NewServeMux()
+	mux.Handle("/", testkit.Pages(map[string]string{"/": `<form><label>Name <input onchange="navigator.sendBeacon('/typed')"></label></form>`}))
+	mux.HandleFunc("/typed", func(http.ResponseWriter, *http.Request) { time.AfterFunc(time.Second, func() { close(release) }) })
+	mux.HandleFunc("/editor.js", func(w http.ResponseWriter, r *http.Request) {
+		close(asked)
+		select {
+		case <-release:
+			fmt.Fprint(w, `document.forms[0].insertAdjacentHTML("beforeend", "<label>Body <textarea></textarea></label>")`)
+		case <-r.Context().Done():
+		}
+	})
+	tab := browsertest.Tab(t, testkit.Serve(t, mux).URL)
+	if _, err := tab.Eval(t.Context(), `void document.head.append(Object.assign(document.createElement("script"), {src: "/editor.js"}))`); err != nil {
+		t.Fatal(err)
+	}
+	<-asked
+	mustFill(t, tab, "Name=a; Body=b", "", forms.FillOptions{})
 }

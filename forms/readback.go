@@ -5,11 +5,18 @@ import (
 	"slices"
 	"time"
 
+	"github.com/readback-mcp/readback/browser"
 	"github.com/readback-mcp/readback/forms/internal/match"
 )
 
-// arrivalLimit is how long a page without any field is given to draw one.
-const arrivalLimit = 3 * time.Second
+const (
+	// arrivalLimit is how long a page without any field is given to draw one.
+	arrivalLimit = 3 * time.Second
+	// scriptLimit is how long a key that names nothing waits for the page's scripts to load.
+	scriptLimit = 8 * time.Second
+	// scriptStart is how long a script that has arrived is given to begin, or to ask for another.
+	scriptStart = 250 * time.Millisecond
+)
 
 // awaitFields makes the first reading of the page, once it has something to fill.
 func (f *filler) awaitFields(ctx context.Context) error {
@@ -73,8 +80,25 @@ func (f *filler) reveal(ctx context.Context) (some bool) {
 		}
 	}
 	var animated bool
+	some = f.awaitScripts(ctx) || some
 	some = f.widen(ctx) || some
 	return f.focus != nil && call(ctx, f.focus, &animated, "formAwaitAnimations") == nil && animated || some
+}
+
+// awaitScripts waits for the scripts that the page is loading, as an editor's is
+// often loaded last. It reports whether there were any.
+func (f *filler) awaitScripts(ctx context.Context) (some bool) {
+	loading := func(r browser.Request) bool {
+		return r.Type == "Script" && time.Since(r.Started) < scriptLimit && (r.Pending || time.Since(r.Started) < r.Duration+scriptStart)
+	}
+	for start := time.Now(); time.Since(start) < scriptLimit && slices.ContainsFunc(f.tab.Log().Requests, loading); some = true {
+		select {
+		case <-ctx.Done():
+			return some
+		case <-time.After(50 * time.Millisecond):
+		}
+	}
+	return some
 }
 
 func (f *Form) findHidden(key string) match.Match {

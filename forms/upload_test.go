@@ -34,6 +34,9 @@ func TestWaysOfUploading(t *testing.T) {
 		{"a drop zone under a caption", `<h3>Evidence</h3><div style="height:60px" ` + zone + `></div>`, "Evidence", "FILLED", "", true},
 		{"a link that opens a chooser", `<a href=# onclick="pick(); return false">Liite</a>`, "Liite", "FILLED", "", true},
 		{"a box that opens a chooser", `<div style="cursor:pointer" onclick="pick()">Portrait</div>`, "Portrait", "FILLED", "", true},
+		{"an input over a button", `<div style="position:relative;width:99px"><button type=button>Pick one</button><input type=file onchange="renew(this)" style="position:absolute;inset:0;width:99px;opacity:0"></div>`,
+			"Pick one", "FILLED", "", true},
+		{"the answer objects", `<label>Report <input type=file onchange="renew(this, '/object')"></label>`, "Report", "MISMATCH", "Not a picture", false},
 		{"an input that is replaced", `<label>Report <input type=file onchange="renew(this)"></label>`, "Report", "FILLED", "", true},
 		{"it is replaced and refused", `<label>Report <input type=file onchange="renew(this, '/fail')"></label>`, "Report", "MISMATCH", "Too large", false},
 		{"it keeps a file whose upload failed", `<label>Report <input type=file onchange="up(files[0], '/fail')"></label>`, "Report", "MISMATCH", "status 500", false},
@@ -54,6 +57,10 @@ func TestWaysOfUploading(t *testing.T) {
 	mux := http.NewServeMux()
 	mux.Handle("/", testkit.Pages(pages))
 	mux.HandleFunc("/fail", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusInternalServerError) })
+	mux.HandleFunc("/object", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "application/json")
+		fmt.Fprint(w, `{"success": false, "error_message": "Not a picture"}`)
+	})
 	mux.HandleFunc("/store", func(_ http.ResponseWriter, r *http.Request) {
 		if file, _, err := r.FormFile("f"); err == nil {
 			content, _ := io.ReadAll(file)

@@ -1,7 +1,7 @@
 // Giving files to a page by other ways than one of its own inputs.
 
 /** An input that is in no document, through which Chrome turns paths into files. */
-const filesState = { /** @type {HTMLInputElement | null} */ input: null };
+const filesState = { input: /** @type {HTMLInputElement | null} */ (null) };
 
 function filesHolder() {
   filesState.input = Object.assign(/** @type {HTMLInputElement} */ (document.createElementNS("http://www.w3.org/1999/xhtml", "input")), { type: "file", multiple: true });
@@ -55,5 +55,12 @@ function filesDrop(el) {
  * @param {Element} el
  */
 function filesWayIn(el) {
+  // A page may lay its input, transparent, over what it draws for it.
+  const { x, y, width, height } = el.getBoundingClientRect();
+  const over = queryAll('input[type="file"]', parentOf(el) ?? el).filter((input) => {
+    const box = input.getBoundingClientRect();
+    return box.left <= x + width / 2 && box.right > x + width / 2 && box.top <= y + height / 2 && box.bottom > y + height / 2;
+  });
+  if (over.length === 1) return { input: refOf(over[0]) };
   return { drops: filesIsDropZone(el), button: el.matches("button,label,a,input") };
 }
