@@ -42,6 +42,8 @@ type Config struct {
 	// UploadDirs are the only folders that files may be uploaded from.
 	UploadDirs  []string
 	DownloadDir string
+	// OutputDir is the only folder to which a tool's file argument can write.
+	OutputDir string
 
 	Network  netguard.Policy
 	Research ResearchConfig

@@ -23,6 +23,7 @@ func coreSettings(c *Config) []setting {
 		text("cdp-url", &server.CDPURL, "attach to a running Chrome instead of launching one"),
 		list("upload-dir", &server.UploadDirs, "a folder that files may be uploaded from; repeatable").path(),
 		text("download-dir", &server.DownloadDir, "where downloads are saved").path().shared(mayOmit),
+		text("output-dir", &server.OutputDir, "the only folder to which the file argument of a tool can write").path().shared(mayOmit),
 	}
 }
 
