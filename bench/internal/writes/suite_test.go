@@ -52,7 +52,7 @@ const (
 
 func (c course) isSave() bool { return c == saves || c == autosaves }
 
-var suites = []suite{gitea, wagtail, mediawiki, nodered}
+var suites = []suite{gitea, wagtail, mediawiki, nodered, kinto, fava}
 
 func TestApps(t *testing.T) {
 	var total score
