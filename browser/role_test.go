@@ -36,10 +36,10 @@ func TestRolesAndNamesAgreeWithChrome(t *testing.T) {
 	probe := browser.NewScript("probe", fstest.MapFS{"probe.js": {Data: []byte(`function probe() {
 		return queryAll("[data-t]").map((el, i) => {
 			el.dataset.t = i;
-			return {role: roleOf(el), name: nameOf(el), batched: nameBatch(() => nameOf(el)), html: el.outerHTML.slice(0, 90)};
+			return {role: roleOf(el), name: nameOf(el), html: el.outerHTML.slice(0, 90)};
 		});
 	}`)}})
-	var ours []struct{ Role, Name, Batched, HTML string }
+	var ours []struct{ Role, Name, HTML string }
 	if err := tab.Main().Call(t.Context(), probe, "probe", &ours); err != nil {
 		t.Fatal(err)
 	}
@@ -64,8 +64,8 @@ func TestRolesAndNamesAgreeWithChrome(t *testing.T) {
 		compared++
 		role := strings.Replace(node.Role.Value.Str(), "image", "img", 1)
 		name := strings.Join(strings.Fields(node.Name.Value.Str()), " ")
-		if got := ours[i]; got.Role != role || got.Name != name || got.Batched != name {
-			t.Errorf("%s\nours: %s %q (%q in a batch), Chrome's: %s %q", got.HTML, got.Role, got.Name, got.Batched, role, name)
+		if got := ours[i]; got.Role != role || got.Name != name {
+			t.Errorf("%s\nours: %s %q, Chrome's: %s %q", got.HTML, got.Role, got.Name, role, name)
 		}
 	}
 	if want := strings.Count(string(html), " data-t"); compared != want {

@@ -38,9 +38,9 @@ function maskBoxes(spans, shooting) {
   const typing = focused instanceof HTMLElement && (focused.isContentEditable || focused.matches("input,textarea"));
   maskCaret = typing ? focused.animate({ caretColor: "transparent" }, { fill: "forwards" }) : undefined;
 
-  const rects = nameBatch(() => queryAll("input,textarea")
+  const rects = queryAll("input,textarea")
     .filter((el) => /** @type {HTMLInputElement} */ (el).value && isSecretField(el) && isRendered(el))
-    .map((el) => el.getBoundingClientRect()));
+    .map((el) => el.getBoundingClientRect());
   for (const [from, to] of spans) {
     for (const { node, start, end } of maskPieces) {
       if (end <= from || start >= to) continue;

@@ -35,14 +35,6 @@ function nameOf(el) {
 }
 
 /**
- * @template T
- * @param {() => T} work
- */
-function nameBatch(work) {
-  return work();
-}
-
-/**
  * The label elements of a control.
  * @param {Element} el
  * @returns {Element[]}

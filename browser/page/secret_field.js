@@ -188,5 +188,5 @@ function secretCalled(el, rule) {
 /** What the secret fields of this document hold, with the fields' names. Empty ones are among them. */
 function secretValues() {
   const fields = /** @type {SecretControl[]} */ (queryAll("input,textarea"));
-  return nameBatch(() => fields.filter(isSecretField)).map((el) => ({ name: el.name, value: el.value.toWellFormed() }));
+  return fields.filter(isSecretField).map((el) => ({ name: el.name, value: el.value.toWellFormed() }));
 }

@@ -46,6 +46,8 @@ type Report struct {
 	away    bool    // the document is gone, or calls to it would block
 	later   float64 // seconds until a timer of the action's is due
 	failure error   // why the page that the action led to did not load
+	// unreached says, by tab id, why a popup did not load.
+	unreached map[string]error
 	// implied is true if the tool's own line tells of a change, so that "nothing changed" would be wrong.
 	implied bool
 }
@@ -66,7 +68,8 @@ type Request struct {
 	Failure string `json:"failure,omitempty"`
 	Pending bool   `json:"pending,omitempty"`
 
-	refused error
+	refused    error
+	redirected bool
 }
 
 func (r Request) failed() bool { return r.Status >= 400 || r.Failure != "" }
@@ -87,8 +90,9 @@ func (e *Env) report(ctx context.Context, tab *browser.Tab, c *browser.Changes, 
 			r.Errors = append(r.Errors, first)
 		}
 	}
+	r.unreached = map[string]error{}
 	for _, popup := range c.Popups {
-		r.Popups = append(r.Popups, describeTab(ctx, popup))
+		r.Popups, r.unreached[popup.ID()] = append(r.Popups, describeTab(ctx, popup)), popup.Unreached()
 	}
 	for _, navigation := range c.Navigations {
 		if navigation.MainFrame {
@@ -152,6 +156,9 @@ func notable(c *browser.Changes) []Request {
 			continue
 		}
 		line := Request{Method: r.Method, URL: shortURL(r.URL, c.URL), Status: r.Status, Failure: r.Failure, Pending: r.Pending && r.Status == 0, refused: r.Refused}
+		if line.redirected = len(r.Redirects) > 0; r.Refused != nil {
+			line.Failure = r.Refused.Error() // Chrome's name for it tells only how the guard's proxy hung up
+		}
 		write := r.Method != http.MethodGet
 		switch {
 		case page && r.Canceled && !strings.HasPrefix(r.URL, "http"):

@@ -80,6 +80,15 @@ func renderFailure(text *tool.Text, failure error) {
 	}
 }
 
+// renderUnreached tells why a popup did not load. The action itself was done, so this is no error of the call's.
+func renderUnreached(text *tool.Text, failure error) {
+	if failed, ok := errors.AsType[*netguard.ConnError](failure); ok {
+		text.Verdict(tool.Failed, ": %s.", failed.Cause)
+		return
+	}
+	renderFailure(text, failure)
+}
+
 func (p *Page) render(text *tool.Text, tab string) {
 	text.Line("%s %s", tool.Own(tab), p.URL)
 	if p.Title != "" && !strings.Contains(p.View, p.Title) {
@@ -154,7 +163,12 @@ func (r Report) renderEvents(text *tool.Text) {
 		}
 	}
 	for _, popup := range r.Popups[:min(len(r.Popups), maxListed)] {
-		text.Line("New tab %s: %s. Pass it as tab to use it.", tool.Own(popup.ID), popup.URL)
+		if failure := r.unreached[popup.ID]; failure != nil {
+			text.Line("New tab %s did not load %s.", tool.Own(popup.ID), popup.URL)
+			renderUnreached(text, failure)
+		} else {
+			text.Line("New tab %s: %s. Pass it as tab to use it.", tool.Own(popup.ID), popup.URL)
+		}
 	}
 	for _, d := range r.Downloads {
 		switch {
@@ -177,7 +191,12 @@ func (r Report) renderRequests(text *tool.Text) {
 	for _, request := range r.Requests[:min(len(r.Requests), maxListed)] {
 		text.Line("%s %s", method(request.Method), tool.Clip(request.URL, 120))
 		blocked, _ := errors.AsType[*netguard.Blocked](request.refused)
+		broken, _ := errors.AsType[*netguard.ConnError](request.refused)
 		switch {
+		case blocked != nil && request.redirected:
+			text.Add(" was redirected to %s, which is blocked: %s", blocked.Target, tool.Own(blocked.Rule))
+		case broken != nil:
+			text.Add(" failed: %s", broken.Cause)
 		case blocked != nil:
 			text.Add(" was blocked: %s", tool.Own(blocked.Rule))
 		case request.Failure != "":
