@@ -61,6 +61,7 @@ func (w *witness) gatherSources(ctx context.Context) {
 	if len(w.sources) == 0 {
 		for _, a := range w.answers {
 			source := add(a)
+			source.OfPage = a.Seq >= documentOf(w.log)
 			source.Before, source.Known, source.Since = a.Body, true, w.writtenSince(a.Seq)
 		}
 	}

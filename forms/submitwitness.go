@@ -171,7 +171,8 @@ func (w *witness) lost(changes *browser.Changes, last *Submission, err error) (*
 
 // underWay reports whether something shows that the page has more to say.
 func (s *Submission) underWay(changes *browser.Changes) bool {
-	return s.Working || changes.Later > 0 && !s.Intent.Formless || s.Request != nil && s.Request.Method == "WS" && s.Missing == workflow.PartAnswered
+	owedReply := s.Request != nil && s.Request.Method == "WS" && s.Missing == workflow.PartAnswered
+	return s.Working || !s.Intent.Formless && (changes.Later > 0 || owedReply)
 }
 
 // patience is how much longer it is worth waiting for the verdict to change. It

@@ -58,7 +58,8 @@ func (t *trial) implied() []wire.Param {
 
 // returnedRecord looks for the saved record in the answers.
 func (t *trial) returnedRecord() (best evidence) {
-	if t.answered.queued || t.j.Lookup {
+	// A refusal may repeat the values and give an id too, but then it has something to say.
+	if t.answered.queued || t.j.Lookup || t.decisive().answer.Remark != "" && !t.decisive().answer.Markup {
 		return best
 	}
 	claims, implied := t.sentClaims(), t.implied()
@@ -86,7 +87,7 @@ func (t *trial) returnedRecord() (best evidence) {
 
 func (t *trial) onlyUploads(c *call) bool {
 	claims := t.sentClaims()
-	return (len(c.files()) > 0 || c.sendsFile()) && c.answer.Remark == "" && !slices.ContainsFunc(claims, func(v *Value) bool { return v.Kind != Attached })
+	return (len(c.files()) > 0 || c.sendsFile()) && !slices.ContainsFunc(claims, func(v *Value) bool { return v.Kind != Attached })
 }
 
 // sentClaims leaves out the fields that a formless write had nothing to do with.
@@ -135,7 +136,8 @@ func (t *trial) statedSuccess() evidence {
 
 // changedSubject is the effect of a write that has no values to look for.
 func (t *trial) changedSubject() evidence {
-	if t.valued() || t.answered.queued || t.j.Lookup || t.kept.lacks {
+	submittedValues := !t.Formless && t.Button != "" && len(t.claims()) > 0
+	if t.valued() || submittedValues || t.answered.queued {
 		return evidence{}
 	}
 	c := t.decisive()

@@ -121,6 +121,8 @@ type Source struct {
 	Known  bool
 	// Since are the writes between that answer and the action.
 	Since []Exchange
+	// OfPage is set if the page that was acted on made it.
+	OfPage bool
 	// Fresh is set if the page made this GET since the action.
 	Fresh bool
 	// Again is the answer to making it again, or nil.

@@ -88,6 +88,7 @@ var proofs = map[string]struct {
 	"an id alone":                     {[]change{answers(200, `{"id":7}`)}, Uncertain, ""},
 	"the record":                      {[]change{answers(200, storedRecord), says(MarkLive, unknownWords)}, Accepted, EffectReturned},
 	"the request, echoed":             {[]change{answers(200, `{"id":4,"data":{"name":"Ada Lovelace","email":"ada@example.org"}}`)}, Uncertain, ""},
+	"the values and a remark":         {[]change{answers(200, `{"id":"r1","name":"Ada Lovelace","email":"ada@example.org","message":"`+unknownWords+`"}`)}, Uncertain, ""},
 	"half the record":                 {[]change{answers(200, `{"id":7,"name":"Ada Lovelace"}`)}, Accepted, EffectReturned},
 	"half the record, and a message":  {[]change{answers(200, `{"id":7,"name":"Ada Lovelace"}`), says(MarkLive, unknownWords)}, Uncertain, ""},
 	"the record, and an error":        {[]change{answers(200, storedRecord), says(MarkError, unknownWords)}, Uncertain, ""},
@@ -199,10 +200,15 @@ func TestOnlyHarmlessGETsAreRepeated(t *testing.T) {
 		"/invite?token=9f86d081884c7d659a2feaa0c55ad015": false,
 	} {
 		o := silent()
-		o.Sources = []Source{{URL: site + address, Known: true, Before: "<p>Tides</p>"}}
+		o.Sources = []Source{{URL: site + address, Known: true, OfPage: true, Before: "<p>Tides</p>"}}
 		if got := Judge(o); got.Rereads != want {
 			t.Errorf("%s: asks for it again: %v", address, got.Rereads)
 		}
+	}
+	elsewhere := silent()
+	elsewhere.Sources = []Source{{URL: site + "/berretsi/7", Document: true, Known: true}}
+	if Judge(elsewhere).Rereads {
+		t.Error("an unrelated page that was opened earlier is asked for again")
 	}
 	proven := saved()
 	proven.Sources = []Source{{URL: site + "/form", Known: true}}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/readback-mcp/readback/extract/value"
 	"github.com/readback-mcp/readback/workflow/internal/wire"
 	"github.com/readback-mcp/readback/workflow/internal/words"
 )
@@ -75,7 +76,7 @@ func (r *rereading) gained(v *Value) bool {
 	if r.sentBefore(v) {
 		return false
 	}
-	if r.gainedByName(v) {
+	if r.gainedByName(v) || v.telling() && r.replaced(v.Shown[0]) {
 		return true
 	}
 	if !v.telling() { // a short number counts only as a line of its own
@@ -89,6 +90,15 @@ func (r *rereading) gained(v *Value) bool {
 		}
 	}
 	return gained
+}
+
+// replaced reports whether a field that came with another text now comes with this one, whatever its name.
+func (r *rereading) replaced(text string) bool {
+	return len(r.before.fields.byText[tidy(text)]) == 0 && slices.ContainsFunc(r.now.fields.byText[tidy(text)], func(key string) bool {
+		return slices.ContainsFunc(r.before.fields.byKey[key], distinctive) && slices.ContainsFunc(r.now.fields.byKey[key], func(held string) bool {
+			return value.Carried(text, held, value.Format{Shape: value.Lines})
+		})
+	})
 }
 
 // mentions counts the lines that have a folded passage in them.
@@ -156,12 +166,15 @@ func (r *rereading) gainedAnyOf(sent []wire.Param) bool {
 			sent = append(sent, p)
 		}
 	}
-	return r.source.Known && slices.ContainsFunc(sent, func(p wire.Param) bool {
+	const most = 500
+	return r.source.Known && slices.ContainsFunc(sent[max(0, len(sent)-most):], func(p wire.Param) bool {
 		count := func(h holding) int {
 			return len(slices.DeleteFunc(slices.Clone(h.data.byText[tidy(p.Value)]), func(key string) bool { return key != lastKey(p.Name) }))
 		}
 		earlier := slices.ContainsFunc(r.since, func(c *call) bool { return slices.Contains(c.sent.byKey[lastKey(p.Name)], p.Value) })
-		return count(r.now) > count(r.before) && !earlier
+		worded := strings.Contains(strings.TrimSpace(p.Value), " ") && distinctive(p.Value) && len(p.Value) < maxNotice
+		drawn := worded && (r.replaced(p.Value) || r.now.count(p.Value) > r.before.count(p.Value))
+		return (drawn || count(r.now) > count(r.before)) && !earlier
 	})
 }
 

@@ -59,24 +59,26 @@ func (t *trial) repeatable(s *Source) bool {
 	return (showsTheForm || !acts.In(names)) && !telemetry.In(words.Split(address.Path))
 }
 
-// promise scores how likely a source is to serve what was written.
+// promise scores how likely a source is to serve what was written. One with no sign of that is left alone.
 func (t *trial) promise(s *Source) (score int) {
 	c := t.decisive()
-	own, written := strings.Split(parseURL(s.URL).Path, "/"), strings.Split(c.address.Path, "/")
+	own, written := strings.Split(strings.TrimSuffix(parseURL(s.URL).Path, "/"), "/"), strings.Split(c.address.Path, "/")
 	shared := 0
 	for shared < min(len(own), len(written)) && own[shared] == written[shared] {
 		shared++
 	}
+	above := shared == len(own) && shared > 1 // the written address, or the list above it
 	address, _, _ := strings.Cut(s.URL, "#")
 	formPage, current := strings.HasPrefix(t.Page.From+"#", address+"#"), strings.HasPrefix(t.Page.URL+"#", address+"#")
 	for _, sign := range []struct {
 		holds  bool
 		points int
 	}{
-		{true, shared},
-		{!s.Document && shared == len(own) && shared > 1, 8}, // the written address, or the list above it
+		{!s.Document && above, 8},
+		{s.Document && above, 1},
 		{!s.Document && s.Fresh, 6},
 		{!s.Document && t.sharesKeys(s), 4},
+		{!s.Document && s.OfPage, 1},
 		{s.Document && formPage, 5},
 		{s.Document && current, 4},
 		{s.Document && current && s.Fresh && s.Known, 4},
@@ -84,7 +86,7 @@ func (t *trial) promise(s *Source) (score int) {
 	} {
 		score += sign.points * boolInt(sign.holds)
 	}
-	return score
+	return score + shared*boolInt(score > 0)
 }
 
 func (t *trial) sharesKeys(s *Source) bool {

@@ -169,7 +169,7 @@ func (r *reader) summary(object map[string]any, message string) {
 		if r.Stance == Silent && (undone || troubleKeys.Is(name) && filled(value)) {
 			r.take(Doubts)
 		}
-		if text, _ := value.(string); !ofRecord && r.remarks(text) {
+		if text, _ := value.(string); (!ofRecord || text == message) && r.remarks(text) {
 			r.Remark = text
 		}
 	}
