@@ -24,6 +24,8 @@ type Claim struct {
 
 	// statement is the sentence as Markdown, without its marks and URLs.
 	statement string
+	// captions are the texts of the links that give its source.
+	captions string
 }
 
 type draftPatterns struct{ piece, item, label, source *regexp.Regexp }
@@ -204,6 +206,9 @@ func claimOf(text string, start, end int, pieces [][]int) Claim {
 		at = m[1]
 	}
 	statement.WriteString(text[min(at, end):end])
+	for _, m := range draftSyntax().source.FindAllString(statement.String(), -1) {
+		c.captions += m + " "
+	}
 	c.statement = strings.TrimSpace(draftSyntax().source.ReplaceAllString(statement.String(), "$1"))
 	return c
 }

@@ -33,8 +33,11 @@ type Judgement struct {
 	Flaws []Flaw
 }
 
-// maxJudged is the most bytes of a sentence, and of its passages together, whose sense is compared.
-const maxJudged = 6000
+// The most bytes of a sentence, and of its passages together, whose negation and direction are compared.
+const (
+	maxSaid   = 1500
+	maxSource = 6000
+)
 
 // A trial is one sentence before its passages.
 type trial struct {
@@ -72,7 +75,7 @@ func (c Claim) Judge(passages ...Passage) Judgement {
 	}
 	t := &trial{c, passages, read(plain(c.statement)), read(strings.Join(texts, "\n")), read(strings.Join(settings, "\n"))}
 	switch {
-	case c.Reference && t.onlyNamesSource():
+	case c.Reference && t.onlyNamesSource(t.said.words):
 		return Judgement{Own: true}
 	case c.Reference:
 		return Judgement{Flaws: t.numbers()}
@@ -113,7 +116,7 @@ func (t *trial) inOtherLanguage() bool {
 	return shared*3 >= len(t.said.list)
 }
 
-func (t *trial) short() bool { return len(t.said.text) <= maxJudged && len(t.source.text) <= maxJudged }
+func (t *trial) short() bool { return len(t.said.text) <= maxSaid && len(t.source.text) <= maxSource }
 
 // unrelated holds if the sentence says something, and next to none of it is in or above the passage.
 func (t *trial) unrelated() bool {

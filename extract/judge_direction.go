@@ -7,14 +7,21 @@ import (
 
 // opposites finds a word of the sentence where the passage has its opposite.
 func (t *trial) opposites() []Flaw {
+	// Only the first few uses of a word are compared, which bounds the work on repetitive text.
+	const uses = 4
 	for i := range t.said.list {
 		for j := range t.source.list {
-			if t.reverses(i, j) {
+			if t.said.isAmongFirst(i, uses) && t.source.isAmongFirst(j, uses) && t.reverses(i, j) {
 				return []Flaw{{OtherDirection, t.said.withParticle(i), t.source.withParticle(j)}}
 			}
 		}
 	}
 	return nil
+}
+
+func (r *reading) isAmongFirst(i, uses int) bool {
+	places := r.places[r.stems[i]]
+	return len(places) <= uses || i < places[uses]
 }
 
 // sense is the root of word i, or that of the word which its phrase stands for.
@@ -50,7 +57,7 @@ func (r *reading) withParticle(i int) string {
 
 // reverses reports whether the sentence's word i turns round the passage's word j.
 func (t *trial) reverses(i, j int) bool {
-	said, given := t.said.sense(i), t.source.sense(j)
+	said, given := t.said.senses[i], t.source.senses[j]
 	if said == "" || given == "" {
 		return false
 	}
@@ -80,14 +87,14 @@ func (r *reading) undoes(i int, other string) bool {
 	if r.key(i-1) == "non" {
 		return false
 	}
-	prefix, ok := strings.CutSuffix(r.sense(i), other)
+	prefix, ok := strings.CutSuffix(r.senses[i], other)
 	return ok && (listed(prefix, "un non dis") && len(other) >= 3 || listed(prefix, "in im il ir de a") && len(other) >= 5)
 }
 
 // hasSense reports whether the text has a word of that root. For one with a negating prefix, "non-" will do as well.
 func (r *reading) hasSense(sense string, prefixed bool) bool {
 	for i := range r.list {
-		if r.sense(i) == sense || prefixed && r.key(i-1) == "non" && strings.HasSuffix(sense, r.sense(i)) {
+		if r.senses[i] == sense || prefixed && r.key(i-1) == "non" && strings.HasSuffix(sense, r.senses[i]) {
 			return true
 		}
 	}
@@ -97,7 +104,7 @@ func (r *reading) hasSense(sense string, prefixed bool) bool {
 // takes reports whether any word of the text is on that side.
 func (r *reading) takes(s side) bool {
 	for i := range r.list {
-		if slices.Contains(lexicon().sides[r.sense(i)], s) {
+		if slices.Contains(lexicon().sides[r.senses[i]], s) {
 			return true
 		}
 	}

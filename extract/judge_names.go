@@ -61,6 +61,8 @@ func (t *trial) saidNames() []name {
 			n.shape = codeShape
 		case unitSize == len(n.text), n.shape == capitalShape && !t.isProperName(n, i):
 			continue
+		case n.shape != codeShape && !t.inOneLanguage():
+			continue // a translation spells names in its own way
 		}
 		if n.shape != plainShape {
 			all = append(all, n)

@@ -125,7 +125,10 @@ func (t *trial) excuses(f figure, given []figure) bool {
 	if f.Digits != "" && t.source.english {
 		return f.Unit.Kind == "" && t.source.implies(n)
 	}
-	if t.source.english && f.Unit.Kind != "" {
+	if !t.source.english {
+		return f.Digits == "" || n <= small && len(given) == 0
+	}
+	if f.Unit.Kind != "" {
 		return false
 	}
 	hasRival := slices.ContainsFunc(given, func(g figure) bool { return g.Unit.Kind == f.Unit.Kind && shareAny(g.about, f.about) })

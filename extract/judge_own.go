@@ -8,7 +8,7 @@ import (
 // ownWords is the only way to a positive verdict: the sentence, less a frame such as "The manual
 // says", stands in the passage, and all that it leaves out is known to leave it standing.
 func (t *trial) ownWords(p Passage) bool {
-	if !p.whole || p.narrowed() {
+	if !p.whole || p.narrowed() || !t.onlyNamesSource(scan(t.claim.captions, false)) {
 		return false
 	}
 	d := Prepare(p.Text)
@@ -25,10 +25,16 @@ func (t *trial) ownWords(p Passage) bool {
 	return false
 }
 
-// narrowed reports whether the passage is an item of something like "It does not:", or a part of someone's speech.
+// narrowed reports whether the passage is an item of something like "It does not:", a part of someone's
+// speech, or under a heading such as "Myths".
 func (p Passage) narrowed() bool {
 	lead := scan(p.Lead, false)
 	inSpeech := strings.Count(p.Before, "“") > strings.Count(p.Before, "”") || strings.Count(p.Before, `"`)%2 == 1
+	if len(p.Headings) > 0 {
+		if heading := scan(p.Headings[len(p.Headings)-1], false); heading.reversal(0, len(heading.list)) != "" {
+			return true
+		}
+	}
 	return inSpeech || lead.qualifies(0, len(lead.list))
 }
 
@@ -50,16 +56,16 @@ func (t *trial) unframed(p Passage) []string {
 	return forms
 }
 
-// onlyNamesSource reports whether an entry of a list of sources says nothing of its own.
-func (t *trial) onlyNamesSource() bool {
-	known := t.source.keys + t.setting.keys
+// onlyNamesSource reports whether a link's text, or an entry of a list of sources, says nothing of its own.
+func (t *trial) onlyNamesSource(w *words) bool {
+	known := t.setting.keys + scan(strings.Join(t.claim.Quotations, " "), false).keys
 	for _, p := range t.passages {
 		known += scan(p.Title+" "+p.URL, false).keys
 	}
-	for i := range t.said.list {
-		key := t.said.key(i)
-		named := attributions.has(key) || listings.has(key) || months.has(key) || strings.Contains(known, " "+key+" ")
-		if !named && !t.said.inDate(i) {
+	for i := range w.list {
+		key := w.key(i)
+		named := attributions.has(key) || listings.has(key) || strings.Contains(known, " "+key+" ")
+		if !named && !months.has(key) && !w.inDate(i) {
 			return false
 		}
 	}

@@ -78,6 +78,7 @@ func TestOwnWordsAreAWholeStatement(t *testing.T) {
 		"⟦The lock is released⟧ (except on Windows).",
 		"⟦The lock is released⟧?",
 		"He wrote: “All is well. ⟦The lock is released⟧.”",
+		"## Myths\n\n⟦The lock is released⟧.",
 		"These claims are false:\n\n- The key is kept.\n- ⟦The lock is released⟧.",
 		"The people who wrote the first drafts were wrong to say that\n⟦The lock is released⟧.",
 	} {

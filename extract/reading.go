@@ -11,6 +11,7 @@ import (
 type reading struct {
 	*words
 	stems  []string
+	senses []string
 	places map[string][]int // of each stem
 	// code marks the parts of names such as max_depth and --no-tags, which are not words of the sentence.
 	code []bool
@@ -34,6 +35,7 @@ func read(text string) *reading {
 			start = i
 		}
 		r.stems, r.clauses = append(r.stems, stem(r.key(i))), append(r.clauses, start)
+		r.senses = append(r.senses, r.sense(i))
 		r.places[r.stems[i]] = append(r.places[r.stems[i]], i)
 	}
 	r.english = !r.foreign()

@@ -48,8 +48,8 @@ func (w *words) stopsBefore(i int) bool {
 		return false
 	}
 	last := w.key(i - 1)
-	short := w.class(i-1) == letter && utf8.RuneCountInString(last) == 1 || strings.Contains(abbreviations, " "+last+" ")
-	return gap[0] != '.' || !short
+	initial := w.class(i-1) == letter && utf8.RuneCountInString(last) == 1 && w.gap(i-1) != "'"
+	return gap[0] != '.' || !initial && !strings.Contains(abbreviations, " "+last+" ")
 }
 
 // sentenceStart is where the sentence that begins with word i begins in the

@@ -17,6 +17,8 @@ func TestAudit(t *testing.T) {
 	for draft, want := range map[string]string{
 		"# Bridges\n\n" + own + " I checked 14 pages.":         "SUPPORTED label own_words unsourced",
 		own + "\n\n[1] News, read in 2031: " + bridgeURL:       "SUPPORTED own_words label",
+		own + " [Source](" + bridgeURL + ")":                   "SUPPORTED own_words",
+		own + " [Then it fell down](" + bridgeURL + ")":        "TRACED paraphrase",
 		"> The tunnel opened in 1992.":                         "SUPPORTED own_words",
 		"It is 2.3 km long (" + tunnelURL + ").":               "SUPPORTED own_words",
 		own + "\n\n```\nbridge.open(1931)\n```":                "SUPPORTED own_words unsourced",
