@@ -88,7 +88,11 @@ func (r *reading) undoes(i int, other string) bool {
 		return false
 	}
 	prefix, ok := strings.CutSuffix(r.senses[i], other)
-	return ok && (listed(prefix, "un non dis") && len(other) >= 3 || listed(prefix, "in im il ir de a") && len(other) >= 5)
+	// Many short words begin with these by chance: "input", "about".
+	if listed(prefix, "in im il ir de a") {
+		return ok && len(other) >= 5
+	}
+	return ok && len(other) >= 3 && listed(prefix, "un non dis")
 }
 
 // hasSense reports whether the text has a word of that root. For one with a negating prefix, "non-" will do as well.

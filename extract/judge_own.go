@@ -100,7 +100,8 @@ func (w *words) closesStatement(i int, statement string) bool {
 		return false
 	}
 	aside := gap == " (" && w.endsWithAside(i)
-	return w.partsStatements(i) || aside || strings.Contains(gap, ";") || gap == ", " && additions.has(w.key(i))
+	adds := strings.Contains(gap, ";") || gap == ", " && additions.has(w.key(i))
+	return w.partsStatements(i) || aside || adds
 }
 
 // endsWithAside reports whether the bracket before word i is closed at the end of the sentence.

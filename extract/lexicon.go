@@ -97,7 +97,9 @@ func root(key string) string {
 			break
 		}
 	}
-	if n := len(key); n >= shortest && (key[n-1] == 'e' || n > shortest && key[n-1] == key[n-2] && key[n-1] >= 'a') {
+	n := len(key)
+	doubled := n > shortest && key[n-1] == key[n-2] && classOf(rune(key[n-1])) == letter
+	if doubled || n >= shortest && key[n-1] == 'e' {
 		return key[:n-1]
 	}
 	return key

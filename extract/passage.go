@@ -135,8 +135,10 @@ func (d *Document) situate(p *Passage, m Match) (start, end int) {
 		if !sameTable {
 			rows = rows[:0]
 		}
-		if !found && !sameTable && !(isItem(source) && isItem(d.markdown[previous.Start:previous.End]) && !leadsIn(d.markdown[previous.Start:previous.End])) {
-			p.Lead = leadOf(d.markdown[previous.Start:previous.End], len(place.Columns) > 0)
+		above := d.markdown[previous.Start:previous.End]
+		sameList := isItem(source) && isItem(above) && !leadsIn(above)
+		if !found && !sameTable && !sameList {
+			p.Lead = leadOf(above, len(place.Columns) > 0)
 		}
 		switch cited := place.End > first.markdown && place.Start <= last.markdown; {
 		case cited && !found:

@@ -232,8 +232,9 @@ func (s *stripper) emphasis(i int, run string) bool {
 		s.misses++
 	}
 	// A quote may begin or end inside bold text.
-	return run[0] == '*' && len(run) > 1 && unicode.IsSpace(before) != unicode.IsSpace(after) ||
-		run == "**" && isWordRune(before) && strings.ContainsRune(".,;:!?", after)
+	atEdge := unicode.IsSpace(before) != unicode.IsSpace(after)
+	endsClause := run == "**" && isWordRune(before) && strings.ContainsRune(".,;:!?", after)
+	return strings.HasPrefix(run, "**") && atEdge || endsClause
 }
 
 // closer finds the run that closes an emphasis whose text begins at from, or -1.

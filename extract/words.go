@@ -117,7 +117,7 @@ func wordEnd(text string, end int, c class, unhyphenate bool) int {
 		switch next := classOf(r); {
 		case next == mark, next == c && c != unspaced:
 			end = i
-		case unhyphenate && c == letter && i-size == end && (r == '-' || r == '‐' || r == '\u00ad'):
+		case unhyphenate && c == letter && i-size == end && isHyphen(r):
 			if rest := strings.TrimLeft(text[i:], " \r"); strings.HasPrefix(rest, "\n") {
 				i = len(text) - len(strings.TrimLeft(rest[1:], " "))
 			}
@@ -127,6 +127,8 @@ func wordEnd(text string, end int, c class, unhyphenate bool) int {
 	}
 	return end
 }
+
+func isHyphen(r rune) bool { return r == '-' || r == '‐' || r == '\u00ad' }
 
 // fold writes a word without its case and its typographic form.
 func fold(b *strings.Builder, s string) {

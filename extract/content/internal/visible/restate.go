@@ -61,7 +61,8 @@ func isIndex(n *html.Node) bool {
 		base = base.LastChild
 	}
 	text, small := dom.Label(n)
-	return small && len(text) <= 12 && base != nil && base.Type == html.TextNode && strings.TrimRight(base.Data, " \t\n") == base.Data
+	touches := base != nil && base.Type == html.TextNode && strings.TrimRight(base.Data, " \t\n") == base.Data
+	return touches && small && len(text) <= 12
 }
 
 func strike(n *html.Node) {

@@ -49,9 +49,15 @@ func outOfSight(s *css.Style) bool {
 			return true
 		}
 	}
-	name, args := call(v[css.Transform])
-	return len(args) > 0 && v[css.Motion] == "" &&
-		(name == "scale" && atMost(args[0], 0) || strings.HasPrefix(name, "translate") && far(args[0]))
+	return v[css.Motion] == "" && transformsAway(v[css.Transform])
+}
+
+func transformsAway(transform string) bool {
+	name, args := call(transform)
+	if len(args) == 0 {
+		return false
+	}
+	return name == "scale" && atMost(args[0], 0) || strings.HasPrefix(name, "translate") && far(args[0])
 }
 
 func atMost(value string, limit float64) bool {
@@ -106,12 +112,16 @@ func color(value string) string {
 			hex += fmt.Sprintf("%02x", channel)
 		}
 		return hex
-	case name != "" || strings.Contains(value, " ") || value == "inherit" || value == "initial" || value == "unset":
+	case name != "", strings.Contains(value, " "), takenFromElsewhere(value):
 		return ""
 	case len(value) == 4 && value[0] == '#':
 		return string([]byte{'#', value[1], value[1], value[2], value[2], value[3], value[3]})
 	}
 	return value
+}
+
+func takenFromElsewhere(value string) bool {
+	return value == "inherit" || value == "initial" || value == "unset" || value == "currentcolor"
 }
 
 // ink is the inherited part of an element's style.
@@ -121,7 +131,8 @@ type ink struct {
 }
 
 func (k ink) unreadable() bool {
-	return k.invisible || k.tiny || k.color == transparent || k.color != "" && k.color == k.paper
+	blendsIn := k.color == transparent || k.color != "" && k.color == k.paper
+	return k.invisible || k.tiny || blendsIn
 }
 
 // under returns the ink inside an element. Unless the page's styles are all known, an outside

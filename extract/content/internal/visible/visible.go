@@ -138,11 +138,10 @@ func (p *pruner) element(n *html.Node, k ink, inside layout) {
 		k.paper = ""
 	}
 	inner := k.under(&style, p.allKnown)
-	closed := collapsed(&style) || dom.Has(n, dom.HiddenAttribute) ||
-		(dom.Has(n, "hidden") || dom.Has(n, "popover") && !p.rendered) && style.Values[css.Display] == "" || n.DataAtom == atom.Dialog && !dom.Has(n, "open")
-	if closed || outOfSight(&style) || inner.invisible && !k.invisible || isForScreenReaders(n) {
+	closed, turnsInvisible := p.closed(n, &style), inner.invisible && !k.invisible
+	if closed || turnsInvisible || outOfSight(&style) || isForScreenReaders(n) {
 		switch {
-		case style.Revealable || p.revealed(n) || slidesOpen(&style) && dom.Previous(n) != nil || p.cloaked[n] && !p.rendered:
+		case p.opens(n, &style):
 			inner.invisible = k.invisible
 		case isForScreenReaders(n) && partsFraction(n):
 			return
@@ -169,11 +168,31 @@ func (p *pruner) element(n *html.Node, k ink, inside layout) {
 	restate(n, &style, inside)
 }
 
+// closed reports whether the element is out of the layout.
+func (p *pruner) closed(n *html.Node, style *css.Style) bool {
+	byAttribute := dom.Has(n, "hidden") || dom.Has(n, "popover") && !p.rendered
+	if byAttribute && style.Values[css.Display] == "" {
+		return true
+	}
+	shutDialog := n.DataAtom == atom.Dialog && !dom.Has(n, "open")
+	return shutDialog || collapsed(style) || dom.Has(n, dom.HiddenAttribute)
+}
+
+// opens reports whether a reader gets to see the hidden element, by a control or once the page has loaded.
+func (p *pruner) opens(n *html.Node, style *css.Style) bool {
+	isPanel := slidesOpen(style) && dom.Previous(n) != nil
+	awaitsScript := p.cloaked[n] && !p.rendered
+	return style.Revealable || isPanel || awaitsScript || p.revealed(n)
+}
+
 // isEditor reports whether the element is a field whose text someone typed.
 func isEditor(n *html.Node) bool {
 	editable, ok := dom.Lookup(n, "contenteditable")
-	return ok && editable != "false" && n.DataAtom != atom.Pre && n.DataAtom != atom.Code &&
-		!dom.Has(n, "data-language") && dom.HeadingLevel(n) == 0
+	return ok && editable != "false" && !isListing(n) && dom.HeadingLevel(n) == 0
+}
+
+func isListing(n *html.Node) bool {
+	return n.DataAtom == atom.Pre || n.DataAtom == atom.Code || dom.Has(n, "data-language")
 }
 
 // isForScreenReaders knows the class names that mean the same in every framework.
