@@ -91,6 +91,8 @@ func TestAQuoteThatStandsTwice(t *testing.T) {
 	s, url, _ := readPage(t, map[string]string{"/page": strings.ReplaceAll(manualPage, "A restart", filler+"A restart")})
 	cite := tooltest.Args{"url": url, "quote": "A restart is not needed here"}
 	s.Want(`It stands 2 times on the page; this is place 1, under "work_mem"`, "cite", cite)
+	s.Want("wal_log", "read", tooltest.Args{"url": url, "mode": "static", "query": "wal_log restart"})
+	s.Want(`place 2, under "wal_log"`, "cite", cite)
 }
 
 func TestWhatAStyleSheetHidesIsNoEvidence(t *testing.T) {
