@@ -89,7 +89,10 @@ func (w *pdfWriter) page(number int, page *pdf.Page) {
 			w.Heading(b.Level, textOf(blocks[at:at+n]))
 			blocks = blocks[at+n:]
 		} else {
+			at = b.Place(blocks)
+			w.blocks(blocks[:at])
 			w.Mark(compose.HeadingLine(b.Level, b.Title))
+			blocks = blocks[at:]
 		}
 		w.section = b.Title
 	}

@@ -128,9 +128,9 @@ func TestPDFGlyphsWithoutCharacters(t *testing.T) {
 func TestPDFBookmarksAreHeadings(t *testing.T) {
 	t.Parallel()
 	file := pdftest.Options{Bookmarks: []string{"Tides", "", "Annex"}}.File(
-		pdftest.Lines("A report.", "1 Tides", "They rise."), pdftest.Lines("They fall."), pdftest.Lines("Tables follow."))
+		pdftest.Lines("A report.", "1 Tides", "They rise."), pdftest.Lines("They fall."), pdftest.Lines("That is all.", "Tables follow."))
 	page, _, err := research.Convert(t.Context(), file, research.ConvertOptions{})
-	const want = "[Page 1]\n\nA report.\n\n# 1 Tides\n\nThey rise.\n\n[Page 2]\n\nThey fall.\n\n[Page 3]\n\n# Annex\n\nTables follow."
+	const want = "[Page 1]\n\nA report.\n\n# 1 Tides\n\nThey rise.\n\n[Page 2]\n\nThey fall.\n\n[Page 3]\n\nThat is all.\n\n# Annex\n\nTables follow."
 	if err != nil || page.Markdown != want || strings.Contains(page.Visible, "Annex") {
 		t.Errorf("%+v, %v", page, err)
 	}

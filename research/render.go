@@ -51,8 +51,8 @@ func (r *Reader) render(ctx context.Context, u *url.URL, v visit) (*reading, err
 	}
 	rendering, err := r.options.Renderer.Render(ctx, u.String(), func(rendering *Rendering) bool {
 		page, err := content.Parse(rendering.HTML, rendering.URL)
-		return err != nil || showsPDF(rendering) || rendering.Status >= http.StatusBadRequest || hasArrived(page) ||
-			detectWall(page, rendering.Status, rendering.Header) != ""
+		final := err != nil || showsPDF(rendering) || rendering.Status >= http.StatusBadRequest
+		return final || hasArrived(page) || detectWall(page, rendering.Status, rendering.Header) != ""
 	})
 	if err != nil {
 		return nil, renderError{err}

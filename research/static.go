@@ -68,8 +68,10 @@ func following(ctx context.Context, public bool) context.Context {
 
 func refreshTarget(got *reading) *url.URL {
 	refresh := got.Refresh
-	if refresh == nil || got.status >= http.StatusBadRequest || refresh.Delay > refreshDelay ||
-		refresh.Delay > time.Second && amount(got.Text) > shortText {
+	if refresh == nil || got.status >= http.StatusBadRequest {
+		return nil
+	}
+	if timesOut := refresh.Delay > refreshDelay || refresh.Delay > time.Second && amount(got.Text) > shortText; timesOut {
 		return nil
 	}
 	next, err := parseURL(refresh.URL)

@@ -73,10 +73,11 @@ func isFor(c *proto.NetworkCookie, u *url.URL) bool {
 			return false
 		}
 	}
-	return (strings.Trim(c.Domain, "[]") == host || strings.HasPrefix(c.Domain, ".") && within(c.Domain)) &&
-		(path == c.Path || strings.HasPrefix(path, strings.TrimSuffix(c.Path, "/")+"/")) &&
-		(!c.Secure || u.Scheme == "https" || netguard.IsLoopback(host)) &&
-		(c.Session || c.Expires.Time().After(time.Now()))
+	onHost := strings.Trim(c.Domain, "[]") == host || strings.HasPrefix(c.Domain, ".") && within(c.Domain)
+	onPath := path == c.Path || strings.HasPrefix(path, strings.TrimSuffix(c.Path, "/")+"/")
+	secureEnough := !c.Secure || u.Scheme == "https" || netguard.IsLoopback(host)
+	current := c.Session || c.Expires.Time().After(time.Now())
+	return onHost && onPath && secureEnough && current
 }
 
 func renderingOf(page *browser.Rendering) *research.Rendering {

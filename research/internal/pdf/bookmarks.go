@@ -1,10 +1,14 @@
 package pdf
 
 import (
+	"math"
+	"slices"
 	"strings"
 
 	"github.com/klippa-app/go-pdfium/references"
 	"github.com/klippa-app/go-pdfium/requests"
+
+	"github.com/readback-mcp/readback/research/internal/pdf/layout"
 )
 
 // These also end an outline that runs in a circle.
@@ -18,6 +22,16 @@ const (
 type Bookmark struct {
 	Title       string
 	Level, Page int
+	// x and y are the point that it leads to, as the boxes of an upright page have it.
+	x, y float64
+}
+
+// Place returns the index of the block that the bookmark leads to: the first at or below its point, in its column.
+func (b Bookmark) Place(blocks []layout.Block) int {
+	if at := slices.IndexFunc(blocks, func(block layout.Block) bool { return block.First.Bottom > b.y && block.First.Right > b.x }); at >= 0 {
+		return at
+	}
+	return len(blocks)
 }
 
 func (f file) bookmarks() []Bookmark {
@@ -47,13 +61,16 @@ func (f file) bookmarks() []Bookmark {
 }
 
 func (f file) bookmark(entry references.FPDF_BOOKMARK, level int) Bookmark {
-	b := Bookmark{Level: level}
+	b := Bookmark{Level: level, x: math.Inf(-1), y: math.Inf(-1)}
 	if got, err := f.FPDFBookmark_GetTitle(&requests.FPDFBookmark_GetTitle{Bookmark: entry}); err == nil {
 		b.Title = strings.ToValidUTF8(strings.TrimSpace(got.Title[:min(len(got.Title), maxTitleBytes)]), "")
 	}
 	if got, err := f.FPDFBookmark_GetDest(&requests.FPDFBookmark_GetDest{Document: f.document, Bookmark: entry}); err == nil && got.Dest != nil {
 		if page, err := f.FPDFDest_GetDestPageIndex(&requests.FPDFDest_GetDestPageIndex{Document: f.document, Dest: *got.Dest}); err == nil {
 			b.Page = page.Index + 1
+		}
+		if point, err := f.FPDFDest_GetLocationInPage(&requests.FPDFDest_GetLocationInPage{Dest: *got.Dest}); err == nil && point.X != nil && point.Y != nil {
+			b.x, b.y = float64(*point.X), -float64(*point.Y)
 		}
 	}
 	return b

@@ -18,7 +18,9 @@ func bounds(rows [][]string) (start, end int) {
 	isTitle := func(row []string) bool {
 		n := filled(row)
 		commented := strings.HasPrefix(row[0], "# ") && n != usual
-		return n == 1 && usual > 1 || 2*n < usual || n == 2 && usual > 3 || commented
+		labelled := n == 2 && usual > 3 // as in "Exported:", "2026-03-04"
+		sparse := n < usual && (n == 1 || 2*n < usual)
+		return sparse || labelled || commented
 	}
 	for start < len(rows)-1 && isTitle(rows[start]) {
 		start++
@@ -27,7 +29,8 @@ func bounds(rows [][]string) (start, end int) {
 	// Below the table, a short row may be a record with empty cells. A note is a sentence, or has no room for the rest.
 	isNote := func(row []string) bool {
 		text := strings.Join(row, "")
-		return usual > 1 && filled(row) == 1 && (len(row) == 1 || strings.Count(text, " ") >= 3 || strings.Contains(text, ": "))
+		sentence := strings.Count(text, " ") >= 3 || strings.Contains(text, ": ")
+		return usual > 1 && filled(row) == 1 && (len(row) == 1 || sentence)
 	}
 	end = len(rows)
 	for end > start+2 && isNote(rows[end-1]) {
@@ -35,7 +38,7 @@ func bounds(rows [][]string) (start, end int) {
 	}
 	// Scattered cells are notes too, if some have words where the table has figures.
 	sparse := end
-	for sparse > start+2 && 3*filled(rows[sparse-1]) <= usual && !slices.ContainsFunc(rows[sparse-1], isFigure) {
+	for sparse > start+2 && 2*filled(rows[sparse-1]) <= usual && !slices.ContainsFunc(rows[sparse-1], isFigure) {
 		sparse--
 	}
 	if slices.ContainsFunc(rows[sparse:end], func(row []string) bool { return hasWordsUnderFigures(rows[sparse-1], row) }) {

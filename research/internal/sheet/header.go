@@ -32,11 +32,18 @@ func isHeader(row []string) bool {
 		if !isFigure(cell) {
 			continue
 		}
-		if figures++; len(cell) >= 4 && cell[:4] >= "1900" && cell[:4] < "2100" && (len(cell) == 4 || cell[4] == '-') {
+		if figures++; isPeriod(cell) && len(cell) <= len("2026-03") {
 			periods++
 		}
 	}
-	return figures == 0 || periods == figures && periods > 1 || 4*figures < filled(row) && len(row) > 8
+	fewAmongMany := 4*figures < filled(row) && len(row) > 8
+	return figures == 0 || periods == figures && periods > 1 || fewAmongMany
+}
+
+// isPeriod holds for "2026" and "2026-03".
+func isPeriod(cell string) bool {
+	year, _, _ := strings.Cut(cell, "-")
+	return len(year) == 4 && year >= "1900" && year < "2100"
 }
 
 // joinGroups puts the names in the row above before those of a header that repeats itself, as in "2024 / Q1", and reports whether it did.

@@ -3,6 +3,7 @@ package sheet
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"unicode"
@@ -21,15 +22,20 @@ var ErrTooLarge = fmt.Errorf("a table of more than %d million cells", MaxCells/1
 // notes around them become paragraphs. hidden counts the rows that the sheet has
 // but does not show. Write changes rows.
 func Write(w *compose.Writer, name string, rows [][]string, hidden int) error {
-	width := 0
+	width, margin := 0, math.MaxInt // the empty columns on the left
 	for _, row := range rows {
 		for i, cell := range row {
-			row[i] = strings.TrimSpace(cell)
+			if row[i] = strings.TrimSpace(cell); row[i] != "" {
+				margin = min(margin, i)
+			}
 		}
 		width = max(width, len(row))
 	}
 	if len(rows)*width > MaxCells {
 		return ErrTooLarge
+	}
+	for i, row := range rows {
+		rows[i] = row[min(margin, len(row)):]
 	}
 	for _, part := range parts(rows) {
 		writePart(w, name, part, hidden)

@@ -39,7 +39,8 @@ func (r *Run) read(page *block.Page) {
 		}
 	}
 	for i, name := range names {
-		if name != rest && counts[name] > 0 && (i < 3 || counts[name]*5 >= len(records)) && len(r.Columns) < maxColumns-1 {
+		usual := counts[name] > 0 && (i < 3 || counts[name]*5 >= len(records))
+		if name != rest && usual && len(r.Columns) < maxColumns-1 {
 			r.Columns = append(r.Columns, name)
 		}
 	}

@@ -48,8 +48,10 @@ type Word struct {
 
 // A Block is a paragraph, a listing or a table.
 type Block struct {
-	Text string
-	Code bool
+	// First is where its first line stands.
+	First Box
+	Text  string
+	Code  bool
 	// Rows is set for a table, and is rectangular. Headed says that its first row names the columns.
 	Rows   [][]string
 	Headed bool
@@ -79,6 +81,7 @@ func Blocks(words []Word, rules []Box) []Block {
 			i++
 			continue
 		}
+		block.First = lines[i].Box
 		blocks = append(append(blocks, paragraphs(lines[prose:i])...), block)
 		i += n
 		prose = i

@@ -20,7 +20,7 @@ func paragraphs(lines []*line) []Block {
 			last := &blocks[len(blocks)-1]
 			last.Text = joinLines(last.Text, text)
 		} else {
-			blocks = append(blocks, Block{Text: text})
+			blocks = append(blocks, Block{First: l.Box, Text: text})
 		}
 	}
 	return blocks

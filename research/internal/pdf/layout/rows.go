@@ -38,7 +38,8 @@ func (t *table) rows() [][]string {
 	for i, l := range t.lines {
 		here := t.cellsOf(l)
 		goesOn := i > 0 && !ruledAbove[i] && !stacksNumbers(above, here)
-		if !goesOn || !(grid || byRow && l.passed || t.wraps(above, here)) {
+		sameRow := grid || byRow && l.passed
+		if !goesOn || !sameRow && !t.wraps(above, here) {
 			rows, above = append(rows, make([]string, len(t.columns))), make(cells, len(t.columns))
 		}
 		row := rows[len(rows)-1]
@@ -121,7 +122,8 @@ func overflows(before []Word, next Word, column Box) bool {
 func isHeaded(rows [][]string) bool {
 	for _, cell := range rows[0] {
 		year := len(cell) == 4 && isDigits(cell)
-		if isNumber(cell) && !year || len(cell) > 70 {
+		sentence := len(cell) > 70 || strings.HasSuffix(cell, ".") && len(cell) > len("Order No.")
+		if isNumber(cell) && !year || sentence {
 			return false
 		}
 	}

@@ -27,7 +27,7 @@ func File(pages ...string) []byte { return Options{}.File(pages...) }
 type Options struct {
 	// Annotations are the dictionary entries of the first page's form fields and notes.
 	Annotations []string
-	// Bookmarks has a title, or "", for each of the first pages.
+	// Bookmarks has a title, or "", for each of the first pages. It leads to the second of [Lines].
 	Bookmarks []string
 	// Unicode maps the codes of font /U, as in "<2D> <0001>".
 	Unicode []string
@@ -59,7 +59,7 @@ func (o Options) File(pages ...string) []byte {
 	next := "null "
 	for i, title := range slices.Backward(o.Bookmarks) {
 		if title != "" {
-			next = add("<< /Title (%s) /Parent 3 0 R /Dest [%s/Fit] /Next %s>>", title, kids[i], next)
+			next = add("<< /Title (%s) /Parent 3 0 R /Dest [%s/XYZ 72 716 0] /Next %s>>", title, kids[i], next)
 		}
 	}
 	objects[0] = fmt.Sprintf("<< /Type /Catalog /Pages 2 0 R /Outlines 3 0 R /OCProperties << /OCGs [%s] /D << /OFF [%[1]s] >> >> %s >>", layer, form)
