@@ -84,15 +84,15 @@ func (w *pdfWriter) page(number int, page *pdf.Page) {
 		if b.Page != number {
 			continue
 		}
-		if at, n := printedTitle(blocks, b.Title); n > 0 {
+		point, end := b.Place(blocks)
+		if at, n := printedTitle(blocks[:end], b.Title); n > 0 {
 			w.blocks(blocks[:at])
 			w.Heading(b.Level, textOf(blocks[at:at+n]))
 			blocks = blocks[at+n:]
 		} else {
-			at = b.Place(blocks)
-			w.blocks(blocks[:at])
+			w.blocks(blocks[:point])
 			w.Mark(compose.HeadingLine(b.Level, b.Title))
-			blocks = blocks[at:]
+			blocks = blocks[point:]
 		}
 		w.section = b.Title
 	}

@@ -26,12 +26,18 @@ type Bookmark struct {
 	x, y float64
 }
 
-// Place returns the index of the block that the bookmark leads to: the first at or below its point, in its column.
-func (b Bookmark) Place(blocks []layout.Block) int {
-	if at := slices.IndexFunc(blocks, func(block layout.Block) bool { return block.First.Bottom > b.y && block.First.Right > b.x }); at >= 0 {
-		return at
+// Place returns the index of the block that the bookmark leads to: the first at or below its point, in its
+// column. If its title is printed, that is before end. A bookmark without a point leads to the whole page.
+func (b Bookmark) Place(blocks []layout.Block) (at, end int) {
+	if math.IsInf(b.y, -1) {
+		return 0, len(blocks)
 	}
-	return len(blocks)
+	at = slices.IndexFunc(blocks, func(block layout.Block) bool { return block.First.Bottom > b.y && block.First.Right > b.x })
+	if at < 0 {
+		at = len(blocks)
+	}
+	const reach = 3 // a page's header, "Chapter 2", the title
+	return at, min(at+reach, len(blocks))
 }
 
 func (f file) bookmarks() []Bookmark {

@@ -10,9 +10,13 @@ import (
 // follows rows with gaps. Otherwise it is 0. A header's first cell is often empty, and is no gap.
 func headerAmong(rows [][]string) int {
 	const reach = 10
+	fullest := 0
+	for _, row := range rows[:min(reach, len(rows))] {
+		fullest = max(fullest, filled(row))
+	}
 	for i := 0; i < min(reach, len(rows)-1); i++ {
 		row, next := rows[i], rows[i+1]
-		if !isHeader(row) || i == 0 && filled(row[1:]) >= filled(next)-1 && row[0] == "" {
+		if !isHeader(row) || i == 0 && row[0] == "" && filled(row) >= fullest-1 {
 			break
 		}
 		if filled(row) >= filled(next) && hasWordsUnderFigures(next, row) {
