@@ -54,11 +54,17 @@ func (f *Field) sentByCopy() bool {
 	return (f.Kind == Text || f.editor()) && !f.traits.Named && len(f.traits.Carried) > 0
 }
 
-// spread reports whether the page has moved the beginning of a text out of its input, as
+// spreads reports whether the page has moved the beginning of a text out of its input, as
 // the folders of a path, and holds all of it in the hidden control.
-func (s *step) spread() bool {
-	f, want := &s.field, single(s.values)
-	return f.Kind == Text && f.sentByCopy() && !f.Empty() && strings.HasSuffix(want, f.Value[0]) && slices.Contains(f.traits.Carried, want)
+func (f *Field) spreads(text string) bool {
+	return f.Kind == Text && f.sentByCopy() && !f.Empty() && strings.HasSuffix(text, f.Value[0]) && slices.Contains(f.traits.Carried, text)
+}
+
+// gather makes text the field's value if the field spreads it.
+func (f *Field) gather(text []string) {
+	if len(text) == 1 && f.spreads(text[0]) {
+		f.Value = text
+	}
 }
 
 // cutShort reports whether the only copy of a text is a mere beginning of it.

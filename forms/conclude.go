@@ -48,6 +48,7 @@ func (f *filler) report(ctx context.Context) *Report {
 }
 
 func (f *filler) conclude(ctx context.Context, s *step, movedOn bool) Result {
+	s.field.gather(s.values)
 	field := s.field
 	field.Sensitive = field.Sensitive || s.secret || s.before.Sensitive
 	r := Result{Verdict: s.judge(), Field: &field, Want: s.values, Got: field.Value}
@@ -202,6 +203,7 @@ func (f *filler) remember(ctx context.Context, report *Report) {
 		field := &report.Form.Fields[i]
 		if n, ok := byPlace[place{field.frame, field.id()}]; ok {
 			field.Filled, field.Verified, field.Wrong = true, n.Verified, n.Wrong
+			field.gather(n.Verified)
 			field.Changed, field.Sensitive = field.Changed || n.Changed, field.Sensitive || n.Secret
 		}
 	}

@@ -30,7 +30,7 @@ func (s *step) judge() Verdict {
 		return filledIf(s.files != nil && slices.Equal(f.Value, s.files.names))
 	case f.Kind == Tree, f.Kind == Menu:
 		return s.judgeTree()
-	case s.spread():
+	case f.spreads(single(s.values)):
 		return Filled
 	case s.uncommitted():
 		return Mismatch

@@ -34,7 +34,7 @@ func TestWaysOfUploading(t *testing.T) {
 		{"a drop zone under a caption", `<h3>Evidence</h3><div style="height:60px" ` + zone + `></div>`, "Evidence", "FILLED", "", true},
 		{"a link that opens a chooser", `<a href=# onclick="pick(); return false">Liite</a>`, "Liite", "FILLED", "", true},
 		{"a box that opens a chooser", `<div style="cursor:pointer" onclick="pick()">Portrait</div>`, "Portrait", "FILLED", "", true},
-		{"an input over a button", `<div style="position:relative;width:99px"><button type=button>Pick one</button><input type=file onchange="renew(this)" style="position:absolute;inset:0;width:99px;opacity:0"></div>`,
+		{"an input over a button", `<div style="position:relative;width:99px"><form><button>Pick one</button><input type=file onchange="renew(this)" style="position:absolute;inset:0;width:99px;opacity:0"></form></div>`,
 			"Pick one", "FILLED", "", true},
 		{"the answer objects", `<label>Report <input type=file onchange="renew(this, '/object')"></label>`, "Report", "MISMATCH", "Not a picture", false},
 		{"an input that is replaced", `<label>Report <input type=file onchange="renew(this)"></label>`, "Report", "FILLED", "", true},

@@ -95,6 +95,7 @@ function fieldName(field) {
   if ((kind === "checkbox" || kind === "menu") && !fieldIsNative(el)) names.push(fieldText(el, (inner) => inner.matches('[role="menu"],[aria-hidden="true"]') || fieldLooksLikeError(inner)));
   if (kind === "menu" && names[0]) names.unshift(names[0].split(":")[0]); // "Font: Serif" names its value too
   if (field.minor && kind !== "radios") names.push(el.getAttribute("title") ?? "");
+  if (kind === "file") names.push(...queryAll(formButtonSelector, parentOf(el) ?? el).filter((button) => fieldLiesOver(el, button)).map((button) => fieldText(button)));
   const table = fieldTableHeaders(field);
   if (!names.some(fieldHasWords)) names.push(table.column, fieldUnitAfter(el), fieldTextAbove(field), ...fieldGuessedNames(field));
   else if (/combobox|chips|richtext|code/.test(kind) && !fieldLabelElements(el).length) names.push(...fieldNearbyText(field.wrapper, field, false));
@@ -102,7 +103,8 @@ function fieldName(field) {
   const legend = closestOf(el, "fieldset");
   const shown = names.some(fieldHasWords);
   // A legend over a choice and the box that adds to it names the choice.
-  if (!shown && legend && /select|combobox/.test(kind) && !fieldPartOf(field) && formState.counts.get(legend) === 2) names.push(fieldSectionName(legend));
+  const leads = !!legend && containsDeep(field.wrapper, legend.querySelector(fieldControlSelector));
+  if (!shown && leads && /select|combobox/.test(kind) && !fieldPartOf(field)) names.push(fieldSectionName(legend));
   if (!shown) {
     const prompt = el instanceof HTMLSelectElement && !el.options[0]?.value ? el.options[0]?.text : "";
     const heading = [...fieldSiblings(field.wrapper, false)].slice(0, 1).filter((n) => n instanceof HTMLHeadingElement);

@@ -1,5 +1,8 @@
 // The text near a control that the markup does not tie to it.
 
+/** Rows of tabs or links, whose words name no field. */
+const fieldTabsSelector = '[role="tablist"],ul:has(> li > a):has(> li + li)';
+
 /**
  * Texts that could be the label of whatever is in wrapper, best first: those in
  * it, or else the one next to it.
@@ -10,7 +13,7 @@
 function fieldNearbyText(wrapper, field, after) {
   const others = field.members.length > 1 ? field.members.flatMap(fieldLabelElements) : [];
   /** @param {Element} el */
-  const skip = (el) => el === field.face || field.members.includes(el) || others.includes(el) || el.matches('button,[role="listbox"]') || fieldLooksLikeError(el);
+  const skip = (el) => el === field.face || field.members.includes(el) || others.includes(el) || el.matches(`button,[role="listbox"],${fieldTabsSelector}`) || fieldLooksLikeError(el);
   const inner = skip(wrapper) ? [] : fieldPieces(wrapper, skip).filter((piece) => /\p{L}/u.test(piece.text));
   const inside = inner.slice(0, 3).map(({ el, text }) => (formState.counts.has(el) && !after ? text : fieldText(el)));
   const leads = inner.length && (after || inner[0].el.contains(field.members[0]) || inner[0].el.compareDocumentPosition(field.members[0]) & Node.DOCUMENT_POSITION_FOLLOWING);
@@ -49,6 +52,7 @@ function fieldTextBeside(el, after) {
       if (formState.counts.has(node) || node.matches("h1,h2,h3,h4,h5,h6,hr,legend,header,nav")) break;
       if (node instanceof HTMLLabelElement && node.control && !containsDeep(el, node.control) && isVisible(node.control)) break;
       if (!isVisible(node) || fieldLooksLikeError(node) || node.matches("button")) continue;
+      if (node.matches(fieldTabsSelector) || node.querySelector(fieldTabsSelector)) break;
     }
     const text = fieldText(node);
     if (!/\p{L}/u.test(text)) continue;
