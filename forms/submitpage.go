@@ -290,8 +290,8 @@ func (w *witness) findNext(after []Form, again *Form, page *workflow.Page, s *Su
 				fresh = append(fresh, *f)
 			}
 		}
-		// Boxes that select the rows of a list ask for nothing.
-		if !slices.ContainsFunc(fresh, func(f Field) bool { return f.Kind != Checkbox || f.Required || w.pressedOnward() }) {
+		// Boxes that select the rows of a list ask for nothing, and nor does a place to drop files.
+		if !slices.ContainsFunc(fresh, func(f Field) bool { return f.Kind != Checkbox && f.Kind != File || f.Required || w.pressedOnward() }) {
 			continue
 		}
 		page.SignIn = page.SignIn || form != again && signsIn(form)

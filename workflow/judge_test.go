@@ -170,7 +170,7 @@ func TestMessages(t *testing.T) {
 	for want, messages := range map[Verdict][]string{
 		Accepted: {
 			"Your changes have been saved.", "Sent. If you do not get a reply, try again.", "Imported without errors. Done.", "Thanks! Order #5 received.",
-			"The user “Error Smith” was added successfully. You may edit it again below.", "Successfully deployed",
+			"The user “Error Smith” was added successfully. You may edit it again below.", "Successfully deployed", "Stored 3 entries.",
 			"Änderungen gespeichert", "Guardado correctamente", "Mensagem enviada com sucesso", "Данные сохранены",
 			"Başarıyla kaydedildi", "저장되었습니다", "सफलतापूर्वक सहेजा गया", "Đã lưu thành công",
 		},
@@ -180,7 +180,7 @@ func TestMessages(t *testing.T) {
 		},
 		Uncertain: {
 			"Saving…", "Your order is being created", "Your changes will be saved later", "Thanks!", "Thank you for your interest. This course has no places left.",
-			"Saved. Ez dago lekurik.", "Sent to the waiting list", "Only the name was saved", "Draft saved", "No seats were booked", "Your booking was cancelled", "Reference AB-1234",
+			"Saved. Ez dago lekurik.", "Sent to the waiting list", "Only the name was saved", "Stored 0 entries.", "Draft saved", "No seats were booked", "Your booking was cancelled", "Reference AB-1234",
 		},
 	} {
 		for _, message := range messages {

@@ -57,7 +57,7 @@ func (o *Observation) readPage() pageWitness {
 	structure, fresh := 0, 0
 	for _, n := range o.Page.Notices {
 		structure, fresh = structure+boolInt(n.Mark == MarkData), fresh+boolInt(!n.Old && n.Mark == MarkData)
-		w.flashes = w.flashes || !n.Old && n.Mark == MarkSuccess && words.Read(n.Text, o.Button).Tone == words.Success
+		w.flashes = w.flashes || !n.Old && (n.Mark == MarkSuccess || n.Mark == MarkLive) && words.Read(n.Text, o.Button).Tone == words.Success
 	}
 	w.bare, w.short = structure <= shortPage, fresh <= shortPage
 	at := position{lead: leadLines}
@@ -66,7 +66,7 @@ func (o *Observation) readPage() pageWitness {
 		switch {
 		case n.Mark == MarkInvalid:
 			w.invalid = append(w.invalid, n)
-		case n.Old && !o.saidAgain(n):
+		case n.Old && (w.flashes || !o.saidAgain(n)): // a list of toasts is drawn whole for each new one
 			o.weighOld(&w, n)
 		default:
 			w.lines = append(w.lines, n.Text)
@@ -164,8 +164,8 @@ func (o *Observation) objects(w *pageWitness, n Notice, said words.Reading, own 
 	switch {
 	case n.Mark == MarkError && n.Field != "":
 		return w.form != formCleared || o.Page.NewDocument // a form that was reset finds itself empty
-	case n.Mark == MarkError:
-		return said.Tone != words.Success || !said.Understood
+	case n.Mark == MarkError: // a word or two may only be a caption, such as "Danger zone"
+		return said.Tone >= words.Complaint || !said.Understood && (words.IsSentence(own) || w.bare)
 	case said.Tone != words.Failure:
 		return false
 	}

@@ -59,7 +59,9 @@ function submitMark(el, style, inherited) {
   if (!live && el.matches("a")) return inherited;
   // A class on something that holds fields, or a whole page, describes its state and is no message.
   const message = (live || bad || good || warns) && (el.textContent ?? "").length < 1500 && !el.matches("html,body,main,form") && ![...el.querySelectorAll("input,select,textarea")].some(isRendered);
-  if (message && (inherited !== "data" || live)) {
+  // A coloured panel with a title and buttons of its own is a section of the page.
+  const panel = message && !announced && !!el.querySelector("h1,h2,h3,h4,h5,h6,legend,header") && [...el.querySelectorAll("button")].some((button) => /\p{L}{4}/u.test(button.textContent ?? "") && !formNamesDetour(squash(button.textContent)));
+  if (message && !panel && (inherited !== "data" || live)) {
     const tint = live ? submitHue(style.backgroundColor) || submitHue(style.color) : "";
     if (good && !bad) return "success";
     if (bad || (tint === "red" && !warns)) return "error";

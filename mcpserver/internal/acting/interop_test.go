@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/readback-mcp/readback/fixtures/testkit"
@@ -74,8 +75,8 @@ func TestInteropDjangoAdmin(t *testing.T) {
 }
 
 // TestInteropLibraries has each library report a success and a refusal. The
-// words are in no list of ours and the status is 200, so only the way in which
-// the library presents them tells the two apart.
+// words are in no list of ours and the status is 200, so the library's styling
+// must tell of the refusal, and the server's own list of the success.
 func TestInteropLibraries(t *testing.T) {
 	t.Parallel()
 	const (
@@ -97,12 +98,18 @@ const r = await (await fetch("/data", {method: "POST", body: new FormData(e.targ
 			`<script>$("form").validate({rules: {name: {minlength: 4}}, messages: {name: "Laburregia"}})</script>`,
 	}
 	files := http.FileServer(http.Dir(filepath.Join(testkit.NPM(t, "submits"), "node_modules")))
+	var stored atomic.Int32
 	server := testkit.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		data, alert := `{"v":1}`, `<div class="alert alert-success">Ederki</div>`
 		if r.FormValue("name") == "bad" {
 			data, alert = `{"v":0}`, `<div class="alert alert-danger">Ezin da</div>`
+		} else if r.Method == http.MethodPost {
+			stored.Add(1)
 		}
 		kind, body := "text/html", pages[r.URL.Path[1:]]
+		if body != "" {
+			body += strings.Repeat("<li>good</li>", int(stored.Load()))
+		}
 		switch r.URL.Path {
 		case "/data":
 			kind, body = "application/json", data

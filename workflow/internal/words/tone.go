@@ -49,6 +49,8 @@ var (
 	names = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`"[^"]{1,120}"|“[^”]{1,120}”|«[^»]{1,120}»|(?:^|\s)['‘][^'’]{1,120}['’]|[\w-]+(?:[._/@][a-z\d][\w-]*)+|#?[\w-]*\d[\w-]*`)
 	})
+	// counted finds "Stored 3 entries.", which says no more than "Entries stored."
+	counted   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(\pL+) [1-9]\d* (\pL+)\.?$`) })
 	sentences = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[^.!;\n。！؛।?？؟]+[?？؟]?`) })
 	clauses   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[,，、،:：–—]| - `) })
 )
@@ -57,6 +59,7 @@ var (
 // words are no hedge: "Draft saved" answers "Save draft", and not "Publish".
 func Read(message, asked string) Reading {
 	r := Reading{Understood: true}
+	message = counted().ReplaceAllString(message, "$2 $1")
 	for _, sentence := range sentences().FindAllString(names().ReplaceAllString(withoutHomographs(message), " "), -1) {
 		folded := Fold(sentence)
 		switch {
@@ -97,7 +100,7 @@ func (r *Reading) clauses(sentence, asked string) bool {
 		switch {
 		case count > maxClause, hedged(folded, asked):
 			all = false
-		case statesSuccess(folded, count):
+		case statesSuccess(folded, count), answers(folded, asked):
 			r.Tone, r.Undoes = max(r.Tone, Success), r.Undoes || undone.In(folded)
 		case count > 0 && !courtesies.Starts(folded) && !announcesReceipt(folded, count):
 			all = false
@@ -119,6 +122,18 @@ func statesSuccess(clause string, count int) bool {
 		return false
 	}
 	return done.Ends(rest) || undone.Ends(rest) || rest != clause && count <= 6
+}
+
+// answers recognises the control's own verb in the past, followed by nothing
+// that the control did not say: "Nodes exported to library" after "Export to library".
+func answers(clause, asked string) bool {
+	verb, _, _ := strings.Cut(asked, " ")
+	stem, parts := strings.TrimRight(verb, "ey"), strings.Fields(clause)
+	at := slices.IndexFunc(parts, func(word string) bool { return strings.HasPrefix(word, stem) && strings.HasSuffix(word, "ed") })
+	if len(stem) < 3 || at < 0 || len(parts[at]) > len(stem)+len("ied") {
+		return false
+	}
+	return !slices.ContainsFunc(parts[at+1:], func(word string) bool { return !Holds(asked, word) })
 }
 
 func announcesReceipt(clause string, count int) bool {
