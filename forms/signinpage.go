@@ -62,7 +62,8 @@ func (p *AccountPage) HasForm(origin string) bool {
 
 // SignedOut reports whether the page turns a visitor away, or asks them to sign in.
 func (p *AccountPage) SignedOut() bool {
-	return p.Status == 401 || p.Status == 403 || !p.SignOut && (p.step != nil || p.SignIn != "")
+	asks := !p.SignOut && (p.step != nil || p.SignIn != "")
+	return asks || p.Status == 401 || p.Status == 403
 }
 
 // SignedIn reports whether the page offers to sign out, and asks for no username.

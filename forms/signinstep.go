@@ -88,7 +88,8 @@ func stepOf(form *Form, page *AccountPage) (*signInStep, int) {
 	}
 	s.user = texts[0]
 	signingIn := bonus > 0 || workflow.NamesSignIn(form.Name+" "+page.headings()+" "+page.URL)
-	if s.code == nil && (strings.Contains(s.user.Autocomplete, "username") || signingIn && (s.user.Type == "email" || userWords.in(captionsOf(s.user)))) {
+	namesUser := s.user.Type == "email" || userWords.in(captionsOf(s.user))
+	if s.code == nil && (strings.Contains(s.user.Autocomplete, "username") || signingIn && namesUser) {
 		return s, 1 + bonus
 	}
 	return nil, 0
@@ -99,14 +100,15 @@ func captionsOf(f *Field) string {
 }
 
 func takesCode(f *Field) bool {
-	return !notACode.in(captionsOf(f)) && (strings.Contains(f.Autocomplete, "one-time-code") || otpWords.in(captionsOf(f)) ||
-		f.Kind == Split && (f.Sensitive || codeWords.in(captionsOf(f))))
+	boxes := f.Kind == Split && (f.Sensitive || codeWords.in(captionsOf(f)))
+	return !notACode.in(captionsOf(f)) && (boxes || strings.Contains(f.Autocomplete, "one-time-code") || otpWords.in(captionsOf(f)))
 }
 
 // mayBeCode is for a field that is alone in its form.
 func mayBeCode(f *Field) bool {
 	text := captionsOf(f)
-	return !notACode.in(text) && (f.Kind == Split || codeWords.in(text) || f.MaxLength >= 6 && f.MaxLength <= 8 && !userWords.in(text))
+	sized := f.MaxLength >= 6 && f.MaxLength <= 8 && !userWords.in(text)
+	return !notACode.in(text) && (f.Kind == Split || codeWords.in(text) || sized)
 }
 
 // userField picks among the text fields before a password, of which the last is the usual one.

@@ -140,7 +140,7 @@ func reopen(ctx context.Context, tab *browser.Tab) (unread, gap string) {
 	}
 	log := tab.Log().Requests
 	local := slices.ContainsFunc(log, func(r browser.Request) bool {
-		return r.Seq >= documentOf(log) && r.Answerer == browser.ByServiceWorker && r.MIME != "text/css" && (isPage(r) || strings.Contains(r.MIME, "json"))
+		return r.Seq >= documentOf(log) && r.Answerer == browser.ByServiceWorker && (isPage(r) || strings.Contains(r.MIME, "json"))
 	})
 	switch {
 	case err != nil:

@@ -56,14 +56,14 @@ func Facts(ctx context.Context, tab *browser.Tab, checks []workflow.Check) (work
 // unsound says why what a page lacks means nothing, or returns "".
 func unsound(tab *browser.Tab) string {
 	for _, r := range slices.Backward(tab.Log().Requests) {
-		data := r.Type == "XHR" || r.Type == "Fetch"
+		data := (r.Type == "XHR" || r.Type == "Fetch") && !isWrite(r) && !r.Beacon
 		broke := r.Status >= 500 || r.Failure != "" && !r.Canceled
 		switch {
 		case r.Type == "Document" && r.MainFrame && (broke || r.Status >= 400):
 			return "the page failed to load"
 		case isPage(r):
 			return ""
-		case data && r.Method == "GET" && r.Caused && !r.Beacon && broke && value.SameSite(r.URL, tab.URL()):
+		case data && r.Caused && broke && value.SameSite(r.URL, tab.URL()):
 			return "a request for the page's data failed"
 		}
 	}

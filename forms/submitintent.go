@@ -44,7 +44,7 @@ func (w *witness) gate(ctx context.Context, activation browser.Activation) error
 	if err == nil {
 		err = w.admit(intent)
 	}
-	if err != nil || w.intent != nil && (w.intent.Certain || !w.intent.Formless && intent.Attempt == nil) {
+	if err != nil || w.intent.outranks(intent) {
 		return err
 	}
 	if intent.Attempt == nil {
@@ -55,6 +55,14 @@ func (w *witness) gate(ctx context.Context, activation browser.Activation) error
 	w.pressed = true
 	return w.begin(ctx, intent, activation.Element)
 }
+
+// outranks reports whether an action's earlier press, if it had one, stays the one to judge.
+func (i *Intent) outranks(later *Intent) bool {
+	return i != nil && (i.Certain || !i.Formless && later.Attempt == nil)
+}
+
+// mayBeNoSubmit is true of a button near some fields, until a request shows what it does.
+func (i *Intent) mayBeNoSubmit() bool { return !i.Certain && !i.Formless }
 
 // formless is the intent of an action that submits no form.
 func (w *witness) formless(frame *browser.Frame) *Intent {
@@ -155,7 +163,9 @@ func (w *witness) valuesOf(form *Form) []workflow.Value {
 		v.Verified = f.Filled || len(f.Value) == 1 && v.Kind == workflow.Typed && slices.Contains(typed, f.Value[0])
 		v.Optional = f.Filled && !f.Changed || !f.Filled && form.Touched
 		for _, p := range f.Sent {
-			if p.Value != "" && (v.Kind != workflow.Typed || !f.traits.Named && v.Day == "" && len(f.Verified) > 0 && f.traits.Picker) {
+			// Of text, only a picker's hidden copy is another spelling. Any other may be stale.
+			picked := f.traits.Picker && !f.traits.Named && v.Day == ""
+			if p.Value != "" && (v.Kind != workflow.Typed || picked) {
 				v.Codes = append(v.Codes, p.Value)
 			}
 		}

@@ -19,7 +19,7 @@ func Late(tab *browser.Tab) (late []workflow.Judgement) {
 		for _, r := range log {
 			x, ok := exchangeOf(r)
 			// What a page sends before anyone has acted on it is its own affair.
-			if ok && (state.acted[document] || wrote && !isWrite(r)) && (wrote || isWrite(r)) {
+			if counts := isWrite(r) && state.acted[document] || !isWrite(r) && wrote; ok && counts {
 				exchanges, wrote = append(exchanges, x), true
 				if !x.Pending && !state.judged[r.Seq] {
 					fresh[r.ID], state.judged[r.Seq] = true, true
@@ -54,7 +54,7 @@ func (s *tabState) covered(tab *browser.Tab, submission *Submission) {
 			}
 		}
 		s.entered.open = false
-		if submission.Intent.Certain && submission.Request != nil || submission.Verdict == workflow.Accepted && (submission.Changes.NewDocument || submission.Seen > 0) {
+		if whole || submission.Verdict == workflow.Accepted && (submission.Changes.NewDocument || submission.Seen > 0) {
 			s.entered = entered{}
 		}
 	})
@@ -81,7 +81,7 @@ func Autosaved(ctx context.Context, tab *browser.Tab, care Care) (*Submission, e
 	}
 	w.readBack(ctx, s, true)
 	// A POST that proves nothing may only have fetched the options of the next field.
-	if s.Verdict == workflow.Uncertain && s.Missing == workflow.PartEffect && s.Request.Method == "POST" && !changes.NewDocument && len(s.Differences) == 0 {
+	if s.Missing == workflow.PartEffect && s.Request.Method == "POST" && !changes.NewDocument && len(s.Differences) == 0 {
 		return nil, nil
 	}
 	w.state.covered(tab, s)

@@ -15,7 +15,7 @@ import (
 func (w *witness) judge(ctx context.Context, changes *browser.Changes) (*Submission, error) {
 	s, err := w.observe(ctx, changes)
 	// A button near some fields has sent something else than them.
-	if err == nil && !w.intent.Certain && !w.intent.Formless && !s.Carried && w.pressed {
+	if err == nil && w.intent.mayBeNoSubmit() && !s.Carried && w.pressed {
 		w.intent = &Intent{Control: w.intent.Control, Attempt: &workflow.Attempt{Page: w.from, Button: w.intent.Attempt.Button}, Formless: true, frame: w.intent.frame}
 		return w.observe(ctx, changes)
 	}
@@ -90,7 +90,8 @@ func (w *witness) observeTraffic(ctx context.Context, o *workflow.Observation, r
 	}
 	document := documentOf(w.log)
 	for _, r := range w.log {
-		if x, ok := exchangeOf(r); ok && isWrite(r) && r.Seq > document && (isBareFile(r) || strings.Contains(r.Payload, "filename")) {
+		upload := isWrite(r) && (isBareFile(r) || strings.Contains(r.Payload, "filename"))
+		if x, ok := exchangeOf(r); ok && upload && r.Seq > document {
 			o.Earlier = append(o.Earlier, w.refreshed(x))
 		}
 	}

@@ -188,7 +188,8 @@ func (w *witness) notices(now *sight, newDocument bool) []workflow.Notice {
 	for _, d := range now.Notices {
 		before[d.Text]--
 		// A hint that has turned into an error is news.
-		old := w.blind && !newDocument || before[d.Text] >= 0 && (errors[d.Text] || d.Mark != workflow.MarkError)
+		stood := before[d.Text] >= 0 && (errors[d.Text] || d.Mark != workflow.MarkError)
+		old := stood || w.blind && !newDocument
 		notices = append(notices, workflow.Notice{Text: d.Text, Mark: d.Mark, Near: d.Near, Old: old, Redrawn: d.Redrawn || newDocument})
 	}
 	for _, d := range now.Gone {
@@ -201,7 +202,8 @@ func (w *witness) notices(now *sight, newDocument bool) []workflow.Notice {
 
 func sameField(a, b *Field) bool {
 	// An error message can find its way into a label.
-	return a.Kind == b.Kind && (a.Label == b.Label || a.Key == b.Key && (strings.Contains(b.Label, a.Label) || strings.Contains(a.Label, b.Label)))
+	overlap := strings.Contains(b.Label, a.Label) || strings.Contains(a.Label, b.Label)
+	return a.Kind == b.Kind && (a.Label == b.Label || a.Key == b.Key && overlap)
 }
 
 func (f *Form) counterpart(field *Field) *Field {
@@ -233,8 +235,9 @@ func (w *witness) sameForm(after []Form, newDocument bool) *Form {
 		}
 		sameButton := len(was.Buttons) == 0 || slices.ContainsFunc(form.Buttons, func(b Button) bool { return b.Name == w.intent.Attempt.Button })
 		neighbour := form.Key != was.Key && slices.ContainsFunc(w.forms, func(old Form) bool { return old.Key == form.Key && len(old.Fields) == len(form.Fields) })
-		samePlace := !newDocument && form.Ref == was.Ref || form.Frame.URL() == w.from || form.Key == was.Key && !signsIn(form)
-		if shared == 0 || form.Search != was.Search || neighbour || !sameButton && !samePlace {
+		sameElement := !newDocument && form.Ref == was.Ref || form.Key == was.Key && !signsIn(form)
+		alike := form.Search == was.Search && (sameButton || sameElement || form.Frame.URL() == w.from)
+		if shared == 0 || neighbour || !alike {
 			continue
 		}
 		if form.Key == was.Key {
@@ -286,7 +289,7 @@ func (w *witness) findNext(after []Form, again *Form, page *workflow.Page, s *Su
 				submitted := w.intent.form != nil && old.Key == w.intent.form.Key
 				return (!submitted || form == again) && old.counterpart(f) != nil
 			})
-			if !known && !f.Disabled && !f.ReadOnly && (f.Kind != File || f.Label != "") {
+			if open := !f.Disabled && !f.ReadOnly; open && !known && (f.Kind != File || f.Label != "") {
 				fresh = append(fresh, *f)
 			}
 		}

@@ -62,7 +62,8 @@ func documentOf(log []browser.Request) int {
 }
 
 func isPage(r browser.Request) bool {
-	return r.Type == "Document" && r.MainFrame && r.Status != 0 && r.Status != 204 && r.Header.Get("Content-Disposition") == ""
+	shown := r.Status != 0 && r.Status != 204 && !strings.HasPrefix(r.Header.Get("Content-Disposition"), "attachment")
+	return r.Type == "Document" && r.MainFrame && shown
 }
 
 func lastSeq(log []browser.Request) int {

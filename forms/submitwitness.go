@@ -150,7 +150,7 @@ func mayHaveWritten(changes *browser.Changes) bool {
 func (w *witness) isNoWrite(s *Submission, changes *browser.Changes) bool {
 	// A search box that filters the page in place has nothing to send.
 	filters := !w.insist && w.intent.Search && s.Request == nil && !changes.Loading
-	return s.Verdict == "" || filters || !w.intent.Certain && !w.intent.Formless && !s.Carried
+	return s.Verdict == "" || filters || w.intent.mayBeNoSubmit() && !s.Carried
 }
 
 // lost gives the verdict on a write whose outcome could not be followed. An

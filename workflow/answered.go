@@ -151,7 +151,8 @@ func (t *traffic) follows(c *call) bool {
 	}
 	names := func(p wire.Param) bool {
 		inPath := slices.Contains(strings.Split(c.address.Path, "/"), p.Value) || parseURL(p.Value).Path == c.address.Path
-		return p.Value != "" && handleKeys.Ends(words.Split(p.Name)) && (inPath || len(p.Value) > 1 && len(c.sent.byText[tidy(p.Value)]) > 0)
+		inPayload := len(p.Value) > 1 && len(c.sent.byText[tidy(p.Value)]) > 0
+		return p.Value != "" && handleKeys.Ends(words.Split(p.Name)) && (inPath || inPayload)
 	}
 	return slices.ContainsFunc(t.main, func(first *call) bool {
 		under := len(first.address.Path) > 1 && strings.HasPrefix(c.endpoint(), first.endpoint()+"/") && !maybeTelemetry.Ends(c.names)

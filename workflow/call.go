@@ -67,7 +67,7 @@ func (c *call) operation() string {
 }
 
 func (c *call) writes() bool {
-	return c.Method != "GET" && c.Method != "HEAD" && c.Method != "OPTIONS" || c.JSONP && c.carries > 0
+	return !slices.Contains([]string{"GET", "HEAD", "OPTIONS"}, c.Method) || c.JSONP && c.carries > 0
 }
 
 // awaited reports whether the action is still waiting for this request's answer.
@@ -93,7 +93,8 @@ func (c *call) request() *Request {
 // sendsFile reports whether the payload is a file by itself, whose bytes the browser does not show.
 func (c *call) sendsFile() bool {
 	kind := c.ContentType
-	return kind != "" && !strings.Contains(kind, "form") && !strings.Contains(kind, "json") && (c.Payload == "" || c.Method == "PUT" || wire.Binary(c.Payload))
+	ofFile := kind != "" && !strings.Contains(kind, "form") && !strings.Contains(kind, "json")
+	return ofFile && (c.Payload == "" || c.Method == "PUT" || wire.Binary(c.Payload))
 }
 
 // files returns the names of the files in a multipart payload.

@@ -204,9 +204,10 @@ func (c *Check) request(text string) bool {
 	}
 	parts := strings.Fields(rest)
 	// "Request received" and "POST OFFICE" are texts.
-	plausible := len(parts) == 0 && rest != text || len(parts) > 0 &&
-		(slices.Contains(methods, parts[0]) && (len(parts) == 1 || strings.Contains(parts[1], "/") || isStatus(parts[1])) || rest != text && strings.HasPrefix(parts[0], "/"))
-	if !explicit && !plausible {
+	afterKeyword := rest != text && (len(parts) == 0 || strings.HasPrefix(parts[0], "/"))
+	hasDetail := len(parts) > 1 && (strings.Contains(parts[1], "/") || isStatus(parts[1]))
+	byMethod := (len(parts) == 1 || hasDetail) && slices.Contains(methods, parts[0])
+	if !explicit && !afterKeyword && !byMethod {
 		return false
 	}
 	c.Subject = AboutRequest
@@ -225,6 +226,11 @@ func (c *Check) request(text string) bool {
 
 func isStatus(text string) bool {
 	return len(text) == 3 && text[0] >= '1' && text[0] <= '5' && strings.Trim(text[1:], "0123456789xX") == ""
+}
+
+func isPlainlyATarget(text string) bool {
+	ref := len(text) > 1 && text == "e"+digits(text)
+	return ref || text != unquote(text) || strings.HasPrefix(text, "css=") || strings.HasPrefix(text, "xpath=")
 }
 
 func (c *Check) element(text string) bool {
@@ -246,7 +252,7 @@ func (c *Check) element(text string) bool {
 			// "Your account is disabled" is a text, so this form needs a quoted name, a ref or a selector.
 			target, ok = cutSuffixFold(text, " "+word)
 			target, _ = cutSuffixFold(target, " is")
-			ok = ok && (target != unquote(target) || strings.HasPrefix(target, "css=") || strings.HasPrefix(target, "xpath=") || len(target) > 1 && target == "e"+digits(target))
+			ok = ok && isPlainlyATarget(target)
 		}
 		if ok {
 			var denied bool

@@ -83,7 +83,8 @@ func JudgeChecks(findings []Finding) Verdict {
 func ShowsEffect(checks []Check, findings []Finding, samePage bool) bool {
 	for i, c := range checks {
 		ofField := c.Subject == AboutElement && c.State != "visible" && !c.Reload
-		if !c.OfEvents() && !ofField && !findings[i].Already && (samePage || !c.Not) {
+		ofPage := !c.OfEvents() && !ofField && (samePage || !c.Not)
+		if ofPage && !findings[i].Already {
 			return JudgeChecks(findings) == Expected
 		}
 	}
@@ -154,13 +155,14 @@ func hasText(text, part string) bool {
 	text, part = tidy(text), tidy(part)
 	letter := func(b byte) bool { return b >= 'a' && b <= 'z' }
 	digit := func(b byte) bool { return b >= '0' && b <= '9' }
+	alike := func(a, b byte) bool { return letter(a) && letter(b) || digit(a) && digit(b) }
 	for from := 0; part != ""; {
 		at := strings.Index(text[from:], part)
 		if at < 0 {
 			break
 		}
 		start, end := from+at, from+at+len(part)
-		joinedBefore := start > 0 && (letter(text[start-1]) && letter(part[0]) || digit(text[start-1]) && digit(part[0]))
+		joinedBefore := start > 0 && alike(text[start-1], part[0])
 		if joinedAfter := end < len(text) && digit(text[end]) && digit(text[end-1]); !joinedBefore && !joinedAfter {
 			return true
 		}
@@ -183,11 +185,12 @@ func matches(address, pattern string) bool {
 func (c *Check) testRequests(requests []Request) (found bool, actual string) {
 	// A bare status is about the writes, if there are any, and all of them.
 	bare := c.Method == "" && c.Text == "" && c.Status != ""
-	wrote := slices.ContainsFunc(requests, func(r Request) bool { return r.Method != "GET" })
+	ofAllWrites := bare && slices.ContainsFunc(requests, func(r Request) bool { return r.Method != "GET" })
 	var near []string
 	missed := false
 	for _, r := range requests {
-		if !matches(r.URL, c.Text) || c.Method != "" && c.Method != r.Method || bare && wrote && r.Method == "GET" {
+		otherMethod := c.Method != "" && c.Method != r.Method || ofAllWrites && r.Method == "GET"
+		if otherMethod || !matches(r.URL, c.Text) {
 			continue
 		}
 		status := strconv.Itoa(r.Status)
@@ -201,7 +204,7 @@ func (c *Check) testRequests(requests []Request) (found bool, actual string) {
 	if len(near) == 0 {
 		return false, "no such request"
 	}
-	return found && (!bare || !wrote || !missed || c.Not), strings.Join(near[:min(len(near), 3)], ", ")
+	return found && (!ofAllWrites || !missed || c.Not), strings.Join(near[:min(len(near), 3)], ", ")
 }
 
 func (c *Check) testElements(elements []Element) (found bool, actual string, decided bool) {

@@ -16,11 +16,7 @@ func Judge(o Observation) Judgement {
 	if len(t.main) == 0 {
 		rules = unsentRules
 	}
-	for _, rule := range rules {
-		if rule(t) {
-			break
-		}
-	}
+	t.apply(rules)
 	if o.Formless && !t.worthTelling() {
 		return Judgement{Awaits: t.j.Awaits}
 	}
@@ -60,6 +56,11 @@ func hear(o *Observation) *trial {
 		t.j.Total, t.j.Unchecked = t.sent.seen+len(t.sent.differences), nil
 	}
 	return t
+}
+
+// apply tries rules in order, and reports whether one gave a verdict.
+func (t *trial) apply(rules []rule) bool {
+	return slices.ContainsFunc(rules, func(r rule) bool { return r(t) })
 }
 
 // rule gives a verdict. It returns true, so that a rule can end in it.

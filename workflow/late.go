@@ -24,12 +24,15 @@ func JudgeLate(page string, exchanges []Exchange, isNew func(Exchange) bool) (la
 		if found := t.answered.objection; found != nil {
 			decider = found.call
 		}
-		if isNew(decider.Exchange) && !isRoutine(c, calls[:i], isNew) && (answerObjects(t) || bounced(t) || answeredLocally(t)) {
+		if isNew(decider.Exchange) && !isRoutine(c, calls[:i], isNew) && t.apply(lateRules) {
 			late = append(late, t.j)
 		}
 	}
 	return late
 }
+
+// lateRules judge by the answer alone, since nobody saw the page before.
+var lateRules = []rule{answerObjects, bounced, answeredLocally}
 
 func answeredLocally(t *trial) bool {
 	by := t.decisive().Answerer

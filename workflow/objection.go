@@ -90,7 +90,8 @@ func (c *call) changedNoRow() bool {
 // gotTheShell recognises the page that a single-page app's server gives for any address.
 func (c *call) gotTheShell() bool {
 	scripted := c.writes() && !c.Document && len(c.Redirects) == 0
-	return scripted && c.answer.Whole && !c.answer.SignIn && (c.answer.Blank || strings.Contains(c.ContentType, "json"))
+	page := c.answer.Whole && !c.answer.SignIn
+	return scripted && page && (c.answer.Blank || strings.Contains(c.ContentType, "json"))
 }
 
 func (c *call) brokeOff() bool {

@@ -57,7 +57,8 @@ func (o *Observation) readPage() pageWitness {
 	structure, fresh := 0, 0
 	for _, n := range o.Page.Notices {
 		structure, fresh = structure+boolInt(n.Mark == MarkData), fresh+boolInt(!n.Old && n.Mark == MarkData)
-		w.flashes = w.flashes || !n.Old && (n.Mark == MarkSuccess || n.Mark == MarkLive) && words.Read(n.Text, o.Button).Tone == words.Success
+		flash := !n.Old && (n.Mark == MarkSuccess || n.Mark == MarkLive)
+		w.flashes = w.flashes || flash && words.Read(n.Text, o.Button).Tone == words.Success
 	}
 	w.bare, w.short = structure <= shortPage, fresh <= shortPage
 	at := position{lead: leadLines}
@@ -145,8 +146,10 @@ func (o *Observation) isMessage(w *pageWitness, n Notice, said words.Reading, se
 	switch {
 	case n.Field != "", n.Mark == MarkLive, n.Mark == MarkSuccess:
 		return true
+	case n.Mark == MarkError && w.short:
+		return true
 	case n.Mark == MarkError, n.Mark == MarkRed:
-		return sentence || w.bare || n.Near || n.Mark == MarkError && w.short // and not the "Closed" of a record
+		return sentence || w.bare || n.Near // and not the "Closed" of a record
 	case n.Mark == MarkItem && !sentence:
 		return false
 	case w.bare, inPlace:
@@ -154,10 +157,14 @@ func (o *Observation) isMessage(w *pageWitness, n Notice, said words.Reading, se
 	case w.short && !w.flashes && at.controls <= shortPage/2:
 		// Inside an app's frame, captions and bylines have as many words as a sentence, but no full stop.
 		titles := n.Mark == MarkHeading && at.controls == 0
-		return sentence && (known || titles || words.HasFullStop(n.Text)) || known && titles
+		if titles {
+			return sentence || known
+		}
+		return sentence && (known || words.HasFullStop(n.Text))
 	}
 	tells := said.Tone == words.Failure || said.Tone == words.Success && sentence
-	return n.Near && sentence && w.form == formKept || at.leads && tells && !w.flashes
+	byTheForm := n.Near && sentence && w.form == formKept
+	return byTheForm || at.leads && tells && !w.flashes
 }
 
 func (o *Observation) objects(w *pageWitness, n Notice, said words.Reading, own string) bool {
@@ -173,7 +180,8 @@ func (o *Observation) objects(w *pageWitness, n Notice, said words.Reading, own 
 	elsewhere := w.form == formGone && o.beyond(o.Page.URL) != "" && !slices.ContainsFunc(o.Exchanges, func(x Exchange) bool {
 		return x.Shown && x.Method != "GET" && len(x.Redirects) == 0
 	})
-	return n.marked() || !elsewhere || words.Personal(own) || n.Mark == MarkHeading && w.short
+	prominent := n.marked() || n.Mark == MarkHeading && w.short
+	return prominent || !elsewhere || words.Personal(own)
 }
 
 // weighOld weighs a text that was there before. A second submit in a row may get the same refusal as the first.
@@ -213,7 +221,7 @@ func (o *Observation) formState() formState {
 		v := &o.Values[i]
 		total, present = total+boolInt(!v.Earlier), present+boolInt(v.Present)
 		// Servers blank a password when they send a form back.
-		if v.Present && v.Kind == Typed && !v.empty() && (!v.Secret || o.filled() == 0) {
+		if telling := !v.Secret || o.filled() == 0; telling && v.Present && v.Kind == Typed && !v.empty() {
 			typed, emptied = typed+1, emptied+boolInt(strings.Join(v.After, "") == "")
 		}
 	}

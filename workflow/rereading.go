@@ -51,7 +51,8 @@ func (t *trial) newRereading(s *Source) *rereading {
 	r := &rereading{t: t, source: s, before: newHolding(s.Before), now: newHolding(s.Again.Body)}
 	for _, x := range s.Since {
 		c := t.newCall(x)
-		if found := c.objection(); (found == nil || found.verdict == Uncertain) && !trials.In(c.names) && !c.asks() && !t.tracks(c, "") {
+		stores := !trials.In(c.names) && !c.asks() && !t.tracks(c, "")
+		if found := c.objection(); stores && (found == nil || found.verdict == Uncertain) {
 			r.since = append(r.since, c)
 		}
 	}

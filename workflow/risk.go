@@ -84,7 +84,8 @@ func verbRisk(name string) Risk {
 	for _, text := range []string{name, fillers.Remove(name)} {
 		leads := func(verbs words.List) bool {
 			// English puts the verb first; German, Japanese and others put it last.
-			return verbs.Starts(text) || verbs.Ends(text) && !english.Ends(text) || words.Unspaced(text) && len(text) < 40 && verbs.In(text)
+			runsTogether := words.Unspaced(text) && len(text) < 40 && verbs.In(text)
+			return verbs.Starts(text) || verbs.Ends(text) && !english.Ends(text) || runsTogether
 		}
 		switch {
 		case leads(ending):

@@ -114,11 +114,12 @@ func (t *trial) servesAccount(c *call) bool {
 	ownRecord := slices.ContainsFunc(c.answer.Records, func(record []wire.Param) bool {
 		return slices.ContainsFunc(record, func(p wire.Param) bool { return p.Value != "" && strings.EqualFold(p.Value, t.Account.Name) })
 	})
-	return !c.Document && c.objection() == nil && (c.Authorized || ownRecord && len(t.page.unread) == 0)
+	served := !c.Document && c.objection() == nil
+	return served && (c.Authorized || ownRecord && len(t.page.unread) == 0)
 }
 
 func (t *trial) namesAccount(n Notice) bool {
-	return t.Account.Name != "" && holds(n.Text, t.Account.Name) && !words.IsSentence(n.Text) && (n.Mark == MarkData || !t.page.short)
+	return holds(n.Text, t.Account.Name) && !words.IsSentence(n.Text) && (n.Mark == MarkData || !t.page.short)
 }
 
 // askedAgain is the refusal of a sign-in whose form the server has sent back.
@@ -130,18 +131,20 @@ func askedAgain(t *trial) bool {
 // signsIn reports whether the submitted form is itself a step of signing in.
 func (t *trial) signsIn() bool {
 	named := signInPaths.Ends(words.Split(parseURL(t.Page.From).Path))
-	return t.Account != nil || t.filled() <= 1 && (signIn.Starts(words.Fold(t.Button)) || t.pressedOnward() && named)
+	byButton := signIn.Starts(words.Fold(t.Button)) || t.pressedOnward() && named
+	return t.Account != nil || t.filled() <= 1 && byButton
 }
 
 // endedAtSignIn reports whether the write ended at a sign-in page instead of its goal.
 func (t *trial) endedAtSignIn() bool {
 	c := t.decisive()
 	named := func(address string) bool { return signInPaths.In(words.Split(t.beyond(address))) }
+	swallowed := !c.Shown && !t.Page.SignIn // a script got the answer, and shows none of it
 	redirected := len(c.Redirects) > 0 && named(c.FinalURL) && !named(c.URL)
 	switch {
 	case t.signsIn(), signOut.In(words.Fold(t.Button)), signOut.In(c.names):
 		return false
-	case !c.Shown && !t.Page.SignIn && (redirected || c.answer.SignIn && !t.hasSecret()):
+	case swallowed && (redirected || c.answer.SignIn && !t.hasSecret()):
 		return true
 	case !t.Page.SignIn && (!named(t.Page.URL) || t.page.form != formGone):
 		return false

@@ -15,10 +15,10 @@ func (t *trial) wantsReadBack() bool {
 		return false
 	}
 	if t.j.Verdict == NotAccepted {
-		pageAlone := t.answered.state != against && !t.endedAtSignIn()
+		onlyComplaints := t.answered.state != against && !t.endedAtSignIn() && len(t.page.objections) == 0
 		// One reading tells which part of a refused form was saved all the same.
 		first := !slices.ContainsFunc(t.Sources, func(s Source) bool { return s.Again != nil })
-		return first && t.Account == nil && (len(t.sentClaims()) > 1 || pageAlone && len(t.page.objections) == 0)
+		return first && t.Account == nil && (len(t.sentClaims()) > 1 || onlyComplaints)
 	}
 	provable := t.sent.state != against && t.answered.state == inFavour && t.page.state != unread
 	return provable && (t.j.Verdict == Uncertain || t.j.Verdict == NextStep && !t.goesOn())
@@ -55,7 +55,8 @@ func (t *trial) repeatable(s *Source) bool {
 		return false
 	}
 	// The page of the form is named after what the form does, and only shows it.
-	showsTheForm := s.Document && !t.Formless && address.RawQuery == "" && pageOf(s.URL) == pageOf(t.Page.From) && t.valued()
+	ownPage := s.Document && address.RawQuery == "" && pageOf(s.URL) == pageOf(t.Page.From)
+	showsTheForm := ownPage && !t.Formless && t.valued()
 	return (showsTheForm || !acts.In(names)) && !telemetry.In(words.Split(address.Path))
 }
 

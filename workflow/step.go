@@ -49,14 +49,16 @@ func (t *trial) awaitsYes() bool {
 	if asked && (firm || t.Page.Asks) {
 		return true
 	}
-	summary := t.page.form == formGone && t.Page.NewFields == 0 && t.page.short && (t.page.echoes || t.pressedOnward())
-	return t.page.confirmation == "" && (t.Page.Asks && t.page.form != formKept || firm && summary)
+	fieldless := t.page.form == formGone && t.Page.NewFields == 0 && t.page.short
+	summary := firm && fieldless && (t.page.echoes || t.pressedOnward())
+	return t.page.confirmation == "" && (t.Page.Asks && t.page.form != formKept || summary)
 }
 
 // countsSteps recognises the heading "Step 2 of 3" in any language.
 func countsSteps(n Notice) bool {
 	numbers := digits(n.Text)
-	return n.Mark == MarkHeading && !n.Old && len(numbers) == 2 && numbers[0] > '1' && numbers[0] <= numbers[1] && !holds(n.Text, numbers)
+	partOfWhole := len(numbers) == 2 && numbers[0] > '1' && numbers[0] <= numbers[1]
+	return n.Mark == MarkHeading && !n.Old && partOfWhole && !holds(n.Text, numbers)
 }
 
 func asksForCode(line string) bool {

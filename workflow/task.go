@@ -55,7 +55,7 @@ func (t *Task) Judge(findings []Finding, page string) TaskReport {
 		f.Already = f.Holds && t.already[i]
 		// Any other page lacks what this one had, and some page has almost anything.
 		byMoving := c.Not && c.Subject != AboutURL || c.Reload && len(t.submits) == 0
-		if f.Holds && !f.Already && !c.OfEvents() && elsewhere && byMoving {
+		if turned := f.Holds && !f.Already && !c.OfEvents(); turned && elsewhere && byMoving {
 			*f = Finding{Check: c.Source, Unread: true, Actual: "this is not the page on which the task began: " + t.page}
 		}
 		// That nothing went wrong is no sign that anything was done.

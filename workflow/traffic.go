@@ -70,7 +70,10 @@ func (o *Observation) sendsTheForm(c *call) bool {
 	if !c.Document || c.Background {
 		return false
 	}
-	return c.writes() && (c.Shown || o.declared(c)) || o.declared(c) && c.address.RawQuery != ""
+	if c.writes() {
+		return c.Shown || o.declared(c)
+	}
+	return o.declared(c) && c.address.RawQuery != ""
 }
 
 // narrow sets aside what only resembles the write, once a better candidate is known.
@@ -155,7 +158,8 @@ func (o *Observation) tracks(c *call, wanted string) bool {
 
 func (o *Observation) unsuspected(c *call) bool {
 	suspect := o.likelyTelemetry(c) || c.Beacon || telemetry.In(c.names)
-	return c.Document || !suspect && (concluding.Ends(c.names) || !rehearsals.In(c.names) && !trials.In(c.names))
+	final := concluding.Ends(c.names) || !rehearsals.In(c.names) && !trials.In(c.names)
+	return c.Document || !suspect && final
 }
 
 func (o *Observation) likelyTelemetry(c *call) bool {

@@ -52,7 +52,7 @@ func entered(intent *forms.Intent) (typed, hidden []string) {
 // than analytics, a poll, or what the next page does as it loads.
 func decides(w approval.Write, sent int, changes *browser.Changes, s *forms.Submission) bool {
 	if s != nil {
-		if (s.Verdict == workflow.Accepted || s.Verdict == workflow.NextStep) && s.Request != nil && (sent > 0 || s.Request.Method == "WS") {
+		if went := s.Verdict == workflow.Accepted || s.Verdict == workflow.NextStep; went && s.Request != nil && (sent > 0 || s.Request.Method == "WS") {
 			return false
 		}
 		if s.Request != nil && s.Request.Status == 0 && s.Request.Method == w.Method && s.Request.URL == w.URL {

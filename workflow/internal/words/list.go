@@ -89,7 +89,8 @@ func (l List) Ends(text string) bool {
 func (l List) Is(text string) bool {
 	return l.any(text, func(padded, needle string) bool {
 		rest, ok := strings.CutPrefix(padded, needle)
-		return text == needle || ok && (rest == "" || !strings.HasSuffix(needle, " ") && !strings.Contains(rest[:len(rest)-1], " "))
+		wordGoesOn := rest != "" && !strings.HasSuffix(needle, " ") && !strings.Contains(rest[:len(rest)-1], " ")
+		return text == needle || ok && (rest == "" || wordGoesOn)
 	})
 }
 

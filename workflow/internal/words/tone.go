@@ -151,7 +151,8 @@ func negatedSuccess(sentence string) bool {
 		parts := strings.Fields(harmless.Remove(Fold(clause)))
 		for i, word := range parts {
 			ahead := strings.Join(parts[i:min(len(parts), i+1+reach)], " ")
-			if negation.Starts(ahead) && hasSuccess(ahead) || i > 0 && lateNegation.Is(word) && hasSuccess(parts[i-1]) {
+			afterItsVerb := i > 0 && lateNegation.Is(word) && hasSuccess(parts[i-1])
+			if afterItsVerb || negation.Starts(ahead) && hasSuccess(ahead) {
 				return true
 			}
 		}
