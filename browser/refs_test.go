@@ -115,7 +115,7 @@ func TestCaptionsAndStyledDoublesTakeClicks(t *testing.T) {
 		<div style="position:relative"><p style="pointer-events:none">Below</p><div style="position:absolute;inset:0" onclick="hit('veil')"></div></div>`})
 	s.click("Tick")
 	s.click("Choose")
-	wantError[*browser.NotActionableError](t, s.find("Below").Click(impatient(s.ctx), browser.ClickOptions{}))
+	_ = wantError[*browser.NotActionableError](t, s.find("Below").Click(impatient(s.ctx), browser.ClickOptions{}))
 	s.wantHits("node", "double")
 }
 
@@ -132,5 +132,5 @@ func TestTargetsInOtherToolsForms(t *testing.T) {
 		t.Error("a selector won over a visible name")
 	}
 	_, err := s.tab.Resolve(impatient(s.ctx), "note:later")
-	wantError[*browser.NotFoundError](t, err)
+	_ = wantError[*browser.NotFoundError](t, err)
 }

@@ -137,8 +137,10 @@ func (t *Tab) noteWorkerScript(e *proto.NetworkRequestWillBeSent) {
 // expectsAnswer reports whether the tab waits for a server that may yet change the page.
 func (t *Tab) expectsAnswer() bool {
 	for _, x := range t.open {
-		brings := x.Pending && !x.complete && !x.Beacon && (x.scripted() || x.Type == "Script" && x.Caused)
-		if brings && time.Since(x.Started) < pollLength && !(t.mayBeChannel(x) && t.isChannel(x)) {
+		open, wanted := x.Pending && !x.complete, x.scripted() || x.Type == "Script" && x.Caused
+		brings := open && wanted && !x.Beacon
+		channel := t.mayBeChannel(x) && t.isChannel(x)
+		if brings && !channel && time.Since(x.Started) < pollLength {
 			return true
 		}
 	}

@@ -93,7 +93,7 @@ func TestAQuietPageIsGivenUpOnSoon(t *testing.T) {
 		<script>setInterval(() => {}, 300); fetch("/poll")</script>`, "/poll": never})
 	ctx, attempts := t.Context(), 0
 	err := browser.Persist(ctx, s.tab, func() error { attempts++; return &browser.NotFoundError{} })
-	if wantError[*browser.NotFoundError](t, err); attempts > 20 {
+	if _ = wantError[*browser.NotFoundError](t, err); attempts > 20 {
 		t.Errorf("%d attempts", attempts)
 	}
 	if covered := wantError[*browser.NotActionableError](t, s.find("Save").Click(ctx, browser.ClickOptions{})); covered.Reason != "covered" {

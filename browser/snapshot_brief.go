@@ -22,7 +22,8 @@ const (
 
 const (
 	briefLeadLines  = 2
-	briefOtherLines = 8
+	briefOtherLines = 16
+	briefControls   = 8 // beside the point of a page
 	briefFirstLines = 2 // of the main form and of the main table
 	briefMaxRows    = 4
 	briefTextChars  = 120
@@ -104,7 +105,7 @@ func (o outline) indent(chosen []string) (shown []string) {
 // the words before a field that has no name.
 func (o outline) withContext(i int) []int {
 	lines := []int{i}
-	unnamed := len(o.lines[i].Parts) == 1 && o.lines[i].Parts[0].isField() && o.lines[i].Parts[0].Name == ""
+	unnamed := o.lines[i].isWordless() && o.lines[i].Parts[0].isField()
 	if unnamed && i > 0 && o.zones[i-1] == o.zones[i] && !slices.ContainsFunc(o.lines[i-1].Parts, snapshotPart.isField) {
 		lines = append(lines, i-1)
 	}
@@ -199,7 +200,7 @@ func (o outline) trimAround(ranks []int) {
 		case rank == briefOther, rank == briefControl && o.lines[i].unfolds(), rank == briefHeading && o.zones[i] == zoneAside:
 			ranks[i] = briefNever
 		case rank == briefControl:
-			if controls++; controls > briefOtherLines {
+			if controls++; controls > briefControls {
 				ranks[i] = briefNever
 			}
 		}
@@ -217,7 +218,7 @@ func (o outline) plainRanks(listed []bool) []int {
 	for i, line := range o.lines {
 		content, field := o.zones[i] == zoneContent, slices.ContainsFunc(line.Parts, snapshotPart.isField)
 		switch {
-		case listed[i], line.Kind == "frame", line.Kind == "group" && !field:
+		case listed[i], line.Kind == "frame", line.Kind == "group" && !field, line.isWordless() && !field && o.zones[i] != zoneUrgent:
 			ranks[i] = briefNever
 		case o.zones[i] == zoneUrgent, strings.HasPrefix(line.firstText(), "h1 "):
 			ranks[i] = briefUrgent
@@ -241,4 +242,9 @@ func (o outline) plainRanks(listed []bool) []int {
 // isSentence reports whether the line starts with text that is more than a caption or a figure.
 func (l snapshotLine) isSentence() bool {
 	return l.firstText() != "" && len(l.format(false))-l.Depth >= 15
+}
+
+// isWordless reports whether the line is one element with neither name nor value, such as an icon.
+func (l snapshotLine) isWordless() bool {
+	return len(l.Parts) == 1 && l.Parts[0].Ref != "" && l.Parts[0].Name+l.Parts[0].Value == ""
 }

@@ -68,11 +68,17 @@ func (o outline) parts(i int) []snapshotPart {
 	return parts
 }
 
+// underHeaders reports whether a line is a row of a table that has column headers.
+func (o outline) underHeaders(i int) bool {
+	table := o.parents[i]
+	return o.lines[i].Kind == "row" && table >= 0 && o.lines[table].Kind == "table" && len(o.lines[table].Parts) > 1
+}
+
 // isRecord reports whether a line is a row of data or an entry of a list, and no part of a form's layout.
 func (o outline) isRecord(i int) bool {
-	line, parent := o.lines[i], o.parents[i]
-	if line.Kind == "row" && parent >= 0 && o.lines[parent].Kind == "table" && len(o.lines[parent].Parts) > 1 {
-		return true // it has column headers
+	line := o.lines[i]
+	if o.underHeaders(i) {
+		return true
 	}
 	if line.Kind != "row" && line.Kind != "item" || o.ends[i]-i > 20 {
 		return false
@@ -105,7 +111,7 @@ func (o outline) records() (main []int, listed []bool) {
 	}
 	for _, run := range runs {
 		first, end := run[0], o.ends[run[len(run)-1]]
-		if len(run) < 2 && o.lines[first].Kind != "row" {
+		if lone := o.lines[first]; len(run) < 2 && (lone.Kind != "row" || !lone.hasRef() && !o.underHeaders(first)) {
 			continue
 		}
 		size := 0
