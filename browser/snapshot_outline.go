@@ -161,16 +161,23 @@ func (o outline) searches(form int, writes bool) bool {
 	return !writes && slices.ContainsFunc(o.lines[form:o.ends[form]], func(l snapshotLine) bool { return l.has("searchbox") })
 }
 
+// submitDistance is how many lines after the last field a button outside any form may stand.
+const submitDistance = 8
+
 // submits returns up to two buttons that send a form: those that say so, or else the next after its last field.
 func (o outline) submits(form int, fields []int, listed []bool) []int {
 	var declared, following []int
+	reach := fields[len(fields)-1] + submitDistance
+	if form >= 0 {
+		reach = max(reach, o.ends[form])
+	}
 	for i := fields[0]; i < len(o.lines); i++ {
 		if o.zones[i] == zoneTools || listed[i] || !o.lines[i].has("button") {
 			continue
 		}
 		if form >= 0 && i < o.ends[form] && slices.ContainsFunc(o.lines[i].Parts, func(p snapshotPart) bool { return p.Submits }) {
 			declared = append(declared, i)
-		} else if i >= fields[len(fields)-1] && o.zones[i] == zoneContent {
+		} else if i >= fields[len(fields)-1] && i < reach && o.zones[i] == zoneContent && !o.lines[i].isWordless() {
 			following = append(following, i)
 		}
 	}
