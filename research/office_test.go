@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -18,10 +19,10 @@ type zipParts = map[string]string
 func zipped(t testing.TB, files zipParts) string {
 	var out bytes.Buffer
 	w := zip.NewWriter(&out)
-	for name, text := range files {
-		f, err := w.Create(name)
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		f, err := w.CreateHeader(&zip.FileHeader{Name: name}) // not compressed, which would slow fuzzing
 		if err == nil {
-			_, err = io.WriteString(f, text)
+			_, err = io.WriteString(f, files[name])
 		}
 		if err != nil {
 			t.Fatal(err)
