@@ -97,10 +97,11 @@ func isChallenge(page *content.Page, status int, header http.Header) bool {
 	demands := mentions(page.Visible, challengeDemands)
 	// A form with a check at its foot has a title of its own; and an app that
 	// merely loads a bot-check script has a mount point.
-	return widget && visible < scantText && mentions(page.Title, "captcha") ||
-		titled && (widget || demands && visible < 2*scantText) ||
-		demands && amount(page.Text) < scantText/2 ||
-		widget && visible == 0 && !page.Signals.EmptyMount
+	captchaPage := widget && visible < scantText && mentions(page.Title, "captcha")
+	announced := titled && (widget || demands && visible < 2*scantText)
+	onlyDemands := demands && amount(page.Text) < scantText/2
+	onlyWidget := widget && visible == 0 && !page.Signals.EmptyMount
+	return captchaPage || announced || onlyDemands || onlyWidget
 }
 
 // asksToSignIn tells a login form from a sign-up or a change of password.
@@ -119,7 +120,8 @@ func isLoginURL(u *url.URL) bool {
 // divertedToLogin reports whether asking for u led to a sign-in page somewhere else.
 func divertedToLogin(u *url.URL, got *reading) bool {
 	final, err := url.Parse(got.url)
-	if err != nil || got.format != HTML || isLoginURL(u) || strings.Trim(final.Path, "/") == strings.Trim(u.Path, "/") && final.Fragment == u.Fragment {
+	arrived := err == nil && strings.Trim(final.Path, "/") == strings.Trim(u.Path, "/") && final.Fragment == u.Fragment
+	if err != nil || arrived || got.format != HTML || isLoginURL(u) {
 		return false
 	}
 	if isLoginURL(final) {

@@ -39,7 +39,8 @@ func isNamedGate(box *block.Box, blocks []*block.Block) bool {
 	for _, b := range blocks {
 		size, offers = size+b.Size, offers || b.Linked+b.Control > b.Size/2
 	}
-	return size >= 12 && size < 600 && (offers || box.Node.DataAtom != atom.P && size < 200)
+	notice := box.Node.DataAtom != atom.P && size < 200
+	return size >= 12 && size < 600 && (offers || notice)
 }
 
 func demandsAccount(text string) bool {

@@ -3,6 +3,7 @@ package content
 import (
 	"cmp"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -62,7 +63,7 @@ func nextClaim(l block.Link, here *url.URL) int {
 	switch {
 	case saysNext(word) || word == "" && saysNext(strings.ToLower(spokenName(l.Node))):
 		return 4
-	case word == "" && (l.Text == "›" || l.Text == ">" || l.Text == "→") && inPager(l.Node):
+	case word == "" && slices.Contains([]string{"›", ">", "→"}, l.Text) && inPager(l.Node):
 		return 3
 	case (dom.Named(l.Node, "next") || dom.Named(l.Node.Parent, "next") && !dom.Named(l.Node.Parent, "prev")) && inPager(l.Node):
 		return 3

@@ -82,7 +82,7 @@ func isMount(n *html.Node) bool {
 	case "root", "app", "__next", "__nuxt", "___gatsby", "svelte", "react-root", "app-root", "swagger-ui", "q-app":
 		return true
 	}
-	return n.DataAtom == atom.Main || n.Data == "app-root" || n.Data == "redoc" || dom.Has(n, "ng-view") || dom.Has(n, "ui-view")
+	return slices.Contains([]string{"main", "app-root", "redoc"}, n.Data) || dom.Has(n, "ng-view") || dom.Has(n, "ui-view")
 }
 
 func isEmpty(n *html.Node) bool {
@@ -124,7 +124,7 @@ func challengeOf(n *html.Node) string {
 		return "Cloudflare"
 	}
 	for _, a := range n.Attr {
-		if a.Key != "src" && a.Key != "id" && a.Key != "class" && a.Key != "action" && a.Key != "name" {
+		if !slices.Contains([]string{"src", "id", "class", "action", "name"}, a.Key) {
 			continue
 		}
 		value := strings.ToLower(a.Val)
@@ -147,9 +147,7 @@ func (s *Signals) addVisible(page *block.Page) {
 	dom.Elements(page.Boxes[0].Node, func(n *html.Node) bool {
 		s.PasswordField = s.PasswordField || n.DataAtom == atom.Input && strings.EqualFold(dom.Attr(n, "type"), "password")
 		s.NextButton = s.NextButton || isNextButton(n)
-		s.Loading = s.Loading || dom.Attr(n, "aria-busy") == "true" ||
-			n.FirstChild == nil && (dom.Named(n, "skeleton", "shimmer") || dom.HasClass(n, "spinner", "animate-pulse")) ||
-			dom.Attr(n, "role") == "progressbar" && !dom.Has(n, "aria-valuenow")
+		s.Loading = s.Loading || showsLoading(n)
 		return true
 	})
 	for _, b := range page.Blocks {
@@ -170,4 +168,10 @@ func containsAny(text string, parts ...string) bool {
 		}
 	}
 	return false
+}
+
+func showsLoading(n *html.Node) bool {
+	placeholder := n.FirstChild == nil && (dom.Named(n, "skeleton", "shimmer") || dom.HasClass(n, "spinner", "animate-pulse"))
+	endless := dom.Attr(n, "role") == "progressbar" && !dom.Has(n, "aria-valuenow")
+	return placeholder || endless || dom.Attr(n, "aria-busy") == "true"
 }

@@ -100,7 +100,8 @@ func joins(text string, i int, r rune) bool {
 		return false
 	}
 	next, _ := utf8.DecodeRuneInString(text[i+1:])
-	return r == '_' && isWordRune(next) || r == '.' && unicode.IsDigit(next) && unicode.IsDigit(rune(text[i-1]))
+	decimal := r == '.' && unicode.IsDigit(next) && unicode.IsDigit(rune(text[i-1]))
+	return decimal || r == '_' && isWordRune(next)
 }
 
 func grams(run string, size int, emit func(term)) {

@@ -51,7 +51,8 @@ func escape(out []byte, word string, at position) []byte {
 		case ':':
 			special = special || before == ']'
 		case '<':
-			special = isWordByte(after) && after > '9' || after == '/' || after == '!' || after == '?' || after == 0 && !at.alone
+			opensTag := isWordByte(after) && after > '9' || strings.IndexByte("/!?", after) >= 0
+			special = opensTag || after == 0 && !at.alone
 		case '&':
 			special = isEntity(word[i+1:])
 		}
@@ -78,7 +79,8 @@ func blockOpener(word string) int {
 }
 
 func isWordByte(c byte) bool {
-	return '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z' || c >= 0x80
+	digit, letter := '0' <= c && c <= '9', 'a' <= c|0x20 && c|0x20 <= 'z'
+	return digit || letter || c >= 0x80
 }
 
 func firstOther(s string, c byte) byte {

@@ -129,8 +129,8 @@ func isPermalink(text string) bool {
 }
 
 func isNoteMark(a *html.Node) bool {
-	return dom.Attr(a, "role") == "doc-noteref" || dom.HasClass(a, "footnote-ref", "footnote-reference") ||
-		a.FirstChild != nil && a.FirstChild == a.LastChild && a.FirstChild.DataAtom == atom.Sup
+	raised := a.FirstChild != nil && a.FirstChild == a.LastChild && a.FirstChild.DataAtom == atom.Sup
+	return raised || dom.Attr(a, "role") == "doc-noteref" || dom.HasClass(a, "footnote-ref", "footnote-reference")
 }
 
 func (s *splitter) note(text, id string) {

@@ -209,7 +209,8 @@ func (l *line) cutText(size int) {
 // isInvisible covers controls, soft hyphens, zero-width spaces and the tag characters in which
 // text can be smuggled. Joiners stay: scripts and emoji need them.
 func isInvisible(r rune) bool {
-	return unicode.IsControl(r) || r == 0xad || r == 0x200b || r == 0x2060 || r == 0xfeff || 0xe0000 <= r && r <= 0xe007f
+	widthless, tag := r == 0xad || r == 0x200b || r == 0x2060 || r == 0xfeff, 0xe0000 <= r && r <= 0xe007f
+	return unicode.IsControl(r) || widthless || tag
 }
 
 // literal adds notation of our own, which Markdown must not escape.

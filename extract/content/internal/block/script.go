@@ -61,7 +61,9 @@ func isNumerator(n *html.Node) bool {
 	if slash == nil || slash.Type != html.TextNode {
 		return false
 	}
-	return strings.HasPrefix(slash.Data, "⁄") || slash.Data == "/" && slash.NextSibling != nil && slash.NextSibling.DataAtom == atom.Sub && isNumber(slash.NextSibling)
+	below := slash.NextSibling
+	overNumber := slash.Data == "/" && below != nil && below.DataAtom == atom.Sub && isNumber(below)
+	return overNumber || strings.HasPrefix(slash.Data, "⁄")
 }
 
 func isNumber(n *html.Node) bool {
@@ -90,7 +92,7 @@ func continues(n *html.Node) bool {
 		n = n.Parent
 	}
 	next := n.NextSibling
-	for next != nil && next.Type == html.ElementNode && !dom.IsBlock(next) && next.DataAtom != atom.Sup && next.DataAtom != atom.Sub {
+	for next != nil && next.Type == html.ElementNode && !dom.IsBlock(next) && !dom.Is(atom.Sup, atom.Sub)(next) {
 		next = next.FirstChild
 	}
 	if next == nil || next.Type != html.TextNode {

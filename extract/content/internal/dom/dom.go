@@ -210,11 +210,15 @@ func Controls(n *html.Node) []string {
 			ids = append(ids, strings.Fields(a.Val)...)
 		case "data-target", "data-bs-target", "href":
 			id, ok := strings.CutPrefix(a.Val, "#")
-			if ok && id != "" && (a.Key != "href" || Attr(n, "role") == "tab" || Has(n, "aria-expanded") ||
-				Has(n, "data-toggle") || Has(n, "data-bs-toggle")) {
+			if ok && id != "" && (a.Key != "href" || toggles(n)) {
 				ids = append(ids, id)
 			}
 		}
 	}
 	return ids
+}
+
+// toggles reports whether a link shows or hides its target, and does not lead there.
+func toggles(a *html.Node) bool {
+	return Attr(a, "role") == "tab" || Has(a, "aria-expanded") || Has(a, "data-toggle") || Has(a, "data-bs-toggle")
 }

@@ -34,7 +34,7 @@ func checkCost(source string) error {
 		pending += len(text)
 		tag, closing := strings.CutPrefix(after, "/")
 		end := 0
-		for end < len(tag) && end < 12 && ('a' <= tag[end]|0x20 && tag[end]|0x20 <= 'z' || end > 0 && '0' <= tag[end] && tag[end] <= '9') {
+		for end < len(tag) && end < 12 && inTagName(tag[end], end) {
 			end++
 		}
 		if end == 0 {
@@ -86,9 +86,15 @@ func trimAttributes(n *html.Node) bool {
 		n.Attr = kept
 	}
 	for i, a := range n.Attr {
-		if len(a.Val) > maxName && (a.Key == "class" || a.Key == "id" || a.Key == "role" || a.Key == "aria-label") {
+		if len(a.Val) > maxName && slices.Contains([]string{"class", "id", "role", "aria-label"}, a.Key) {
 			n.Attr[i].Val = dom.Clip(a.Val, maxName)
 		}
 	}
 	return true
+}
+
+// inTagName reports whether c can stand at that index of a tag's name.
+func inTagName(c byte, index int) bool {
+	letter, digit := 'a' <= c|0x20 && c|0x20 <= 'z', '0' <= c && c <= '9'
+	return letter || digit && index > 0
 }

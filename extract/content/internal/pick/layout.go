@@ -78,7 +78,7 @@ func shapeOf(text string) (s textShape) {
 		switch {
 		case 'a' <= r && r <= 'z':
 			letter = true
-		case r == ' ' || r == '"' || r == '”' || r == ')' || r == '’' || r == '」':
+		case strings.ContainsRune(` "”)’」`, r):
 			ending = s.ending
 		case r >= 0x2e80 && r < 0xac00 && unicode.IsLetter(r):
 			s.words += 0.5 // Chinese and Japanese

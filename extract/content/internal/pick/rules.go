@@ -44,8 +44,9 @@ func (l *Layout) declaresFurniture(box *block.Box) bool {
 	inContent := l.shape(box.Parent).inherited&setOf(mainTag, articleTag) != 0
 	links := l.linked.in(box) > words/2
 	// A section of a manual may be named after its subject: cookies, menus, sharing.
-	if first := l.blocks[box.First]; !dom.Has(box.Node, "class") && first.Kind == block.Heading && !links &&
-		!s.own.has(asideTag) && (inContent || box.Node.DataAtom == atom.Section || box.End-box.First == 1) {
+	headed := !dom.Has(box.Node, "class") && l.blocks[box.First].Kind == block.Heading
+	section := inContent || box.Node.DataAtom == atom.Section || box.End-box.First == 1
+	if headed && section && !links && !s.own.has(asideTag) {
 		return false
 	}
 	switch {
@@ -56,7 +57,8 @@ func (l *Layout) declaresFurniture(box *block.Box) bool {
 	case s.own.has(adName) || s.own.has(signupName) && box.Fields > 0:
 		return box.Node.DataAtom != atom.Form && words < 80 && !s.own.has(heroName)
 	case s.own&setOf(asideTag, sidebarName, footerName) != 0:
-		return links || !inContent && !s.own.has(noticeName) && !s.own.has(referenceName) && box.End-box.First < len(l.blocks)/2+2
+		belongs := inContent || s.own.has(noticeName) || s.own.has(referenceName)
+		return links || !belongs && box.End-box.First < len(l.blocks)/2+2
 	}
 	return links && s.own&setOf(navName, relatedName, pagerName, headerName) != 0 && (!s.own.has(headerName) || !inContent)
 }
@@ -95,9 +97,11 @@ func (l *Layout) keepTechnical(keep []bool, scores []float32) {
 		case !isTechnical(b) || l.shape(b.Box).chrome:
 			listings += flag(keep[i] && b.Monospace > 0) / 3
 		case b.Kind == block.Table:
-			keep[i] = keep[i] || inCore && near && !l.isFurniture(b.Box) && (l.linkShare(i) < 0.5 || scores[i] > 0.15)
+			amidContent := inCore && near && !l.isFurniture(b.Box)
+			keep[i] = keep[i] || amidContent && (l.linkShare(i) < 0.5 || scores[i] > 0.15)
 		default:
-			keep[i] = keep[i] || inCore || near || !l.shape(b.Box).inherited.has(commentName) && !l.isFurniture(b.Box)
+			aside := l.shape(b.Box).inherited.has(commentName) || l.isFurniture(b.Box)
+			keep[i] = keep[i] || inCore || near || !aside
 			listings += flag(inCore)
 		}
 	}
@@ -112,10 +116,13 @@ func (l *Layout) keepTechnical(keep []bool, scores []float32) {
 	for i := max(first, 0); i < core.End; i++ {
 		b := l.blocks[i]
 		s := l.shape(b.Box)
-		if s.furniture || s.inherited&^l.shape(core).inherited&discussion != 0 && dom.Has(l.named(b.Box, discussion), "class") || l.isAppendage(i) || b.Control == b.Size {
+		inDiscussion := s.inherited&^l.shape(core).inherited&discussion != 0 && dom.Has(l.named(b.Box, discussion), "class")
+		if s.furniture || inDiscussion || l.isAppendage(i) || b.Control == b.Size {
 			continue
 		}
-		keep[i] = keep[i] || i < last && (scores[i] > 0.1 || isProseTag(b)) || isProseTag(b) && (scores[i] > 0.2 || core.Parent != nil && l.shape(b.Box).wider.First <= last)
+		hole := i < last && (scores[i] > 0.1 || isProseTag(b))
+		tail := isProseTag(b) && (scores[i] > 0.2 || core.Parent != nil && s.wider.First <= last)
+		keep[i] = keep[i] || hole || tail
 	}
 }
 
@@ -133,8 +140,8 @@ func isProseTag(b *block.Block) bool {
 	for !dom.IsBlock(box.Node) && box.Parent != nil {
 		box = box.Parent
 	}
-	return b.Kind == block.Heading || b.Kind == block.Label || b.Monospace > 0 ||
-		dom.Is(atom.P, atom.Dt, atom.Dd, atom.Figcaption)(box.Node) || box.Node.DataAtom == atom.Li && !dom.Has(box.Node, "class")
+	paragraph := dom.Is(atom.P, atom.Dt, atom.Dd, atom.Figcaption)(box.Node) || box.Node.DataAtom == atom.Li && !dom.Has(box.Node, "class")
+	return paragraph || b.Kind == block.Heading || b.Kind == block.Label || b.Monospace > 0
 }
 
 // keepCompanions adds what belongs to kept blocks: their footnotes, the other items of their

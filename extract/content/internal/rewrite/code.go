@@ -67,8 +67,9 @@ func isListing(n *html.Node) bool {
 			(dom.Find(n, 30, dom.Is(atom.Br, atom.Div)) != nil || alone && strings.Contains(strings.TrimSpace(leadingText(n)), "\n"))
 	case atom.Div:
 		style := strings.ReplaceAll(dom.Attr(n, "style"), " ", "") + ";"
-		return dom.HasClass(n, "cm-content", "CodeMirror-code") || dom.HasClass(n, "fragment") && n.FirstChild != nil && dom.HasClass(n.FirstChild, "line") ||
-			strings.Contains(style, "white-space:pre;") && strings.Contains(style, "monospace")
+		doxygen := dom.HasClass(n, "fragment") && n.FirstChild != nil && dom.HasClass(n.FirstChild, "line")
+		styled := strings.Contains(style, "white-space:pre;") && strings.Contains(style, "monospace")
+		return doxygen || styled || dom.HasClass(n, "cm-content", "CodeMirror-code")
 	}
 	return false
 }
@@ -125,15 +126,17 @@ func countsLines(text string) bool {
 		return false
 	}
 	first, err := strconv.Atoi(numbers[0])
-	return err == nil && (len(numbers) == 1 && first == 1 || len(numbers) > 1 && numbers[1] == strconv.Itoa(first+1))
+	alone, counts := len(numbers) == 1 && first == 1, len(numbers) > 1 && numbers[1] == strconv.Itoa(first+1)
+	return err == nil && (alone || counts)
 }
 
 // isGutter asks for both the name and nothing but digits, since wrappers of code bear such names too.
 func isGutter(n *html.Node) bool {
-	named := dom.Named(n, "lineno", "line-num", "linenum", "line_num", "gutter", "ln-num", "blob-num", "select-none") ||
-		dom.HasClass(n, "ln", "lnt", "gl") || dom.Attr(n, "aria-hidden") == "true" ||
-		n.DataAtom == atom.Td && dom.Has(n, "data-line-number") || dom.Has(n, "data-nosnippet") ||
+	numbers := dom.Named(n, "lineno", "line-num", "linenum", "line_num", "gutter", "ln-num", "blob-num") ||
+		dom.HasClass(n, "ln", "lnt", "gl") || n.DataAtom == atom.Td && dom.Has(n, "data-line-number")
+	uncopied := dom.Named(n, "select-none") || dom.Attr(n, "aria-hidden") == "true" || dom.Has(n, "data-nosnippet") ||
 		strings.Contains(strings.ReplaceAll(dom.Attr(n, "style"), " ", ""), "user-select:none")
+	named := numbers || uncopied
 	if !named || n.DataAtom == atom.Code || n.DataAtom == atom.Pre {
 		return false
 	}

@@ -12,8 +12,8 @@ import (
 
 // isLine recognises the spans that highlighters display as one line each.
 func isLine(n *html.Node) bool {
-	return (dom.HasClass(n, "line") || dom.Named(n, "code-line", "token-line", "highlight-line")) &&
-		!dom.HasClass(n, "token", "comment") && !dom.Named(n, "line-") && n.DataAtom == atom.Span
+	named := dom.HasClass(n, "line") || dom.Named(n, "code-line", "token-line", "highlight-line")
+	return named && !dom.HasClass(n, "token", "comment") && !dom.Named(n, "line-") && n.DataAtom == atom.Span
 }
 
 func codeText(root *html.Node) string {
@@ -37,7 +37,7 @@ func codeText(root *html.Node) string {
 				out, ended = append(out, text...), false
 			case n.DataAtom == atom.Br:
 				out, ended = append(out, '\n'), false
-			case isGutter(n) || isCopyButton(n) && (n.DataAtom != atom.Span || dom.Has(n, "role") || dom.Named(n, "button", "btn")):
+			case isGutter(n) || isCopyButton(n) && !isToken(n):
 			case n.DataAtom == atom.Summary, dom.HasClass(n, "ttc"): // the control of a fold, and Doxygen's tooltips
 			case n.DataAtom != atom.Td && dom.IsBlock(n) || isLine(n):
 				endLine()
@@ -115,4 +115,9 @@ func codeRoot(pre *html.Node) *html.Node {
 		}
 	}
 	return cmp.Or(code, pre)
+}
+
+// isToken recognises a highlighter's span, whose class may be a word of the code.
+func isToken(n *html.Node) bool {
+	return n.DataAtom == atom.Span && !dom.Has(n, "role") && !dom.Named(n, "button", "btn")
 }

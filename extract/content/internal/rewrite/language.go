@@ -1,6 +1,7 @@
 package rewrite
 
 import (
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -36,7 +37,7 @@ func languageOf(listing *html.Node) string {
 	}
 	for i, n := range candidates {
 		name := strings.ToLower(declaredLanguage(n, i < own))
-		if name == "none" || name == "default" || name == "undefined" || name == "auto" || name == "nohighlight" {
+		if slices.Contains([]string{"none", "default", "undefined", "auto", "nohighlight"}, name) {
 			return ""
 		}
 		if isLanguageName(name) {

@@ -47,7 +47,8 @@ func translate(n *html.Node, depth int) string {
 	for i, c := range children {
 		parts[i] = translate(c, depth+1)
 		// An invisible operator is all that parts two numbers.
-		if parts[i] == "" && c.Data == "mo" && i > 0 && i+1 < len(children) && children[i-1].Data == "mn" && children[i+1].Data == "mn" {
+		betweenNumbers := i > 0 && i+1 < len(children) && children[i-1].Data == "mn" && children[i+1].Data == "mn"
+		if parts[i] == "" && c.Data == "mo" && betweenNumbers {
 			parts[i] = map[string]string{"\u2062": `\cdot `, "\u2063": ",", "\u2064": "+"}[dom.Text(c)]
 		}
 	}

@@ -115,7 +115,8 @@ func (t *tabber) label(strip *html.Node) {
 			panel = inOrder[i]
 		}
 		text, small := dom.Label(tab)
-		if !small || t.panels[panel] || dom.Has(tab, "hidden") || panel.Namespace != "" || contains(tab, panel) {
+		taken := t.panels[panel] || panel.Namespace != ""
+		if !small || taken || dom.Has(tab, "hidden") || contains(tab, panel) {
 			continue
 		}
 		t.panels[panel] = true
