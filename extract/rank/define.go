@@ -119,9 +119,9 @@ func (n name) fit(e extract.Entry, title string) (fit float64) {
 	if e.Kind == extract.Term && !strings.Contains(strings.ToLower(e.Chunk.Heading), strings.ToLower(n.last())) {
 		fit *= 0.9
 	}
-	// A row that opens with a signature is as good as a term.
+	// A row that opens with a signature is nearly as good as a term, but may be a summary of one.
 	if e.Kind == extract.Row && strings.Contains(e.Label, "(") {
-		return fit * kindWeights[extract.Term]
+		return fit * 0.96
 	}
 	return fit * kindWeights[e.Kind]
 }

@@ -62,6 +62,7 @@ func crawlTool(env *Env) tool.Tool {
 
 func (env *Env) crawl(ctx context.Context, call *tool.Call, req crawlRequest) (tool.Result, error) {
 	req.Query = strings.TrimSpace(req.Query)
+	defer thrifty(req.MaxPages)()
 	reading := ctx
 	if deadline, ok := ctx.Deadline(); ok && req.Query != "" {
 		var cancel context.CancelFunc

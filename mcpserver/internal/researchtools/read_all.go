@@ -77,6 +77,7 @@ func (env *Env) readAll(ctx context.Context, call *tool.Call, req readRequest) (
 		result.Sources = result.Sources[:fitLines(lines, cmp.Or(req.MaxChars, defaultChars))]
 		return result, nil
 	}
+	defer thrifty(len(sources))()
 	found, pages := env.Ledger.Search(ctx, env.query(req.Query, req.K), func(s *ledger.Source) bool { return within(s.URL) })
 	result.matches = matchesOf(found, pages, req.bare(), req.MaxChars)
 	env.noteShown("", result.Passages)

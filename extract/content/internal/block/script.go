@@ -40,7 +40,9 @@ func (s *splitter) script(n *html.Node) {
 		s.children(n)
 	case sign == "_" && (before == '⁄' || before == '/'):
 		s.children(n)
-	case small && sign == "^" && readsPlainly(text, before), small && sign == "_" && size(text) > 20:
+	case small && sign == "^" && readsPlainly(text, before):
+		s.children(n)
+	case small && sign == "_" && size(text) > 20:
 		s.children(n)
 	case small && !nested && sign == "_" && strings.Trim(text, "0123456789") == "":
 		s.line.write(strings.Map(func(r rune) rune { return r - '0' + '₀' }, text))

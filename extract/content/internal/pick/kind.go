@@ -58,8 +58,10 @@ func (l *Layout) trimArticle(keep []bool, scores []float32) {
 	seen := map[string]bool{}
 	for i, b := range l.blocks {
 		roles := l.shape(b.Box).inherited
+		teaser := l.linkShare(i) > 0.7 && l.texts[i].words > 3
+		aside := b.Kind == block.Paragraph && (teaser || roles.has(captionTag))
 		switch {
-		case i < first || i > last || b.Kind == block.Paragraph && (l.linkShare(i) > 0.7 && l.texts[i].words > 3 || roles.has(captionTag)):
+		case i < first || i > last || aside:
 			keep[i] = keep[i] && scores[i] > 0.7
 		case roles.has(quoteTag) || roles.has(listTag) && b.Linked == 0:
 			keep[i] = keep[i] || scores[i] > 0.2

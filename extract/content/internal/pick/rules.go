@@ -145,7 +145,7 @@ func isProseTag(b *block.Block) bool {
 }
 
 // keepCompanions adds what belongs to kept blocks: their footnotes, the other items of their
-// lists, their other tabs, the headings, terms and labels above them and the pictures between them.
+// lists, the rest of their definitions, their other tabs, the headings, terms and labels above them and the pictures between them.
 func (l *Layout) keepCompanions(keep []bool) {
 	done := map[string]bool{}
 	for i, b := range l.blocks {
@@ -160,7 +160,8 @@ func (l *Layout) keepCompanions(keep []bool) {
 	for _, box := range l.page.Boxes[1:] {
 		blocks := float32(box.End - box.First)
 		simpleList := dom.Is(atom.Ul, atom.Ol)(box.Node) && box.Children == box.End-box.First
-		if simpleList && kept.in(box) >= blocks*0.6 {
+		shortDefinition := box.Node.DataAtom == atom.Dd && blocks <= 20
+		if simpleList && kept.in(box) >= blocks*0.6 || shortDefinition && kept.in(box) >= blocks/2 {
 			fill(keep, box.First, box.End)
 		}
 		if box.Node.DataAtom == atom.Dt && kept.between(box.End, box.End+1) > 0 && box.End < box.Parent.End {
