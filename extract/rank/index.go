@@ -104,7 +104,11 @@ func languageOf(chunks []extract.Chunk) string {
 // isIndexSection recognises an index within a long page, whose links have no address: it
 // is headed as one, and has no sentences.
 func isIndexSection(c *extract.Chunk) bool {
-	return strings.HasSuffix(strings.ToLower(c.Heading), "index") && strings.Count(c.Text, "\n") > 8 && !strings.Contains(c.Text, ". ")
+	if !strings.HasSuffix(strings.ToLower(c.Heading), "index") {
+		return false
+	}
+	listed := strings.Count(c.Text, "\n") > 8 || strings.HasPrefix(c.Text, "|")
+	return listed && !strings.Contains(c.Text, ". ")
 }
 
 // isListing recognises a piece of an index or of a table of contents: most of
