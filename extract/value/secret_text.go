@@ -102,14 +102,15 @@ func isSecretTag(tag html.Token, caption string) bool {
 
 var fewDigits = regexp.MustCompile(`^\d{1,6}$`)
 
-// mayBePart reports whether a field could be a card's security code, or a box with a part of a number or a code. Bare
+// mayBePart reports whether a field could hold a card's mistyped number, its security code, or a part of a code. Bare
 // markup shows too little to be sure, so a few digits in a small field, or beside a secret one, are enough.
 func mayBePart(tag html.Token, nearSecret bool) bool {
 	attributes := attributesOf(tag)
 	room, _ := strconv.Atoi(attributes["maxlength"]) // without one there is no limit
 	small := 0 < room && room <= 6
 	typed := slices.Contains([]string{"", "text", "tel", "number"}, strings.ToLower(attributes["type"]))
-	return typed && fewDigits.MatchString(attributes["value"]) && (small || nearSecret)
+	code := fewDigits.MatchString(attributes["value"]) && (small || nearSecret)
+	return typed && (code || cardDigits.MatchString(attributes["value"]))
 }
 
 func attributesOf(tag html.Token) map[string]string {

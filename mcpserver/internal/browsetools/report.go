@@ -46,6 +46,8 @@ type Report struct {
 	away    bool    // the document is gone, or calls to it would block
 	later   float64 // seconds until a timer of the action's is due
 	failure error   // why the page that the action led to did not load
+	// The lines that came and went beyond those that were collected.
+	moreAdded, moreRemoved int
 	// unreached says, by tab id, why a popup did not load.
 	unreached map[string]error
 	// implied is true if the tool's own line tells of a change, so that "nothing changed" would be wrong.
@@ -109,6 +111,7 @@ func (e *Env) report(ctx context.Context, tab *browser.Tab, c *browser.Changes, 
 	judged := r.judged()
 	arrived := c.NewDocument || r.Page != nil && len(c.Added) > maxLines
 	if !arrived && !judged {
+		r.moreAdded, r.moreRemoved = c.MoreAdded, c.MoreRemoved
 		r.Added, r.Removed, r.Transient, r.Repeated = e.scrub(c.Added), e.scrub(c.Removed), e.scrub(c.Transient), e.scrub(c.Repeated)
 		r.Reordered, r.Fields, r.NewFields = e.scrub(c.Reordered), c.Fields, c.NewFields
 	}
@@ -138,7 +141,7 @@ func (e *Env) scrub(lines []string) (scrubbed []string) {
 }
 
 func (e *Env) view(ctx context.Context, tab *browser.Tab) (string, error) {
-	snapshot, err := tab.Snapshot(ctx, browser.SnapshotOptions{})
+	snapshot, err := tab.Snapshot(ctx, browser.SnapshotOptions{Glance: true})
 	if err != nil {
 		return "", err
 	}

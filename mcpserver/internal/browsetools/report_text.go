@@ -105,24 +105,24 @@ func (p *Page) render(text *tool.Text, tab string) {
 // textChanges lists lines that came (+), went (-), or came and went.
 func (r Report) textChanges() string {
 	var lines []string
-	add := func(format string, changed []string, limit int) {
+	add := func(format string, changed []string, limit, uncollected int) {
 		for _, line := range changed[:min(len(changed), limit)] {
 			if runes := []rune(line); len(runes) > lineChars {
 				line = string(runes[:lineChars]) + "…"
 			}
 			lines = append(lines, fmt.Sprintf(format, line))
 		}
-		if more := len(changed) - limit; more > 0 {
+		if more := max(len(changed)-limit, 0) + uncollected; more > 0 {
 			lines = append(lines, fmt.Sprintf(format, fmt.Sprintf("… %d more lines", more)))
 		}
 	}
-	add("+ %s", r.Added, maxLines)
-	add("- %s", r.Removed, maxListed)
-	add("new order: %s", r.Reordered, maxLines/2)
-	add("shown briefly: %s", r.Transient, maxListed)
+	add("+ %s", r.Added, maxLines, r.moreAdded)
+	add("- %s", r.Removed, maxListed, r.moreRemoved)
+	add("new order: %s", r.Reordered, maxLines/2, 0)
+	add("shown briefly: %s", r.Transient, maxListed, 0)
 	// An error that is shown for the second time is news too.
 	if len(lines) == 0 && len(r.Repeated) <= maxListed {
-		add("drawn again: %s", r.Repeated, maxListed)
+		add("drawn again: %s", r.Repeated, maxListed, 0)
 	}
 	return strings.Join(lines, "\n")
 }
