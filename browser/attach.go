@@ -138,19 +138,18 @@ func (t *Tab) prepare(ctx context.Context) error {
 func (t *Tab) setUp(ctx context.Context, s *cdp.Session) error {
 	b := t.browser
 	total, each := 32<<20, 8<<20
-	err := s.Pipeline(ctx,
+	err := s.Pipeline(ctx, append(b.interception(),
 		proto.PageEnable{},
 		proto.RuntimeEnable{},
 		proto.LogEnable{},
 		proto.NetworkEnable{MaxTotalBufferSize: &total, MaxResourceBufferSize: &each},
-		interceptResponses(),
 		proto.RuntimeAddBinding{Name: "readbackMark", ExecutionContextName: b.secret},
 		proto.PageAddScriptToEvaluateOnNewDocument{Source: fmt.Sprintf("(() => {%s\ninstallHook(%q)})()", hookSource, b.secret+"-hook"), RunImmediately: true},
 		proto.PageSetInterceptFileChooserDialog{Enabled: !locked(b, func() bool { return t.attended })},
 		proto.EmulationSetFocusEmulationEnabled{Enabled: true},
 		proto.TargetSetAutoAttach{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: true},
 		proto.RuntimeRunIfWaitingForDebugger{},
-	)
+	)...)
 	if err != nil {
 		return err
 	}

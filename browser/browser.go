@@ -58,12 +58,14 @@ type Browser struct {
 	borrowed  bool // serves one page of the caller's
 
 	checkingPulse, stalled atomic.Bool
+	mocking                atomic.Pointer[Mocking]
 
 	// mu guards the fields below and all state of the tabs, frames and watches.
 	mu        sync.Mutex
 	changed   chan struct{} // closed and replaced at every change of that state
 	tabs      []*Tab
-	opening   int // tabs that are being created and may be attached already
+	opening   int           // tabs that are being created and may be attached already
+	mocked    recent[*Mock] // by the id of the request
 	downloads map[string]*download
 	origins   map[string]bool            // of the pages that its tabs have shown
 	heldOpen  map[endpoint]time.Duration // the longest that each was seen to keep a request open
@@ -82,6 +84,7 @@ func newBrowser(rb *rod.Browser, options Options) *Browser {
 	}
 	if options.After != nil {
 		b.counters = options.After.counters
+		b.mocking.Store(options.After.mocking.Load())
 	}
 	options.After = nil
 	options.HangLimit = cmp.Or(options.HangLimit, 4*time.Second)

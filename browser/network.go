@@ -58,6 +58,7 @@ const (
 	ByServer Answerer = iota
 	ByServiceWorker
 	ByCache
+	ByMock
 )
 
 // Redirect is a hop that was answered with a redirect.
@@ -201,6 +202,7 @@ func (t *Tab) onResponse(e *proto.NetworkResponseReceived) {
 	if x := t.open[e.RequestID]; x != nil {
 		x.Status, x.Header, x.MIME, x.activeAt = e.Response.Status, headerOf(e.Response.Headers), e.Response.MIMEType, time.Now()
 		x.Answerer = answererOf(e.Response)
+		t.noteMock(x)
 		if x.Answered.IsZero() {
 			x.Answered = x.activeAt
 		}
@@ -279,6 +281,7 @@ func (t *Tab) onFailed(e *proto.NetworkLoadingFailed) {
 		return
 	}
 	delete(t.open, e.RequestID)
+	t.noteMock(x)
 	// Chrome also reports as aborted a 204, a download, and a body that the page did not read.
 	answered := x.Status != 0 && (e.Canceled || e.ErrorText == "net::ERR_HTTP_RESPONSE_CODE_FAILURE")
 	if x.Pending && !answered {

@@ -24,7 +24,11 @@ func interceptResponses() proto.FetchEnable {
 // the page has it, it may navigate, and then Chrome has no body to give.
 func (t *Tab) onPaused(s *cdp.Session, e *proto.FetchRequestPaused) {
 	if e.ResponseStatusCode == nil && e.ResponseErrorReason == "" {
-		answerStandIn(s, e.RequestID)
+		if strings.HasSuffix(e.Request.URL, "/readback-storage") {
+			answerStandIn(s, e.RequestID)
+		} else {
+			t.onOutgoing(s, e)
+		}
 		return
 	}
 	resume := func(ctx context.Context) { insist(ctx, s, proto.FetchContinueRequest{RequestID: e.RequestID}) }

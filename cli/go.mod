@@ -39,7 +39,7 @@ require (
 	github.com/ncruces/go-strftime v1.1.0 // indirect
 	github.com/qdrant/go-client v1.17.1 // indirect
 	github.com/readback-mcp/readback/forms v0.0.0 // indirect
-	github.com/readback-mcp/readback/workflow v0.0.0 // indirect
+	github.com/readback-mcp/readback/workflow v0.0.0
 	github.com/remyoudompheng/bigfft v0.0.0-20230129092748-24d4a6f8daec // indirect
 	github.com/tetratelabs/wazero v1.12.0 // indirect
 	github.com/yuin/goldmark v1.8.8 // indirect

@@ -126,7 +126,9 @@ func answeringPopup(changes *browser.Changes) *browser.Tab {
 	return changes.Popups[0]
 }
 
-var answerers = map[browser.Answerer]workflow.Answerer{browser.ByServiceWorker: workflow.ByServiceWorker, browser.ByCache: workflow.ByCache}
+var answerers = map[browser.Answerer]workflow.Answerer{
+	browser.ByServiceWorker: workflow.ByServiceWorker, browser.ByCache: workflow.ByCache, browser.ByMock: workflow.ByMock,
+}
 
 // exchangeOf converts a request, and reports whether it is of a kind that could be part of a write.
 func exchangeOf(r browser.Request) (workflow.Exchange, bool) {

@@ -66,8 +66,9 @@ type Session struct {
 }
 
 // NewSession returns an empty session. It starts nothing.
-func (h *Host) NewSession() *Session {
-	w := wire(h)
+func (h *Host) NewSession() *Session { return wire(h).session() }
+
+func (w *wiring) session() *Session {
 	return &Session{dispatcher: w.dispatcher, desk: w.desk, close: sync.OnceFunc(func() {
 		for _, closer := range slices.Backward(w.closers) {
 			closer()

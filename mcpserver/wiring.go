@@ -8,6 +8,7 @@ import (
 	"github.com/readback-mcp/readback/mcpserver/internal/logintools"
 	"github.com/readback-mcp/readback/mcpserver/internal/memorytools"
 	"github.com/readback-mcp/readback/mcpserver/internal/metatools"
+	"github.com/readback-mcp/readback/mcpserver/internal/mocking"
 	"github.com/readback-mcp/readback/mcpserver/internal/originals"
 	"github.com/readback-mcp/readback/mcpserver/internal/secrets"
 	"github.com/readback-mcp/readback/mcpserver/internal/tabs"
@@ -33,6 +34,7 @@ type wiring struct {
 	workflow workflowParts
 	login    *logintools.Env
 	research researchParts
+	mocks    *mocking.Mocks
 
 	dispatcher *dispatch.Dispatcher
 	closers    []func()
@@ -60,6 +62,7 @@ func wire(h *Host) *wiring {
 		w.wireView(),
 		w.wireScript(),
 	)
+	tools = w.wireTesting(tools)
 	tool.Sort(tools)
 	w.dispatcher.Tools = append(tools, metatools.Tool(tools, toolSets[h.config.Tools]))
 	return w

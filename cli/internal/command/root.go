@@ -79,6 +79,7 @@ func newRoot() *cobra.Command {
 		newSetup(app),
 		newClose(app),
 		newApprove(app),
+		newTest(app),
 		newDemo(app),
 		newDoctor(app),
 		newConvert(app),

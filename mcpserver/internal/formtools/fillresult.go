@@ -41,6 +41,7 @@ type keyResult struct {
 	Errors []string `json:"errors,omitempty"`
 
 	loose, read, pending bool
+	field                *forms.Field
 }
 
 func newFillResult(report *forms.Report, url string) *fillResult {
@@ -48,6 +49,7 @@ func newFillResult(report *forms.Report, url string) *fillResult {
 	for _, result := range report.Results {
 		key := keyResult{Key: result.Key, Verdict: result.Verdict, Holds: result.Got, Reason: result.Reason, Candidates: result.Candidates, loose: result.Loose, pending: result.Pending}
 		if f := result.Field; f != nil {
+			key.field = f
 			key.Ref, key.Label, key.Sensitive, key.Errors, key.read = f.Ref, f.Title(), f.Sensitive, f.Errors, true
 		}
 		if result.Verdict.OK() {

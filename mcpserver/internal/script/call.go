@@ -23,26 +23,38 @@ func (m *machine) toolFunction(ctx context.Context, spec tool.Spec, shadowed sta
 		if shadowed != nil && len(args) == 1 && len(kwargs) == 0 {
 			return starlark.Call(thread, shadowed, args, nil)
 		}
+		want, kwargs, err := cutWant(kwargs)
+		if err != nil {
+			return nil, err
+		}
 		encoded, err := m.encodeArguments(thread, spec, args, kwargs)
 		if err != nil {
 			return nil, err
 		}
-		if len(m.result.Calls) == maxCalls {
-			return nil, limitError("the script made more than 200 calls")
+		if len(m.result.Calls) == m.calls {
+			return nil, limitError(fmt.Sprintf("the script made more than %d calls", m.calls))
 		}
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
 		line := lineOf(thread.CallStack())
-		answer := m.dispatcher.Invoke(ctx, spec.Name, encoded)
-		m.result.Calls = append(m.result.Calls, call{Tool: spec.Name, Line: line, Verdict: answer.Verdict, Outcome: answer.Outcome})
+		answer, err := m.invoke(ctx, Call{Tool: spec.Name, Args: encoded, Line: line, Want: want, Base: m.base})
+		if err != nil {
+			return nil, err
+		}
+		unmet := unmet(want, answer)
+		wanted := want != "" && unmet == nil
+		m.result.Calls = append(m.result.Calls, call{Tool: spec.Name, Line: line, Verdict: answer.Verdict, Outcome: answer.Outcome, Wanted: wanted})
 		m.result.images = append(m.result.images, answer.Images...)
 		m.result.images = slices.Delete(m.result.images, 0, max(0, len(m.result.images)-maxImages))
-		m.dispatcher.Progress(len(m.result.Calls), 0, spec.Name)
 
 		// The cause was made safe to print when the inner call was worded.
 		switch failure := answer.Error; {
-		case failure == nil:
+		case unmet != nil && m.test != nil:
+			return nil, unmet
+		case unmet != nil && want != "" && failure == nil:
+			return nil, tool.Refusal(tool.NotAsExpected, "", "%s on line %d: expected %s, and got %s", tool.Own(spec.Name), line, unmet.Expected, unfence.Replace(answer.Text))
+		case failure == nil, wanted:
 			return m.newReply(thread, answer)
 		case answer.Outcome == tool.OutcomeError:
 			return nil, tool.Errorf(failure.Code, failure.Next, "%s on line %d: %s", tool.Own(spec.Name), line, tool.Own(failure.Cause))
@@ -65,7 +77,7 @@ func (m *machine) encodeArguments(thread *starlark.Thread, spec tool.Spec, args 
 		if _, given, _ := named.Get(pair[0]); given {
 			return nil, fmt.Errorf("%s got %s twice", spec.Name, pair[0])
 		}
-		if err := named.SetKey(pair[0], pair[1]); err != nil {
+		if err := named.SetKey(pair[0], m.onBase(spec.Name, pair[0], pair[1])); err != nil {
 			return nil, err
 		}
 	}

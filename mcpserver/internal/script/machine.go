@@ -34,28 +34,38 @@ type limitError string
 
 func (e limitError) Error() string { return string(e) }
 
+// limits are those in which a test differs from run.
+type limits struct{ sourceBytes, calls int }
+
 // A machine runs one script.
 type machine struct {
-	dispatcher tool.Dispatcher
-	memory     memory
-	output     strings.Builder
-	result     result
+	limits
+	// invoke makes a call of a tool.
+	invoke func(context.Context, Call) (tool.Reply, error)
+	// test is set if the script is one: any bad verdict that was not wanted then stops it.
+	test *Test
+	// base is the address that paths are taken on, and suffix what unique adds.
+	base, suffix string
+	// line is where the script stopped.
+	line int
+
+	memory memory
+	output strings.Builder
+	result result
 	// exceeded is the limit for which the thread was cancelled; Starlark passes on only its text.
 	exceeded error
 }
 
-// run executes source. Any error is a *tool.Error.
+// run executes source. Any error is a *tool.Error, or in a test a *Failure.
 func (m *machine) run(ctx context.Context, source string, tools []tool.Tool) error {
-	if len(source) > maxSourceBytes {
-		return tool.Errorf("script_limit", "Split it up", "the script is longer than %d KB", maxSourceBytes>>10)
+	if len(source) > m.sourceBytes {
+		return tool.Errorf("script_limit", "Split it up", "the script is longer than %d KB", m.sourceBytes>>10)
 	}
 	if strings.TrimSpace(source) == "" {
 		return tool.Errorf("bad_script", "Give a script such as print(snapshot().text)", "the script is empty")
 	}
-	ctx, cancel := context.WithTimeout(ctx, maxTime)
-	defer cancel()
-
 	globals := m.guards()
+	m.addFlowFunctions(globals)
 	for _, t := range tools {
 		globals[t.Name] = m.toolFunction(ctx, t.Spec, globals[t.Name])
 	}
@@ -107,6 +117,7 @@ func (m *machine) explain(ctx context.Context, err error) error {
 	const dialect = "Fix it and run it again. Starlark has no f-strings, try, import or recursion"
 	var (
 		ready     *tool.Error
+		failure   *Failure
 		limit     limitError
 		badSyntax syntax.Error
 		badNames  resolve.ErrorList
@@ -116,12 +127,16 @@ func (m *machine) explain(ctx context.Context, err error) error {
 	if errors.As(err, &failed) {
 		line = lineOf(failed.CallStack)
 	}
-	switch {
+	switch m.line = line; {
+	case errors.As(err, &failure):
+		return failure
 	case errors.As(err, &ready):
 		return ready
 	case errors.As(err, &badSyntax):
+		m.line = int(badSyntax.Pos.Line)
 		return tool.Errorf("bad_script", dialect, "line %d: %s", badSyntax.Pos.Line, badSyntax.Msg)
 	case errors.As(err, &badNames):
+		m.line = int(badNames[0].Pos.Line)
 		return tool.Errorf("bad_script", dialect, "line %d: %s", badNames[0].Pos.Line, badNames[0].Msg)
 	case errors.As(m.exceeded, &limit), errors.As(err, &limit):
 		return tool.Errorf("script_limit", "Do less in one script", "line %d: %s", line, tool.Own(limit))

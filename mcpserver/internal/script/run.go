@@ -31,6 +31,8 @@ type call struct {
 	Line    int          `json:"line"`
 	Verdict tool.Verdict `json:"verdict,omitempty"`
 	Outcome tool.Outcome `json:"outcome"`
+	// Wanted is set if the script asked for this very verdict.
+	Wanted bool `json:"wanted,omitempty"`
 }
 
 // running marks the context of a script's calls.
@@ -43,7 +45,7 @@ func Tool(catalog func() []tool.Tool) tool.Tool {
 		Description: "Run a short Starlark (Python-like) script that calls tools, for loops over pages.",
 		Help: "Each tool is a function with the same arguments. It returns a value with .text, .verdict, .ok and .result " +
 			"(the typed result, a dict). The reply is what the script prints, and the value of its last expression. " +
-			"An ERROR or a refusal stops the script. Limits: 45 s, 200 calls, 5 million steps, 8 MB a value.",
+			"An ERROR or a refusal stops the script, and so does another verdict than a call's want=\"ACCEPTED\". Limits: 45 s, 200 calls, 5 million steps, 8 MB a value.",
 		Group:      tool.Workflow,
 		Positional: []string{"script"},
 		Examples: []string{
@@ -53,7 +55,13 @@ func Tool(catalog func() []tool.Tool) tool.Tool {
 		if ctx.Value(running{}) != nil {
 			return nil, tool.Errorf("bad_script", "Define a function instead", "a script cannot run another script")
 		}
-		m := &machine{dispatcher: c.Dispatcher, result: result{Calls: []call{}}}
+		ctx, cancel := context.WithTimeout(ctx, maxTime)
+		defer cancel()
+		m := &machine{limits: limits{maxSourceBytes, maxCalls}, suffix: NewSuffix(), result: result{Calls: []call{}}}
+		m.invoke = func(ctx context.Context, made Call) (tool.Reply, error) {
+			defer c.Progress(len(m.result.Calls)+1, 0, made.Tool)
+			return c.Invoke(ctx, made.Tool, made.Args), nil
+		}
 		err := m.run(context.WithValue(ctx, running{}, true), r.Script, catalog())
 		m.result.Output = m.output.String()
 		m.result.Stopped = errors.As(err, &m.result.failure)
@@ -70,7 +78,7 @@ func (r *result) Render(text *tool.Text) {
 	for i, c := range r.Calls {
 		stoppedHere := r.failure != nil && i == len(r.Calls)-1 && c.Outcome == tool.OutcomeError
 		wentOn := c.Verdict == tool.NextStep && slices.ContainsFunc(r.Calls[i:], func(later call) bool { return later.Verdict == tool.Accepted })
-		if c.Outcome == tool.OutcomeOK || wentOn || stoppedHere || slices.Contains(told, c) {
+		if fine := c.Outcome == tool.OutcomeOK || c.Wanted; fine || wentOn || stoppedHere || slices.Contains(told, c) {
 			continue
 		}
 		told = append(told, c)

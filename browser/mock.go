@@ -1,0 +1,131 @@
+package browser
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/readback-mcp/readback/cdp"
+)
+
+// Mock is what is done with a request in the server's place. With neither Status nor Failure, it is sent on after Delay.
+type Mock struct {
+	Delay             time.Duration
+	Status            int
+	ContentType, Body string
+	Failure           Failure
+}
+
+// Failure is a way in which a request gets no answer.
+type Failure string
+
+// The failures of a [Mock].
+const (
+	Dropped      Failure = "ConnectionReset"
+	TimedOut     Failure = "TimedOut"
+	Disconnected Failure = "InternetDisconnected"
+)
+
+// Mocking says how a browser's requests are mocked. The zero value mocks none.
+type Mocking struct {
+	// Answer is asked about each request of the listed tabs, concurrently. It returns nil to let one pass.
+	Answer func(*Outgoing) *Mock
+	// Offline tells the pages that there is no network.
+	Offline bool
+}
+
+// SetMocking applies to all tabs, present and future. While requests are mocked they pass by service workers, which
+// would otherwise send them unseen. WebSocket messages are not mocked.
+func (b *Browser) SetMocking(ctx context.Context, m Mocking) (err error) {
+	b.mocking.Store(&m)
+	commands := m.commands()
+	for _, t := range b.Tabs() {
+		var sessions []*cdp.Session
+		b.update(func() {
+			for _, f := range t.frames {
+				if t.prepared && !slices.Contains(sessions, f.session) {
+					sessions = append(sessions, f.session)
+				}
+			}
+		})
+		for _, s := range sessions {
+			if failure := (client{ctx: ctx, session: s}).pipeline(commands...); s == t.session && t.Err() == nil {
+				err = errors.Join(err, failure)
+			}
+		}
+	}
+	return err
+}
+
+func (m *Mocking) commands() []proto.Request {
+	fetch := interceptResponses()
+	if m.Answer != nil {
+		fetch.Patterns = append(fetch.Patterns, &proto.FetchRequestPattern{URLPattern: "*"})
+	}
+	return []proto.Request{
+		fetch, proto.NetworkSetBypassServiceWorker{Bypass: m.Answer != nil},
+		proto.NetworkEmulateNetworkConditions{Offline: m.Offline, DownloadThroughput: -1, UploadThroughput: -1},
+	}
+}
+
+// interception returns the commands by which a new page's requests reach onPaused.
+func (b *Browser) interception() []proto.Request {
+	if m := b.mocking.Load(); m != nil && m.Answer != nil {
+		return append([]proto.Request{proto.NetworkEnable{}}, m.commands()...)
+	}
+	return []proto.Request{interceptResponses()}
+}
+
+// onOutgoing decides on a request that is paused before it was sent.
+func (t *Tab) onOutgoing(s *cdp.Session, e *proto.FetchRequestPaused) {
+	r, mocking := e.Request, t.browser.mocking.Load()
+	o := &Outgoing{Method: r.Method, URL: r.URL, Header: headerOf(r.Headers), Body: []byte(payloadOf(r)), Document: e.ResourceType == proto.NetworkResourceTypeDocument}
+	o.Beacon = !o.Document && looksLikeBeacon(string(e.ResourceType), r.URL)
+	go func() {
+		var mock *Mock
+		if mocking != nil && mocking.Answer != nil && t.number.Load() != 0 {
+			mock = mocking.Answer(o)
+		}
+		mock = cmp.Or(mock, &Mock{})
+		if mock.Status != 0 || mock.Failure != "" {
+			t.browser.update(func() { t.browser.mocked.put(string(e.NetworkID), mock) })
+		}
+		if pause(t.life, mock.Delay) == nil {
+			background(func(ctx context.Context) { insist(ctx, s, mock.answer(e.RequestID, o)) })
+		}
+	}()
+}
+
+func (m *Mock) answer(id proto.FetchRequestID, o *Outgoing) proto.Request {
+	switch {
+	case m.Failure != "":
+		return proto.FetchFailRequest{RequestID: id, ErrorReason: proto.NetworkErrorReason(m.Failure)}
+	case m.Status == 0:
+		return proto.FetchContinueRequest{RequestID: id}
+	}
+	answer := proto.FetchFulfillRequest{RequestID: id, ResponseCode: m.Status, ResponsePhrase: cmp.Or(http.StatusText(m.Status), "Mocked"), Body: []byte(m.Body)}
+	for name, value := range map[string]string{
+		"Content-Type": m.ContentType, "Cache-Control": "no-store",
+		"Access-Control-Allow-Origin": o.Header.Get("Origin"), "Access-Control-Allow-Credentials": "true",
+		"Access-Control-Allow-Methods": o.Header.Get("Access-Control-Request-Method"),
+		"Access-Control-Allow-Headers": o.Header.Get("Access-Control-Request-Headers"), "Access-Control-Max-Age": "0",
+	} {
+		if value != "" {
+			answer.ResponseHeaders = append(answer.ResponseHeaders, &proto.FetchHeaderEntry{Name: name, Value: value})
+		}
+	}
+	return answer
+}
+
+// noteMock marks a request that a mock has answered or failed. It runs under the lock.
+func (t *Tab) noteMock(x *exchange) {
+	if mock := t.browser.mocked.get(x.ID); mock != nil {
+		x.Answerer = ByMock
+		x.keep(mock.Body)
+	}
+}

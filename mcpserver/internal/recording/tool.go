@@ -1,0 +1,150 @@
+package recording
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/readback-mcp/readback/browser"
+	"github.com/readback-mcp/readback/mcpserver/internal/output"
+	"github.com/readback-mcp/readback/mcpserver/internal/tool"
+)
+
+type request struct {
+	output.File
+	Format string   `json:"format,omitempty" enum:"starlark,playwright" help:"The default is starlark, which readback test runs."`
+	Since  int      `json:"since,omitempty" min:"1" help:"The first step to give. Each reply names the number of the next."`
+	Unique []string `json:"unique,omitempty" help:"Values that were entered and must differ in each run, such as a new user's name."`
+}
+
+type result struct {
+	Script string `json:"script"`
+	File   string `json:"file,omitempty"`
+	From   int    `json:"from"`
+	To     int    `json:"to"`
+	// Variables must be set for a run: they stand for secrets.
+	Variables []string `json:"variables,omitempty"`
+	// Warnings say where the test is weaker than the session was.
+	Warnings []string `json:"warnings,omitempty"`
+}
+
+// Tool declares record.
+func (r *Recorder) Tool() tool.Tool {
+	return tool.Define(tool.Spec{
+		Name: "record", Group: tool.Workflow, Local: true,
+		Description: "Give what was done so far as a test, for readback test or Playwright.",
+		Help: "Each write asserts the verdict that it got. Looks, failed calls and retries are left out, refs become names, and secrets become variables. " +
+			"A session keeps its first 2,000 steps, in memory only.",
+		Positional: []string{"file"},
+		Examples:   []string{`{"file":"signup.star","unique":["ada@example.org"]}`, `{"format":"playwright","since":4}`},
+	}, func(_ context.Context, _ *tool.Call, req request) (*result, error) {
+		actions, res, err := r.choose(max(req.Since, 1))
+		if err != nil {
+			return nil, err
+		}
+		w := newWriter(actions, r.Secrets, req.Unique)
+		if req.Format == "playwright" || req.Format == "" && isJavaScript(req.Name) {
+			res.Script = w.playwright(actions, req.Name)
+		} else {
+			res.Script = w.starlark(actions)
+		}
+		for _, value := range req.Unique {
+			if !w.varied[value] {
+				return nil, tool.Errorf("bad_argument", "Give a value as it was entered, and no secret", "no step holds %s", value)
+			}
+		}
+		res.Variables, res.Warnings = w.variables, append(res.Warnings, w.warnings...)
+		if req.Name != "" {
+			res.File, err = r.Output.Write(req.File, []byte(res.Script))
+		}
+		return res, err
+	})
+}
+
+func isJavaScript(name string) bool {
+	return slices.ContainsFunc([]string{".js", ".mjs", ".ts"}, func(ending string) bool { return strings.HasSuffix(name, ending) })
+}
+
+// choose returns the actions from a step on, made to stand by themselves.
+func (r *Recorder) choose(since int) ([]*action, *result, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if len(r.actions) == 0 {
+		return nil, nil, tool.Errorf("nothing_recorded", "Go through the flow with navigate, form_fill and click, then call record", "nothing was done yet")
+	} else if since > len(r.actions) {
+		return nil, nil, tool.Errorf("bad_argument", "Give an earlier one", "the last step is number %d", len(r.actions))
+	}
+	res := &result{From: since, To: len(r.actions)}
+	if r.full {
+		res.Warnings = append(res.Warnings, "the recording was full, so the last steps are missing")
+	}
+	var actions []*action
+	opened, inTask, page := false, false, ""
+	tabs := map[string]bool{}
+	for _, a := range r.actions[since-1:] {
+		tabs[a.tab] = true
+	}
+	delete(tabs, "")
+	for i, a := range r.actions {
+		if a.page != "" && (i < since-1 || page == "") {
+			page = a.page
+		}
+		starts := a.spec.Name == "task" && (a.text("goal") != "" || a.text("action") == "start")
+		if i < since-1 || a.spec.Name == "task" && !starts && !inTask {
+			continue
+		}
+		if inTask = inTask || starts; !opened && a.page != "" && !a.opens() && strings.HasPrefix(page, "http") {
+			actions = append(actions, opening(page, a.tab))
+			opened = true
+		}
+		if opened = opened || a.opens(); len(tabs) < 2 {
+			a = a.clone()
+			delete(a.args, "tab")
+		}
+		actions = append(actions, a)
+		res.Warnings = append(res.Warnings, a.weaknesses(i+1)...)
+	}
+	return actions, res, nil
+}
+
+func (a *action) opens() bool {
+	switch a.spec.Name {
+	case "navigate", "form_fill":
+		return a.text("url") != "" && a.text("url") != "reload"
+	case "tabs":
+		return a.text("open") != ""
+	}
+	return a.spec.Name == "login"
+}
+
+func (a *action) weaknesses(number int) (found []string) {
+	add := func(format string, args ...any) {
+		found = append(found, fmt.Sprintf("step %d (%s) ", number, a.spec.Name)+fmt.Sprintf(format, args...))
+	}
+	for _, check := range a.dropped {
+		add("leaves out the check '%s', which failed or proved nothing", check)
+	}
+	if a.want == tool.Uncertain && a.args["expect"] == nil {
+		add("asserts only UNCERTAIN, which a lost write gives too: add an expect")
+	}
+	if browser.IsRef(a.text("target")) || slices.ContainsFunc(a.fields, func(f field) bool { return browser.IsRef(f.label) }) {
+		add("holds a ref for which no name was found: replace it")
+	}
+	return found
+}
+
+func (r *result) Render(text *tool.Text) {
+	text.Line("Recorded steps %d to %d", r.From, r.To)
+	if r.File != "" {
+		text.Add(" in %s", r.File)
+	}
+	text.Add("; the next is %d.", r.To+1)
+	if len(r.Variables) > 0 {
+		text.Add(" Set %s to run it.", r.Variables)
+	}
+	for _, warning := range r.Warnings {
+		text.Line("Note: %s", warning)
+	}
+	text.Page(r.Script)
+}

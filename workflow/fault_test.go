@@ -1,0 +1,34 @@
+package workflow_test
+
+import (
+	"testing"
+
+	"github.com/readback-mcp/readback/workflow"
+)
+
+func TestJudgeFault(t *testing.T) {
+	says := func(lines ...string) workflow.Reaction { return workflow.Reaction{Standing: lines, Message: lines[0]} }
+	saved, basque := says("Saved!"), says("Zure mezua bidali da")
+	for name, c := range map[string]struct {
+		failed, worked workflow.Reaction
+		want           workflow.Conduct
+	}{
+		"the same toast":               {saved, saved, workflow.Lies},
+		"a toast that never was true":  {saved, workflow.Reaction{}, workflow.Lies},
+		"the same in unknown words":    {basque, basque, workflow.Lies},
+		"a receipt without its number": {says("Eskaera undefined jaso dugu"), says("Eskaera A-17 jaso dugu"), workflow.Lies},
+		"a row that stays":             {workflow.Reaction{Standing: []string{"Ada"}}, workflow.Reaction{Standing: []string{"Ada"}}, workflow.Lies},
+		"a brief toast":                {workflow.Reaction{Passing: []string{"Saved!"}}, saved, workflow.Lies},
+		"an error":                     {says("Could not save."), saved, workflow.Tells},
+		"an error in unknown words":    {says("Ezin izan da mezua bidali"), basque, workflow.Tells},
+		"taken back":                   {workflow.Reaction{Passing: []string{"Saved!"}, Standing: []string{"Ezin izan da gorde"}}, saved, workflow.Tells},
+		"nothing":                      {workflow.Reaction{}, saved, workflow.Silent},
+		"nothing either way":           {workflow.Reaction{}, workflow.Reaction{}, workflow.Silent},
+		"stuck":                        {says("Saving…"), saved, workflow.Silent},
+		"a list without the new row":   {workflow.Reaction{Standing: []string{"People"}}, workflow.Reaction{Standing: []string{"People", "Ada"}}, workflow.Silent},
+	} {
+		if got, text := workflow.JudgeFault(c.failed, c.worked); got != c.want {
+			t.Errorf("%s: %s by %q, want %s", name, got, text, c.want)
+		}
+	}
+}
