@@ -93,7 +93,8 @@ func (w *Watch) awaits(x *exchange) bool {
 	case t.isChannel(x):
 		return age < channelGrace
 	}
-	return age < loadGrace || !t.unprompted(x) || w.unfinished
+	// A side tab is rendered once, so nobody could come back for what is late.
+	return age < loadGrace || !t.unprompted(x) || w.unfinished || t.number.Load() == 0
 }
 
 // inDoubt reports whether the look of the page decides if a request is waited for.

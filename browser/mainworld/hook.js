@@ -161,7 +161,7 @@ function installHook(channel) {
   /** What is running now: the action's own code, a repeating timer that is not the action's, or neither. */
   const source = () => {
     const routine = running && running.depth >= maxDepth + 1 && running.delay >= 15 && running.origin < armedAt ? running : null;
-    const action = window.event instanceof UIEvent || (!!running && running.depth < maxDepth + 1 && running.origin >= armedAt);
+    const action = (!routine && now() - inputAt < 50) || (!!running && running.depth < maxDepth + 1 && running.origin >= armedAt);
     return { inputs, action, period: routine?.delay ?? 0, ticks: routine?.ticks ?? 0 };
   };
 
