@@ -31,7 +31,7 @@ func (r *reading) negates(i int) bool {
 	case r.code[i], r.gap(i+1) == "-":
 		return false
 	case key == "t":
-		return r.gap(i) == "'"
+		return i > 0 && r.gap(i) == "'"
 	case key == "not":
 		return !listed(next, "only just") && r.key(i-1) != "or"
 	case key == "no":

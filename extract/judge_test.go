@@ -220,6 +220,7 @@ func TestJudgementProperties(t *testing.T) {
 func FuzzJudge(f *testing.F) {
 	f.Add(types, "An integer takes about 4 bytes, not `x.y` [1]")
 	f.Add("- a:\n  - It isn't 1½ -$5 million.\n\n```\nx = 1\n```", "> It is minus five [1] and -v [2]. 不是 https://a.test/")
+	f.Add("It works well", "'t works [1]")
 	f.Fuzz(func(t *testing.T, page, draft string) {
 		for _, d := range []*extract.Document{extract.PrepareMarkdown(page), extract.Prepare(page)} {
 			for _, claim := range extract.Claims(draft) {

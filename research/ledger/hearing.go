@@ -3,6 +3,8 @@ package ledger
 import (
 	"slices"
 	"strconv"
+	"strings"
+	"unicode"
 
 	"github.com/readback-mcp/readback/extract"
 )
@@ -124,6 +126,11 @@ func (h *hearing) quotation(text string) {
 		pages = h.ledger.entries
 	}
 	if len(pages) == 0 && len(h.findings) > 0 || slices.ContainsFunc(h.pages, func(e *entry) bool { return e.titled(text) }) {
+		return
+	}
+	// An operator such as "<<-" has no word by which to find it.
+	if !strings.ContainsFunc(text, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) &&
+		slices.ContainsFunc(h.bases, func(b Basis) bool { return strings.Contains(b.Text, text) }) {
 		return
 	}
 	cited := slices.ContainsFunc(h.bases, func(b Basis) bool { return b.Contains(text) })
