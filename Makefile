@@ -26,6 +26,7 @@ test: chrome
 
 # Tests that need packages from npm or PyPI, which they install themselves.
 test-interop: chrome
+	@scripts/ensure-desktop
 	go test -tags interop -vet=off -run '^TestInterop' -timeout 30m $(call tagged,interop)
 
 # Real apps on loopback, which the tests install. Each write is judged by the app's own record.

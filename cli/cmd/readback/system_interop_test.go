@@ -52,9 +52,6 @@ func TestInteropAnOrdinaryUser(t *testing.T) {
 }
 
 func TestInteropTheKeyringServesAClientsServer(t *testing.T) {
-	if _, err := exec.LookPath("gnome-keyring-daemon"); err != nil {
-		run(t, ".", "sh", "-c", "apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends gnome-keyring dbus")
-	}
 	home := t.TempDir()
 	env := []string{"HOME=" + home, "XDG_RUNTIME_DIR=" + t.TempDir(), "PATH=" + os.Getenv("PATH")}
 	// A desktop session of its own, which lasts until its input closes.
