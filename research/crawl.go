@@ -71,7 +71,7 @@ type crawl struct {
 // robots.txt, and returns a little before ctx's deadline. It fails only if the
 // first page does.
 //
-// Another call with the same host, prefix and mode continues. Once nothing is
+// Another call from the same folder, with the same prefix and mode, continues. Once nothing is
 // left, a call reads the site again, unless it has a new query.
 func (r *Reader) Crawl(ctx context.Context, rawURL string, options CrawlOptions) (*CrawlResult, error) {
 	ctx, cancel := withReserve(ctx)
@@ -81,7 +81,7 @@ func (r *Reader) Crawl(ctx context.Context, rawURL string, options CrawlOptions)
 		return nil, err
 	}
 	options.Prefix, options.Mode = pathPrefix(options.Prefix), cmp.Or(options.Mode, Auto)
-	c := r.crawlOf(bareHost(asked) + " " + string(options.Mode) + " " + options.Prefix)
+	c := r.crawlOf(bareHost(asked) + folderOf(asked) + " " + string(options.Mode) + " " + options.Prefix)
 	select {
 	case c.turn <- struct{}{}:
 		defer func() { <-c.turn }()

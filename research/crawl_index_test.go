@@ -102,3 +102,11 @@ func TestNotFoundUnderA200(t *testing.T) {
 		}
 	}
 }
+
+func TestEachManualOfAHostHasItsOwnCrawl(t *testing.T) {
+	s := newSite(t, routes{"/": linking("a", "b")})
+	s.crawl("/one/", research.CrawlOptions{MaxPages: 1})
+	if result, _, _ := s.crawl("/two/", research.CrawlOptions{}); !slices.Equal(result.Read, []string{s.URL + "/two/", s.URL + "/two/a", s.URL + "/two/b"}) {
+		t.Errorf("read %v", result.Read)
+	}
+}

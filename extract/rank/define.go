@@ -154,7 +154,7 @@ func (n name) agreement(parts []string, title, heading string) float64 {
 		case distance < 0:
 			agreement *= 0.8
 		default:
-			agreement *= 0.99 - 0.01*float64(distance)
+			agreement *= 0.91 - 0.01*float64(distance)
 		}
 	}
 	return agreement

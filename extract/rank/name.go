@@ -139,8 +139,11 @@ func isSectionNumber(word string) bool {
 	return strings.ContainsAny(word, "0123456789") && strings.Trim(word[1:], "0123456789.") == "" && strings.Trim(word[:1], "-+") != ""
 }
 
-// spellings writes out an option such as --[no-]verify.
+// spellings writes out an option such as --[no-]verify, and C's pointer to a function as a function.
 func spellings(line string) []string {
+	if before, rest, _ := strings.Cut(line, "(*"); !strings.Contains(before, "(") && strings.Contains(rest, ")(") {
+		return []string{before + " " + strings.Replace(rest, ")(", "(", 1)}
+	}
 	before, rest, _ := strings.Cut(line, "-[")
 	optional, after, ok := strings.Cut(rest, "]")
 	if !ok {
