@@ -47,9 +47,9 @@ func (f *filler) judgeUploads(ctx context.Context, h *handover, r *Result) (deci
 			return true
 		}
 		if reason, said := refusedUpload(last); reason != "" {
-			_ = call(ctx, h.frame, &r.Candidates, "formFileComplaints", name) // a page that has gone says nothing
-			if len(r.Candidates) == 0 && said != "" {
-				r.Candidates = []string{said}
+			if r.Candidates = []string{said}; said == "" {
+				r.Candidates = nil
+				_ = call(ctx, h.frame, &r.Candidates, "formFileComplaints", name) // a page that has gone says nothing
 			}
 			if r.Verdict, r.Reason, r.Got = Mismatch, reason, nil; len(r.Candidates) > 0 {
 				r.Reason += ", with the message"

@@ -103,8 +103,7 @@ function fieldName(field) {
   const legend = closestOf(el, "fieldset");
   const shown = names.some(fieldHasWords);
   // A legend over a choice and the box that adds to it names the choice.
-  const leads = !!legend && containsDeep(field.wrapper, legend.querySelector(fieldControlSelector));
-  if (!shown && leads && /select|combobox/.test(kind) && !fieldPartOf(field)) names.push(fieldSectionName(legend));
+  if (!shown && legend && /select|combobox/.test(kind) && !fieldPartOf(field)) names.push(fieldSectionName(legend));
   if (!shown) {
     const prompt = el instanceof HTMLSelectElement && !el.options[0]?.value ? el.options[0]?.text : "";
     const heading = [...fieldSiblings(field.wrapper, false)].slice(0, 1).filter((n) => n instanceof HTMLHeadingElement);

@@ -7,13 +7,14 @@ const fieldTabsSelector = '[role="tablist"],ul:has(> li > a):has(> li + li)';
  * Texts that could be the label of whatever is in wrapper, best first: those in
  * it, or else the one next to it.
  * @param {Element} wrapper
- * @param {{members: Element[], face?: Element | null}} field
+ * @param {{members: Element[], face?: Element | null, kind?: string}} field
  * @param {boolean} after whether the label is expected to follow the control
  */
 function fieldNearbyText(wrapper, field, after) {
   const others = field.members.length > 1 ? field.members.flatMap(fieldLabelElements) : [];
+  const links = field.kind === "code" ? ",a" : ""; // those around an editor are its tabs
   /** @param {Element} el */
-  const skip = (el) => el === field.face || field.members.includes(el) || others.includes(el) || el.matches(`button,[role="listbox"],${fieldTabsSelector}`) || fieldLooksLikeError(el);
+  const skip = (el) => el === field.face || field.members.includes(el) || others.includes(el) || el.matches(`button,[role="listbox"],${fieldTabsSelector}${links}`) || fieldLooksLikeError(el);
   const inner = skip(wrapper) ? [] : fieldPieces(wrapper, skip).filter((piece) => /\p{L}/u.test(piece.text));
   const inside = inner.slice(0, 3).map(({ el, text }) => (formState.counts.has(el) && !after ? text : fieldText(el)));
   const leads = inner.length && (after || inner[0].el.contains(field.members[0]) || inner[0].el.compareDocumentPosition(field.members[0]) & Node.DOCUMENT_POSITION_FOLLOWING);
