@@ -184,6 +184,11 @@ func buttonsFor(ctx context.Context, form *Form, name string) (buttons []Button,
 	return buttons, err
 }
 
+// HasButton reports whether a button sends the form, which may be nil.
+func (f *Form) HasButton() bool {
+	return f != nil && slices.ContainsFunc(f.Buttons, func(b Button) bool { return b.Submits })
+}
+
 // A ButtonsError says that several buttons could send a form. Nothing was pressed.
 type ButtonsError struct{ Buttons []Button }
 

@@ -97,7 +97,7 @@ func (f *filler) selfSending(s *step) (*Form, int) {
 	for i := range f.all {
 		form := &f.all[i]
 		at := slices.IndexFunc(form.Fields, func(other Field) bool { return other.frame == s.field.frame && other.id() == s.field.id() })
-		if at >= 0 && (s.field.Kind == File || !slices.ContainsFunc(form.Buttons, func(b Button) bool { return b.Submits })) {
+		if at >= 0 && (s.field.Kind == File || !form.HasButton()) {
 			return form, at
 		}
 	}

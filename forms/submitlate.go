@@ -62,7 +62,7 @@ func (s *tabState) covered(tab *browser.Tab, submission *Submission) {
 
 // Autosaved judges what the page wrote by itself while [Fill] entered values, as
 // one does that saves each change. It returns nil if the page wrote nothing.
-func Autosaved(ctx context.Context, tab *browser.Tab, care Care) (*Submission, error) {
+func Autosaved(ctx context.Context, tab *browser.Tab, report *Report, care Care) (*Submission, error) {
 	w, log := newWitness(tab, care), tab.Log().Requests
 	var e entered
 	w.state.update(func() { e, w.state.entered.open = w.state.entered, false })
@@ -80,8 +80,9 @@ func Autosaved(ctx context.Context, tab *browser.Tab, care Care) (*Submission, e
 		return nil, err
 	}
 	w.readBack(ctx, s, true)
-	// A POST that proves nothing may only have fetched the options of the next field.
-	if s.Missing == workflow.PartEffect && s.Request.Method == "POST" && !changes.NewDocument && len(s.Differences) == 0 {
+	// A POST that proves nothing may only have fetched the options of the next field, or prepared the submit that is to come.
+	unproven := s.Missing == workflow.PartEffect && len(s.Differences) == 0 || s.Missing == workflow.PartSent && report.Form.HasButton()
+	if unproven && s.Request.Method == "POST" && !changes.NewDocument {
 		return nil, nil
 	}
 	w.state.covered(tab, s)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/readback-mcp/readback/browser"
+	"github.com/readback-mcp/readback/extract/value"
 	"github.com/readback-mcp/readback/forms"
 	"github.com/readback-mcp/readback/mcpserver/internal/acting"
 	"github.com/readback-mcp/readback/mcpserver/internal/memorytools"
@@ -37,7 +38,7 @@ func (e *Env) fill() tool.Tool {
 	return tool.Define(tool.Spec{
 		Name: "form_fill", Group: tool.Forms, Tab: tool.WritesTab,
 		Description: "Fill any kind of fields by label, read them back, and optionally submit.",
-		Help: "Answers FILLED n/m, then a line for each key that is not plainly right: REFORMATTED (same meaning; counts as filled), MISMATCH, " +
+		Help: "Answers FILLED n/m, then a line for each key that is not plainly right: REFORMATTED (same meaning; counts as filled), MISMATCH, UNCERTAIN, " +
 			"UNMATCHED, AMBIGUOUS, NO OPTION or NOT EDITABLE. Fields that depend on others can go in the same call. Write dates as YYYY-MM-DD. A value may hold {{fact:KEY}}. " +
 			"With submit, nothing is sent unless every key is right.",
 		Positional: []string{"fields"},
@@ -60,7 +61,7 @@ func (e *Env) runFill(ctx context.Context, call *tool.Call, req fillRequest) (*f
 			return nil, tool.Errorf("bad_argument", "Give each field a label or a ref", "field %d has an empty label", i+1)
 		}
 		// The call is traced even if it fails before any field is seen.
-		if namesSecret(entry.Key) {
+		if value.IsSecretName(entry.Key) {
 			e.hide(entry.Values)
 		}
 	}
@@ -118,7 +119,7 @@ func (e *Env) fillTab(ctx context.Context, tab *browser.Tab, entries []forms.Ent
 				return nil
 			}
 			if report.Sent == nil && !req.Submit {
-				report.Sent, _ = forms.Autosaved(ctx, tab, forms.Care{NoReadBack: e.Actor.NoReadBack}) // what cannot be judged now is told later, if it fails
+				report.Sent, _ = forms.Autosaved(ctx, tab, report, forms.Care{NoReadBack: e.Actor.NoReadBack}) // what cannot be judged now is told later, if it fails
 			}
 			return report.Sent
 		})
@@ -159,9 +160,4 @@ func (e *Env) hide(values []string, fields ...string) {
 			e.Secrets.Add(value, fields...)
 		}
 	}
-}
-
-func namesSecret(key string) bool {
-	key = strings.ToLower(key)
-	return strings.HasSuffix(key, "password") || strings.HasSuffix(key, "passphrase") || strings.HasSuffix(key, "card number")
 }

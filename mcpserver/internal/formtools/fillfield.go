@@ -3,6 +3,7 @@ package formtools
 import (
 	"context"
 
+	"github.com/readback-mcp/readback/extract/value"
 	"github.com/readback-mcp/readback/forms"
 	"github.com/readback-mcp/readback/mcpserver/internal/tool"
 )
@@ -21,7 +22,7 @@ func (e *Env) fillField() tool.Tool {
 		Help:        "It answers as form_fill does.",
 		Positional:  []string{"target", "value"}, Examples: []string{`{"target":"Country","value":"Canada"}`},
 	}, func(ctx context.Context, call *tool.Call, req fillFieldRequest) (*fillResult, error) {
-		if namesSecret(req.Target) {
+		if value.IsSecretName(req.Target) {
 			e.hide(req.Value)
 		}
 		tab, err := call.Tab(ctx)

@@ -71,9 +71,8 @@ func nothingToPress(report *forms.Report) bool {
 		return true
 	}
 	takesEnter := slices.ContainsFunc(form.Fields, func(f forms.Field) bool { return f.Kind == forms.Text || f.Kind == forms.Number })
-	hasButton := slices.ContainsFunc(form.Buttons, func(b forms.Button) bool { return b.Submits })
 	refusedFile := sent.Intent.Formless && (sent.Verdict == workflow.Failed || sent.Verdict == workflow.NotAccepted)
-	return refusedFile || !takesEnter && !hasButton
+	return refusedFile || !takesEnter && !form.HasButton()
 }
 
 // sentItself gives the verdict on a form that a choice sent. checked is the
