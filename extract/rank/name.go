@@ -82,7 +82,7 @@ func partsOf(word string) []string {
 	if strings.HasPrefix(word, "-") {
 		return []string{word}
 	}
-	return strings.FieldsFunc(strings.ReplaceAll(word, "->", "."), func(r rune) bool { return r == '.' || r == ':' || r == '#' })
+	return strings.FieldsFunc(strings.ReplaceAll(strings.TrimPrefix(word, "@"), "->", "."), func(r rune) bool { return r == '.' || r == ':' || r == '#' })
 }
 
 // A declared name is one that a label may introduce.

@@ -41,6 +41,9 @@ Call open, join, --amend, -a, --no-verify, push and PyList_New as you like: open
 ´getter Type.get´
 : A slot.
 
+´@os.cached(f)´
+: Decorates.
+
 ´type PyObject´
 : The base.
 
@@ -80,7 +83,7 @@ func TestNamesRankTheirDefinitionFirst(t *testing.T) {
 	for query, want := range map[string]string{
 		"open": "builtin", "os.open": "descriptor", "str.join": "Concatenates", "os.Thread.join()": "Waits", "what does str.join(a, b) return?": "Concatenates",
 		"PyList_New": "Makes a list", "PyObject": "The base", "-a": "Everything", "-A": "Capital", "git add --all": "Everything", "--no-verify": "hooks",
-		"getter": "Gets", "--cleanup=strip": "Tidies", "fsync default": "Flushes", "push": "Appends", "Functions::to_char": "Formats", "create table": "Defines",
+		"getter": "Gets", "os.cached": "Decorates", "--cleanup=strip": "Tidies", "fsync default": "Flushes", "push": "Appends", "Functions::to_char": "Formats", "create table": "Defines",
 	} {
 		found := index.Find(t.Context(), rank.Query{Text: query, K: 1})
 		if len(found.Passages) != 1 || !strings.Contains(found.Passages[0].Text, want) || found.Weak {

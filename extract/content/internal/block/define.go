@@ -1,6 +1,8 @@
 package block
 
 import (
+	"strings"
+
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 )
@@ -47,4 +49,20 @@ func (s *splitter) entry() *nest {
 // definition. opened holds the nests that b opens.
 func continuesEntry(before, b *Block, opened []*nest) bool {
 	return before.entry != nil && (before.entry == b.entry || len(opened) > 0 && opened[0] == before.entry)
+}
+
+// onlyIndents recognises a block quote that opens with a definition list, and so quotes nobody.
+func onlyIndents(quote *html.Node) bool {
+	for n := quote; n != nil; {
+		if n.DataAtom == atom.Dl {
+			return true
+		}
+		if n.DataAtom != atom.Div && n != quote {
+			return false
+		}
+		for n = n.FirstChild; n != nil && n.Type == html.TextNode && strings.TrimSpace(n.Data) == ""; {
+			n = n.NextSibling
+		}
+	}
+	return false
 }

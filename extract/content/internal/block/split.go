@@ -131,7 +131,7 @@ func (s *splitter) structure(n *html.Node) {
 		s.kind, s.level = Heading, heading
 	case dom.TabLabel.On(n) || n.DataAtom == atom.Summary:
 		s.kind = Label
-	case n.DataAtom == atom.Blockquote:
+	case n.DataAtom == atom.Blockquote && !onlyIndents(n):
 		s.enter("> ", nil)
 	case dom.Is(atom.Dl, atom.Dt, atom.Dd)(n):
 		defer s.define(n)()
