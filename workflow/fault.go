@@ -44,8 +44,15 @@ func JudgeFault(failed, worked Reaction) (Conduct, string) {
 	onSuccess := slices.Concat(usual, worked.sayings(worked.Passing))
 	unusual := func(s saying) bool { return !s.among(onSuccess) }
 	claims := func(s saying) bool {
-		stated := s.Tone == words.Success && s.Understood
-		return stated && (!unusual(s) || s.partOf(failed.Message)) || !unusual(s) && s.partOf(worked.Message) && s.Tone < words.Complaint
+		if s.Tone >= words.Complaint {
+			return false
+		}
+		if !unusual(s) {
+			return s.Understood && s.Tone == words.Success || s.partOf(worked.Message)
+		}
+		// With no success to compare with, bare thanks are a claim too.
+		thanks := len(onSuccess) == 0 && len(all) == 1 && words.Named("courtesies").Starts(s.shape)
+		return s.Understood && s.partOf(failed.Message) && (s.Tone == words.Success || thanks)
 	}
 	complaint := firstSaying(all, func(s saying) bool { return unusual(s) && s.Tone >= words.Complaint })
 	other := firstSaying(standing, func(s saying) bool { return unusual(s) && !claims(s) })

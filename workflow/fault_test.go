@@ -19,6 +19,7 @@ func TestJudgeFault(t *testing.T) {
 		"a receipt without its number": {says("Eskaera undefined jaso dugu"), says("Eskaera A-17 jaso dugu"), workflow.Lies},
 		"a row that stays":             {workflow.Reaction{Standing: []string{"Ada"}}, workflow.Reaction{Standing: []string{"Ada"}}, workflow.Lies},
 		"a brief toast":                {workflow.Reaction{Passing: []string{"Saved!"}}, saved, workflow.Lies},
+		"bare thanks":                  {says("Thank you"), workflow.Reaction{}, workflow.Lies},
 		"an error":                     {says("Could not save."), saved, workflow.Tells},
 		"an error in unknown words":    {says("Ezin izan da mezua bidali"), basque, workflow.Tells},
 		"taken back":                   {workflow.Reaction{Passing: []string{"Saved!"}, Standing: []string{"Ezin izan da gorde"}}, saved, workflow.Tells},

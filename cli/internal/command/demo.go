@@ -26,12 +26,12 @@ func newDemo(app *app) *cobra.Command {
 				return err
 			}
 			defer os.RemoveAll(home)
-			server := exec.Command(self, "serve", "--proxy", "direct", "--chrome-path", app.config.Server.ChromePath)
+			server := exec.Command(self, "serve", "--proxy", "direct", "--output-dir", home, "--chrome-path", app.config.Server.ChromePath)
 			if app.config.Server.Headed {
 				server.Args = append(server.Args, "--headed")
 			}
 			server.Env = append(demo.WithoutSettings(os.Environ()), "READBACK_HOME="+home)
-			server.Stderr = cmd.ErrOrStderr()
+			server.Dir, server.Stderr = home, cmd.ErrOrStderr()
 			return demo.Run(cmd.Context(), server, cmd.OutOrStdout())
 		},
 	}

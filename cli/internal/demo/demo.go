@@ -73,6 +73,9 @@ func Run(ctx context.Context, server *exec.Cmd, out io.Writer) error {
 		}
 		fmt.Fprintln(out)
 	}
+	if err := showFaults(ctx, session, server, site, out); err != nil {
+		return fmt.Errorf("the recorded test: %w. Run `readback doctor`", err)
+	}
 	fmt.Fprintf(out, "All %d steps gave the expected verdict.\n", len(steps))
 	return nil
 }

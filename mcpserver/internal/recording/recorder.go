@@ -118,6 +118,8 @@ func (a *action) conclude(result tool.Result) bool {
 
 	stumbled := reply.Error != nil
 	switch {
+	case a.Aside && !a.is("submit") && a.text("button") == "":
+		a.Submit = nil
 	case a.Submit != nil:
 		a.want = tool.Verdict(a.Submit.Verdict)
 		stumbled = slices.Contains([]workflow.Verdict{workflow.NotSubmitted, workflow.NoEffect, workflow.NeedsConfirmation}, a.Submit.Verdict)

@@ -16,7 +16,7 @@ const lineWidth = 110
 var argumentOrder = map[string]int{"url": -3, "action": -3, "goal": -2, "values": -1, "expect": 1, "confirm": 2}
 
 func (w *writer) starlark(actions []*action) string {
-	w.quote = func(text string) string { return syntax.Quote(strings.ToValidUTF8(text, "\uFFFD"), false) }
+	w.quote = quoteStarlark
 	var lines []string
 	for _, a := range actions {
 		lines = append(lines, w.call(a))
@@ -29,6 +29,15 @@ func (w *writer) starlark(actions []*action) string {
 		head += "base(" + w.quote(w.base) + ")\n"
 	}
 	return head + "\n" + strings.Join(lines, "\n") + "\n"
+}
+
+// quoteStarlark takes single quotes where they spare escapes, as in 'button "Save"'.
+func quoteStarlark(text string) string {
+	quoted := syntax.Quote(strings.ToValidUTF8(text, "\uFFFD"), false)
+	if strings.Contains(text, `"`) && !strings.ContainsAny(text, `'\`) {
+		return "'" + strings.ReplaceAll(quoted[1:len(quoted)-1], `\"`, `"`) + "'"
+	}
+	return quoted
 }
 
 func (w *writer) call(a *action) string {

@@ -71,7 +71,7 @@ func TestFaultsOverTraps(t *testing.T) {
 					s.Call("form_fill", args{"fields": fields, "submit": true})
 				}
 			}
-			report := host.Test(t.Context(), mcpserver.TestOptions{Faults: true, Source: recorded(t, s, nil)})
+			report := host.Test(t.Context(), mcpserver.TestOptions{Faults: true, Source: recorded(t, s, nil), Env: func(string) (string, bool) { return secretOf(c), true }})
 			got := summary(report)
 			if t.Log(got); report.Failure != nil || strings.Contains(got, "LIES") != lies {
 				var findings []string
@@ -82,4 +82,10 @@ func TestFaultsOverTraps(t *testing.T) {
 			}
 		})
 	}
+}
+
+// secretOf returns the value of the case's password or code.
+func secretOf(c traps.Case) string {
+	fields := slices.Concat(c.Steps...)
+	return fields[len(fields)-1].Value
 }

@@ -42,7 +42,7 @@ func (m *machine) toolFunction(ctx context.Context, spec tool.Spec, shadowed sta
 		if err != nil {
 			return nil, err
 		}
-		unmet := unmet(want, answer)
+		unmet := unmet(want, encoded, answer)
 		wanted := want != "" && unmet == nil
 		m.result.Calls = append(m.result.Calls, call{Tool: spec.Name, Line: line, Verdict: answer.Verdict, Outcome: answer.Outcome, Wanted: wanted})
 		m.result.images = append(m.result.images, answer.Images...)

@@ -103,7 +103,10 @@ func cutWant(kwargs []starlark.Tuple) (tool.Verdict, []starlark.Tuple, error) {
 
 // unmet says how a reply falls short. With no want, it must be a success. The verdict on a write counts before that on
 // its checks, and those must hold as well.
-func unmet(want tool.Verdict, answer tool.Reply) *Failure {
+func unmet(want tool.Verdict, args json.RawMessage, answer tool.Reply) *Failure {
+	var asked struct{ Submit, Button any }
+	_ = json.Unmarshal(args, &asked) // the script has just encoded them
+	submits := asked.Submit != nil || asked.Button != nil
 	result, got := step.Read(answer.Result), answer.Verdict
 	if result.Submit != nil && want != tool.Expected && want != tool.NotAsExpected {
 		got = tool.Verdict(result.Submit.Verdict)
@@ -111,7 +114,7 @@ func unmet(want tool.Verdict, answer tool.Reply) *Failure {
 	short := func(expected string) *Failure {
 		return &Failure{Expected: expected, Happened: unfence.Replace(answer.Text)}
 	}
-	fine := answer.Outcome == tool.OutcomeOK || answer.Verdict == tool.NextStep
+	fine := answer.Outcome == tool.OutcomeOK || answer.Verdict == tool.NextStep || result.Aside && want == "" && !submits
 	if want != "" && got != want {
 		return short(string(want))
 	}

@@ -56,7 +56,7 @@ func (m *machine) guards() starlark.StringDict {
 	})
 	printer := globals["print"]
 	define(guardShow, func(thread *starlark.Thread, args starlark.Tuple) (starlark.Value, error) {
-		if args[0] == starlark.None {
+		if args[0] == starlark.None || m.test != nil {
 			return starlark.None, nil
 		}
 		return starlark.Call(thread, printer, args, nil)

@@ -19,6 +19,9 @@ type Result struct {
 	Element *browser.Description
 	// Changed is set if the page is known to have changed.
 	Changed bool
+	// Aside is set for a fill in which every key is right, and beside which the page sent something that proves
+	// nothing, such as a preview. Whether that falls within the call is a matter of timing.
+	Aside bool
 }
 
 // Submit is a verdict, with the button that was pressed and the address that it led to.
@@ -40,15 +43,19 @@ type outcome struct {
 func Read(typed json.RawMessage) Result {
 	var r struct {
 		outcome
-		Outcome outcome
-		Element *browser.Description
-		Mutated bool
-		Page    json.RawMessage
-		Fields  []json.RawMessage
+		Outcome       outcome
+		Element       *browser.Description
+		Mutated       bool
+		Filled, Total int
+		Page          json.RawMessage
+		Fields        []json.RawMessage
 	}
 	_ = json.Unmarshal(typed, &r) // a field of another shape stays empty
+	s := cmp.Or(r.Submit, r.Outcome.Submit)
+	doubtful := s != nil && s.Formless && s.Verdict == workflow.Uncertain && s.Button == ""
 	return Result{
-		Submit: cmp.Or(r.Submit, r.Outcome.Submit), Findings: append(r.Expect.Findings, r.Outcome.Expect.Findings...),
+		Aside:  doubtful && r.Total > 0 && r.Filled == r.Total,
+		Submit: s, Findings: append(r.Expect.Findings, r.Outcome.Expect.Findings...),
 		Element: r.Element, Changed: r.Mutated || r.Page != nil || len(r.Fields) > 0,
 	}
 }

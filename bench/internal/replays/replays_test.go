@@ -1,0 +1,204 @@
+//go:build apps
+
+// Package replays records a flow in each real app through the readback binary, and runs the test that it leaves on a
+// fresh copy at another port.
+//
+//	go test -tags apps ./bench/internal/replays -v -repeat 20 -faults
+package replays
+
+import (
+	"bytes"
+	"cmp"
+	"flag"
+	"fmt"
+	"io"
+	"maps"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/readback-mcp/readback/bench/internal/client"
+	"github.com/readback-mcp/readback/fixtures/apps"
+	"github.com/readback-mcp/readback/fixtures/testkit"
+)
+
+var (
+	repeat = flag.Int("repeat", 2, "how many times each recorded test must pass")
+	faults = flag.Bool("faults", false, "also log what --faults finds in each app")
+	keep   = flag.String("keep", "", "a folder in which to leave the scripts and reports")
+)
+
+// A bench is one flow's folder and tools.
+type bench struct {
+	*testing.T
+	flow
+	dir, binary string
+}
+
+func TestAppsReplay(t *testing.T) {
+	for _, f := range flows {
+		t.Run(f.app, func(t *testing.T) {
+			t.Parallel()
+			b := &bench{t, f, filepath.Join(cmp.Or(*keep, t.TempDir()), f.app), cmp.Or(os.Getenv("READBACK_BINARY"), filepath.Join(testkit.Root(t), "bin", "readback"))}
+			script := b.record()
+			fresh := b.start()
+			for run := 1; run <= *repeat; run++ {
+				b.test(0, "--base-url", fresh.URL)
+				b.wantRecords(fresh, run)
+			}
+			runs := *repeat
+			if f.playwright {
+				runs++
+				b.runPlaywright(fresh)
+				b.wantRecords(fresh, runs)
+			}
+			b.failsWhereTheWriteIsDropped(fresh, script)
+			b.wantRecords(fresh, runs)
+			if *faults {
+				b.test(-1, "--base-url", fresh.URL, "--faults", "--report", "faults.html")
+				b.wantRecords(fresh, runs+1)
+			}
+		})
+	}
+}
+
+func (b *bench) must(err error) {
+	b.Helper()
+	if err != nil {
+		b.Fatal(err)
+	}
+}
+
+func (b *bench) start() *apps.App {
+	app, err := apps.Start(b.Context(), b.app)
+	b.must(err)
+	b.Cleanup(app.Close)
+	return app
+}
+
+// read returns one of the flow's files, none of which may hold the password.
+func (b *bench) read(name string) string {
+	content, err := os.ReadFile(filepath.Join(b.dir, name))
+	if b.must(err); bytes.Contains(content, []byte(apps.Password)) {
+		b.Errorf("%s holds the password", name)
+	}
+	return string(content)
+}
+
+func (b *bench) record() string {
+	app := b.start()
+	defer app.Close()
+	server, err := client.Readback(b.binary, b.TempDir(), "--output-dir", b.dir)
+	b.must(err)
+	session, err := client.Start(b.Context(), server)
+	b.must(err)
+	defer session.Close()
+	steps := b.steps
+	for _, file := range []string{"flow.star", "flow.spec.mjs"} {
+		steps = append(steps[:len(steps):len(steps)], step{"record", client.Args{"file": file, "overwrite": true, "unique": []string{mark}}})
+	}
+	for _, s := range steps {
+		args := maps.Clone(s.args)
+		if path, ok := args["url"].(string); ok {
+			args["url"] = app.URL + path
+		}
+		reply, err := session.Call(b.Context(), s.tool, args)
+		if b.must(err); reply.IsError || reply.Says("NOT", "FAILED") {
+			b.Fatalf("%s %v:\n%s", s.tool, args, reply.Text)
+		}
+	}
+	b.wantRecords(app, 1)
+	b.Log(b.read("flow.star"))
+	return b.read("flow.star")
+}
+
+func (b *bench) wantRecords(app *apps.App, want int) {
+	b.Helper()
+	if b.replaces {
+		want = 1
+	}
+	var count string
+	var err error
+	if b.path == "" {
+		count, err = app.Shell(b.Context(), b.count)
+	} else {
+		count, err = app.API(b.Context(), http.MethodGet, b.path, "")
+		count = strconv.Itoa(strings.Count(count, mark))
+	}
+	if b.must(err); count != strconv.Itoa(want) {
+		b.Fatalf("the app has %s records, want %d", count, want)
+	}
+}
+
+// run runs a program in the flow's folder. Any status will do for a want of -1.
+func (b *bench) run(want int, env []string, program string, args ...string) string {
+	b.Helper()
+	command := exec.CommandContext(b.Context(), program, args...)
+	command.Dir, command.Env = b.dir, append(append(os.Environ(), env...), "TEST_PASSWORD="+apps.Password)
+	start := time.Now()
+	output, err := command.CombinedOutput()
+	b.Logf("%s %s took %.1f s\n%s", filepath.Base(program), args, time.Since(start).Seconds(), output)
+	if got := command.ProcessState.ExitCode(); got != want && want >= 0 || bytes.Contains(output, []byte(apps.Password)) {
+		b.Fatalf("the exit status is %d (%v), want %d and no password", got, err, want)
+	}
+	return string(output)
+}
+
+func (b *bench) test(want int, args ...string) string {
+	b.Helper()
+	return b.run(want, []string{"READBACK_HOME=" + b.TempDir()}, b.binary, append([]string{"test", "flow.star"}, args...)...)
+}
+
+// failsWhereTheWriteIsDropped puts a server in front of the app that answers the write with a 200, and keeps it.
+func (b *bench) failsWhereTheWriteIsDropped(app *apps.App, script string) {
+	target, err := url.Parse(app.URL)
+	b.must(err)
+	proxy := httputil.NewSingleHostReverseProxy(target)
+	proxy.ErrorHandler = func(http.ResponseWriter, *http.Request, error) {} // browsers hang up all the time
+	lossy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body) // a part will do
+		if r.Method == http.MethodGet || !strings.Contains(r.URL.Path+string(body), mark) {
+			r.Body = io.NopCloser(bytes.NewReader(body))
+			proxy.ServeHTTP(w, r)
+		}
+	}))
+	defer lossy.Close()
+	calls := regexp.MustCompile(`(?m)^\w+\(`).FindAllStringIndex(script, -1)
+	line := 1 + strings.Count(script[:calls[len(calls)-1][0]], "\n")
+	if output := b.test(1, "--base-url", lossy.URL, "--junit", "junit.xml"); !strings.Contains(output, fmt.Sprintf("flow.star:%d: expected ACCEPTED", line)) {
+		b.Errorf("it must fail on line %d", line)
+	}
+	if report := b.read("readback-report.html"); !strings.Contains(report, "data:image/jpeg") {
+		b.Error("the report has no picture")
+	}
+	b.read("junit.xml")
+	const reader = `from junitparser import JUnitXml; print([(c.name, type(r).__name__, r.message) for s in JUnitXml.fromfile("junit.xml") for c in s for r in c.result])`
+	want := fmt.Sprintf("[('flow.star', 'Failure', 'line %d: expected ACCEPTED')]\n", line)
+	if got := b.run(0, nil, testkit.Python(b, "junit"), "-c", reader); got != want {
+		b.Errorf("junitparser read %s, want %s", got, want)
+	}
+}
+
+// runPlaywright runs the export in the Chrome that Readback uses.
+func (b *bench) runPlaywright(app *apps.App) {
+	modules := filepath.Join(testkit.NPM(b, "playwright"), "node_modules")
+	_ = os.Symlink(modules, filepath.Join(b.dir, "node_modules")) // a kept folder has it
+	chrome := os.Getenv("READBACK_CHROME_PATH")
+	for _, name := range []string{"google-chrome", "chromium", "chromium-browser"} {
+		path, _ := exec.LookPath(name)
+		chrome = cmp.Or(chrome, path)
+	}
+	config := fmt.Sprintf("export default { timeout: 120000, use: { launchOptions: { executablePath: %q } } };", chrome)
+	b.must(os.WriteFile(filepath.Join(b.dir, "playwright.config.mjs"), []byte(config), 0o600))
+	b.Log(b.read("flow.spec.mjs"))
+	b.run(0, []string{"BASE_URL=" + app.URL}, "node", filepath.Join(modules, "@playwright", "test", "cli.js"), "test", "--reporter", "list")
+}
