@@ -20,8 +20,8 @@ const referenceIntro = `# Tool reference
 
 <!-- Generated from the tools' declarations by "make docs". -->
 
-Every tool can be called by its name over MCP, through ` + "`tool`" + `, and as a [shell command](shell.md).
-[Replies](replies.md) explains verdicts, errors and limits.
+Every tool can be called by its name over MCP, through ` + "`tool`" + `, and as a [shell command](calls.md#use-the-shell).
+[Calling tools](calls.md) explains verdicts, errors and limits.
 `
 
 func reference(t *testing.T) string {
