@@ -14,8 +14,10 @@ type ActOptions struct {
 	// Script says that the action runs script in the page. Its submits and its
 	// clicks on risky controls are then held until the gate has answered.
 	Script bool
-	// Clicks says that the action is a click, which spares one reading of the page.
+	// Clicks says that the action can write only by a click, which spares one reading of the page.
 	Clicks bool
+	// Files says that it hands files to the page, which may work on them before it sends them.
+	Files bool
 	// Opens says that the action opens a page, so that it is no write and nothing that it shows was there before.
 	Opens bool
 	// Subject is what the action moves, if it is a drag.
@@ -44,7 +46,7 @@ func Act(ctx context.Context, tab *browser.Tab, options ActOptions, action func(
 }
 
 func (w *witness) act(ctx context.Context, options ActOptions, action func(context.Context) error) (*Outcome, error) {
-	w.opens = options.Opens
+	w.opens, w.files = options.Opens, options.Files
 	if options.Code != "" {
 		if err := w.anticipate(ctx, options.Code); err != nil {
 			return nil, err

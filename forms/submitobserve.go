@@ -139,6 +139,9 @@ func exchangeOf(r browser.Request) (workflow.Exchange, bool) {
 		Document: r.Type == "Document", Background: !r.Caused, Beacon: r.Type == "Ping" || r.Type == "Image", Failure: r.Failure,
 		Pending: r.Pending && (r.Status == 0 || arriving), Cut: !r.Whole, Authorized: r.RequestHeader.Get("Authorization") != "",
 	}
+	if withheld := x.Cut && !x.Pending && !x.Document && r.Size == 0; withheld && !sameOrigin(r.URL, r.Page) {
+		x.Cut, x.Opaque = false, true
+	}
 	if isWrite(r) && (r.Answerer != browser.ByCache || len(r.Redirects) == 0) {
 		x.Answerer = answerers[r.Answerer]
 	}

@@ -60,11 +60,15 @@ func (w *witness) trapping(ctx context.Context, script func(context.Context) err
 
 // reachable reports whether a script in main can touch the frame's elements.
 func reachable(frame, main *browser.Frame) bool {
-	origin := func(f *browser.Frame) string {
-		parts := strings.SplitN(f.URL(), "/", 4)
+	return sameOrigin(frame.URL(), main.URL()) || strings.HasPrefix(frame.URL(), "about:")
+}
+
+func sameOrigin(a, b string) bool {
+	origin := func(address string) string {
+		parts := strings.SplitN(address, "/", 4)
 		return strings.Join(parts[:min(len(parts), 3)], "/")
 	}
-	return origin(frame) == origin(main) || strings.HasPrefix(frame.URL(), "about:")
+	return origin(a) == origin(b)
 }
 
 func arm(ctx context.Context, frame *browser.Frame) error {

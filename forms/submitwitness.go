@@ -20,6 +20,8 @@ const (
 	grace = 600 * time.Millisecond
 	// signInGrace is that of an app that loads after a sign-in.
 	signInGrace = 2 * time.Second
+	// uploadGrace is how long a page that has taken files is given to start sending them.
+	uploadGrace = 3 * time.Second
 	// reserve is kept back from the caller's deadline, to give the verdict in.
 	reserve   = 3 * time.Second
 	lookAgain = 100 * time.Millisecond
@@ -34,6 +36,7 @@ type witness struct {
 	insist bool
 	chosen *Form
 	opens  bool // the action opens a page
+	files  bool // it hands files over
 	blind  bool // the page was not read before the action, so none of its text is known to be new
 	typed  int  // how many texts had been typed before
 
@@ -114,6 +117,9 @@ func (w *witness) noteInput(document int) {
 func (w *witness) follow(ctx context.Context, watch *browser.Watch) (*browser.Changes, *Submission, error) {
 	started := time.Now()
 	changes, err := watch.Settle(ctx, 0)
+	for err == nil && w.owesUpload(ctx, changes) && time.Since(started) < uploadGrace {
+		changes, err = wait(ctx, watch, new(Submission), uploadGrace)
+	}
 	if w.intent == nil || err == nil && !w.intent.Certain && !mayHaveWritten(changes) {
 		return changes, nil, err
 	}
@@ -140,6 +146,15 @@ func (w *witness) follow(ctx context.Context, watch *browser.Watch) (*browser.Ch
 		changes, err = wait(ctx, watch, s, left)
 	}
 	return w.lost(changes, s, err)
+}
+
+// owesUpload reports whether a script has taken the files, as against a form that holds them for its submit.
+func (w *witness) owesUpload(ctx context.Context, changes *browser.Changes) bool {
+	if !w.files || w.intent == nil || changes.NewDocument || mayHaveWritten(changes) {
+		return false
+	}
+	var held bool
+	return call(ctx, w.intent.frame, &held, "submitHoldsFiles") == nil && !held
 }
 
 func mayHaveWritten(changes *browser.Changes) bool {

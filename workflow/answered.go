@@ -35,6 +35,9 @@ func (t *trial) readAnswers() answerWitness {
 	case !slices.ContainsFunc(t.main, (*call).unread):
 		w.state = inFavour
 	}
+	if t.decisive().Opaque {
+		w.doubt = "the browser does not show what another origin answered"
+	}
 	if c := t.decisive(); w.doubt == "" && c.answer.Remark != "" && !c.answer.Markup {
 		w.doubt = "the server's answer has a message that was not understood"
 		if t.j.Confirmation == "" {

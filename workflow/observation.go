@@ -89,6 +89,8 @@ type Exchange struct {
 	Body      string
 	// Cut is set if the payload or the body could not be had whole.
 	Cut bool
+	// Opaque is set instead if the browser withholds the body from everyone, as it does across origins.
+	Opaque bool
 	// Answerer is set if something other than the server answered.
 	Answerer Answerer
 	// Failure is the browser's name for a network error, and Cause the true one if a proxy knows it.

@@ -122,3 +122,8 @@ function submitIntent(el, key) {
     carried: awaited || (candidate && form.key === submitCarried.form) ? submitCarried.values : null,
   };
 }
+
+/** Whether a form's own input holds files, which then go with the form. */
+function submitHoldsFiles() {
+  return queryAll('input[type="file"][name]').some((el) => el instanceof HTMLInputElement && !!el.form && !!el.files?.length);
+}

@@ -64,9 +64,11 @@ type Action struct {
 	Confirm bool
 	// Script says that the action runs the caller's script.
 	Script bool
-	// Clicks says that it is a click, and Subject is what it drags.
+	// Clicks says that it can write only by a click, and Subject is what it drags.
 	Clicks  bool
 	Subject *browser.Element
+	// Files says that it hands files to the page.
+	Files bool
 	// Opens says that the action opens a page.
 	Opens bool
 	// Code is a one-time code that the action enters, on which a form may send itself.
@@ -121,7 +123,7 @@ func (a *Actor) hideSecrets(intent *forms.Intent) error {
 func (a *Actor) Do(ctx context.Context, tab *browser.Tab, action Action, act func(context.Context) error) (*Outcome, error) {
 	return a.Perform(ctx, tab, action, func(care forms.Care) (*forms.Outcome, error) {
 		return forms.Act(ctx, tab, forms.ActOptions{
-			Care: care, Script: action.Script, Clicks: action.Clicks, Opens: action.Opens, Subject: action.Subject, Code: action.Code,
+			Care: care, Script: action.Script, Clicks: action.Clicks, Files: action.Files, Opens: action.Opens, Subject: action.Subject, Code: action.Code,
 			Watch: browser.WatchOptions{NoText: action.NoText},
 		}, a.patient(tab, act))
 	})

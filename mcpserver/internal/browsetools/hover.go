@@ -26,7 +26,7 @@ func (e *Env) hover() tool.Tool {
 		if err != nil {
 			return actionResult{}, err
 		}
-		report, err := e.act(ctx, tab, acting.Action{}, el.Hover)
+		report, err := e.act(ctx, tab, acting.Action{Clicks: true}, el.Hover)
 		return actionResult{verb: "Hovering over", Element: &described, Report: report}, err
 	})
 }

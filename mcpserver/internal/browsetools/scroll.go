@@ -44,7 +44,7 @@ func (e *Env) scroll() tool.Tool {
 		by := map[string][2]float64{
 			"down": {0, pages}, "up": {0, -pages}, "right": {pages, 0}, "left": {-pages, 0}, "bottom": {0, far}, "top": {0, -far},
 		}[cmp.Or(req.Direction, "down")]
-		r.Report, err = e.act(ctx, tab, acting.Action{}, func(ctx context.Context) error {
+		r.Report, err = e.act(ctx, tab, acting.Action{Clicks: true}, func(ctx context.Context) error {
 			if el != nil && req.Direction == "" {
 				return el.ScrollIntoView(ctx)
 			}
