@@ -10,6 +10,8 @@ require (
 	golang.org/x/image v0.44.0
 )
 
+require golang.org/x/text v0.45.0 // indirect
+
 require (
 	github.com/coder/websocket v1.8.16 // indirect
 	github.com/gofrs/flock v0.13.2 // indirect

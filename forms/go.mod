@@ -9,8 +9,9 @@ require (
 	github.com/readback-mcp/readback/cdp v0.0.0
 	github.com/readback-mcp/readback/fixtures v0.0.0
 	github.com/readback-mcp/readback/workflow v0.0.0
-	golang.org/x/text v0.45.0
 )
+
+require golang.org/x/text v0.45.0 // indirect
 
 require (
 	github.com/coder/websocket v1.8.16 // indirect
