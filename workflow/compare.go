@@ -55,6 +55,8 @@ func (c *comparison) find(v *Value) (finding, string) {
 		return omitted, "" // the write is about something else
 	case v.empty():
 		return findNothing(v, got, own), got
+	case c.hasTree(v), c.hasCell(v):
+		return seen, ""
 	case v.Kind == Ticked:
 		return c.findTick(v, own), got
 	case v.Secret:

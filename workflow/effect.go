@@ -40,7 +40,7 @@ func survey(claims []*Value, has func(*Value) bool) evidence {
 
 // valued reports whether the write has text or files of the caller's to store.
 func (t *trial) valued() bool {
-	return slices.ContainsFunc(t.Values, func(v Value) bool {
+	return !t.deletes() && slices.ContainsFunc(t.Values, func(v Value) bool {
 		entered := v.Verified && !v.empty() && (v.Kind == Typed || v.Kind == Attached)
 		return entered && (!t.Formless || t.sent.payload.recognises(&v))
 	})
@@ -65,8 +65,8 @@ func (t *trial) returnedRecord() (best evidence) {
 	claims, implied := t.sentClaims(), t.implied()
 	for _, c := range t.main {
 		records := c.answer.Records
-		if c.Status == statusCreated && !c.answer.Markup {
-			records = append(records, wire.Params("", c.Body))
+		if whole := c.wholeRecord(); whole != nil {
+			records = append(records, whole)
 		}
 		for _, params := range records {
 			record := newPayload(params)
@@ -85,6 +85,25 @@ func (t *trial) returnedRecord() (best evidence) {
 	return best
 }
 
+// wholeRecord returns the answer as one record if it is new, or has the id that
+// its address ends in. Such an id can be the user's own word, as a name or a slug is.
+func (c *call) wholeRecord() []wire.Param {
+	if c.answer.Markup || c.Status != statusCreated && len(c.answer.Records) > 0 {
+		return nil
+	}
+	params := wire.Params("", c.Body)
+	addressed := func(p wire.Param) bool {
+		return lastKey(p.Name) == "id" && strings.HasSuffix(c.address.Path, "/"+p.Value) && p.Value != ""
+	}
+	if c.Status == statusCreated || slices.ContainsFunc(params, addressed) {
+		return params
+	}
+	return nil
+}
+
+// deletes reports whether the write removes a record. What was typed for that only confirms it.
+func (t *trial) deletes() bool { return len(t.main) > 0 && t.decisive().Method == "DELETE" }
+
 func (t *trial) onlyUploads(c *call) bool {
 	claims := t.sentClaims()
 	return (len(c.files()) > 0 || c.sendsFile()) && !slices.ContainsFunc(claims, func(v *Value) bool { return v.Kind != Attached })
@@ -92,7 +111,7 @@ func (t *trial) onlyUploads(c *call) bool {
 
 // sentClaims leaves out the fields that a formless write had nothing to do with.
 func (t *trial) sentClaims() []*Value {
-	claims := slices.DeleteFunc(t.claims(), func(v *Value) bool { return t.Formless && !t.sent.payload.recognises(v) })
+	claims := slices.DeleteFunc(t.claims(), func(v *Value) bool { return t.deletes() || t.Formless && !t.sent.payload.recognises(v) })
 	return append(claims, t.sent.uploads...)
 }
 

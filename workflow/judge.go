@@ -38,6 +38,7 @@ type trial struct {
 
 // hear takes the testimony of every witness.
 func hear(o *Observation) *trial {
+	o.Values = withBareKeys(o.Values)
 	t := &trial{Observation: o, traffic: o.traffic()}
 	t.page = o.readPage()
 	t.j = Judgement{Confirmation: t.page.quote(), Working: t.page.working}

@@ -66,6 +66,8 @@ type Value struct {
 	// After is what the field shows now, and Present whether it still exists.
 	After   []string
 	Present bool
+
+	bare string // its key without the prefix that all the form's names share
 }
 
 // Exchange is one request and what came back.

@@ -61,6 +61,9 @@ func (p *payload) under(v *Value) []string {
 	for _, key := range v.keys() {
 		loose = append(loose, p.byKey[key]...)
 	}
+	if len(loose) == 0 && v.bare != "" {
+		return p.byKey[v.bare]
+	}
 	if len(loose) > 1 && slices.ContainsFunc(v.Names, func(name string) bool { return strings.ContainsAny(name, "[.") }) {
 		for _, param := range p.params {
 			if slices.Contains(v.Names, param.Name) {
@@ -79,7 +82,7 @@ func (p *payload) recognises(v *Value) bool {
 	if v.empty() {
 		return false
 	}
-	return v.among(p.under(v)) || v.Kind != Ticked && slices.ContainsFunc(v.spellings(), func(text string) bool {
+	return v.among(p.under(v)) || p.hasTree(v) || p.hasCell(v) || v.Kind != Ticked && slices.ContainsFunc(v.spellings(), func(text string) bool {
 		return distinctive(text) && (len(p.byText[tidy(text)]) > 0 || len(text) >= 6 && p.within(v, text, nil))
 	})
 }
@@ -88,7 +91,7 @@ func (p *payload) recognises(v *Value) bool {
 func (p *payload) has(v *Value) bool {
 	own := p.under(v)
 	inCents := slices.ContainsFunc(own, func(data string) bool { return value.InCents(v.Shown[0], data, v.Format) })
-	return v.among(own) || inCents || p.pieces(v.Shown[0], nil)
+	return v.among(own) || inCents || p.hasTree(v) || p.pieces(v.Shown[0], nil)
 }
 
 // repeats reports whether the payload has a value of a request again, other than the id that only addressed it.

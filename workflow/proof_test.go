@@ -57,6 +57,34 @@ func stars(o *Observation) {
 	o.Page.Subject = Topic{Name: "Star", Lines: []string{"Tide tables", "Star"}}
 }
 
+const storedValues = `"name":"Ada Lovelace","email":"ada@example.org"`
+
+// addresses makes it a PUT to a record whose id the form shows.
+func addresses(id string) change {
+	return func(o *Observation) {
+		o.Values = append(o.Values, Value{Label: "Id", Names: []string{"id"}, Shown: []string{id}})
+		o.Exchanges[0].Method, o.Exchanges[0].URL = "PUT", site+"/api/groups/"+id
+	}
+}
+
+func prefixed(o *Observation) {
+	o.Values[0].Names, o.Values[1].Names = []string{"root_name"}, []string{"root_email"}
+}
+
+func alsoSends(v Value, members string) change {
+	return func(o *Observation) {
+		o.Values, o.Exchanges[0].Payload = append(o.Values, v), "{"+storedValues+","+members+"}"
+	}
+}
+
+func ticks(label, name, members string) change {
+	return alsoSends(Value{Label: label, Kind: Ticked, Names: []string{name}, Shown: []string{"true"}, Verified: true}, members)
+}
+
+func typesJSON(members string) change {
+	return alsoSends(typed("Metadata", "metadata", `{"town": "Leith", "rooms": [2, 3]}`), members)
+}
+
 func flips(o *Observation) { o.Page.Subject.Changed = true }
 
 func longPage(o *Observation) { says(MarkData, strings.Fields(strings.Repeat("Guide ", 20))...)(o) }
@@ -89,6 +117,15 @@ var proofs = map[string]struct {
 	"the record":                      {[]change{answers(200, storedRecord), says(MarkLive, unknownWords)}, Accepted, EffectReturned},
 	"the request, echoed":             {[]change{answers(200, `{"id":4,"data":{"name":"Ada Lovelace","email":"ada@example.org"}}`)}, Uncertain, ""},
 	"the values and a remark":         {[]change{answers(200, `{"id":"r1","name":"Ada Lovelace","email":"ada@example.org","message":"`+unknownWords+`"}`)}, Uncertain, ""},
+	"a record under its own name":     {[]change{addresses("staff"), answers(200, `{"data":{"id":"staff",`+storedValues+`}}`), says(MarkLive, unknownWords)}, Accepted, EffectReturned},
+	"a record under another's name":   {[]change{addresses("staff"), answers(200, `{"data":{"id":"Ada Lovelace",`+storedValues+`}}`)}, Uncertain, ""},
+	"names with a prefix":             {[]change{prefixed, ticks("Subscribed", "root_news", `"news":true`), says(MarkLive, "Saved")}, Accepted, EffectStated},
+	"a prefixed tick that was lost":   {[]change{prefixed, ticks("Subscribed", "root_news", `"news":false`), says(MarkLive, "Saved")}, Uncertain, ""},
+	"a tick in a grid":                {[]change{ticks("Editors / read", "c3", `"read":["group:editors"]`), says(MarkLive, "Saved")}, Accepted, EffectStated},
+	"a tick in another row":           {[]change{ticks("Editors / read", "c3", `"read":["group:guests"]`), says(MarkLive, "Saved")}, Uncertain, ""},
+	"JSON text sent as a tree":        {[]change{typesJSON(`"town":"Leith","rooms":[2,3]`), says(MarkLive, "Saved")}, Accepted, EffectStated},
+	"JSON text sent in part":          {[]change{typesJSON(`"town":"Leith","rooms":[2]`), says(MarkLive, "Saved")}, Uncertain, ""},
+	"a deletion confirmed by name":    {[]change{answers(204, ""), func(o *Observation) { o.Exchanges[0].Method = "DELETE" }}, Accepted, EffectChanged},
 	"half the record":                 {[]change{answers(200, `{"id":7,"name":"Ada Lovelace"}`)}, Accepted, EffectReturned},
 	"half the record, and a message":  {[]change{answers(200, `{"id":7,"name":"Ada Lovelace"}`), says(MarkLive, unknownWords)}, Uncertain, ""},
 	"the record, and an error":        {[]change{answers(200, storedRecord), says(MarkError, unknownWords)}, Uncertain, ""},
