@@ -155,7 +155,7 @@ func (t *trial) statedSuccess() evidence {
 
 // changedSubject is the effect of a write that has no values to look for.
 func (t *trial) changedSubject() evidence {
-	submittedValues := !t.Formless && t.Button != "" && len(t.claims()) > 0
+	submittedValues := !t.Formless && t.Button != "" && len(t.sentClaims()) > 0
 	if t.valued() || submittedValues || t.answered.queued {
 		return evidence{}
 	}
@@ -225,7 +225,7 @@ func (v *Value) returnedAs(record *payload, isCopy bool) string {
 // revertedTo returns what the form, shown again, has in a value's place.
 func (t *trial) revertedTo(v *Value) string {
 	after := strings.Join(v.After, "")
-	if t.page.form != formKept || after == "" || len(v.Shown) != 1 || v.is(after) {
+	if t.page.form != formKept || after == "" || v.stillIn(after) {
 		return ""
 	}
 	// A form that is ready for the next record has its defaults again.
@@ -234,6 +234,11 @@ func (t *trial) revertedTo(v *Value) string {
 		return ""
 	}
 	return after
+}
+
+// stillIn reports whether a field's text leaves the value standing. An editor may lay JSON out anew.
+func (v *Value) stillIn(text string) bool {
+	return len(v.Shown) != 1 || v.is(text) || newPayload(wire.Params("", text)).hasTree(v)
 }
 
 // clippedTo returns the start of a value, if the page shows only that: cut in

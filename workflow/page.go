@@ -2,6 +2,7 @@ package workflow
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -118,6 +119,8 @@ func (o *Observation) weigh(w *pageWitness, n Notice, at *position) {
 	}
 	w.announced = w.announced || n.marked()
 	switch {
+	case o.mayTellOfItsDeed(said, own):
+		w.unread, w.uneasy = append(w.unread, n), true
 	case o.objects(w, n, said, own):
 		w.objections = append(w.objections, n)
 	case said.Tone == words.Working, trailsOff(own):
@@ -165,6 +168,25 @@ func (o *Observation) isMessage(w *pageWitness, n Notice, said words.Reading, se
 	tells := said.Tone == words.Failure || said.Tone == words.Success && sentence
 	byTheForm := n.Near && sentence && w.form == formKept
 	return byTheForm || at.leads && tells && !w.flashes
+}
+
+// mayTellOfItsDeed reports whether a text sounds bad only by the write's own verb, as
+// "was locked" does after a button Lock or a POST to /lock. It can then mean either.
+func (o *Observation) mayTellOfItsDeed(said words.Reading, own string) bool {
+	if said.Tone < words.Complaint {
+		return false
+	}
+	first, _, _ := strings.Cut(words.Fold(o.Button), " ")
+	verbs := []string{first}
+	for _, x := range o.Exchanges {
+		if x.Method != "GET" {
+			verbs = append(verbs, path.Base(parseURL(x.URL).Path))
+		}
+	}
+	return slices.ContainsFunc(verbs, func(verb string) bool {
+		soundsBad := words.Read(verb+"ed", "").Tone >= words.Complaint
+		return soundsBad && words.Read(strings.ReplaceAll(own, verb+"ed", " "), "").Tone < words.Complaint
+	})
 }
 
 func (o *Observation) objects(w *pageWitness, n Notice, said words.Reading, own string) bool {

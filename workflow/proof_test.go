@@ -85,6 +85,8 @@ func typesJSON(members string) change {
 	return alsoSends(typed("Metadata", "metadata", `{"town": "Leith", "rooms": [2, 3]}`), members)
 }
 
+func presses(button string) change { return func(o *Observation) { o.Button = button } }
+
 func flips(o *Observation) { o.Page.Subject.Changed = true }
 
 func longPage(o *Observation) { says(MarkData, strings.Fields(strings.Repeat("Guide ", 20))...)(o) }
@@ -126,6 +128,9 @@ var proofs = map[string]struct {
 	"JSON text sent as a tree":        {[]change{typesJSON(`"town":"Leith","rooms":[2,3]`), says(MarkLive, "Saved")}, Accepted, EffectStated},
 	"JSON text sent in part":          {[]change{typesJSON(`"town":"Leith","rooms":[2]`), says(MarkLive, "Saved")}, Uncertain, ""},
 	"a deletion confirmed by name":    {[]change{answers(204, ""), func(o *Observation) { o.Exchanges[0].Method = "DELETE" }}, Accepted, EffectChanged},
+	"the deed, in a word of failure":  {[]change{presses("Lock"), says(MarkError, "The page was locked by you.")}, Uncertain, ""},
+	"the same word for another deed":  {[]change{says(MarkError, "The page was locked by you.")}, NotAccepted, ""},
+	"the deed, refused":               {[]change{presses("Lock"), says(MarkError, "The page could not be locked.")}, NotAccepted, ""},
 	"half the record":                 {[]change{answers(200, `{"id":7,"name":"Ada Lovelace"}`)}, Accepted, EffectReturned},
 	"half the record, and a message":  {[]change{answers(200, `{"id":7,"name":"Ada Lovelace"}`), says(MarkLive, unknownWords)}, Uncertain, ""},
 	"the record, and an error":        {[]change{answers(200, storedRecord), says(MarkError, unknownWords)}, Uncertain, ""},

@@ -19,9 +19,12 @@ func deployAsOther(command string) step {
 // flowEditor starts from the first flows, since a deploy sends them all.
 var flowEditor = together(deployAsOther("cat first-flows.json"), open("/"), await("Reminder"))
 
-// rename changes a node in the editor, and sends nothing.
-func rename(node, name string) step {
-	return together(doubleClick(node), fill("Name", name), click("Done"))
+// editNode uses Enter, since a busy machine can stretch a double click past what the canvas allows.
+func editNode(name string) step { return together(click(name), press("Enter"), await("Properties")) }
+
+// rename changes a flow in the editor, and sends nothing.
+func rename(tab, name string) step {
+	return together(doubleClick(tab), fill("Name", name), click("Done"))
 }
 
 // importNodes ends by putting them down on the empty canvas.
@@ -39,11 +42,11 @@ var nodered = suite{"nodered", steps{open("/"), await("Username"), submit("Usern
 	{"rename flow", saves, deployed(`"Loft"`),
 		steps{flowEditor, rename(`link "Attic"`, "Loft"), deploy}},
 	{"set interval", saves, deployed(`"repeat":"3600"`),
-		steps{flowEditor, doubleClick("Tick"), fill("Repeat", "interval"), fill("every", "3600"), click("Done"), deploy}},
+		steps{flowEditor, editNode("Tick"), fill("Repeat", "interval"), fill("every", "3600"), click("Done"), deploy}},
 	{"edit function", saves, deployed(`if (msg.payload) {\n  msg.payload *= 2;\n}\nreturn msg;`),
-		steps{flowEditor, doubleClick("Scale"), fill("Editor content", "if (msg.payload) {\n  msg.payload *= 2;\n}\nreturn msg;"), click("Done"), deploy}},
+		steps{flowEditor, editNode("Scale"), fill("Editor content", "if (msg.payload) {\n  msg.payload *= 2;\n}\nreturn msg;"), click("Done"), deploy}},
 	{"toggle an option", saves, deployed(`"console":true`),
-		steps{flowEditor, doubleClick("Print"), fill("system console", "yes"), click("Done"), deploy}},
+		steps{flowEditor, editNode("Print"), fill("system console", "yes"), click("Done"), deploy}},
 	{"delete node", saves, not(deployed(`"junk"`)),
 		steps{flowEditor, click("Leftover"), press("Delete"), deploy}},
 	{"import and deploy by key", saves, deployed("Brought in"),
@@ -53,14 +56,14 @@ var nodered = suite{"nodered", steps{open("/"), await("Username"), submit("Usern
 	{"deploy despite a warning", saves, deployed("Half done"),
 		steps{flowEditor, importNodes(`[{"id":"in2","type":"comment","name":"Half done","x":400,"y":360}, {"id":"in3","type":"http in","url":"","method":"get","x":400,"y":420,"wires":[[]]}]`), deploy, click("Confirm deploy")}},
 	{"inject", saves, hasFile("ticks.txt"),
-		steps{flowEditor, doubleClick("Tick"), click("inject now")}},
+		steps{flowEditor, editNode("Tick"), click("inject now")}},
 	{"merge after a conflict", saves, deployed(`"Garret"`),
 		steps{flowEditor, rename(`link "Attic"`, "Garret"), theirChange, deploy, await("can be merged"), click(`button "Merge"`), deploy}},
 
 	{"deploy conflict", heldBack, deployed(`"Eaves"`),
 		steps{flowEditor, rename(`link "Attic"`, "Eaves"), theirChange, deploy}},
 	{"inject into a node that has gone", refused, hasFile("tocks.txt"),
-		steps{flowEditor, doubleClick("Tick"), deployAsOther("sed s/tick/tock/g first-flows.json"), click("inject now")}},
+		steps{flowEditor, editNode("Tick"), deployAsOther("sed s/tick/tock/g first-flows.json"), click("inject now")}},
 	{"export with the server down", refused, inFile("lib/flows/late.json", "Reminder"),
 		steps{flowEditor, press("Control+e"), click("Local"), fill("Export as", "late.json"), serverDown, click("Export to library")}},
 	{"deploy with the server down", refused, deployed(`"Gable"`),
