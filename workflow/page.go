@@ -184,7 +184,7 @@ func (o *Observation) mayTellOfItsDeed(said words.Reading, own string) bool {
 		}
 	}
 	return slices.ContainsFunc(verbs, func(verb string) bool {
-		soundsBad := words.Read(verb+"ed", "").Tone >= words.Complaint
+		soundsBad := words.Read("it has been "+verb+"ed", "").Tone >= words.Complaint
 		return soundsBad && words.Read(strings.ReplaceAll(own, verb+"ed", " "), "").Tone < words.Complaint
 	})
 }

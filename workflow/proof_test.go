@@ -130,6 +130,7 @@ var proofs = map[string]struct {
 	"a deletion confirmed by name":    {[]change{answers(204, ""), func(o *Observation) { o.Exchanges[0].Method = "DELETE" }}, Accepted, EffectChanged},
 	"the deed, in a word of failure":  {[]change{presses("Lock"), says(MarkError, "The page was locked by you.")}, Uncertain, ""},
 	"the same word for another deed":  {[]change{says(MarkError, "The page was locked by you.")}, NotAccepted, ""},
+	"the deed, read back":             {[]change{presses("Block"), says(MarkLive, "The user has been blocked."), rereads(blankForm, listed)}, Accepted, EffectReadBack},
 	"the deed, refused":               {[]change{presses("Lock"), says(MarkError, "The page could not be locked.")}, NotAccepted, ""},
 	"half the record":                 {[]change{answers(200, `{"id":7,"name":"Ada Lovelace"}`)}, Accepted, EffectReturned},
 	"half the record, and a message":  {[]change{answers(200, `{"id":7,"name":"Ada Lovelace"}`), says(MarkLive, unknownWords)}, Uncertain, ""},

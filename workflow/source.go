@@ -56,8 +56,15 @@ func (t *trial) repeatable(s *Source) bool {
 	}
 	// The page of the form is named after what the form does, and only shows it.
 	ownPage := s.Document && address.RawQuery == "" && pageOf(s.URL) == pageOf(t.Page.From)
-	showsTheForm := ownPage && !t.Formless && t.valued()
+	showsTheForm := ownPage && !t.Formless && (t.valued() || t.postsBackTo(s))
 	return (showsTheForm || !acts.In(names)) && !telemetry.In(words.Split(address.Path))
+}
+
+// postsBackTo reports whether a page's form was posted to the page's own address,
+// as a page that asks "Delete it?" does. There the POST acts, and the GET only asks.
+func (t *trial) postsBackTo(s *Source) bool {
+	c := t.decisive()
+	return c.Document && c.Method == "POST" && c.URL == s.URL
 }
 
 // promise scores how likely a source is to serve what was written. One with no sign of that is left alone.
