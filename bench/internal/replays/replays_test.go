@@ -197,7 +197,7 @@ func (b *bench) runPlaywright(app *apps.App) {
 		path, _ := exec.LookPath(name)
 		chrome = cmp.Or(chrome, path)
 	}
-	config := fmt.Sprintf("export default { timeout: 120000, use: { launchOptions: { executablePath: %q } } };", chrome)
+	config := fmt.Sprintf("export default { timeout: 60000, use: { launchOptions: { executablePath: %q } } };", chrome)
 	b.must(os.WriteFile(filepath.Join(b.dir, "playwright.config.mjs"), []byte(config), 0o600))
 	b.Log(b.read("flow.spec.mjs"))
 	b.run(0, []string{"BASE_URL=" + app.URL}, "node", filepath.Join(modules, "@playwright", "test", "cli.js"), "test", "--reporter", "list")

@@ -20,10 +20,11 @@ var helpers = []struct{ name, source string }{
 	{"unique", `const suffix = Math.random().toString(36).slice(2, 8);
 const unique = (value) => value.replace(/(?=@)|$/, suffix);`},
 	{"env", `const env = (name) => process.env[name] ?? (() => { throw new Error("Set the variable " + name); })();`},
-	{"field", `const field = (page, label, name = label) =>
-  page.getByLabel(label, { exact: true }).or(page.getByPlaceholder(label, { exact: true }))
-    .or(page.locator("[name=" + JSON.stringify(name) + "]"))
-    .and(page.locator("input, textarea, select, [contenteditable]")).filter({ visible: true });`},
+	{"field", `const field = (page, label, name = label) => {
+  const text = new RegExp("^\\s*" + label.replace(/[^\p{L}\p{N} ]/gu, ".") + "[\\s:*]*$", "u");
+  return page.getByLabel(text).or(page.getByPlaceholder(text)).or(page.locator("[name=" + JSON.stringify(name) + "]"))
+    .and(page.locator("input, textarea, select, [contenteditable]")).filter({ visible: true });
+};`},
 	{"answerTo", `const answerTo = (page, method, path) =>
   page.waitForResponse((r) => r.request().method() === method && path.test(new URL(r.url()).pathname));`},
 }

@@ -141,7 +141,7 @@ func (e *export) fill(a *action) {
 	for _, f := range a.fields {
 		found := cmp.Or(f.found, &forms.Field{Kind: forms.Text, Label: f.label})
 		place := "field(page, " + e.name(cmp.Or(found.Label, f.label))
-		if len(found.Names) == 1 {
+		if len(found.Names) > 0 { // the control's own comes before those of hidden ones
 			place += ", " + e.name(found.Names[0])
 		}
 		if place += ")"; isSelector(f.label) {
