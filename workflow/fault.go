@@ -52,7 +52,7 @@ func JudgeFault(failed, worked Reaction) (Conduct, string) {
 		}
 		// With no success to compare with, bare thanks are a claim too.
 		thanks := len(onSuccess) == 0 && len(all) == 1 && words.Named("courtesies").Starts(s.shape)
-		return s.Understood && s.partOf(failed.Message) && (s.Tone == words.Success || thanks)
+		return s.Understood && (thanks || s.Tone == words.Success && s.partOf(failed.Message))
 	}
 	complaint := firstSaying(all, func(s saying) bool { return unusual(s) && s.Tone >= words.Complaint })
 	other := firstSaying(standing, func(s saying) bool { return unusual(s) && !claims(s) })

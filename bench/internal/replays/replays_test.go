@@ -166,7 +166,8 @@ func (b *bench) failsWhereTheWriteIsDropped(app *apps.App, script string) {
 	proxy.ErrorHandler = func(http.ResponseWriter, *http.Request, error) {} // browsers hang up all the time
 	lossy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body) // a part will do
-		if r.Method == http.MethodGet || !strings.Contains(r.URL.Path+string(body), mark) {
+		reads := r.Method == http.MethodGet || strings.HasSuffix(r.URL.Path, "/batch") // Kinto lists its buckets so
+		if reads || !strings.Contains(r.URL.Path+string(body), mark) {
 			r.Body = io.NopCloser(bytes.NewReader(body))
 			proxy.ServeHTTP(w, r)
 		}

@@ -72,8 +72,9 @@ func (r *runner) withFaults(ctx context.Context, c command) (tool.Reply, error) 
 		return r.advance(ctx, c)
 	}
 	reply, err := r.advance(ctx, c.without("submit", "button", "expect"))
-	sent := step.Read(reply.Result).Submit
-	if over := sent.Wrote() && !sent.Formless; err != nil || over || reply.Outcome != tool.OutcomeOK && reply.Outcome != tool.OutcomeUncertain {
+	fill := step.Read(reply.Result)
+	sent, ready := fill.Submit, fill.Filled || reply.Outcome == tool.OutcomeOK || reply.Outcome == tool.OutcomeUncertain
+	if over := sent.Wrote() && !sent.Formless; err != nil || over || !ready {
 		return reply, err
 	}
 	submitted, err := r.advance(ctx, c.as("form_submit", "form", "button", "expect", "confirm"))
@@ -93,9 +94,12 @@ func (r *runner) advance(ctx context.Context, c command) (reply tool.Reply, err 
 	if c.Tool == "task" && r.faulted && reply.Error == nil { // its checks have seen the faults too
 		reply = tool.Reply{Tool: c.Tool, Verdict: c.Want, Outcome: tool.OutcomeOK, Text: "A task is not judged under faults."}
 	}
+	result := step.Read(reply.Result)
+	// What a fill entered is still needed after an autosave that was not seen to keep it.
+	pending := result.Filled && result.Submit.Wrote() && result.Submit.Formless && result.Submit.Verdict != workflow.Accepted
 	switch tab := r.tab(ctx, c.text("tab")); {
 	case tab == nil:
-	case step.Read(reply.Result).Submit.Wrote(), slices.Contains([]string{"navigate", "back", "login", "tabs"}, c.Tool):
+	case result.Submit.Wrote() && !pending, slices.Contains([]string{"navigate", "back", "login", "tabs"}, c.Tool):
 		r.from, r.leadUp = tab.URL(), nil
 	case slices.Contains(acting, c.Tool), slices.Contains(leading, c.Tool):
 		r.leadUp = append(r.leadUp, c.without("expect"))
@@ -169,8 +173,9 @@ func (r *runner) goBack(ctx context.Context, c command) bool {
 
 // conclude judges a write's trials against how the page behaved when it was let through.
 func (r *runner) conclude(c command, trials []trial, last trial, reply tool.Reply) {
-	submit := step.Read(reply.Result).Submit
-	if !submit.Wrote() {
+	result := step.Read(reply.Result)
+	submit := result.Submit
+	if !submit.Wrote() || result.Aside {
 		return
 	}
 	path := submit.Request.URL

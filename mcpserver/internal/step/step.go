@@ -19,7 +19,9 @@ type Result struct {
 	Element *browser.Description
 	// Changed is set if the page is known to have changed.
 	Changed bool
-	// Aside is set for a fill in which every key is right, and beside which the page sent something that proves
+	// Filled is set for a fill in which every key is right.
+	Filled bool
+	// Aside is set for such a fill beside which the page sent something that proves
 	// nothing, such as a preview. Whether that falls within the call is a matter of timing.
 	Aside bool
 }
@@ -53,8 +55,9 @@ func Read(typed json.RawMessage) Result {
 	_ = json.Unmarshal(typed, &r) // a field of another shape stays empty
 	s := cmp.Or(r.Submit, r.Outcome.Submit)
 	doubtful := s != nil && s.Formless && s.Verdict == workflow.Uncertain && s.Button == ""
+	filled := r.Total > 0 && r.Filled == r.Total
 	return Result{
-		Aside:  doubtful && r.Total > 0 && r.Filled == r.Total,
+		Aside: doubtful && filled, Filled: filled,
 		Submit: s, Findings: append(r.Expect.Findings, r.Outcome.Expect.Findings...),
 		Element: r.Element, Changed: r.Mutated || r.Page != nil || len(r.Fields) > 0,
 	}
