@@ -134,22 +134,32 @@ func (r *runner) try(ctx context.Context, c command) (tool.Reply, error) {
 			r.conclude(c, made, t, reply)
 			return reply, nil
 		}
-		if made != nil && !t.met { // the way back led elsewhere, or the page writes only once
+		// The way back led elsewhere: a fresh start tries this fault once more.
+		if astray := made != nil && !t.wrote; astray && r.returned == number {
+			r.trials[number] = made
+			return reply, r.strand()
+		} else if astray {
 			r.trials[number][len(made)].note = "the write was not made again"
 		}
-		if !r.goBack(ctx, c) || made != nil && !t.met {
-			r.stranded = true
-			return reply, &script.Failure{Broken: true, Happened: "the test was stopped on its way back from a fault"}
+		if !r.goBack(ctx, c) {
+			return reply, r.strand()
 		}
 	}
 	t, reply, err := r.attempt(ctx, real, nil)
-	if made := r.trials[number]; err == nil && made[0].wrote {
-		if r.stranded = r.returned == number && !t.wrote; r.stranded {
-			return reply, &script.Failure{Broken: true, Happened: "the test was stopped on its way back from a fault"}
-		}
-		r.conclude(c, made, t, reply)
+	made := r.trials[number]
+	if !made[0].wrote {
+		made = nil
+	} else if err == nil && r.returned == number && !t.wrote {
+		return reply, r.strand()
 	}
+	r.conclude(c, made, t, reply)
 	return reply, err
+}
+
+// strand ends a run, so that the script is started again.
+func (r *runner) strand() error {
+	r.stranded = true
+	return &script.Failure{Broken: true, Happened: "the test was stopped on its way back from a fault"}
 }
 
 // goBack opens the page again and repeats the steps since then, none of which wrote. Where that does not lead to the
@@ -202,6 +212,6 @@ func (r *runner) conclude(c command, trials []trial, last trial, reply tool.Repl
 		add(t, worked)
 	}
 	if len(trials) < len(faults) {
-		add(trial{fault: "any", note: "it cannot be made to fail: it is a GET, a socket message, mocked already or named like telemetry"}, worked)
+		add(trial{fault: "any", note: "it could not be made to fail, as a socket message, a mocked write or one named like telemetry cannot"}, worked)
 	}
 }
