@@ -102,7 +102,7 @@ click("xpath=//text()[normalize-space()='Alan']/ancestor::tr[.//button[normalize
 	host := tooltest.Host(t)
 	options := mcpserver.TestOptions{Source: "\uFEFF" + strings.ReplaceAll(script, "\n", "\r\n"), BaseURL: second.URL, Env: func(string) (string, bool) { return canary, true }}
 	report, writes := host.Test(t.Context(), options), second.Writes()
-	if !report.Passed() || len(writes) != 3 || writes[1].Form.Get("pw") != canary || len(writes[1].Form.Get("name")) != len(`Ada "\n`)+6 || string(writes[2].Body) != "Alan" {
+	if !report.Passed() || len(writes) != 3 || writes[1].Form.Get("pw") != canary || len(writes[1].Form.Get("name")) != len(`Ada "\n`)+6 || writes[2].Body != "Alan" {
 		t.Fatalf("failure %+v, and the server got %+v", report.Failure, writes)
 	}
 	down.Store(true)
