@@ -44,15 +44,15 @@ func (r *Recorder) Tool() tool.Tool {
 			return nil, err
 		}
 		w := newWriter(actions, r.Secrets, req.Unique)
-		if req.Format == "playwright" || req.Format == "" && isJavaScript(req.Name) {
-			res.Script = w.playwright(actions, req.Name)
-		} else {
-			res.Script = w.starlark(actions)
-		}
+		res.Script = w.starlark(actions) // which, unlike the export, holds every value
 		for _, value := range req.Unique {
 			if !w.varied[value] {
 				return nil, tool.Errorf("bad_argument", "Give a value as it was entered, and no secret", "no step holds %s", value)
 			}
+		}
+		if req.Format == "playwright" || req.Format == "" && isJavaScript(req.Name) {
+			w = newWriter(actions, r.Secrets, req.Unique)
+			res.Script = w.playwright(actions, req.Name)
 		}
 		res.Variables, res.Warnings = w.variables, append(res.Warnings, w.warnings...)
 		if req.Name != "" {
