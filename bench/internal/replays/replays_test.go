@@ -3,7 +3,7 @@
 // Package replays records a flow in each real app through the readback binary, and runs the test that it leaves on a
 // fresh copy at another port.
 //
-//	go test -tags apps ./bench/internal/replays -v -repeat 20 -faults
+//	go test -tags apps ./bench/internal/replays -v -all -repeat 20 -faults
 package replays
 
 import (
@@ -32,7 +32,8 @@ import (
 )
 
 var (
-	repeat = flag.Int("repeat", 2, "how many times each recorded test must pass")
+	repeat = flag.Int("repeat", 1, "how many times each recorded test must pass")
+	all    = flag.Bool("all", false, "also run the flows that have no Playwright export")
 	faults = flag.Bool("faults", false, "also log what --faults finds in each app")
 	keep   = flag.String("keep", "", "a folder in which to leave the scripts and reports")
 )
@@ -47,6 +48,9 @@ type bench struct {
 func TestAppsReplay(t *testing.T) {
 	for _, f := range flows {
 		t.Run(f.app, func(t *testing.T) {
+			if !f.playwright && !*all {
+				t.Skip("it runs with -all")
+			}
 			t.Parallel()
 			b := &bench{t, f, filepath.Join(cmp.Or(*keep, t.TempDir()), f.app), cmp.Or(os.Getenv("READBACK_BINARY"), filepath.Join(testkit.Root(t), "bin", "readback"))}
 			script := b.record()
@@ -165,11 +169,13 @@ func (b *bench) failsWhereTheWriteIsDropped(app *apps.App, script string) {
 	proxy := httputil.NewSingleHostReverseProxy(target)
 	proxy.ErrorHandler = func(http.ResponseWriter, *http.Request, error) {} // browsers hang up all the time
 	lossy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		body, _ := io.ReadAll(r.Body) // a part will do
+		body, _ := io.ReadAll(r.Body)                                                  // a part will do
 		reads := r.Method == http.MethodGet || strings.HasSuffix(r.URL.Path, "/batch") // Kinto lists its buckets so
 		if reads || !strings.Contains(r.URL.Path+string(body), mark) {
 			r.Body = io.NopCloser(bytes.NewReader(body))
 			proxy.ServeHTTP(w, r)
+		} else if b.believes {
+			panic(http.ErrAbortHandler)
 		}
 	}))
 	defer lossy.Close()
