@@ -95,7 +95,9 @@ func (t *Tab) listen(id proto.TargetSessionID, parent *cdp.Session) *cdp.Session
 		on(b, t.onFileChooser),
 		on(b, t.onWindowOpen),
 		on(b, func(e *proto.InputDragIntercepted) { t.dragged = e.Data }),
-		on(b, t.onMark),
+		on(b, t.onBinding),
+		on(b, t.onToolsAdded),
+		on(b, t.onToolResponded),
 		on(b, t.onConsole),
 		on(b, t.onException),
 		on(b, t.onLogEntry),
@@ -105,6 +107,7 @@ func (t *Tab) listen(id proto.TargetSessionID, parent *cdp.Session) *cdp.Session
 		on(b, func(e *proto.NetworkLoadingFinished) { t.noteAnswered(e); t.onFinished(s, e) }),
 		on(b, t.onFailed),
 		on(b, func(e *proto.FetchRequestPaused) { t.onPaused(s, e) }),
+		on(b, func(e *proto.FetchAuthRequired) { t.onAuthRequired(s, e) }),
 		on(b, func(e *proto.NetworkWebSocketCreated) { t.sockets[e.RequestID] = e.URL }),
 		on(b, func(e *proto.NetworkWebSocketClosed) { delete(t.sockets, e.RequestID) }),
 		on(b, func(e *proto.NetworkWebSocketFrameSent) { t.onSocketFrame(e.RequestID, e.Response, true) }),
@@ -138,7 +141,7 @@ func (t *Tab) prepare(ctx context.Context) error {
 func (t *Tab) setUp(ctx context.Context, s *cdp.Session) error {
 	b := t.browser
 	total, each := 32<<20, 8<<20
-	err := s.Pipeline(ctx, append(b.interception(),
+	commands := append(b.interception(),
 		proto.PageEnable{},
 		proto.RuntimeEnable{},
 		proto.LogEnable{},
@@ -148,9 +151,9 @@ func (t *Tab) setUp(ctx context.Context, s *cdp.Session) error {
 		proto.PageSetInterceptFileChooserDialog{Enabled: !locked(b, func() bool { return t.attended })},
 		proto.EmulationSetFocusEmulationEnabled{Enabled: true},
 		proto.TargetSetAutoAttach{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: true},
-		proto.RuntimeRunIfWaitingForDebugger{},
-	)...)
-	if err != nil {
+	)
+	commands = slices.Concat(commands, b.watchClipboard(), b.placing(s == t.session), []proto.Request{proto.RuntimeRunIfWaitingForDebugger{}})
+	if err := unlessPlaced(s.Pipeline(ctx, commands...)); err != nil {
 		return err
 	}
 	return t.loadFrames(ctx, s)

@@ -12,6 +12,7 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"net/http"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -44,6 +45,8 @@ type Options struct {
 	Stalled func()
 	// After is an earlier Browser whose tab ids and refs must not be used again.
 	After *Browser
+	// Beside says that After stays open as another user, who keeps its headers and its locality.
+	Beside bool
 }
 
 // Browser is one browser context: a set of tabs that share cookies and storage.
@@ -59,6 +62,8 @@ type Browser struct {
 
 	checkingPulse, stalled atomic.Bool
 	mocking                atomic.Pointer[Mocking]
+	headers                atomic.Pointer[map[string]http.Header] // by origin
+	locality               atomic.Pointer[Locality]
 
 	// mu guards the fields below and all state of the tabs, frames and watches.
 	mu        sync.Mutex
@@ -85,6 +90,10 @@ func newBrowser(rb *rod.Browser, options Options) *Browser {
 	if options.After != nil {
 		b.counters = options.After.counters
 		b.mocking.Store(options.After.mocking.Load())
+	}
+	if options.After != nil && !options.Beside {
+		b.headers.Store(options.After.headers.Load())
+		b.locality.Store(options.After.locality.Load())
 	}
 	options.After = nil
 	options.HangLimit = cmp.Or(options.HangLimit, 4*time.Second)
@@ -135,6 +144,9 @@ func (b *Browser) start(ctx context.Context) error {
 	commands := []proto.Request{proto.TargetSetAutoAttach{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: true, Filter: pages}}
 	if b.options.DownloadDir != "" || !b.options.DefaultContext {
 		commands = append(commands, b.downloadBehavior())
+	}
+	if b.Locality().Position != nil {
+		commands = append(commands, b.locating())
 	}
 	if err := b.client(ctx).pipeline(commands...); err != nil || !b.options.DefaultContext {
 		return err

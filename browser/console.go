@@ -33,6 +33,7 @@ type ConsoleEntry struct {
 type Log struct {
 	Console  []ConsoleEntry
 	Requests []Request
+	Messages []SocketMessage
 	Dropped  int // older entries that are no longer kept
 }
 
@@ -42,6 +43,7 @@ type history struct {
 	dropped   int
 	console   []ConsoleEntry
 	requests  []*exchange
+	messages  []SocketMessage
 	open      map[proto.NetworkRequestID]*exchange
 	polled    map[string]poll
 	answers   []Answer
@@ -51,7 +53,7 @@ type history struct {
 // Log returns the tab's log.
 func (t *Tab) Log() Log {
 	return locked(t.browser, func() Log {
-		return Log{Console: slices.Clone(t.console), Requests: requestsOf(t.requests), Dropped: t.dropped}
+		return Log{Console: slices.Clone(t.console), Requests: requestsOf(t.requests), Messages: slices.Clone(t.messages), Dropped: t.dropped}
 	})
 }
 

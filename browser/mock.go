@@ -43,17 +43,9 @@ type Mocking struct {
 // would otherwise send them unseen. WebSocket messages are not mocked.
 func (b *Browser) SetMocking(ctx context.Context, m Mocking) (err error) {
 	b.mocking.Store(&m)
-	commands := m.commands()
+	commands := b.intercepting()
 	for _, t := range b.Tabs() {
-		var sessions []*cdp.Session
-		b.update(func() {
-			for _, f := range t.frames {
-				if t.prepared && !slices.Contains(sessions, f.session) {
-					sessions = append(sessions, f.session)
-				}
-			}
-		})
-		for _, s := range sessions {
+		for _, s := range t.sessions() {
 			if failure := (client{ctx: ctx, session: s}).pipeline(commands...); s == t.session && t.Err() == nil {
 				err = errors.Join(err, failure)
 			}
@@ -62,21 +54,36 @@ func (b *Browser) SetMocking(ctx context.Context, m Mocking) (err error) {
 	return err
 }
 
-func (m *Mocking) commands() []proto.Request {
+// sessions returns those of the tab and of its frames in other processes, once it is prepared.
+func (t *Tab) sessions() (sessions []*cdp.Session) {
+	t.browser.update(func() {
+		for _, f := range t.frames {
+			if t.prepared && !slices.Contains(sessions, f.session) {
+				sessions = append(sessions, f.session)
+			}
+		}
+	})
+	return sessions
+}
+
+// pausesRequests reports whether requests must be seen before they are sent.
+func (b *Browser) pausesRequests() bool { return b.Mocking().Answer != nil || len(b.Headers()) > 0 }
+
+func (b *Browser) intercepting() []proto.Request {
 	fetch := interceptResponses()
-	if m.Answer != nil {
+	if b.pausesRequests() {
 		fetch.Patterns = append(fetch.Patterns, &proto.FetchRequestPattern{URLPattern: "*"})
 	}
 	return []proto.Request{
-		fetch, proto.NetworkSetBypassServiceWorker{Bypass: m.Answer != nil},
-		proto.NetworkEmulateNetworkConditions{Offline: m.Offline, DownloadThroughput: -1, UploadThroughput: -1},
+		fetch, proto.NetworkSetBypassServiceWorker{Bypass: b.pausesRequests()},
+		proto.NetworkEmulateNetworkConditions{Offline: b.Mocking().Offline, DownloadThroughput: -1, UploadThroughput: -1},
 	}
 }
 
 // interception returns the commands by which a new page's requests reach onPaused.
 func (b *Browser) interception() []proto.Request {
-	if m := b.mocking.Load(); m != nil && m.Answer != nil {
-		return append([]proto.Request{proto.NetworkEnable{}}, m.commands()...)
+	if b.pausesRequests() {
+		return append([]proto.Request{proto.NetworkEnable{}}, b.intercepting()...)
 	}
 	return []proto.Request{interceptResponses()}
 }
@@ -96,17 +103,17 @@ func (t *Tab) onOutgoing(s *cdp.Session, e *proto.FetchRequestPaused) {
 			t.browser.update(func() { t.browser.mocked.put(string(e.NetworkID), mock) })
 		}
 		if pause(t.life, mock.Delay) == nil {
-			background(func(ctx context.Context) { insist(ctx, s, mock.answer(e.RequestID, o)) })
+			background(func(ctx context.Context) { insist(ctx, s, mock.answer(t.browser, e.RequestID, o)) })
 		}
 	}()
 }
 
-func (m *Mock) answer(id proto.FetchRequestID, o *Outgoing) proto.Request {
+func (m *Mock) answer(b *Browser, id proto.FetchRequestID, o *Outgoing) proto.Request {
 	switch {
 	case m.Failure != "":
 		return proto.FetchFailRequest{RequestID: id, ErrorReason: proto.NetworkErrorReason(m.Failure)}
 	case m.Status == 0:
-		return proto.FetchContinueRequest{RequestID: id}
+		return b.sendOn(id, o)
 	}
 	answer := proto.FetchFulfillRequest{RequestID: id, ResponseCode: m.Status, ResponsePhrase: cmp.Or(http.StatusText(m.Status), "Mocked"), Body: []byte(m.Body)}
 	for name, value := range map[string]string{

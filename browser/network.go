@@ -67,6 +67,9 @@ type Redirect struct {
 	Status      int
 }
 
+// maxMessages is how many WebSocket messages a tab's Log keeps.
+const maxMessages = 200
+
 // SocketMessage is a WebSocket message; binary ones are given as their bytes.
 type SocketMessage struct {
 	URL  string
@@ -304,8 +307,9 @@ func (t *Tab) onFailed(e *proto.NetworkLoadingFailed) {
 }
 
 func (t *Tab) onSocketFrame(id proto.NetworkRequestID, frame *proto.NetworkWebSocketFrame, sent bool) {
+	message := SocketMessage{URL: t.sockets[id], Sent: sent, Data: clip(decodeBody(frame.PayloadData, frame.Opcode != 1), maxKept), At: time.Now()}
+	t.messages = append(t.messages[max(0, len(t.messages)+1-maxMessages):], message)
 	for _, w := range t.watches {
-		message := SocketMessage{URL: t.sockets[id], Sent: sent, Data: clip(decodeBody(frame.PayloadData, frame.Opcode != 1), maxKept), At: time.Now()}
 		if len(w.messages) < maxObserved {
 			w.messages = append(w.messages, message)
 		}

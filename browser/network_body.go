@@ -12,9 +12,11 @@ import (
 	"github.com/readback-mcp/readback/cdp"
 )
 
-// interceptResponses pauses the responses to a page's script, for onPaused.
+// interceptResponses pauses the responses to a page's script, for onPaused. It pauses the requests too, since
+// Chrome tells onAuthRequired of no others.
 func interceptResponses() proto.FetchEnable {
-	return proto.FetchEnable{Patterns: []*proto.FetchRequestPattern{
+	return proto.FetchEnable{HandleAuthRequests: true, Patterns: []*proto.FetchRequestPattern{
+		{ResourceType: proto.NetworkResourceTypeXHR}, {ResourceType: proto.NetworkResourceTypeFetch},
 		{ResourceType: proto.NetworkResourceTypeXHR, RequestStage: proto.FetchRequestStageResponse},
 		{ResourceType: proto.NetworkResourceTypeFetch, RequestStage: proto.FetchRequestStageResponse},
 	}}

@@ -155,7 +155,7 @@ func (t *Tab) standIn(ctx context.Context, origins []string, use func(origin str
 			return err
 		}
 	}
-	return c.pipeline(proto.NetworkSetBypassServiceWorker{}, interceptResponses())
+	return c.pipeline(t.browser.intercepting()...)
 }
 
 // answerStandIn answers a request that standIn has paused before it was sent.

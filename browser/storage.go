@@ -1,6 +1,10 @@
 package browser
 
-import "context"
+import (
+	"context"
+	"maps"
+	"slices"
+)
 
 // Storage is the keys and values of an origin's web storage, as one tab sees it.
 type Storage struct{ Local, Session [][2]string }
@@ -21,5 +25,12 @@ func (t *Tab) SetStorage(ctx context.Context, origin string, s Storage) error {
 			return err
 		}
 		return f.Call(ctx, nil, "storageWrite", nil, "sessionStorage", append(webStorage{}, s.Session...))
+	})
+}
+
+// SetLocalStorage adds to the localStorage of each origin, with no request to its server and in no listed tab.
+func (b *Browser) SetLocalStorage(ctx context.Context, byOrigin map[string][][2]string) error {
+	return b.visitOrigins(ctx, slices.Collect(maps.Keys(byOrigin)), func(origin string, f *Frame) error {
+		return f.Call(ctx, nil, "storageWrite", nil, "localStorage", append(webStorage{}, byOrigin[origin]...))
 	})
 }

@@ -50,6 +50,8 @@ type Tab struct {
 	inherited          string          // the origin of its first, empty document
 	hadSecret, hadEval map[string]bool // every origin that it marked in a family
 	sockets            map[proto.NetworkRequestID]string
+	copying            copying
+	webMCP             webMCP
 	history
 }
 

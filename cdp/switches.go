@@ -93,7 +93,7 @@ func switches(opts Options, prof *profile) []string {
 		args = append(args, "--proxy-server="+opts.Proxy, "--proxy-bypass-list=<-loopback>",
 			"--webrtc-ip-handling-policy=disable_non_proxied_udp")
 	}
-	args = append(args, "--disable-features="+strings.Join(disabledFeatures, ","))
+	args = append(args, "--enable-features=WebMCP", "--disable-features="+strings.Join(disabledFeatures, ","))
 	return mergeFeatures(append(args, opts.Args...))
 }
 

@@ -12,3 +12,7 @@ func (w *wiring) wireLogin() []tool.Tool {
 	w.secrets.Load = w.login.Load
 	return []tool.Tool{w.login.Tool()}
 }
+
+func (w *wiring) wireIdentity() []tool.Tool {
+	return []tool.Tool{w.login.IdentityTool(w.tabs, w.config.UploadDirs), w.login.HeadersTool(w.tabs)}
+}

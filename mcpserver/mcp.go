@@ -74,10 +74,11 @@ func rename(call *mcp.CallToolParamsRaw, tools []tool.Tool) error {
 // annotations gives only hints that differ from the protocol's defaults, which
 // are those of a tool that may change things on the web. Each costs tokens.
 func annotations(spec tool.Spec) *mcp.ToolAnnotations {
-	if !spec.ReadOnly && !spec.Local {
+	readOnly := spec.ReadOnly && !spec.WritesFiles
+	if !readOnly && !spec.Local {
 		return nil
 	}
-	hints := &mcp.ToolAnnotations{ReadOnlyHint: spec.ReadOnly}
+	hints := &mcp.ToolAnnotations{ReadOnlyHint: readOnly}
 	if spec.Local {
 		hints.OpenWorldHint = new(false)
 	}

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/readback-mcp/readback/mcpserver/internal/logintools"
+	"github.com/readback-mcp/readback/mcpserver/internal/output"
 	"github.com/readback-mcp/readback/mcpserver/internal/researchtools"
 	"github.com/readback-mcp/readback/mcpserver/internal/tool"
 	"github.com/readback-mcp/readback/research"
@@ -46,7 +47,7 @@ func (w *wiring) wireResearch() []tool.Tool {
 	}
 	return researchtools.Tools(&researchtools.Env{
 		Reader: reader, Ledger: sources, Restore: w.memory.Restore, RestoreFor: w.memory.RestoreFor, Model: w.memory.Model,
-		Home: w.config.Home, Scrub: w.secrets.Scrub,
+		Home: w.config.Home, Scrub: w.secrets.Scrub, Output: output.Folder(w.config.OutputDir),
 		Browsing: func() bool {
 			return w.tabs.Running() != nil || w.config.CDPURL != ""
 		},

@@ -3,6 +3,7 @@ package mcpserver
 import (
 	"context"
 
+	"github.com/readback-mcp/readback/mcpserver/internal/output"
 	"github.com/readback-mcp/readback/mcpserver/internal/tool"
 	"github.com/readback-mcp/readback/mcpserver/internal/viewtools"
 )
@@ -18,5 +19,5 @@ func (w *wiring) wireView() []tool.Tool {
 			known.AddFields(ctx, tab)
 		}
 	})
-	return viewtools.Tools(w.originals, known)
+	return viewtools.Tools(w.originals, known, output.Folder(w.config.OutputDir))
 }

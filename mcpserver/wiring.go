@@ -60,6 +60,7 @@ func wire(h *Host) *wiring {
 		w.wireForms(),
 		w.wireBrowse(),
 		w.wireView(),
+		w.wireIdentity(),
 		w.wireScript(),
 	)
 	tools = w.wireTesting(tools)

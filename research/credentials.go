@@ -32,8 +32,11 @@ func (r *Reader) sign(req *http.Request, crossSite bool) bool {
 	if err != nil {
 		return false // the page then shows its login wall, which is reported
 	}
-	if token := header.Get("Authorization"); token != "" && req.Header.Get("Authorization") == "" {
-		req.Header.Set("Authorization", token)
+	signed := header.Get("Cookie") != ""
+	for name, values := range header {
+		if name != "Cookie" && (name != "Authorization" || req.Header.Get(name) == "") {
+			req.Header[name], signed = values, true
+		}
 	}
 	var pairs []string
 	for pair := range strings.SplitSeq(header.Get("Cookie"), "; ") {
@@ -44,5 +47,5 @@ func (r *Reader) sign(req *http.Request, crossSite bool) bool {
 	if pairs = append(pairs, req.Header.Values("Cookie")...); len(pairs) > 0 {
 		req.Header.Set("Cookie", strings.Join(pairs, "; "))
 	}
-	return header.Get("Cookie") != "" || header.Get("Authorization") != ""
+	return signed || header.Get("Authorization") != ""
 }

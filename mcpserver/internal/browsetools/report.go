@@ -36,6 +36,8 @@ type Report struct {
 	Popups    []TabInfo             `json:"popups,omitempty"`
 	Downloads []browser.Download    `json:"downloads,omitempty"`
 	Challenge browser.Challenge     `json:"challenge,omitempty"`
+	// Copied is what the page put on the clipboard.
+	Copied string `json:"copied,omitempty"`
 	// WantsFiles is true if the page opened a file chooser.
 	WantsFiles bool            `json:"wants_files,omitempty"`
 	Closed     bool            `json:"closed,omitempty"`
@@ -86,6 +88,9 @@ func (e *Env) report(ctx context.Context, tab *browser.Tab, c *browser.Changes, 
 		Tab: tab.ID(), Outcome: outcome, Closed: c.Closed, Mutated: c.Mutated, Unsettled: c.Unsettled, later: c.Later.Seconds(),
 		Dialogs: append(unseen.Dialogs, c.Dialogs...), Downloads: append(unseen.Downloads, c.Downloads...),
 		WantsFiles: c.FileChooser != nil, Requests: notable(c), away: c.Closed || c.Loading || c.NewDocument,
+	}
+	if r.Copied = tab.TakeCopied(ctx); r.Copied != "" && !r.away {
+		e.Secrets.AddFields(ctx, tab) // it may be a secret field's value
 	}
 	for _, entry := range c.Errors {
 		if first, _, _ := strings.Cut(entry.Text, "\n"); !slices.Contains(r.Errors, first) {

@@ -182,6 +182,9 @@ func (r Report) renderEvents(text *tool.Text) {
 			text.Line("Downloading %s: %d bytes so far. A later reply tells when it ends.", d.Name, d.Size)
 		}
 	}
+	if r.Copied != "" {
+		text.Line("Copied to the clipboard: %s", tool.Clip(r.Copied, 1000))
+	}
 	if r.WantsFiles {
 		text.Line("A file chooser opened: repeat the click with files.")
 	}

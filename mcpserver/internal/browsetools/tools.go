@@ -30,7 +30,7 @@ type Env struct {
 func (e *Env) Tools() []tool.Tool {
 	return []tool.Tool{
 		e.navigate(), e.click(), e.typeText(), e.press(), e.tabs(), e.back(), e.scroll(), e.hover(), e.drag(),
-		e.waitFor(), e.waitForHuman(), dialog(), e.eval(), contextNotes(),
+		e.waitFor(), e.waitForHuman(), dialog(), e.eval(), e.pageTools(), contextNotes(),
 	}
 }
 

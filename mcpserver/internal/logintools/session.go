@@ -217,12 +217,14 @@ func (s Signer) Headers(ctx context.Context, u *url.URL, crossSite bool) (http.H
 	}
 	running := header != nil
 	pairs := slices.DeleteFunc(strings.Split(header.Get("Cookie"), "; "), func(pair string) bool { return pair == "" })
-	header = http.Header{}
+	if !running {
+		header = http.Header{}
+	}
 	origin, _ := vault.Origin(u.Scheme + "://" + u.Host) // what has no origin has no session
 	own := s.Env.signedIn(origin).session
 	pairs = slices.DeleteFunc(pairs, func(pair string) bool { return s.Env.foreign(pair, origin, u.Hostname()) && !hasCookie(own, pair) })
 	if own != nil {
-		if own.Bearer != "" && !crossSite {
+		if own.Bearer != "" && !crossSite && header.Get("Authorization") == "" {
 			header.Set("Authorization", "Bearer "+own.Bearer)
 		}
 		for _, c := range own.Cookies {

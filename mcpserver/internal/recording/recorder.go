@@ -28,7 +28,9 @@ var kept = map[string]func(*action) bool{
 	"navigate": nil, "back": nil, "click": nil, "type": nil, "press": nil, "hover": nil, "drag": nil, "dialog": nil, "wait_for": nil,
 	"form_fill": nil, "fill_field": nil, "form_submit": nil,
 	"viewport": hasArguments, "tabs": hasArguments, "mock": hasArguments,
-	"scroll": changed, "eval": changed,
+	"identity": hasArguments, "headers": hasArguments, "emulate": hasArguments,
+	"page_tools": func(a *action) bool { return a.text("name") != "" },
+	"scroll":     changed, "eval": changed,
 	"login": func(a *action) bool { return a.want != "" && a.text("action") != "save" },
 	"task":  func(a *action) bool { return a.text("action") != "status" },
 }

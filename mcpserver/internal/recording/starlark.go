@@ -45,7 +45,7 @@ func (w *writer) call(a *action) string {
 	for _, name := range slices.Sorted(maps.Keys(a.args)) {
 		switch value := a.args[name]; {
 		case value == nil:
-		case name == "url" && a.spec.Name != "wait_for", name == "open":
+		case name == "url" && a.spec.Name != "wait_for", name == "open", name == "origin":
 			written[name] = w.text(w.address(a, name), "url")
 		case name == "url":
 			written[name] = w.text(strings.Replace(a.text(name), w.base, "", 1), name)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"net/http"
 	"net/url"
 	"slices"
@@ -14,6 +15,7 @@ import (
 
 	"github.com/readback-mcp/readback/browser"
 	"github.com/readback-mcp/readback/mcpserver/internal/tabs"
+	"github.com/readback-mcp/readback/memory/vault"
 	"github.com/readback-mcp/readback/research"
 	"github.com/readback-mcp/readback/research/netguard"
 )
@@ -40,7 +42,7 @@ func (c Chrome) Render(ctx context.Context, url string, ready func(*research.Ren
 	return renderingOf(page), nil
 }
 
-// Headers returns the cookies that Chrome holds for u, if it is running.
+// Headers returns the cookies and added headers that Chrome holds for u, if it is running.
 func (c Chrome) Headers(ctx context.Context, u *url.URL, crossSite bool) (http.Header, error) {
 	open := c.Tabs.Running()
 	if open == nil {
@@ -60,7 +62,11 @@ func (c Chrome) Headers(ctx context.Context, u *url.URL, crossSite bool) (http.H
 	for _, cookie := range cookies {
 		pairs = append(pairs, strings.TrimPrefix(cookie.Name+"="+cookie.Value, "="))
 	}
-	return http.Header{"Cookie": {strings.Join(pairs, "; ")}}, nil
+	header := http.Header{"Cookie": {strings.Join(pairs, "; ")}}
+	if origin, err := vault.Origin(u.Scheme + "://" + u.Host); err == nil {
+		maps.Copy(header, open.Headers()[origin])
+	}
+	return header, nil
 }
 
 // isFor applies RFC 6265, section 5.4, to a top-level GET of u. Chrome writes

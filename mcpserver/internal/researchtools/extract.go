@@ -10,6 +10,7 @@ import (
 
 	"github.com/readback-mcp/readback/extract"
 	"github.com/readback-mcp/readback/extract/rank"
+	"github.com/readback-mcp/readback/mcpserver/internal/output"
 	"github.com/readback-mcp/readback/mcpserver/internal/tool"
 	"github.com/readback-mcp/readback/research"
 )
@@ -30,6 +31,7 @@ type extractRequest struct {
 	Limit    int      `json:"limit,omitempty" min:"1" max:"1000" help:"The most rows to return (50)."`
 	Offset   int      `json:"offset,omitempty" min:"0" help:"Matching rows to skip."`
 	Mode     string   `json:"mode,omitempty" enum:"auto,static,browser" rare:"true" help:"As for read."`
+	output.File
 }
 
 type extractResult struct {
@@ -53,21 +55,28 @@ type extractResult struct {
 	Stopped  string     `json:"stopped,omitempty"`
 	Pages    []pageInfo `json:"pages"`
 	Others   []string   `json:"other_data,omitempty"`
+	// File has the rows in place of Rows, and Written counts them.
+	File    *output.Saved `json:"file,omitempty"`
+	Written int           `json:"written,omitempty"`
 
 	filtered bool
 }
 
 func extractTool(env *Env) tool.Tool {
 	return tool.Define(tool.Spec{
-		Name: "extract", Group: tool.Research, ReadOnly: true, Tab: tool.ReadsTab, Positional: []string{"url"},
+		Name: "extract", Group: tool.Research, ReadOnly: true, WritesFiles: env.Output != "", Tab: tool.ReadsTab, Positional: []string{"url"},
 		Description: "Get a table, repeated items, CSV, xlsx, JSON or a feed as rows, across pagination.",
 		Help: "COMPLETE means that the rows collected equal the total that the page states, that a file was read whole, or that pagination was followed from its first page to its last. " +
-			"PARTIAL means that there are more, and UNKNOWN that the page gives no way to tell. Filters apply after that count.",
+			"PARTIAL means that there are more, and UNKNOWN that the page gives no way to tell. Filters apply after that count. " +
+			"A file ending in .csv or .json gets all matching rows, uncut.",
 		Examples: []string{`{"url":"https://example.com/products","where":["price < 20"],"columns":["title","price"]}`},
 	}, env.extract)
 }
 
 func (env *Env) extract(ctx context.Context, call *tool.Call, req extractRequest) (tool.Result, error) {
+	if req.Name != "" && tableWriter(req.Name) == nil {
+		return nil, tool.Errorf("bad_argument", "End it in .csv or .json", "%s is no name for a file of rows", req.Name)
+	}
 	doc, err := env.open(ctx, call, req.URL, req.Mode, env.Reader.ReadHTML)
 	if err != nil {
 		return failure(err)
@@ -111,7 +120,11 @@ func (env *Env) extract(ctx context.Context, call *tool.Call, req extractRequest
 	if len(req.Where)+len(req.Columns) == 0 {
 		result.Footer = c.Footer[:min(len(c.Footer), shownAside)]
 	}
-	result.cut(req.Offset, cmp.Or(req.Limit, defaultRows))
+	if req.Name == "" {
+		result.cut(req.Offset, cmp.Or(req.Limit, defaultRows))
+	} else if err := env.saveRows(result, req); err != nil {
+		return nil, err
+	}
 	for _, page := range c.Documents {
 		result.Pages = append(result.Pages, infoOf(page))
 	}
@@ -215,6 +228,10 @@ func (r *extractResult) Render(text *tool.Text) {
 		lines = append(lines, "[footer] "+shorten(line, cellChars))
 	}
 	text.Page(strings.Join(lines, "\n"))
+	if r.File != nil {
+		r.File.Render(text)
+		text.Add(" It has %s.", counted(r.Written, "row"))
+	}
 	if r.Next > 0 {
 		text.Line("Shown %d of %d. Continue with offset %d, or narrow with where and columns.", len(r.Rows), r.Matching, r.Next)
 	}

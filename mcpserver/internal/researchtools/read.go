@@ -9,6 +9,7 @@ import (
 
 	"github.com/readback-mcp/readback/extract"
 	"github.com/readback-mcp/readback/extract/rank"
+	"github.com/readback-mcp/readback/mcpserver/internal/output"
 	"github.com/readback-mcp/readback/mcpserver/internal/tool"
 	"github.com/readback-mcp/readback/research"
 )
@@ -33,6 +34,7 @@ type readRequest struct {
 	Picture  bool   `json:"picture,omitempty" rare:"true" help:"Shows a PDF's page as a picture: the first, or the one that #page=N names."`
 	Links    *bool  `json:"links,omitempty" rare:"true" help:"false leaves out the addresses of links. Offsets stay the same."`
 	Site     string `json:"site,omitempty" rare:"true" help:"Narrows \"*\" to a host, or to an address and all below it, such as example.com/docs."`
+	output.File
 }
 
 func (r readRequest) bare() bool { return r.Links != nil && !*r.Links }
@@ -57,7 +59,7 @@ type readResult struct {
 
 func readTool(env *Env) tool.Tool {
 	return tool.Define(tool.Spec{
-		Name: "read", Group: tool.Research, ReadOnly: true, Tab: tool.ReadsTab, Positional: []string{"url"},
+		Name: "read", Group: tool.Research, ReadOnly: true, WritesFiles: env.Output != "", Tab: tool.ReadsTab, Positional: []string{"url"},
 		Description: "Read a page or document (PDF, Office, CSV) as Markdown; a query returns only the best passages.",
 		Help: "Fetches over plain HTTP, and in a side tab of Chrome only if the page needs script. It uses the browser's logins. " +
 			"A long page comes in parts, with an outline; a #fragment opens at its entry. A name in a query puts its definition first. " +
@@ -68,6 +70,9 @@ func readTool(env *Env) tool.Tool {
 
 func (env *Env) read(ctx context.Context, call *tool.Call, req readRequest) (tool.Result, error) {
 	req.Query, req.URL = strings.TrimSpace(req.Query), strings.TrimSpace(req.URL)
+	if err := req.checkFile(); err != nil {
+		return nil, err
+	}
 	if req.URL == "*" || req.URL == "" && req.Site != "" {
 		return env.readAll(ctx, call, req)
 	}
@@ -87,6 +92,9 @@ func (env *Env) read(ctx context.Context, call *tool.Call, req readRequest) (too
 	markdown := doc.Source.Markdown
 	if req.Whole {
 		markdown = doc.Page.Whole
+	}
+	if req.Name != "" {
+		return env.savePage(doc, markdown, req)
 	}
 	result := &readResult{pageInfo: infoOf(doc), Length: len(markdown)}
 	if req.Query != "" {

@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"github.com/readback-mcp/readback/extract/rank"
+	"github.com/readback-mcp/readback/mcpserver/internal/output"
 	"github.com/readback-mcp/readback/mcpserver/internal/tool"
 	"github.com/readback-mcp/readback/research"
 	"github.com/readback-mcp/readback/research/ledger"
@@ -28,6 +29,8 @@ type Env struct {
 	Home string
 	// Scrub removes known secrets from what is written there.
 	Scrub func(string) string
+	// Output is the folder for the file argument.
+	Output output.Folder
 }
 
 // Tools returns the tools, bound to env.

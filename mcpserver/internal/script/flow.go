@@ -82,7 +82,8 @@ func (m *machine) addFlowFunctions(globals starlark.StringDict) {
 // onBase completes an argument that is a path to open. For mock and wait_for, a url is a pattern.
 func (m *machine) onBase(name string, key, value starlark.Value) starlark.Value {
 	address, _ := starlark.AsString(value)
-	opens := key == starlark.String("open") || key == starlark.String("url") && name != "mock" && name != "wait_for"
+	pattern := name == "mock" || name == "wait_for"
+	opens := key == starlark.String("open") || key == starlark.String("origin") || key == starlark.String("url") && !pattern
 	if opens && strings.HasPrefix(address, "/") {
 		return starlark.String(m.base + address)
 	}

@@ -39,6 +39,9 @@ func (s *Set) moveToWindows(ctx context.Context, open *browser.Browser) error {
 	if s.active.Load() > 0 || shared && len(s.chrome.users()) > 1 {
 		return tool.Errorf("busy", "Try again when it is free, or restart with --headed", "Chrome must be reopened to show a window, and other calls or sessions are using it")
 	}
+	if len(s.parked) > 0 {
+		return tool.Errorf("busy", "Drop the others with identity, or restart with --headed", "Chrome must be reopened to show a window, which only the current identity would outlast")
+	}
 	saved, err := open.Save(ctx)
 	if err != nil {
 		return err

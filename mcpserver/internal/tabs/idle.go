@@ -63,7 +63,7 @@ func (c *Chrome) closeIdle() {
 			return
 		}
 		defer s.turn.give()
-		if s.active.Load() > 0 {
+		if s.active.Load() > 0 || len(s.parked) > 0 {
 			return
 		}
 		if s.process == nil || !alive(s.process) {

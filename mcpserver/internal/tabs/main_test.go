@@ -101,7 +101,7 @@ func newSession(t *testing.T, options tabs.Options) *session {
 		Tools: slices.Concat(
 			(&browsetools.Env{Tabs: set, Actor: actor, Secrets: known, Vault: noVault, Facts: memory.Expand}).Tools(),
 			(&formtools.Env{Actor: actor, Secrets: known, Vault: noVault, Memory: memory}).Tools(),
-			viewtools.Tools(kept, known),
+			viewtools.Tools(kept, known, ""),
 		),
 	}}
 	t.Cleanup(func() {

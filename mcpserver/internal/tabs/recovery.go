@@ -55,7 +55,7 @@ func (s *Set) usable(ctx context.Context, open *browser.Browser, id string) (*br
 	tab := open.Tab(id)
 	if tab == nil {
 		if tab = s.lost[id]; tab == nil {
-			return nil, noTab(id)
+			return nil, s.missing(id)
 		}
 	}
 	fault := tab.Err()

@@ -9,7 +9,6 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/readback-mcp/readback/browser"
-	"github.com/readback-mcp/readback/cdp"
 	"github.com/readback-mcp/readback/mcpserver/internal/tool"
 )
 
@@ -29,20 +28,16 @@ type Set struct {
 	chrome  *Chrome
 	private bool // chrome was started for this session alone
 	closed  bool
-	process *cdp.Chrome
-	saved   *browser.Saved // to be restored in the next Chrome
 	news    []func(*tool.Text)
-	current string
-	trail   []string                // earlier current tabs, to fall back on
-	lost    map[string]*browser.Tab // tabs of a Chrome that died
-	locks   map[string]*semaphore.Weighted
+	parked  map[string]parked
+	identity
 }
 
 // NewSet returns a set with no tab. It starts nothing.
 func NewSet(chrome *Chrome) *Set {
 	return &Set{
 		chrome: chrome, attaches: chrome.options.CDPURL != "", turn: make(turn, 1),
-		lost: map[string]*browser.Tab{}, locks: map[string]*semaphore.Weighted{},
+		identity: newIdentity(FirstIdentity), parked: map[string]parked{},
 	}
 }
 
@@ -79,7 +74,7 @@ func (s *Set) open(ctx context.Context) (*browser.Browser, error) {
 		_ = os.MkdirAll(options.DownloadDir, 0o700)
 	}
 	opened, err := browser.New(ctx, process.Browser(), browser.Options{
-		Proxy: proxy.URL(), DownloadDir: options.DownloadDir, After: s.Running(), HangLimit: options.HangLimit,
+		Proxy: proxy.URL(), DownloadDir: options.DownloadDir, After: s.Running(), Beside: s.fresh, HangLimit: options.HangLimit,
 		Stalled:        func() { _ = process.Close() }, // the next call starts another
 		DefaultContext: options.CDPURL != "" || options.Launch.ProfileDir != "",
 		CheckURL:       options.Guard.CheckURL, Explain: proxy.Failure,
@@ -87,7 +82,7 @@ func (s *Set) open(ctx context.Context) (*browser.Browser, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.process = process
+	s.process, s.fresh = process, false
 	s.running.Store(opened)
 	if options.CDPURL != "" {
 		s.tell("Attached to the user's Chrome. The network guard checks only the addresses given to navigate: not redirects, links or the pages' own requests.")
@@ -207,10 +202,6 @@ func (s *Set) fallBack(open *browser.Browser) bool {
 	return s.current != ""
 }
 
-func noTab(id string) error {
-	return tool.Errorf("no_tab", "Call tabs to list them", "there is no tab %s", id)
-}
-
 // Close closes the session's tabs. Chrome stays for the other sessions.
 func (s *Set) Close() {
 	s.turn <- struct{}{}
@@ -221,6 +212,9 @@ func (s *Set) Close() {
 		ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
 		defer cancel()
 		_ = open.Close(ctx) // fails only when Chrome is gone, and the tabs with it
+		for _, other := range s.parked {
+			_ = other.browser.Close(ctx)
+		}
 	}
 	if s.private {
 		_ = s.chrome.Close() // a profile left behind is swept at the next launch

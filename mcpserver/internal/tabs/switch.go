@@ -47,7 +47,7 @@ func (s *Set) Add(ctx context.Context, note Note) (id string, err error) {
 func (s *Set) Select(ctx context.Context, id string, note Note) error {
 	return s.with(ctx, note, func(open *browser.Browser) error {
 		if open.Tab(id) == nil && s.lost[id] == nil {
-			return noTab(id)
+			return s.missing(id)
 		}
 		s.makeCurrent(id)
 		return nil
@@ -70,7 +70,7 @@ func (s *Set) Remove(ctx context.Context, id string, note Note) error {
 				return err
 			}
 		} else if s.lost[id] == nil {
-			return noTab(id)
+			return s.missing(id)
 		}
 		delete(s.lost, id)
 		if id == s.current && !s.fallBack(open) && !s.attaches && len(open.Tabs()) > 0 {

@@ -44,6 +44,8 @@ type Spec struct {
 	Group Group
 	// ReadOnly tools change nothing on a site or in memory.
 	ReadOnly bool
+	// WritesFiles is set while a tool has a folder to write to. Clients are then not told that it is read-only.
+	WritesFiles bool
 	// Local tools do not reach the web.
 	Local bool
 	Tab   TabUse

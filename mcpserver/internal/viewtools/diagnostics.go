@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/readback-mcp/readback/browser"
 	"github.com/readback-mcp/readback/mcpserver/internal/originals"
@@ -16,6 +17,7 @@ type diagnosticsRequest struct {
 	Request int    `json:"request,omitempty" desc:"# of one, for its detail" min:"1" help:"The number of one request, to see its headers and bodies."`
 	Filter  string `json:"filter,omitempty" rare:"true" help:"Only messages and requests that hold this text, old ones too."`
 	All     bool   `json:"all,omitempty" rare:"true" help:"Everything that the tab's log holds, not only what is new."`
+	Sockets bool   `json:"sockets,omitempty" rare:"true" help:"The WebSocket frames instead. The last 200 are kept."`
 }
 
 type diagnosticsResult struct {
@@ -24,6 +26,7 @@ type diagnosticsResult struct {
 	Messages int `json:"messages"`
 	Requests int `json:"requests"`
 	Failed   int `json:"failed"`
+	Frames   int `json:"socket_frames,omitempty"`
 	// Console and Network are merged and capped, the worst first.
 	Console []logGroup `json:"console"`
 	Network []logGroup `json:"network"`
@@ -50,6 +53,7 @@ type timings struct {
 type logCursor struct {
 	seq     int
 	dropped int
+	frameAt time.Time
 	pending []int // requests that had no outcome yet, and so are reported again
 	timings timings
 }
@@ -71,6 +75,9 @@ func diagnosticsTool(store *originals.Store, known *secrets.Set) tool.Tool {
 		if request.Request > 0 {
 			return describeRequest(ctx, tab, request.Request, store, known)
 		}
+		if request.Sockets {
+			return describeSockets(tab.Log().Messages, request.Filter, store, known), nil
+		}
 		result := &diagnosticsResult{Timings: readTimings(ctx, tab), whole: request.All || request.Filter != ""}
 		log := tab.Log()
 		if !result.whole {
@@ -81,6 +88,7 @@ func diagnosticsTool(store *originals.Store, known *secrets.Set) tool.Tool {
 				}
 			})
 		}
+		result.Frames = len(log.Messages)
 		if full := result.summarize(log, request.Filter, known.Scrub); full != "" {
 			result.Handle = store.Put(full)
 		}
@@ -123,6 +131,11 @@ func (c *logCursor) advance(log browser.Log) browser.Log {
 			c.pending = append(c.pending, request.Seq)
 		}
 	}
+	for _, message := range log.Messages {
+		if message.At.After(c.frameAt) {
+			fresh.Messages, c.frameAt = append(fresh.Messages, message), message.At
+		}
+	}
 	return fresh
 }
 
@@ -144,6 +157,9 @@ func (r *diagnosticsResult) Render(text *tool.Text) {
 	}
 	if r.Handle != "" {
 		text.Line("Some entries are merged, shortened or left out. All of them: recover %s.", tool.Own(r.Handle))
+	}
+	if r.Frames > 0 {
+		text.Line("WebSocket frames: %d (sockets: true shows them).", r.Frames)
 	}
 	if r.Dropped > 0 {
 		text.Line("The log overflowed and lost %d older entries.", r.Dropped)

@@ -5,8 +5,11 @@ import (
 	"crypto/sha256"
 	"errors"
 	"math"
+	"path/filepath"
+	"strings"
 
 	"github.com/readback-mcp/readback/browser"
+	"github.com/readback-mcp/readback/mcpserver/internal/output"
 	"github.com/readback-mcp/readback/mcpserver/internal/secrets"
 	"github.com/readback-mcp/readback/mcpserver/internal/tool"
 )
@@ -18,12 +21,15 @@ type screenshotRequest struct {
 	MaxSize  int    `json:"max_size,omitempty" min:"50" max:"2000" help:"The longest side in pixels. Within it, the device's own resolution is used."`
 	Format   string `json:"format,omitempty" enum:"jpeg,png" rare:"true" help:"The default is jpeg."`
 	Force    bool   `json:"force,omitempty" rare:"true" help:"Send the picture even if it is unchanged."`
+	output.File
 }
 
 type screenshotResult struct {
 	picture
 	Part  int `json:"part"`
 	Parts int `json:"parts"`
+	// File is set if the picture was written instead of sent.
+	File *output.Saved `json:"file,omitempty"`
 }
 
 // picture is what screenshot and look say about their image.
@@ -41,8 +47,14 @@ type picture struct {
 // lastPictures remembers the hash of the picture that a tool last sent for each tab.
 type lastPictures struct{ perTab[[sha256.Size]byte] }
 
+var pictureFormats = map[string]string{".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg"}
+
+func pictureOf(taken *browser.Picture) picture {
+	return picture{Width: taken.Width, Height: taken.Height, Scale: math.Round(taken.Scale*100) / 100, Masked: taken.Masked, taken: taken}
+}
+
 func (l *lastPictures) compare(tab *browser.Tab, taken *browser.Picture, force bool) picture {
-	p := picture{Width: taken.Width, Height: taken.Height, Scale: math.Round(taken.Scale*100) / 100, Masked: taken.Masked, taken: taken}
+	p := pictureOf(taken)
 	hash := sha256.Sum256(taken.Data)
 	l.update(tab, func(last *[sha256.Size]byte) {
 		p.Unchanged = *last == hash && !force
@@ -51,20 +63,27 @@ func (l *lastPictures) compare(tab *browser.Tab, taken *browser.Picture, force b
 	return p
 }
 
-func screenshotTool(known *secrets.Set) tool.Tool {
+func screenshotTool(known *secrets.Set, folder output.Folder) tool.Tool {
 	var last lastPictures
 	return tool.Define(tool.Spec{
 		Name:        "screenshot",
 		Description: "A picture of the viewport, the page or an element.",
 		Help: "Neither side is over 2,000 px. Passwords, card numbers and known secrets are painted over. " +
-			"A picture that equals the tab's last one is not sent again.",
+			"A picture that equals the tab's last one is not sent again. With file it is written instead, as PNG or JPEG by the name.",
 		// Chrome resizes the tab while it captures, so nothing else may use it meanwhile.
-		Group: tool.Browse, ReadOnly: true, Tab: tool.WritesTab,
+		Group: tool.Browse, ReadOnly: true, WritesFiles: folder != "", Tab: tool.WritesTab,
 		Positional: []string{"target"},
 		Examples:   []string{`{"full_page":true}`, `{"target":"e12","format":"png"}`},
 	}, func(ctx context.Context, call *tool.Call, request screenshotRequest) (*screenshotResult, error) {
 		if request.FullPage && request.Target != "" {
 			return nil, tool.Errorf("bad_argument", "Give one of them", "target and full_page exclude each other")
+		}
+		if request.Name != "" {
+			format := pictureFormats[strings.ToLower(filepath.Ext(request.Name))]
+			if format == "" || request.Format != "" && request.Format != format {
+				return nil, tool.Errorf("bad_argument", "End it in .png or .jpg", "%s is no name for a picture of this format", request.Name)
+			}
+			request.Format = format
 		}
 		tab, err := call.Tab(ctx)
 		if err != nil {
@@ -80,7 +99,14 @@ func screenshotTool(known *secrets.Set) tool.Tool {
 		if err != nil {
 			return nil, err
 		}
-		return &screenshotResult{picture: last.compare(tab, taken, request.Force), Part: max(1, request.Part), Parts: taken.Parts}, nil
+		result := &screenshotResult{Part: max(1, request.Part), Parts: taken.Parts}
+		if request.Name == "" {
+			result.picture = last.compare(tab, taken, request.Force)
+			return result, nil
+		}
+		result.picture = pictureOf(taken)
+		result.File, err = folder.Save(request.File, taken.Data)
+		return result, err
 	})
 }
 
@@ -90,6 +116,10 @@ func (p picture) render(text *tool.Text) {
 		return
 	}
 	text.Image(p.taken.MIME, p.taken.Data)
+	p.describe(text)
+}
+
+func (p picture) describe(text *tool.Text) {
 	text.Line("%d×%d px", p.Width, p.Height)
 	if p.Scale != 1 {
 		text.Add(", %g per CSS px", p.Scale)
@@ -101,7 +131,12 @@ func (p picture) render(text *tool.Text) {
 }
 
 func (r *screenshotResult) Render(text *tool.Text) {
-	r.render(text)
+	if r.File != nil {
+		r.File.Render(text)
+		r.describe(text)
+	} else {
+		r.render(text)
+	}
 	if r.Parts > 1 {
 		text.Add(" Part %d of %d.", r.Part, r.Parts)
 	}

@@ -1,5 +1,5 @@
-// Package viewtools holds the tools that show a page without acting on it: snapshot, find, look, screenshot, viewport
-// and diagnostics, and recover for what their replies leave out.
+// Package viewtools holds the tools that show a page without acting on it: snapshot, find, look, screenshot, pdf,
+// viewport, emulate and diagnostics, and recover for what their replies leave out.
 package viewtools
 
 import (
@@ -7,19 +7,22 @@ import (
 
 	"github.com/readback-mcp/readback/browser"
 	"github.com/readback-mcp/readback/mcpserver/internal/originals"
+	"github.com/readback-mcp/readback/mcpserver/internal/output"
 	"github.com/readback-mcp/readback/mcpserver/internal/secrets"
 	"github.com/readback-mcp/readback/mcpserver/internal/tool"
 )
 
 // Tools returns the tools of one session.
-func Tools(store *originals.Store, known *secrets.Set) []tool.Tool {
+func Tools(store *originals.Store, known *secrets.Set, folder output.Folder) []tool.Tool {
 	return []tool.Tool{
 		snapshotTool(store, known),
 		recoverTool(store),
 		findTool(known),
 		lookTool(known),
-		screenshotTool(known),
+		screenshotTool(known, folder),
+		pdfTool(folder),
 		viewportTool(),
+		emulateTool(),
 		diagnosticsTool(store, known),
 	}
 }

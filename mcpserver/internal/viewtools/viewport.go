@@ -23,6 +23,8 @@ type viewportResult struct {
 	Mobile       bool    `json:"mobile"`
 	Dark         bool    `json:"dark"`
 	ContentWidth int     `json:"content_width"`
+	// Overflow is what makes the page wider.
+	Overflow *browser.Overflow `json:"overflow,omitempty"`
 }
 
 func viewportTool() tool.Tool {
@@ -39,16 +41,27 @@ func viewportTool() tool.Tool {
 		if err != nil {
 			return viewportResult{}, err
 		}
+		if request == (viewportRequest{}) {
+			return measure(ctx, tab)
+		}
 		view, err := tab.Viewport(ctx)
-		if err != nil || request == (viewportRequest{}) {
-			return viewportResult(view), err
+		if err != nil {
+			return viewportResult{}, err
 		}
 		if err := tab.SetViewport(ctx, request.apply(view)); err != nil {
 			return viewportResult{}, err
 		}
-		view, err = tab.Viewport(ctx)
-		return viewportResult(view), err
+		return measure(ctx, tab)
 	})
+}
+
+func measure(ctx context.Context, tab *browser.Tab) (viewportResult, error) {
+	v, err := tab.Viewport(ctx)
+	r := viewportResult{Width: v.Width, Height: v.Height, Scale: v.Scale, Mobile: v.Mobile, Dark: v.Dark, ContentWidth: v.ContentWidth}
+	if err == nil && v.ContentWidth > v.Width {
+		r.Overflow, err = tab.Overflow(ctx)
+	}
+	return r, err
 }
 
 func (r viewportRequest) apply(view browser.Viewport) browser.Viewport {
@@ -78,5 +91,8 @@ func (r viewportResult) Render(text *tool.Text) {
 	}
 	if r.ContentWidth > r.Width {
 		text.Add(" The page is wider: %d px.", r.ContentWidth)
+	}
+	if o := r.Overflow; o != nil {
+		text.Add(" %s [%s] sticks out by %d px.", tool.Clip(o.Selector, 80), tool.Own(o.Ref), o.By)
 	}
 }

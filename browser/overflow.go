@@ -1,0 +1,18 @@
+package browser
+
+import "context"
+
+// Overflow is an element that makes a page wider than its viewport.
+type Overflow struct {
+	Ref string `json:"ref"`
+	// Selector is its tag with its id or classes, by which a developer finds it.
+	Selector string `json:"selector"`
+	// By is how many CSS pixels it sticks out.
+	By int `json:"by"`
+}
+
+// Overflow returns the element that sticks out furthest, or nil. What scrolls or is cut off inside a box does not count.
+func (t *Tab) Overflow(ctx context.Context) (o *Overflow, err error) {
+	err = t.main.Call(ctx, nil, "overflowCulprit", &o)
+	return o, err
+}
