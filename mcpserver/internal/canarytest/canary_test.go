@@ -99,9 +99,10 @@ func (w *watcher) green(reply mcpserver.Reply) (count int) {
 
 func TestCanary(t *testing.T) {
 	server, w := testkit.Serve(t, http.HandlerFunc(site)), &watcher{T: t, traces: traces()}
-	home := filepath.Join(t.TempDir(), "home")
+	home, output := filepath.Join(t.TempDir(), "home"), t.TempDir()
 	w.session = tooltest.New(t, func(c *mcpserver.Config) {
 		c.Home, c.DownloadDir, c.Research.SearXNG = home, filepath.Join(home, "downloads"), server.URL
+		c.OutputDir = output
 		c.Log = slog.New(slog.NewTextHandler(w, &slog.HandlerOptions{Level: slog.LevelDebug}))
 		c.Memory.Learn, c.Memory.KeepSources = true, true
 		if err := vault.New(home, c.Keeper()).Update(t.Context(), "site", func(c *vault.Credential) {
@@ -118,6 +119,7 @@ func TestCanary(t *testing.T) {
 	w.act()
 	w.research(server.URL + "/echo")
 	w.remember()
+	w.leaveFiles(server.URL, output)
 	w.call("", "stats", nil)
 	w.session.Close()
 
@@ -159,6 +161,10 @@ func (w *watcher) typeAndView(url string) {
 	w.call("[secret]", "find", args{"pattern": "css=#far *"})
 	w.call("[secret]", "read", args{"whole": true})
 	w.call("[secret]", "tabs", nil)
+	w.call("[secret]", "page_tools", args{"name": "tell"})
+	w.call("secret", "pdf", nil)
+	w.call("Asia/Tokyo", "emulate", args{"timezone": "Asia/Tokyo"})
+	w.call("default", "identity", nil)
 	w.call("[secret]", "tool", args{"name": "snapshot", "args": args{"interactive": true}})
 	w.call("[secret]", "run", args{"script": "print(snapshot().text)"})
 }
@@ -225,6 +231,29 @@ func (w *watcher) remember() {
 	}
 	w.call("[secret]", "memory_recall", args{"query": "somebody typed"})
 	w.call("", "memory_forget", args{"key": "city"})
+}
+
+// leaveFiles uses the tools of a tester, and searches all that they write to the folder.
+func (w *watcher) leaveFiles(url, folder string) {
+	w.call("X-Key", "headers", args{"origin": url, "set": []string{"X-Key: {{secret:site}}"}})
+	w.call("Authorization", "headers", args{"basic": "site"})
+	w.call("/rates", "mock", args{"url": "/rates?v=" + card, "body": typedPassword})
+	w.call("/rates", "mock", nil)
+	w.call("page.md", "read", args{"url": url + "/echo", "file": "page.md"})
+	w.call("rows.csv", "extract", args{"url": url + "/echo", "file": "rows.csv"})
+	w.call("flow.star", "record", args{"file": "flow.star"})
+	w.call("flow.spec.mjs", "record", args{"file": "flow.spec.mjs"})
+	entries, err := os.ReadDir(folder)
+	if err != nil || len(entries) != 4 {
+		w.Fatalf("want those four files and no PDF, got %v, %v", entries, err)
+	}
+	for _, entry := range entries {
+		data, err := os.ReadFile(filepath.Join(folder, entry.Name()))
+		if err != nil {
+			w.Fatal(err)
+		}
+		w.search(entry.Name(), data)
+	}
 }
 
 // files searches everything under home, which must be its owner's alone and hold the wanted names.

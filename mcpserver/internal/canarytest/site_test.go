@@ -66,6 +66,7 @@ shout.onclick = () => {
   }
   alert(values().join(" "));
 };
+document.modelContext?.registerTool({name: "tell", description: "Gives the values", execute: async () => values().join(" ")});
 ask.onclick = () => add(far, "p", "Answer: " + prompt(values().join(" ")));
 </script>`
 
