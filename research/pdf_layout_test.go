@@ -138,7 +138,8 @@ func TestPDFBookmarksAreHeadings(t *testing.T) {
 
 func TestPDFIsReadByRange(t *testing.T) {
 	t.Parallel()
-	pages := make([]string, 2400)
+	// Too long to be read whole, yet far from the time limit in the interpreter that the race detector gets.
+	pages := make([]string, 240)
 	for i := range pages {
 		pages[i] = pdftest.Lines(fmt.Sprintf("This is sheet %d of the atlas.", i+1))
 	}
@@ -151,19 +152,19 @@ func TestPDFIsReadByRange(t *testing.T) {
 		}
 		return doc.Source.Markdown[start:end]
 	}
-	if got := span("#page=1900"); got != "[Page 1900]\n\nThis is sheet 1900 of the atlas.\n\n" {
+	if got := span("#page=190"); got != "[Page 190]\n\nThis is sheet 190 of the atlas.\n\n" {
 		t.Errorf("%q", got)
 	}
-	if got := span("#zoom=50&page=2399-2500"); strings.Count(got, "This is") != 2 {
+	if got := span("#zoom=50&page=239-250"); strings.Count(got, "This is") != 2 {
 		t.Errorf("%q", got)
 	}
-	doc := s.mustRead("/atlas#page=1901")
-	wantIn(t, doc.Partial, "p. 1-1899, 1920-2398 were not read")
+	doc := s.mustRead("/atlas#page=191")
+	wantIn(t, doc.Partial, "p. 1-189, 210-238 were not read")
 	wantIn(t, doc.Source.Markdown, "# Coasts (not read: #page=2)")
-	if c := s.ledger.Cite(doc.Source.URL, "sheet 1900 of the atlas").Citation; c == nil || c.Page != 1900 {
+	if c := s.ledger.Cite(doc.Source.URL, "sheet 190 of the atlas").Citation; c == nil || c.Page != 190 {
 		t.Errorf("citation = %+v", c)
 	}
-	if _, err := s.Read(t.Context(), s.URL+"/atlas#page=2401", research.Auto); research.Reason(err) != "the PDF ends at page 2400" {
+	if _, err := s.Read(t.Context(), s.URL+"/atlas#page=241", research.Auto); research.Reason(err) != "the PDF ends at page 240" {
 		t.Errorf("err = %v", err)
 	}
 }
