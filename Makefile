@@ -30,8 +30,9 @@ test-interop: chrome
 	go test -tags interop -vet=off -run '^TestInterop' -timeout 30m $(call tagged,interop)
 
 # Real apps on loopback, which the tests install. Each write is judged by the app's own record.
+# Run from its own folder, a package is never cached and shows its table.
 test-apps: chrome
-	go test -tags apps -vet=off -p 1 -count=1 -run '^TestApps' -timeout 30m $(call tagged,apps)
+	@set -e; for dir in $(call tagged,apps); do go test -C $$dir -tags apps -vet=off -run '^TestApps' -timeout 30m; done
 
 lint: lint-go lint-js lint-py
 
