@@ -20,7 +20,7 @@ func (s *Set) mourn() {
 		lost = "its tabs and whatever was typed"
 	}
 	fate := "exited"
-	if len(gone) > 0 && errors.Is(gone[0].Err(), browser.ErrBrowserStalled) {
+	if s.stalled.Swap(false) {
 		fate = "stopped answering"
 	}
 	s.tell("Chrome had %s and was restarted. Lost: %s.", tool.Own(fate), tool.Own(lost))

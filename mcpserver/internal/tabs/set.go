@@ -23,6 +23,7 @@ type Set struct {
 	attaches bool // to a Chrome of the user's
 	running  atomic.Pointer[browser.Browser]
 	active   atomic.Int64 // calls that hold or await a tab
+	stalled  atomic.Bool  // Chrome was ended for not answering, and no reply has told of its loss
 
 	turn    turn
 	chrome  *Chrome
@@ -75,7 +76,10 @@ func (s *Set) open(ctx context.Context) (*browser.Browser, error) {
 	}
 	opened, err := browser.New(ctx, process.Browser(), browser.Options{
 		Proxy: proxy.URL(), DownloadDir: options.DownloadDir, After: s.Running(), Beside: s.fresh, HangLimit: options.HangLimit,
-		Stalled:        func() { _ = process.Close() }, // the next call starts another
+		Stalled: func() {
+			s.stalled.Store(true)
+			_ = process.Close() // the next call starts another
+		},
 		DefaultContext: options.CDPURL != "" || options.Launch.ProfileDir != "",
 		CheckURL:       options.Guard.CheckURL, Explain: proxy.Failure,
 	})
