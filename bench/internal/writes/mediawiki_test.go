@@ -38,6 +38,10 @@ func newTitle(title string) step {
 	return at("New title", `(?s)"\(Main\)".*?combobox[^\[]*`, filling(title))
 }
 
+// widgetsReady waits for the scripts that replace a page's plain fields.
+var widgetsReady = call("eval", map[string]any{"expression": `new Promise((done) => (window.RLQ ||= []).push(["mediawiki.base",
+	() => mw.loader.using(RLPAGEMODULES).always(() => $(() => done(true)))]))`})
+
 var endWikiSession = signedOut(maintenance(`invalidateUserSessions.php --user Ada`))
 
 // MediaWiki is plain forms that come back with a 200 whatever happened, OOUI widgets, and a visual editor on an API.
@@ -55,7 +59,7 @@ var mediawiki = suite{"mediawiki", steps{special("UserLogin"), submit("Username"
 	{"move", saves, logged("move", "Elm"),
 		steps{special("MovePage/Elm"), newTitle("Wych elm"), submit("Reason", "Its full name")}},
 	{"protect", saves, logged("protect", "Fir"),
-		steps{wikiPage("Fir", "protect"), fill("Other/additional reason", "Much vandalism", "Edit", "Allow only administrators"), click(`button "Confirm"`)}},
+		steps{wikiPage("Fir", "protect"), widgetsReady, fill("Other/additional reason", "Much vandalism", "Edit", "Allow only administrators"), click(`button "Confirm"`)}},
 	{"delete", saves, logged("delete", "Hazel"),
 		steps{wikiPage("Hazel", "delete"), submit("Other/additional reason", "A shrub")}},
 	{"upload", saves, sql(`select 1 from image where cast(img_name as text)='Leaf.png'`),
