@@ -7,6 +7,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	folded "github.com/readback-mcp/readback/extract/value/words"
 )
 
 // A class says which neighbouring characters form one word.
@@ -88,7 +90,7 @@ func scan(text string, unhyphenate bool) *words {
 	add := func(start, end int, c class, s string) {
 		w.list = append(w.list, word{int32(start), int32(end), int32(keys.Len()), c})
 		keys.WriteByte(' ')
-		fold(&keys, s)
+		keys.WriteString(keyOf(s))
 	}
 	for i := 0; i < len(text); {
 		r, size := utf8.DecodeRuneInString(text[i:])
@@ -130,35 +132,20 @@ func wordEnd(text string, end int, c class, unhyphenate bool) int {
 
 func isHyphen(r rune) bool { return r == '-' || r == '‐' || r == '\u00ad' }
 
-// fold writes a word without its case and its typographic form.
-func fold(b *strings.Builder, s string) {
-	ascii := true
-	for i := 0; i < len(s) && ascii; i++ {
-		ascii = s[i] < utf8.RuneSelf
-	}
-	if !ascii {
-		s = norm.NFKC.String(strings.Map(func(r rune) rune {
-			if classOf(r) == invisible {
-				return -1
-			}
-			return r
-		}, s))
-	}
-	var last rune
-	for _, r := range s {
-		switch r = unicode.ToLower(r); {
-		case r <= '-', r == '‐', r == '\u0307' && last == 'i':
-		case r == 'ß':
-			b.WriteString("ss")
-		case r == 'ς':
-			b.WriteRune('σ')
-		case r == 'ı': // its capital is I; sameDots tells it from i
-			b.WriteByte('i')
-		default:
-			b.WriteRune(r)
+// keyOf returns the form by which a word is found. It has one letter for i and ı, which sameDots tells apart.
+func keyOf(word string) string {
+	shown := strings.Map(func(r rune) rune {
+		if classOf(r) == invisible {
+			return -1
 		}
-		last = r
-	}
+		return r
+	}, word)
+	return strings.Map(func(r rune) rune {
+		if r <= '-' || r == '‐' { // where a word was broken
+			return -1
+		}
+		return r
+	}, folded.Caseless(shown))
 }
 
 // keyAt is where word i begins in keys; i may be one past the last word.

@@ -19,13 +19,24 @@ func Squash(text string) string {
 	}, norm.NFC.String(text))), " ")
 }
 
-// Fold is Squash that also ignores case, accents, width, the script of digits
+// Caseless returns text without its case, width and ligatures. Accents stay.
+func Caseless(text string) string {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII }) {
+		return strings.ToLower(text)
+	}
+	return oneCase.Replace(strings.ToLower(norm.NFKC.String(text)))
+}
+
+// oneCase joins the small letters that share a capital.
+var oneCase = strings.NewReplacer("ß", "ss", "ς", "σ", "ı", "i", "i\u0307", "i")
+
+// Fold is Squash and Caseless, and also ignores accents, the script of digits
 // and the shape of quotes and dashes. Marks that make another letter, as in
 // Indic scripts, Thai and kana, stay.
 func Fold(text string) string {
 	var b strings.Builder
-	for _, r := range norm.NFKD.String(Squash(text)) {
-		switch r = unicode.ToLower(r); {
+	for _, r := range norm.NFD.String(Caseless(Squash(text))) {
+		switch {
 		case r >= 0x300 && r <= 0x36f, r >= 0x64b && r <= 0x655, r >= 0x5b0 && r <= 0x5bd:
 		case plain[r] != "":
 			b.WriteString(plain[r])
@@ -37,7 +48,7 @@ func Fold(text string) string {
 }
 
 var plain = map[rune]string{
-	'ß': "ss", 'æ': "ae", 'œ': "oe", 'ø': "o", 'đ': "d", 'ł': "l", 'ı': "i", 'ς': "σ", 'ک': "ك", 'ی': "ي",
+	'æ': "ae", 'œ': "oe", 'ø': "o", 'đ': "d", 'ł': "l", 'ک': "ك", 'ی': "ي",
 	'‘': "'", '’': "'", '“': `"`, '”': `"`, '‐': "-", '–': "-", '—': "-", '−': "-",
 }
 
@@ -83,7 +94,10 @@ func Split(text string) []string {
 }
 
 // SplitName is Split for identifiers, in which a capital starts a word.
-func SplitName(name string) []string {
+func SplitName(name string) []string { return Split(Spaced(name)) }
+
+// Spaced puts a space before each capital that follows a small letter: "zipCode" gives "zip Code".
+func Spaced(name string) string {
 	var b strings.Builder
 	last := ' '
 	for _, r := range name {
@@ -93,7 +107,7 @@ func SplitName(name string) []string {
 		b.WriteRune(r)
 		last = r
 	}
-	return Split(b.String())
+	return b.String()
 }
 
 // Unbracket removes whatever stands in brackets.
