@@ -94,7 +94,7 @@ func (m *Memory) Record(ctx context.Context, episodes []Episode, values []string
 }
 
 func (s *session) episodeID(e Episode) store.ID {
-	return s.id("episode", e.Site, e.Form, e.Field, e.Verdict, e.Message, plan.Fold(e.Fact))
+	return s.id("episode", e.Site, e.Form, e.Field, e.Verdict, e.Message, plan.Key(e.Fact))
 }
 
 func (s *session) episodeRecord(e Episode) store.Record {

@@ -23,7 +23,7 @@ type Fact = plan.Fact
 
 func checkFact(key, value string) error {
 	switch {
-	case plan.Fold(key) == "", utf8.RuneCountInString(key) > maxKeyRunes, !utf8.ValidString(key),
+	case plan.Key(key) == "", utf8.RuneCountInString(key) > maxKeyRunes, !utf8.ValidString(key),
 		strings.ContainsAny(key, "{}"), strings.Contains(key, "://"), strings.ContainsFunc(key, unicode.IsControl):
 		return failure("bad_argument", "Use a short name such as postal code", "a key needs a letter or digit, at most %d characters, no braces and no URL", maxKeyRunes)
 	case value == "":
@@ -36,7 +36,7 @@ func checkFact(key, value string) error {
 	return nil
 }
 
-func (s *session) factID(key string) store.ID { return s.id("fact", plan.Fold(key)) }
+func (s *session) factID(key string) store.ID { return s.id("fact", plan.Key(key)) }
 
 // Remember saves a fact of the user's, and returns the one that it replaces, if
 // any. Passwords and card numbers are refused.
@@ -61,7 +61,7 @@ func (m *Memory) Remember(ctx context.Context, key, value string) (replaced *Fac
 // factRecord embeds the key alone: a vector can be turned back into its text.
 func (s *session) factRecord(ctx context.Context, f Fact) (store.Record, error) {
 	records := []store.Record{s.record(store.Fact, s.factID(f.Key), f.Saved, f)}
-	name := plan.Fold(f.Key)
+	name := plan.Key(f.Key)
 	records[0].Terms = s.hasher().weigh(slices.Concat(rank.Terms(name+" "+f.Key+" "+f.Value, "en"), purposeTerms(name)))
 	if f.LearnedOn != "" {
 		records[0].Site = s.siteID(f.LearnedOn)

@@ -79,7 +79,7 @@ type learner struct {
 }
 
 func (l *learner) fact(key string) *Fact {
-	if i := slices.IndexFunc(l.facts, func(f Fact) bool { return plan.Fold(f.Key) == plan.Fold(key) }); i >= 0 {
+	if i := slices.IndexFunc(l.facts, func(f Fact) bool { return plan.Key(f.Key) == plan.Key(key) }); i >= 0 {
 		return &l.facts[i]
 	}
 	return nil
@@ -96,7 +96,7 @@ func (l *learner) hear(a Answer) {
 			continue
 		}
 		fact := l.fact(m.Fact)
-		used := plan.Fold(m.Fact) == plan.Fold(a.Fact) || a.Fact == "" && fact != nil && strings.EqualFold(fact.Value, a.Value)
+		used := plan.Key(m.Fact) == plan.Key(a.Fact) || a.Fact == "" && fact != nil && strings.EqualFold(fact.Value, a.Value)
 		switch known = known || used; {
 		case used && a.Rejected, !used && taught:
 			m.Losses++
@@ -168,7 +168,7 @@ func (l *learner) save(ctx context.Context, s *session) error {
 }
 
 func (s *session) mappingRecord(m Mapping) store.Record {
-	id := s.id("mapping", m.Site, m.Form, plan.Fold(m.Section), plan.Fold(m.Label), m.Name, plan.Fold(m.Fact))
+	id := s.id("mapping", m.Site, m.Form, plan.Key(m.Section), plan.Key(m.Label), m.Name, plan.Key(m.Fact))
 	r := s.record(store.Mapping, id, m.Used, m)
 	r.Site, r.Parent = s.siteID(m.Site), s.factID(m.Fact)
 	return r

@@ -23,6 +23,9 @@ type (
 	Choice = plan.Choice
 )
 
+// ByPlaybook is the Basis of a choice that the form's own playbook made.
+const ByPlaybook = plan.Playbook
+
 // maxSuggestions bounds the searches by meaning that one form may cost.
 const maxSuggestions = 12
 
@@ -83,7 +86,7 @@ func (m *Memory) Choose(ctx context.Context, form Form) ([]Choice, error) {
 // refused reports whether the form has rejected the fact's present value, and
 // has not accepted it since.
 func refused(form, key string, facts []Fact, mappings []Mapping, episodes []Episode) bool {
-	same := func(other string) bool { return plan.Fold(other) == plan.Fold(key) }
+	same := func(other string) bool { return plan.Key(other) == plan.Key(key) }
 	return slices.ContainsFunc(episodes, func(e Episode) bool {
 		return e.Form == form && same(e.Fact) &&
 			!slices.ContainsFunc(facts, func(f Fact) bool { return same(f.Key) && f.Saved.After(e.Last) }) &&
@@ -98,7 +101,8 @@ func (s *session) suggest(ctx context.Context, form Form, facts []Fact, choices 
 	var fields []int
 	var labels []string
 	for i, choice := range choices {
-		if f := form.Fields[i]; choice.Fact == "" && !choice.Other && f.Label != "" && f.Type != "checkbox" && len(fields) < maxSuggestions {
+		f, open := form.Fields[i], choice.Fact == "" && !choice.Other
+		if open && f.Label != "" && f.Type != "checkbox" && len(fields) < maxSuggestions {
 			fields, labels = append(fields, i), append(labels, f.Label)
 		}
 	}
@@ -111,7 +115,7 @@ func (s *session) suggest(ctx context.Context, form Form, facts []Fact, choices 
 		if len(found) == 0 || slices.ContainsFunc(choices, func(c Choice) bool { return c.Sure() && c.Fact == found[0].Key }) {
 			continue
 		}
-		if name, _ := s.vectors(ctx, []string{plan.Fold(found[0].Key)}); len(name) == 1 && cosine(name[0], vector) >= 0.5 {
+		if name, _ := s.vectors(ctx, []string{plan.Key(found[0].Key)}); len(name) == 1 && cosine(name[0], vector) >= 0.5 {
 			choices[fields[n]] = Choice{Fact: found[0].Key, Value: found[0].Value, Basis: plan.Search, Doubt: "only the meaning is near"}
 		}
 	}

@@ -67,7 +67,7 @@ func (m *Memory) Reindex(ctx context.Context, progress func(done, total int)) (d
 				Key string `json:"key"`
 			}
 			err := s.open(r, &content)
-			records, texts = append(records, store.Record{ID: r.ID}), append(texts, plan.Fold(content.Key)+content.searchable())
+			records, texts = append(records, store.Record{ID: r.ID}), append(texts, plan.Key(content.Key)+content.searchable())
 			return err
 		}); err != nil {
 			return 0, err

@@ -49,7 +49,8 @@ func ParseTOTP(text string) (*TOTP, error) {
 	t := &TOTP{Key: key, Algorithm: strings.ToUpper(cmp.Or(query.Get("algorithm"), "SHA1"))}
 	t.Digits, _ = strconv.Atoi(cmp.Or(query.Get("digits"), "6")) // what is no number is out of range below
 	t.Period, _ = strconv.Atoi(cmp.Or(query.Get("period"), "30"))
-	if t.hash() == nil || t.Digits < 6 || t.Digits > 8 || t.Period < 1 || t.Period > 3600 {
+	usualDigits, usualPeriod := t.Digits >= 6 && t.Digits <= 8, t.Period >= 1 && t.Period <= 3600
+	if t.hash() == nil || !usualDigits || !usualPeriod {
 		return nil, errors.New("a TOTP has 6 to 8 digits, a period of 1 to 3,600 s, and the algorithm SHA1, SHA256 or SHA512")
 	}
 	return t, nil

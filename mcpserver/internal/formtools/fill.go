@@ -104,9 +104,7 @@ func (e *Env) fillTab(ctx context.Context, tab *browser.Tab, entries []forms.Ent
 	var report *forms.Report
 	var assistance *memorytools.Assistance
 	fill := func(ctx context.Context) (err error) {
-		report, assistance, err = e.Memory.Fill(ctx, tab, memorytools.Request{
-			Entries: entries, Options: forms.FillOptions{Form: req.Form, UploadDirs: e.UploadDirs, NoReadBack: e.Actor.NoReadBack}, Auto: req.Auto, Opened: req.URL != "",
-		})
+		report, assistance, err = e.fillWithFacts(ctx, tab, entries, req)
 		return err
 	}
 	var outcome *acting.Outcome

@@ -6,136 +6,57 @@ import (
 
 	"github.com/readback-mcp/readback/browser"
 	"github.com/readback-mcp/readback/forms"
-	"github.com/readback-mcp/readback/mcpserver/internal/tool"
 	"github.com/readback-mcp/readback/memory"
 )
 
 // maxAutoRounds bounds the chain of fields that appear once another is filled.
 const maxAutoRounds = 3
 
-// Assistance is what memory did for a fill.
-type Assistance struct {
-	Filled      []Origin `json:"filled,omitempty"`
-	Suggestions []Origin `json:"suggestions,omitempty"`
-	// Others are the fields that were left because they are about someone else.
-	Others   []string         `json:"others,omitempty"`
-	Episodes []memory.Episode `json:"episodes,omitempty"`
-	// Degraded is why memory could not be used.
-	Degraded string `json:"degraded,omitempty"`
-}
-
-// An Origin says which fact goes in a field, and on what basis.
-type Origin struct {
-	Field string `json:"field"`
-	Fact  string `json:"fact"`
-	Value string `json:"value"`
-	Basis string `json:"basis"`
-	Doubt string `json:"doubt,omitempty"`
-
-	identity string
-}
-
-// Failed reports whether memory could not be used. It is safe on nil.
-func (a *Assistance) Failed() bool { return a != nil && a.Degraded != "" }
-
-// Render is safe on nil.
-func (a *Assistance) Render(text *tool.Text) {
-	if a == nil {
-		return
-	}
-	for i, o := range a.Filled {
-		if i == 0 {
-			text.Line("From memory:")
-		}
-		text.Line("- %s = %s (fact %s, by %s)", o.Field, tool.Clip(o.Value, 60), o.Fact, tool.Own(o.Basis))
-	}
-	for i, o := range a.Suggestions {
-		if i == 0 {
-			text.Line("Suggested, not filled:")
-		}
-		text.Line("- %s: %s (%s)", o.Field, "{{fact:"+o.Fact+"}}", tool.Own(o.Doubt))
-	}
-	if len(a.Others) > 0 {
-		text.Line("Not filled, as they are about someone else: %s", a.Others)
-	}
-	warn(text, a.Episodes)
-	if a.Degraded != "" {
-		degraded(text, "it had no part in this", a.Degraded)
-	}
-}
-
-// A Request is a fill in which memory may have a part.
+// A Request describes a fill in which memory may have a part.
 type Request struct {
 	Entries []forms.Entry
-	Options forms.FillOptions
 	// Auto is "required", "all" or empty.
 	Auto string
-	// Opened is set if the call has just opened the page.
-	Opened bool
+	// FormNamed is set if the caller said which form is meant, and Opened if the call has just opened the page.
+	FormNamed, Opened bool
 }
 
-// Fill is [forms.Fill] with facts in place of {{fact:KEY}} and, with Auto, in
-// the empty fields that the entries leave. Those get results after the entries'.
-func (e *Env) Fill(ctx context.Context, tab *browser.Tab, req Request) (*forms.Report, *Assistance, error) {
+// An Adviser follows one fill. It reads the page and enters nothing.
+type Adviser struct {
+	env     *Env
+	tab     *browser.Tab
+	request Request
+	facts   []string // for each entry, the fact that is its whole value
+	rounds  int
+	did     Assistance
+}
+
+// Advise begins to follow a fill. It returns the entries with facts in place of {{fact:KEY}}.
+func (e *Env) Advise(ctx context.Context, tab *browser.Tab, req Request) (*Adviser, []forms.Entry, error) {
 	if req.Opened {
 		e.endVisit(tab.ID())
 	}
-	f := &filling{Env: e, Request: req, tab: tab}
-	if err := f.expand(ctx); err != nil {
+	a := &Adviser{env: e, tab: tab, request: req}
+	if err := a.expand(ctx); err != nil {
 		return nil, nil, err
 	}
 	if req.Auto != "" {
-		if err := e.need(); err != nil {
-			return nil, nil, err
-		}
+		return a, a.request.Entries, e.need()
 	}
-	var err error
-	if len(req.Entries) > 0 {
-		f.report, err = forms.Fill(ctx, tab, f.Entries, req.Options)
-	} else {
-		err = f.survey(ctx)
-	}
-	for round := 0; err == nil && req.Auto != "" && f.report.Form != nil; round++ {
-		var more bool
-		if more, err = f.choose(ctx, round < maxAutoRounds); err != nil && len(f.report.Results) > 0 {
-			f.Degraded, err = err.Error(), nil
-		}
-		if !more {
-			break
-		}
-		err = f.refill(ctx)
-	}
-	if err != nil {
-		return nil, nil, err
-	}
-	if e.Memory != nil {
-		f.conclude(ctx)
-	}
-	if len(f.Filled)+len(f.Suggestions)+len(f.Others)+len(f.Episodes) == 0 && f.Degraded == "" {
-		return f.report, nil, nil
-	}
-	return f.report, &f.Assistance, nil
+	return a, a.request.Entries, nil
 }
 
-type filling struct {
-	*Env
-	Request
-	Assistance
-	tab    *browser.Tab
-	facts  []string // for each entry, the fact that is its whole value
-	report *forms.Report
-}
-
-func (f *filling) expand(ctx context.Context) (err error) {
-	f.Entries, f.facts = slices.Clone(f.Entries), make([]string, len(f.Entries))
-	for i := range f.Entries {
-		entry := &f.Entries[i]
+func (a *Adviser) expand(ctx context.Context) (err error) {
+	entries := slices.Clone(a.request.Entries)
+	a.request.Entries, a.facts = entries, make([]string, len(entries))
+	for i := range entries {
+		entry := &entries[i]
 		if entry.Secret {
 			continue
 		}
-		f.facts[i], entry.Values = soleFact(entry.Values), slices.Clone(entry.Values)
+		a.facts[i], entry.Values = soleFact(entry.Values), slices.Clone(entry.Values)
 		for j, value := range entry.Values {
-			if entry.Values[j], err = f.Expand(ctx, value); err != nil {
+			if entry.Values[j], err = a.env.Expand(ctx, value); err != nil {
 				return err
 			}
 		}
@@ -143,98 +64,91 @@ func (f *filling) expand(ctx context.Context) (err error) {
 	return nil
 }
 
-// survey stands in for a fill of nothing.
-func (f *filling) survey(ctx context.Context) error {
-	all, err := forms.Inspect(ctx, f.tab)
-	if err != nil {
-		return err
-	}
-	form, err := forms.Pick(all, f.Options.Form)
-	if err != nil {
-		return err
-	}
-	f.report = &forms.Report{Form: form, Missing: slices.DeleteFunc(slices.Clone(form.Fields), func(field forms.Field) bool {
-		return !field.Required || !field.Empty() || field.Disabled
-	})}
-	return nil
+// A Pick is a fact for a field that the caller left empty.
+type Pick struct {
+	forms.Entry
+	// Label names the field in a reply, where the entry's key may be a ref.
+	Label string
 }
 
-// choose finds facts for the fields that are still open, and reports whether
-// there is more to fill.
-func (f *filling) choose(ctx context.Context, mayFill bool) (more bool, err error) {
-	s := f.newSheet(f.report.Form, f.report.Form.Frame.URL())
-	if err := s.readAround(ctx, f.tab, f.report.Form); err != nil {
-		return false, err
+// Picks looks for facts for the fields that are still open. If it finds any, it returns all its picks so far. Their
+// results must follow those of the caller's entries in the next report.
+func (a *Adviser) Picks(ctx context.Context, report *forms.Report) ([]Pick, error) {
+	if a.request.Auto == "" || report.Form == nil {
+		return nil, nil
 	}
-	choices, err := f.Memory.Choose(ctx, s.Form)
+	before := len(a.did.Filled)
+	err := a.choose(ctx, report)
+	if err != nil && len(report.Results) > 0 { // what was entered must still be reported
+		a.did.Degraded, err = err.Error(), nil
+	}
+	if len(a.did.Filled) == before {
+		return nil, err
+	}
+	a.rounds++
+	picks := make([]Pick, len(a.did.Filled))
+	for i, o := range a.did.Filled {
+		picks[i] = Pick{forms.Entry{Key: o.Field, Values: []string{o.Value}}, o.Field}
+		if at := slices.IndexFunc(report.Form.Fields, func(field forms.Field) bool { return field.Key == o.identity }); at >= 0 {
+			picks[i].Key, picks[i].Origin = report.Form.Fields[at].Ref, report.Form.Fields[at].Origin
+		}
+	}
+	return picks, nil
+}
+
+func (a *Adviser) choose(ctx context.Context, report *forms.Report) error {
+	s := a.env.newSheet(report.Form, report.Form.Frame.URL())
+	if err := s.readAround(ctx, a.tab, report.Form); err != nil {
+		return err
+	}
+	choices, err := a.env.Memory.Choose(ctx, s.Form)
 	if err != nil {
-		return false, err
+		return err
 	}
-	f.Suggestions, f.Others = nil, nil
+	a.did.Suggestions, a.did.Others = nil, nil
 	for i, choice := range choices {
 		field := s.fields[i]
-		if !field.Empty() || field.Filled || field.Disabled || field.ReadOnly || f.Auto == "required" && !field.Required || f.addressed(field) {
+		if !a.wants(field) || a.addressed(field, report) {
 			continue
 		}
-		origin := Origin{titleOf(field), choice.Fact, choice.Value, string(choice.Basis), choice.Doubt, identity(field)}
-		if field.Origin != "" && field.Origin != f.report.Form.Origin || f.foreign() && origin.Basis != "playbook" {
-			origin.Doubt = "the field is in a frame of another site"
-		} else if !mayFill && origin.Doubt == "" {
-			origin.Doubt = "the field appeared last"
-		}
+		origin := Origin{titleOf(field), choice.Fact, choice.Value, string(choice.Basis), a.doubt(choice, field, report.Form), identity(field)}
 		switch {
 		case choice.Fact != "" && origin.Doubt == "":
-			f.Filled, more = append(f.Filled, origin), true
+			a.did.Filled = append(a.did.Filled, origin)
 		case choice.Fact != "":
-			f.Suggestions = append(f.Suggestions, origin)
+			a.did.Suggestions = append(a.did.Suggestions, origin)
 		case choice.Other:
-			f.Others = append(f.Others, origin.Field)
+			a.did.Others = append(a.did.Others, origin.Field)
 		}
 	}
-	return more, nil
-}
-
-// foreign reports whether the form is another site's, and nobody asked for it.
-func (f *filling) foreign() bool {
-	site := memory.Site(f.report.Form.Frame.URL())
-	return f.Options.Form == "" && len(f.Entries) == 0 && site != "" && site != memory.Site(f.tab.URL())
-}
-
-func (f *filling) addressed(field *forms.Field) bool {
-	return slices.ContainsFunc(f.Filled, func(o Origin) bool { return o.identity == identity(field) }) ||
-		slices.ContainsFunc(f.report.Results, func(r forms.Result) bool { return r.Field != nil && identity(r.Field) == identity(field) })
-}
-
-// refill enters the caller's values together with memory's: one may depend on
-// the other, or reset it. Files that are attached already are not sent twice.
-func (f *filling) refill(ctx context.Context) error {
-	form, results := f.report.Form, make([]forms.Result, len(f.Entries)+len(f.Filled))
-	copy(results, f.report.Results)
-	var entries []forms.Entry
-	var places []int
-	for i, entry := range f.Entries {
-		if r := results[i]; !r.Verdict.OK() || r.Field != nil && r.Field.Kind != forms.File {
-			entries, places = append(entries, entry), append(places, i)
-		}
-	}
-	for i, o := range f.Filled {
-		entry := forms.Entry{Key: o.Field, Values: []string{o.Value}}
-		if at := slices.IndexFunc(form.Fields, func(field forms.Field) bool { return field.Key == o.identity }); at >= 0 {
-			entry.Key, entry.Origin = form.Fields[at].Ref, form.Fields[at].Origin
-		}
-		entries, places = append(entries, entry), append(places, len(f.Entries)+i)
-	}
-	options := f.Options
-	options.Form = form.Ref
-	report, err := forms.Fill(ctx, f.tab, entries, options)
-	if err != nil {
-		return err
-	}
-	for i, place := range places {
-		if results[place] = report.Results[i]; place >= len(f.Entries) {
-			results[place].Key = f.Filled[place-len(f.Entries)].Field
-		}
-	}
-	report.Results, f.report = results, report
 	return nil
+}
+
+// wants reports whether a field is open, and of those that the caller asked to have filled.
+func (a *Adviser) wants(field *forms.Field) bool {
+	open := field.Empty() && !field.Filled && !field.Disabled && !field.ReadOnly
+	return open && (field.Required || a.request.Auto != "required")
+}
+
+func (a *Adviser) addressed(field *forms.Field, report *forms.Report) bool {
+	return slices.ContainsFunc(a.did.Filled, func(o Origin) bool { return o.identity == identity(field) }) ||
+		slices.ContainsFunc(report.Results, func(r forms.Result) bool { return r.Field != nil && identity(r.Field) == identity(field) })
+}
+
+// doubt says why a choice is only suggested, or is empty.
+func (a *Adviser) doubt(choice memory.Choice, field *forms.Field, form *forms.Form) string {
+	inOtherFrame := field.Origin != "" && field.Origin != form.Origin
+	switch {
+	case inOtherFrame, a.isForeign(form) && choice.Basis != memory.ByPlaybook:
+		return "the field is in a frame of another site"
+	case choice.Doubt == "" && a.rounds >= maxAutoRounds:
+		return "the field appeared last"
+	}
+	return choice.Doubt
+}
+
+// isForeign reports whether the form is another site's, and nobody asked for it.
+func (a *Adviser) isForeign(form *forms.Form) bool {
+	site := memory.Site(form.Frame.URL())
+	return !a.request.FormNamed && len(a.request.Entries) == 0 && site != "" && site != memory.Site(a.tab.URL())
 }

@@ -33,9 +33,21 @@ type entered struct {
 	held []string
 }
 
+// standsIn reports whether the field was sent as the fill left it.
+func (e entered) standsIn(field *forms.Field) bool {
+	kept := field.Filled && !field.Wrong && !field.Drifted()
+	return kept && (field.Part != "" || slices.Equal(field.Verified, e.held))
+}
+
 type step struct {
 	sheet
 	answers []memory.Answer
+}
+
+// replaces reports whether s is an earlier step sent again, or begins a form on another site.
+func (s step) replaces(earlier step) bool {
+	again := earlier.Key == s.Key && len(earlier.fields) > 0 && s.index(earlier.fields[0]) >= 0
+	return again || earlier.Site != s.Site && len(s.Fields) > 0
 }
 
 // An event is an outcome to learn from.
@@ -72,71 +84,84 @@ func valuesOf(form *forms.Form) (values []string) {
 	return values
 }
 
-// conclude recalls what went wrong here before, and notes what this fill did.
-// Nothing is learned until the form has been accepted.
-func (f *filling) conclude(ctx context.Context) {
-	form := f.report.Form
-	if form == nil {
-		return
+// Conclude takes the fill's last report, and returns what memory did, or nil for nothing. It recalls what went wrong
+// here before, and notes what was entered. Nothing is learned until the form has been accepted.
+func (a *Adviser) Conclude(ctx context.Context, report *forms.Report) *Assistance {
+	form := report.Form
+	if form == nil || a.env.Memory == nil {
+		return nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, sideLimit)
 	defer cancel()
-	var err error
-	if f.Degraded == "" {
-		f.Episodes, err = f.warnings(ctx, f.tab.ID(), form.Frame.URL(), f.Opened)
+	if a.did.Degraded == "" {
+		var err error
+		if a.did.Episodes, err = a.env.warnings(ctx, a.tab.ID(), form.Frame.URL(), a.request.Opened); err != nil {
+			a.did.Degraded = err.Error()
+		}
 	}
-	if err != nil {
-		f.Degraded = err.Error()
+	if a.env.Learn && !form.Search {
+		a.noteResults(form, report.Results)
 	}
-	if !f.Learn || form.Search {
-		return
+	if a.did.isEmpty() {
+		return nil
 	}
-	refused, failure := step{sheet: f.newSheet(form, form.Frame.URL())}, event{values: valuesOf(form)}
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	state := f.state(f.tab.ID())
+	return &a.did
+}
+
+func (a *Adviser) noteResults(form *forms.Form, results []forms.Result) {
+	e := a.env
+	refused, failure := step{sheet: e.newSheet(form, form.Frame.URL())}, event{values: valuesOf(form)}
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	state := e.state(a.tab.ID())
 	if len(state.entered) > maxEntered {
 		clear(state.entered)
 	}
-	for i, result := range f.report.Results {
+	for i, result := range results {
 		if result.Field == nil || result.Field.Sensitive || refused.index(result.Field) < 0 {
 			continue
 		}
-		answer, place := f.answer(i), [2]string{form.Key, identity(result.Field)}
+		answer, place := a.answer(i), [2]string{form.Key, identity(result.Field)}
 		delete(state.entered, place)
 		failure.values = append(failure.values, answer.Value)
 		switch {
-		case result.Verdict.OK() && answer.Value != "" && !f.Secrets.Holds(answer.Value):
+		case result.Verdict.OK() && answer.Value != "" && !e.Secrets.Holds(answer.Value):
 			state.entered[place] = entered{answer, result.Field.Value}
 		case result.Verdict == forms.Mismatch || result.Verdict == forms.NoOption:
 			answer.Field, answer.Rejected = refused.index(result.Field), true
 			refused.answers = append(refused.answers, answer)
 			message := strings.Join(append([]string{result.Reason}, result.Field.Errors...), " ")
-			episode := f.episode(refused.Form, titleOf(result.Field), string(result.Verdict), message)
+			episode := e.episode(refused.Form, titleOf(result.Field), string(result.Verdict), message)
 			episode.Fact = answer.Fact
 			failure.episodes = append(failure.episodes, episode)
 		}
 	}
 	if len(failure.episodes) > 0 {
 		failure.steps = []step{refused}
-		f.events = append(f.events, failure)
+		e.events = append(e.events, failure)
 	}
 }
 
-func (f *filling) answer(i int) memory.Answer {
-	if i >= len(f.Entries) {
-		o := f.Filled[i-len(f.Entries)]
+func (a *Adviser) answer(i int) memory.Answer {
+	entries := a.request.Entries
+	if i >= len(entries) {
+		o := a.did.Filled[i-len(entries)]
 		return memory.Answer{Value: o.Value, Fact: o.Fact, Chosen: true}
 	}
-	if values := f.Entries[i].Values; len(values) == 1 {
-		return memory.Answer{Value: values[0], Fact: f.facts[i]}
+	if values := entries[i].Values; len(values) == 1 {
+		return memory.Answer{Value: values[0], Fact: a.facts[i]}
 	}
 	return memory.Answer{}
 }
 
+// isLesson reports whether a deed is a judged submit, and no search.
+func isLesson(deed acting.Deed) bool {
+	return deed.Judgement != nil && deed.Page != "" && (deed.Sent == nil || !deed.Sent.Search)
+}
+
 // Observe notes a submit, whichever tool made it.
 func (e *Env) Observe(deed acting.Deed) {
-	if !e.Learn || e.Memory == nil || deed.Judgement == nil || deed.Page == "" || deed.Sent != nil && deed.Sent.Search {
+	if !e.Learn || e.Memory == nil || !isLesson(deed) {
 		return
 	}
 	e.mu.Lock()
@@ -148,15 +173,12 @@ func (e *Env) Observe(deed acting.Deed) {
 	current := step{sheet: e.newSheet(form, deed.Page)}
 	for i, field := range current.fields {
 		was, ok := state.entered[[2]string{form.Key, identity(field)}]
-		if ok && field.Filled && !field.Wrong && !field.Drifted() && (field.Part != "" || slices.Equal(field.Verified, was.held)) {
+		if ok && was.standsIn(field) {
 			was.Field = i
 			current.answers = append(current.answers, was.Answer)
 		}
 	}
-	// A step that is sent again replaces what it said before.
-	steps := slices.DeleteFunc(slices.Clone(state.steps), func(s step) bool {
-		return s.Site != current.Site && len(current.Fields) > 0 || s.Key == current.Key && len(s.fields) > 0 && current.index(s.fields[0]) >= 0
-	})
+	steps := slices.DeleteFunc(slices.Clone(state.steps), current.replaces)
 	steps = append(steps[max(0, len(steps)+1-maxSteps):], current)
 	switch verdict := deed.Judgement.Verdict; verdict {
 	case workflow.NextStep:

@@ -71,12 +71,16 @@ func readConfig(dir string) (config, error) {
 			return c, fmt.Errorf("%s: %w", name, err)
 		}
 	}
-	sizes := []int{c.Width, c.Inner, c.Heads, c.Layers, c.Positions - 1, c.Segments, c.Words}
-	if c.Type != "bert" || c.Activation != "gelu" || slices.Min(sizes) < 1 || slices.Max(sizes) > 1<<20 ||
-		c.Width%(c.Heads*tileCols) != 0 || c.Inner%tileCols != 0 {
+	if c.Type != "bert" || c.Activation != "gelu" || !c.fitsTiles() {
 		return c, errors.New("config.json does not describe a BERT model with GELU and heads of 16, 32 or 64 values")
 	}
 	return c, nil
+}
+
+// fitsTiles reports whether the model's sizes are sane, and such as the matrix code can multiply.
+func (c config) fitsTiles() bool {
+	sizes := []int{c.Width, c.Inner, c.Heads, c.Layers, c.Positions - 1, c.Segments, c.Words}
+	return slices.Min(sizes) >= 1 && slices.Max(sizes) <= 1<<20 && c.Width%(c.Heads*tileCols) == 0 && c.Inner%tileCols == 0
 }
 
 // Load reads config.json, vocab.txt and model.safetensors in dir.

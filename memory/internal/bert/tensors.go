@@ -58,7 +58,9 @@ func (t *tensors) locate(name string, shape ...int) (offset, size int64) {
 		size *= int64(n)
 	}
 	from, to := info.Offsets[0], info.Offsets[1]
-	if t.err == nil && (info.Type != "F32" || !slices.Equal(info.Shape, shape) || from < 0 || to < from || to-from != size || to > t.size-t.start) {
+	inFile := from >= 0 && to >= from && to <= t.size-t.start
+	asExpected := info.Type == "F32" && slices.Equal(info.Shape, shape) && to-from == size
+	if t.err == nil && (!inFile || !asExpected) {
 		t.err = fmt.Errorf("model.safetensors has no float32 tensor %s of shape %v", name, shape)
 	}
 	return t.start + from, size

@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// Fold returns the form in which two keys or labels are compared.
+// Fold returns the form in which two labels or values are compared.
 func Fold(text string) string { return strings.Join(Words(text), " ") }
 
 type known struct {
@@ -33,7 +33,7 @@ func newChooser(form Form, facts []Fact, mappings []Mapping) *chooser {
 	c := &chooser{form: form, mappings: mappings, byKey: map[string]*known{}}
 	for _, f := range facts {
 		k := &known{f, meaningOf(nameWords(f.Key))}
-		c.facts, c.byKey[Fold(f.Key)] = append(c.facts, k), k
+		c.facts, c.byKey[Key(f.Key)] = append(c.facts, k), k
 	}
 	c.composeName()
 	personal := false
@@ -171,7 +171,7 @@ func (c *chooser) byPlaybook(i int) []candidate {
 	if latest == nil {
 		return nil
 	}
-	return []candidate{{fact: c.byKey[Fold(latest.Fact)]}}
+	return []candidate{{fact: c.byKey[Key(latest.Fact)]}}
 }
 
 func (c *chooser) byToken(i int) []candidate {
@@ -204,7 +204,7 @@ const vague = "the label does not say whose it is"
 func (c *chooser) bySimilarForm(i int) (found []candidate) {
 	field, asked := c.form.Fields[i], c.asked[i]
 	for _, m := range c.mappings {
-		fact := c.byKey[Fold(m.Fact)]
+		fact := c.byKey[Key(m.Fact)]
 		if fact == nil {
 			continue
 		}
@@ -293,10 +293,13 @@ func (c *chooser) doubtRepeats(choices []Choice) {
 	confirms := func(i int) bool {
 		return anyIn(" confirm confirmation repeat retype again re wiederholen confirmer confirmar ", Words(c.form.Fields[i].Label))
 	}
+	repeats := func(a, b Choice) bool { return a.Sure() && b.Sure() && a.Fact == b.Fact }
+	mayRepeat := func(i, j int) bool {
+		return confirms(i) || confirms(j) || (c.asked[i].qualifiers^c.asked[j].qualifiers)&(billing|shipping) != 0
+	}
 	for i, choice := range before {
 		for j, rival := range before {
-			if i == j || !choice.Sure() || !rival.Sure() || choice.Fact != rival.Fact || choice.Basis == Playbook || confirms(i) || confirms(j) ||
-				(c.asked[i].qualifiers^c.asked[j].qualifiers)&(billing|shipping) != 0 {
+			if i == j || choice.Basis == Playbook || !repeats(choice, rival) || mayRepeat(i, j) {
 				continue
 			}
 			first := i < j && (c.form.Fields[i].Section == "" || personal(i))

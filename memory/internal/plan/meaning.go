@@ -6,33 +6,27 @@ import (
 	"strings"
 	"unicode"
 
-	"golang.org/x/text/unicode/norm"
+	"github.com/readback-mcp/readback/extract/value/words"
 )
 
-// Words folds case and Latin accents, and splits at all but letters and digits.
-func Words(text string) []string {
-	folded := strings.Map(func(r rune) rune {
-		if 0x300 <= r && r <= 0x36F {
-			return -1
+// Words splits folded text at all but letters and digits. An apostrophe splits too, since a possessive tells whose a field is.
+func Words(text string) []string { return strings.FieldsFunc(words.Fold(text), separates) }
+
+func separates(r rune) bool { return !unicode.In(r, unicode.L, unicode.N, unicode.M) }
+
+// nameWords also splits camelCase, and digits from letters. Words of a script without spaces stay whole.
+func nameWords(name string) (split []string) {
+	for _, word := range strings.FieldsFunc(name, separates) {
+		if strings.ContainsFunc(word, isUnspaced) {
+			split = append(split, Words(word)...)
+		} else {
+			split = append(split, words.SplitName(word)...)
 		}
-		return unicode.ToLower(r)
-	}, norm.NFKD.String(strings.ReplaceAll(text, "ß", "ss")))
-	return strings.FieldsFunc(norm.NFC.String(folded), func(r rune) bool { return !unicode.In(r, unicode.L, unicode.N, unicode.M) })
+	}
+	return split
 }
 
-// nameWords also splits camelCase, and digits from letters.
-func nameWords(name string) []string {
-	var b strings.Builder
-	var last rune
-	for _, r := range name {
-		if unicode.IsUpper(r) && unicode.IsLower(last) || unicode.IsDigit(r) != unicode.IsDigit(last) {
-			b.WriteByte(' ')
-		}
-		b.WriteRune(r)
-		last = r
-	}
-	return Words(b.String())
-}
+func isUnspaced(r rune) bool { return unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana) }
 
 func in(list, word string) bool { return strings.Contains(list, " "+word+" ") }
 

@@ -41,7 +41,8 @@ func (c *chooser) doubtOwners(choices []Choice) {
 	record := makesRecord(c.form.Title) || makesRecord(c.form.Button) || pageRecord
 	shown := map[string]bool{} // the parts in which some field shows it
 	for i, f := range c.form.Fields {
-		shown[f.part()] = shown[f.part()] || !c.asked[i].other && (c.isTaught(i) || saysSelf(f) || tokenOf(f.Autocomplete) != "")
+		marked := c.isTaught(i) || saysSelf(f) || tokenOf(f.Autocomplete) != ""
+		shown[f.part()] = shown[f.part()] || marked && !c.asked[i].other
 	}
 	for i, f := range c.form.Fields {
 		switch {

@@ -11,9 +11,11 @@ func titleNamesOther(title string) bool {
 	var telling []string
 	adds := false
 	for i, word := range words {
+		endsOr := func(list string) bool { return i+1 == len(words) || in(list, words[i+1]) }
+		addsPerson := adds && in(people+listedPeople+roleTitles, word) && endsOr(" to for ")
+		yourPerson := i > 0 && in(selfWords, words[i-1]) && in(roleTitles, word) && endsOr(" s details information ")
 		switch {
-		case adds && in(people+listedPeople+roleTitles, word) && (i+1 == len(words) || in(" to for ", words[i+1])),
-			i > 0 && in(selfWords, words[i-1]) && in(roleTitles, word) && (i+1 == len(words) || in(" s details information ", words[i+1])):
+		case addsPerson, yourPerson:
 			return true
 		case !in(roleTitles, word):
 			telling = append(telling, word)
@@ -46,8 +48,10 @@ func (c *chooser) doubtSecondParties(choices []Choice) {
 		}
 	}
 	for i, f := range c.form.Fields {
-		if at := slices.Index(parties, f.part()); at >= 0 && at != owner && f.part() != "" && !saysSelf(f) &&
-			choices[i].Sure() && choices[i].Basis != Playbook && c.asked[i].qualifiers&(billing|shipping) == 0 {
+		at := slices.Index(parties, f.part())
+		secondParty := at >= 0 && at != owner && f.part() != "" && !saysSelf(f)
+		guessed := choices[i].Sure() && choices[i].Basis != Playbook
+		if secondParty && guessed && c.asked[i].qualifiers&(billing|shipping) == 0 {
 			choices[i].Doubt = "this part of the form may be about a second person"
 		}
 	}

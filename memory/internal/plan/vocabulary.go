@@ -32,7 +32,7 @@ const listedPeople = " customer client user employee lead patient student tenant
 const sharingVerbs = " share forward recommend "
 
 // otherParts name someone else inside compounds, and in scripts without spaces.
-const otherParts = "emergency notfall empfanger referenzperson noodcontact noodgeval экстренн 紧急 緊急 朋友 友人 推荐人 保証人 配偶 保護者 收件人 비상 보호자 طوارئ आपातकाल"
+const otherParts = "emergency notfall empfanger referenzperson noodcontact noodgeval экстренн 紧急 緊急 朋友 友人 推荐人 保証人 配偶 保護者 收件人 비상 보호자 طواري आपातकाल"
 
 // referenceWords name a referee when they stand with a name, phone or address.
 const referenceWords = " reference references referenz referencia referenza referentie "

@@ -56,10 +56,16 @@ type Store struct {
 	restUntil time.Time
 }
 
+// namesServer reports whether an address is a scheme, a host and no more than a port.
+func namesServer(u *url.URL) bool {
+	web := u.Scheme == "http" || u.Scheme == "https"
+	return web && u.Hostname() != "" && u.User == nil && strings.Trim(u.Path, "/") == ""
+}
+
 // New checks the options. It connects to nothing.
 func New(options Options) (*Store, error) {
 	u, err := url.Parse(options.URL)
-	if err != nil || u.Hostname() == "" || u.Scheme != "http" && u.Scheme != "https" || u.User != nil || strings.Trim(u.Path, "/") != "" {
+	if err != nil || !namesServer(u) {
 		return nil, errors.New("Qdrant's address must look like http://localhost:6334 or https://HOST:6334") //nolint:staticcheck // a name
 	}
 	port, _ := strconv.Atoi(u.Port()) // the parser has checked the digits
