@@ -42,7 +42,7 @@ func (e *Env) eval() tool.Tool {
 			}
 			return err
 		})
-		r.implied = true
+		r.Value, r.implied = e.Secrets.ScrubFields(ctx, tab, r.Value), true
 		return r, err
 	})
 }

@@ -102,7 +102,7 @@ func (c *canon) folded() *canon {
 		i += size
 		switch {
 		case r == '+' || r == '\\' || r <= ' ':
-		case (r == '-' || r == '.' || r == '–') && i > size && i < len(c.text) && isDigit(c.text[i-size-1]) && isDigit(c.text[i]):
+		case (r == '-' || r == '.' || r == '–') && betweenDigits(c.text, i-size, i):
 		case r < utf8.RuneSelf:
 			out.put(from, byte(unicode.ToLower(r)))
 		case r == 'ß':
@@ -112,6 +112,10 @@ func (c *canon) folded() *canon {
 		}
 	}
 	return out
+}
+
+func betweenDigits(text []byte, start, end int) bool {
+	return start > 0 && end < len(text) && isDigit(text[start-1]) && isDigit(text[end])
 }
 
 func isDigit(b byte) bool { return b >= '0' && b <= '9' }

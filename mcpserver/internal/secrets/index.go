@@ -121,7 +121,7 @@ func (x *index) search(text []byte) (hits []hit) {
 			for end < len(text) && end-i < len(rest) && text[end] == rest[end-i] {
 				end++
 			}
-			cut := p.offset == 0 && (bytes.HasPrefix(text[end:], []byte("…")) || bytes.HasPrefix(text[end:], []byte("...")) || end == len(text) && end >= longText)
+			cut := p.offset == 0 && isCutAt(text, end)
 			if end-i == len(p.needle.text) || cut && !p.needle.encoded || telling(text[i:end], p.needle.encoded) {
 				hits, reach = append(hits, hit{i, end, p.needle}), max(reach, end-wordPiece)
 			}
@@ -129,6 +129,11 @@ func (x *index) search(text []byte) (hits []hit) {
 		i = reach
 	}
 	return hits
+}
+
+// isCutAt reports whether a text looks shortened at that place.
+func isCutAt(text []byte, end int) bool {
+	return bytes.HasPrefix(text[end:], []byte("…")) || bytes.HasPrefix(text[end:], []byte("...")) || end == len(text) && end >= longText
 }
 
 // telling reports whether a piece is too long to be there by chance.
@@ -164,7 +169,8 @@ func standsAlone(text string, span [2]int) bool {
 
 // alike reports whether two bytes are both digits or both ASCII letters.
 func alike(a, b rune) bool {
-	return max(a, b) < utf8.RuneSelf && (unicode.IsDigit(a) && unicode.IsDigit(b) || unicode.IsLetter(a) && unicode.IsLetter(b))
+	digits, letters := unicode.IsDigit(a) && unicode.IsDigit(b), unicode.IsLetter(a) && unicode.IsLetter(b)
+	return max(a, b) < utf8.RuneSelf && (digits || letters)
 }
 
 // widened takes in the base64 characters at each end, which hold a few of the

@@ -7,7 +7,9 @@ import (
 )
 
 // ScrubJSON masks every secret in the strings and numbers of a JSON text, keys included.
-func (s *Set) ScrubJSON(raw json.RawMessage) json.RawMessage { return s.rewrite(raw, s.Scrub) }
+func (s *Set) ScrubJSON(raw json.RawMessage) json.RawMessage {
+	return s.rewrite(raw, func(text string, _ bool) string { return s.Scrub(text) })
+}
 
 // ScrubArguments is ScrubJSON for a call's arguments, where a short or common
 // secret is masked too: as a whole value, or in quotes inside a script or nested JSON.
@@ -19,7 +21,7 @@ func (s *Set) ScrubArguments(raw json.RawMessage) json.RawMessage {
 	}
 	s.mu.RUnlock()
 	quoted := strings.NewReplacer(pairs...)
-	return s.rewrite(raw, func(text string) string {
+	return s.rewrite(raw, func(text string, _ bool) string {
 		if s.isWeakValue(text) {
 			return Mask
 		}
@@ -27,7 +29,8 @@ func (s *Set) ScrubArguments(raw json.RawMessage) json.RawMessage {
 	})
 }
 
-func (s *Set) rewrite(raw json.RawMessage, scrub func(string) string) json.RawMessage {
+// rewrite passes each string and number of a JSON text through scrub, which is told which of the two it is.
+func (s *Set) rewrite(raw json.RawMessage, scrub func(text string, quoted bool) string) json.RawMessage {
 	if s.Empty() && !bytes.ContainsAny(raw, "/?#") {
 		return raw // no secret, and no address
 	}
@@ -43,7 +46,7 @@ func (s *Set) rewrite(raw json.RawMessage, scrub func(string) string) json.RawMe
 		if bytes.HasPrefix(after, []byte(":")) {
 			clean = s.Scrub(text) // a key "password" is not the password "password"
 		} else if len(token) > 1 {
-			clean = scrub(text)
+			clean = scrub(text, token[0] == '"')
 		}
 		if clean != text {
 			token, _ = json.Marshal(clean) // a string always encodes

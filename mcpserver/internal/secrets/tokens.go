@@ -87,5 +87,5 @@ func (s *Set) Restore(args json.RawMessage) json.RawMessage {
 	if !bytes.Contains(args, []byte("token")) || !standIn.Match(args) || !json.Valid(args) {
 		return args
 	}
-	return s.rewrite(args, s.tokens.restore)
+	return s.rewrite(args, func(text string, _ bool) string { return s.tokens.restore(text) })
 }

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/readback-mcp/readback/extract/value"
+	"github.com/readback-mcp/readback/extract/value/words"
 )
 
 // commonPasswords are long enough to pass for secrets, but turn up in ordinary text.
@@ -23,7 +24,7 @@ func isWeak(value string) bool {
 	length, lower := utf8.RuneCountInString(value), strings.ToLower(value)
 	_, first := utf8.DecodeRuneInString(value)
 	word := !strings.ContainsFunc(value, notLetter) && (value[first:] == strings.ToLower(value[first:]) || value == strings.ToUpper(value))
-	return length < gram || length == gram && word || !strings.Contains(lower, " ") && strings.Contains(commonPasswords, " "+lower+" ")
+	return length < gram || length == gram && word || words.Among(lower, commonPasswords)
 }
 
 func notLetter(r rune) bool { return !unicode.IsLetter(r) }
