@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	protocol "github.com/a2aproject/a2a-go/v2/a2a"
+
+	"github.com/readback-mcp/readback/workflow"
 )
 
 const answerHelp = `Answer with {"fields":[{"label":…,"value":…}]}, with {"confirm":true} to go on, or with {"confirm":false} to stop.`
@@ -25,7 +27,7 @@ type formTask struct {
 type filledKey struct {
 	Key     string   `json:"key"`
 	Ref     string   `json:"ref,omitempty"`
-	Verdict string   `json:"verdict"`
+	Verdict verdict  `json:"verdict"`
 	Holds   []string `json:"holds,omitempty"`
 }
 
@@ -43,7 +45,7 @@ func (f *formTask) start(ctx context.Context, s step, o order) ending {
 	f.url, f.form, f.submit = o.URL, o.Form, o.Submit == nil || *o.Submit
 	s.report("Opening the form.")
 	reply := s.call(ctx, "navigate", map[string]any{"url": o.URL})
-	if reply.Verdict == "ERROR" || reply.Verdict == "BLOCKED" || reply.Verdict == "CHALLENGE" {
+	if !reply.opened() {
 		return f.finish(protocol.TaskStateFailed, reply)
 	}
 	if !o.fills() {
@@ -62,7 +64,7 @@ func (f *formTask) resume(ctx context.Context, s step, o order) ending {
 		return f.fill(ctx, s, o)
 	case o.Confirm != nil && f.submit:
 		return f.send(ctx, s)
-	case o.Confirm != nil && f.filled.Verdict == "FILLED" && !f.holdsWrongValue():
+	case o.Confirm != nil && f.filled.verdict() == fieldFilled && !f.holdsWrongValue():
 		return f.finish(protocol.TaskStateCompleted, f.filled)
 	case o.Confirm != nil:
 		return f.ask("fields", nil, Reply{Text: "This task only fills, and ends once its values are right."})
@@ -109,7 +111,7 @@ func (f *formTask) fill(ctx context.Context, s step, o order) ending {
 }
 
 func (f *formTask) holdsWrongValue() bool {
-	return slices.ContainsFunc(f.keys, func(k filledKey) bool { return k.Ref != "" && k.Verdict != "FILLED" && k.Verdict != "REFORMATTED" })
+	return slices.ContainsFunc(f.keys, filledKey.isWrong)
 }
 
 func (f *formTask) send(ctx context.Context, s step) ending {
@@ -121,16 +123,16 @@ func (f *formTask) send(ctx context.Context, s step) ending {
 // judge says what becomes of the task after a submit.
 func (f *formTask) judge(reply Reply) ending {
 	f.warned, f.filled = false, Reply{}
-	switch reply.Verdict {
-	case "ACCEPTED":
+	switch reply.verdict() {
+	case workflow.Accepted:
 		return f.finish(protocol.TaskStateCompleted, reply)
-	case "NEEDS CONFIRMATION", "DUPLICATE":
+	case workflow.NeedsConfirmation, workflow.Duplicate:
 		f.warned = true
 		return f.ask("confirmation", nil, reply)
-	case "NEXT STEP":
+	case workflow.NextStep:
 		f.keys, f.form = nil, ""
 		return f.ask("fields", nil, reply)
-	case "NOT ACCEPTED", "NOT SUBMITTED":
+	case workflow.NotAccepted, workflow.NotSubmitted:
 		return f.ask("fields", nil, reply)
 	}
 	return f.finish(protocol.TaskStateFailed, reply)

@@ -7,6 +7,7 @@ require github.com/a2aproject/a2a-go/v2 v2.7.0
 require (
 	github.com/a2aproject/a2a-go v0.3.15 // indirect
 	github.com/google/uuid v1.6.0 // indirect
+	github.com/readback-mcp/readback/workflow v0.0.0
 	golang.org/x/mod v0.43.0 // indirect
 	golang.org/x/net v0.65.0 // indirect
 	golang.org/x/sync v0.25.0 // indirect
@@ -17,3 +18,7 @@ require (
 	google.golang.org/grpc v1.83.2 // indirect
 	google.golang.org/protobuf v1.36.11 // indirect
 )
+
+replace github.com/readback-mcp/readback/workflow => ../workflow
+
+replace github.com/readback-mcp/readback/extract => ../extract

@@ -28,13 +28,13 @@ func (s step) checkQuotes(ctx context.Context, quotes []quote) ending {
 			reads[q.URL] = reply
 		}
 		// An older copy in the context's ledger must not stand in for a page that is gone.
-		if reply.Verdict == "READ" {
+		if reply.verdict() == pageRead {
 			reply = s.call(ctx, "cite", map[string]any{"url": q.URL, "quote": q.Quote})
 		}
 		if ctx.Err() != nil {
 			return ending{state: protocol.TaskStateFailed, text: fmt.Sprintf("Time ran out at quote %d. Send fewer quotes at once.", i+1)}
 		}
-		if reply.Verdict == "VERIFIED" {
+		if reply.verdict() == quoteVerified {
 			verified++
 		}
 		checks, lines = append(checks, quoteCheck{q, reply}), append(lines, reply.Text)

@@ -5,8 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"net"
-	"strings"
+	"syscall"
 )
+
+// refusedOnWindows is WSAECONNREFUSED, which package syscall does not map to ECONNREFUSED.
+const refusedOnWindows = syscall.Errno(10061)
 
 // Blocked is the error of a request that the policy refuses. Nothing was sent.
 type Blocked struct {
@@ -62,8 +65,7 @@ func explain(t target, err error) error {
 	if timeout, ok := errors.AsType[net.Error](err); ok && timeout.Timeout() {
 		return &ConnError{"timeout", t.String() + " did not answer in time", "Check the address, or try again later", err}
 	}
-	// Each system has its own number for this, but all use the word.
-	if op, ok := errors.AsType[*net.OpError](err); ok && op.Op == "dial" && strings.Contains(op.Err.Error(), "refused") {
+	if errors.Is(err, syscall.ECONNREFUSED) || errors.Is(err, refusedOnWindows) {
 		return &ConnError{"refused", t.String() + " refused the connection", "Check that the server is running and that the port is right", err}
 	}
 	return &ConnError{"network", fmt.Sprintf("the connection to %s failed (%s)", t, brief(err)), "Check the address and the network, then try again", err}

@@ -58,13 +58,16 @@ func parseProxy(setting string) (*url.URL, bool) {
 		setting = "http://" + setting
 	}
 	u, err := url.Parse(setting)
-	// An unescaped "/", "?" or "#" in a password would make part of it the host.
-	if err != nil || u.Hostname() == "" || proxyPorts[u.Scheme] == "" || u.User == nil && strings.Contains(setting, "@") ||
-		strings.Contains(u.Path+u.RawQuery+u.Fragment, "@") {
+	if err != nil || u.Hostname() == "" || proxyPorts[u.Scheme] == "" || splitsPassword(setting, u) {
 		return nil, false
 	}
 	u.Host = net.JoinHostPort(u.Hostname(), cmp.Or(u.Port(), proxyPorts[u.Scheme]))
 	return u, true
+}
+
+// splitsPassword reports whether an unescaped "/", "?" or "#" in a password has made part of it the host.
+func splitsPassword(setting string, u *url.URL) bool {
+	return u.User == nil && strings.Contains(setting, "@") || strings.Contains(u.Path+u.RawQuery+u.Fragment, "@")
 }
 
 // proxyFor returns nil for a direct connection, which loopback always gets.

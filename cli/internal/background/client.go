@@ -31,6 +31,11 @@ const (
 
 var errNotTaken = errors.New("the session did not take the call")
 
+// An Error says why a call got no reply, and what to do about it.
+type Error struct{ Cause, Next string }
+
+func (e *Error) Error() string { return e.Cause + ". " + e.Next }
+
 // Call runs a tool in the session at a, which is started if need be.
 func Call(ctx context.Context, a Address, c *config.Config, call mcpserver.Request) (mcpserver.Reply, error) {
 	if err := a.prepare(); err != nil {
@@ -43,7 +48,7 @@ func Call(ctx context.Context, a Address, c *config.Config, call mcpserver.Reque
 			return reply, err
 		}
 		if ctx.Err() != nil || time.Now().After(deadline) {
-			return reply, fmt.Errorf("%w. See %s", err, a.file(".log"))
+			return reply, &Error{err.Error(), "See " + a.file(".log")}
 		}
 		if attempt > 0 {
 			time.Sleep(retryPause)
@@ -70,9 +75,9 @@ func (a Address) exchange(ctx context.Context, r request, report func(done, tota
 		case err != nil && !taken && !errors.Is(err, os.ErrDeadlineExceeded):
 			return mcpserver.Reply{}, errNotTaken
 		case err != nil:
-			return mcpserver.Reply{}, errors.New("the call ended without an answer. It may have taken effect: check before repeating it")
+			return mcpserver.Reply{}, &Error{"the call ended without an answer", "It may have taken effect: check before repeating it"}
 		case e.Refused != "":
-			return mcpserver.Reply{}, fmt.Errorf("nothing was run: %s. Give the same settings, use another --session, or end this one with `readback close --session %s`", e.Refused, a.Name)
+			return mcpserver.Reply{}, &Error{"nothing was run: " + e.Refused, "Give the same settings, use another --session, or end this one with `readback close --session " + a.Name + "`"}
 		case e.Progress != nil && report != nil:
 			report(e.Progress.Done, e.Progress.Total, e.Progress.Message)
 		case e.Reply != nil:

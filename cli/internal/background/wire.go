@@ -6,7 +6,6 @@ package background
 import (
 	"crypto/sha256"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -88,14 +87,14 @@ func (a Address) file(extension string) string { return filepath.Join(a.dir, a.N
 // prepare makes the socket's folder, and refuses one that others control.
 func (a Address) prepare() error {
 	if err := os.MkdirAll(a.dir, 0o700); err != nil {
-		return fmt.Errorf("%w. Set READBACK_HOME to a folder that you can write", err)
+		return &Error{err.Error(), "Set READBACK_HOME to a folder that you can write"}
 	}
 	info, err := os.Lstat(a.dir)
 	if err != nil {
 		return err
 	}
 	if !info.IsDir() || !private(info) {
-		return errors.New(a.dir + " is not a folder for you alone. Remove it, or set READBACK_HOME")
+		return &Error{a.dir + " is not a folder for you alone", "Remove it, or set READBACK_HOME"}
 	}
 	return nil
 }

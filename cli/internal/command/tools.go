@@ -1,9 +1,9 @@
 package command
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -61,9 +61,10 @@ func (a *app) callTool(ctx context.Context, name string, args json.RawMessage) m
 		defer bar.Close()
 		reply, err = background.Call(ctx, address, a.config, mcpserver.Request{Tool: name, Args: args, Progress: bar.Report})
 	}
-	if err != nil {
-		cause, next, _ := strings.Cut(err.Error(), ". ")
-		return mcpserver.ErrorReply(name, "session", cause, cmp.Or(next, "Run `readback doctor`"))
+	if known, ok := errors.AsType[*background.Error](err); ok {
+		return mcpserver.ErrorReply(name, "session", known.Cause, known.Next)
+	} else if err != nil {
+		return mcpserver.ErrorReply(name, "session", strings.TrimSuffix(err.Error(), "."), "Run `readback doctor`")
 	}
 	return reply
 }

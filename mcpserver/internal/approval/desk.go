@@ -63,6 +63,9 @@ type held struct {
 	spent    bool      // sent, void or expired
 }
 
+// isAsked reports whether a question about the write is open.
+func (h *held) isAsked() bool { return h.answer == Unanswered && h.asking != nil && !h.spent }
+
 // Close withdraws the session's questions and approvals.
 func (d *Desk) Close() {
 	if d == nil {
@@ -176,7 +179,8 @@ func (d *Desk) collect(h *held) {
 // for the answer. It is called under the lock, and lets go of it meanwhile.
 func (d *Desk) await(h *held, fresh bool) {
 	at := slices.IndexFunc(d.calls, (*Call).mayAsk)
-	if at < 0 || h.answer == No || h.Beacon || !fresh && len(d.actions) == 0 {
+	pageRetries := !fresh && len(d.actions) == 0
+	if at < 0 || h.answer == No || h.Beacon || pageRetries {
 		return
 	}
 	call := d.calls[at]
@@ -185,7 +189,7 @@ func (d *Desk) await(h *held, fresh bool) {
 	}
 	limit := min(answerLimit, askLimit-time.Since(call.began))
 	d.waiting++
-	for since := time.Now(); h.answer == Unanswered && h.asking != nil && !h.spent && call.ctx.Err() == nil && time.Since(since) < limit; d.collect(h) {
+	for since := time.Now(); h.isAsked() && call.ctx.Err() == nil && time.Since(since) < limit; d.collect(h) {
 		d.mu.Unlock()
 		time.Sleep(checkEvery)
 		d.mu.Lock()

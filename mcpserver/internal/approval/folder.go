@@ -60,7 +60,10 @@ func (f Folder) post(w Write) error {
 
 func (f Folder) read(id, state string) (w Write, ok bool) {
 	encoded, err := os.ReadFile(f.path(id, state))
-	return w, f != "" && err == nil && json.Unmarshal(encoded, &w) == nil && w.Version == formatVersion && w.ID == id
+	if f == "" || err != nil || json.Unmarshal(encoded, &w) != nil {
+		return w, false
+	}
+	return w, w.Version == formatVersion && w.ID == id
 }
 
 // Pending returns the writes that wait for an answer, oldest first. It removes

@@ -15,9 +15,7 @@ import (
 // graphQLQuery reports whether a request is nothing but GraphQL queries. What it
 // cannot read, such as a persisted query's hash, is not one.
 func graphQLQuery(o *browser.Outgoing) bool {
-	address, err := url.Parse(o.URL)
-	if err != nil || o.Method != http.MethodPost || o.Document || o.Partial || address.Query().Has("query") || address.Query().Has("_method") ||
-		slices.ContainsFunc(routingHeaders, func(name string) bool { return o.Header.Get(name) != "" }) {
+	if o.Method != http.MethodPost || o.Document || o.Partial || isRerouted(o) {
 		return false
 	}
 	switch media, _, _ := mime.ParseMediaType(o.Header.Get("Content-Type")); {
@@ -31,6 +29,13 @@ func graphQLQuery(o *browser.Outgoing) bool {
 		batch = []json.RawMessage{o.Body}
 	}
 	return len(batch) > 0 && !slices.ContainsFunc(batch, func(operation json.RawMessage) bool { return !queryOperation(operation) })
+}
+
+// isRerouted reports whether the address or a header may make a server do something else than the body says.
+func isRerouted(o *browser.Outgoing) bool {
+	address, err := url.Parse(o.URL)
+	return err != nil || address.Query().Has("query") || address.Query().Has("_method") ||
+		slices.ContainsFunc(routingHeaders, func(name string) bool { return o.Header.Get(name) != "" })
 }
 
 // queryOperation reads key by key, since servers differ over a repeated one.

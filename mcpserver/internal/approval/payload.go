@@ -179,7 +179,8 @@ func (p payload) identity() identity {
 
 // replaces reports whether a is an earlier write again, with other values or another destination.
 func (a identity) replaces(earlier identity) bool {
-	return a != earlier && a.names == earlier.names && (a.destination == earlier.destination || a.values == earlier.values && a.values != sha256.Sum256(nil))
+	sameValues := a.values == earlier.values && a.values != sha256.Sum256(nil)
+	return a != earlier && a.names == earlier.names && (a.destination == earlier.destination || sameValues)
 }
 
 // carries reports whether the request holds one of the values.
