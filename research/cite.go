@@ -1,6 +1,7 @@
 package research
 
 import (
+	"cmp"
 	"context"
 	"encoding/base64"
 	"errors"
@@ -11,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/readback-mcp/readback/extract"
 	"github.com/readback-mcp/readback/extract/content"
 	"github.com/readback-mcp/readback/research/internal/decode"
 	"github.com/readback-mcp/readback/research/internal/fetch"
@@ -19,51 +21,92 @@ import (
 
 // Limits on the style sheets of one page.
 const (
-	maxSheets     = 40
+	maxSheets     = 100
 	maxSheetBytes = 4 << 20
 	sheetsWait    = 8 * time.Second
 )
 
-// Cite is [ledger.Ledger.Cite] on what a reader sees. A static read leaves a page's outside
-// style sheets alone, so the first quote from it fetches them, and what they hide is no evidence.
+// Cite is [ledger.Ledger.Cite] on what a reader sees; see [Reader.ApplyStyles].
 func (r *Reader) Cite(ctx context.Context, url, quote string) ledger.Check {
-	r.style(ctx, url)
+	r.ApplyStyles(ctx, url)
 	return r.options.Ledger.Cite(url, quote)
 }
 
-// Audit is [ledger.Ledger.Audit] on what a reader sees; see [Reader.Cite].
+// Audit is [ledger.Ledger.Audit] on what a reader sees; see [Reader.ApplyStyles].
 func (r *Reader) Audit(ctx context.Context, draft string) ledger.Audit {
-	for {
-		// Only the audit knows on which page a quotation without a source stands.
-		audit, again := r.options.Ledger.Audit(draft), false
-		for _, sentence := range audit.Sentences {
-			for _, basis := range sentence.Passages {
-				again = r.style(ctx, basis.URL) || again
+	styled := map[string]bool{}
+	for _, claim := range extract.Claims(draft) {
+		for _, address := range claim.URLs {
+			if s, ok := r.options.Ledger.Source(address); ok && !styled[s.URL] {
+				styled[s.URL] = true
+				r.ApplyStyles(ctx, s.URL)
 			}
 		}
-		if !again {
+	}
+	for {
+		// Only the audit knows on which page a quotation without a source stands.
+		audit, before := r.options.Ledger.Audit(draft), len(styled)
+		for _, sentence := range audit.Sentences {
+			for _, basis := range sentence.Passages {
+				if _, due := r.unstyled(basis.URL); due && !styled[basis.URL] {
+					styled[basis.URL] = true
+					r.ApplyStyles(ctx, basis.URL)
+				}
+			}
+		}
+		if len(styled) == before {
 			return audit
 		}
 	}
 }
 
-// style applies the outside style sheets of a page, once for each reading. It reports whether they hide anything.
-func (r *Reader) style(ctx context.Context, address string) bool {
-	s, ok := r.options.Ledger.Unstyled(address)
-	if !ok || s.Mode != string(Static) || s.Response == nil {
-		return false
+// ApplyStyles fetches the outside style sheets of a page in the ledger, which a static read leaves
+// alone. From then on, text that they hide or may hide is no evidence. While a sheet cannot be had,
+// none of the page is, and the next call asks again.
+func (r *Reader) ApplyStyles(ctx context.Context, url string) {
+	if s, due := r.unstyled(url); due {
+		r.options.Ledger.RecordStyled(s, r.stylesOf(ctx, s))
 	}
-	text, markdown := s.Text, s.Markdown
-	page, gap := r.styled(ctx, s)
-	if page != nil {
-		text, markdown = page.Visible, page.Markdown
-	}
-	r.options.Ledger.RecordStyled(s, text, markdown, gap)
-	return text != s.Text
 }
 
-// styled parses a page again with its style sheets, or returns nil if it has none. gap says why one is missing.
-func (r *Reader) styled(ctx context.Context, s *ledger.Source) (page *parsed, gap string) {
+func (r *Reader) unstyled(url string) (*ledger.Source, bool) {
+	s, ok := r.options.Ledger.Unstyled(url)
+	return s, ok && s.Mode == string(Static) && s.Response != nil
+}
+
+func (r *Reader) stylesOf(ctx context.Context, s *ledger.Source) ledger.Styles {
+	styles := ledger.Styles{Text: s.Text, Markdown: s.Markdown, SureText: s.Text}
+	from, source := htmlOf(s)
+	if source == "" {
+		return styles
+	}
+	inlined, gap := r.withSheets(ctx, from, source)
+	seen, err := &content.Page{Visible: s.Text, Markdown: s.Markdown}, error(nil)
+	if inlined != source {
+		seen, err = content.Parse(inlined, s.URL)
+	}
+	sure := new(content.Page)
+	if err == nil {
+		sure.Visible, sure.Markdown, err = content.Certain(inlined, s.URL)
+	}
+	if err != nil {
+		styles.Gap = "the page is too large with its style sheets"
+		return styles
+	}
+	seen, sure = r.asRecorded(seen), r.asRecorded(sure)
+	return ledger.Styles{Text: seen.Visible, Markdown: seen.Markdown, SureText: sure.Visible, SureMarkdown: sure.Markdown, Gap: gap}
+}
+
+// asRecorded treats a page's text as that of any reading is treated.
+func (r *Reader) asRecorded(page *content.Page) *content.Page {
+	if r.options.Scrub == nil {
+		return page
+	}
+	return (&parsed{Page: page, format: HTML}).scrubbed(r.options.Scrub).Page
+}
+
+// htmlOf returns no source for a document in another format.
+func htmlOf(s *ledger.Source) (from *url.URL, source string) {
 	from, err := url.Parse(s.URL)
 	if err != nil {
 		return nil, ""
@@ -75,28 +118,25 @@ func (r *Reader) styled(ctx context.Context, s *ledger.Source) (page *parsed, ga
 	if head := decode.Text(body[:min(len(body), 1024)], kind, false); formatOf(ConvertOptions{Name: from.Path, ContentType: kind}, head) != HTML {
 		return nil, ""
 	}
+	return from, decode.Text(body, kind, true)
+}
+
+// withSheets writes a page's outside style sheets into its source. gap says why one is missing.
+func (r *Reader) withSheets(ctx context.Context, from *url.URL, source string) (inlined, gap string) {
 	// A page that is no longer known to be private is taken as public, which may not lead to loopback.
-	doc, known := r.documents.get(s.URL)
+	doc, known := r.documents.get(from.String())
 	ctx, cancel := context.WithTimeout(following(ctx, !known || doc.public), sheetsWait)
 	defer cancel()
 
-	source, sheets := decode.Text(body, kind, true), sheetSet{found: map[string]content.StyleSheet{}, asked: map[string]bool{}}
-	inlined, missing := content.InlineStyleSheets(source, s.URL, sheets.found)
+	sheets := sheetSet{found: map[string]content.StyleSheet{}, asked: map[string]bool{}}
+	inlined, missing := content.InlineStyleSheets(source, from.String(), sheets.found)
 	for sheets.fetch(missing, func(address string) (content.StyleSheet, error) { return r.sheet(ctx, from, address) }) {
-		inlined, missing = content.InlineStyleSheets(source, s.URL, sheets.found)
+		inlined, missing = content.InlineStyleSheets(source, from.String(), sheets.found)
 	}
-	if len(sheets.found) == 0 {
-		return nil, sheets.gap
+	if len(missing) == 0 {
+		return inlined, ""
 	}
-	seen, err := content.Parse(inlined, s.URL)
-	if err != nil {
-		return nil, "the page is too large with its style sheets"
-	}
-	page = inspect(&parsed{Page: seen, format: HTML})
-	if r.options.Scrub != nil {
-		page = page.scrubbed(r.options.Scrub)
-	}
-	return page, sheets.gap
+	return inlined, cmp.Or(sheets.gap, "the sheets are too large, or import each other too deeply")
 }
 
 // A sheetSet gathers the style sheets of one page.

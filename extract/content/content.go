@@ -61,15 +61,9 @@ type Page struct {
 // Parse reads a page. The source is UTF-8; invalid bytes become U+FFFD. Relative links are
 // resolved against pageURL, which may be empty. The error is ErrTooLarge or ErrTooDeep.
 func Parse(source, pageURL string) (*Page, error) {
-	if len(source) > MaxBytes {
-		return nil, fmt.Errorf("%w: the limit is %d MiB of HTML", ErrTooLarge, MaxBytes>>20)
-	}
-	doc, err := load.Parse(source, pageURL)
-	switch {
-	case errors.Is(err, load.ErrDepth):
-		return nil, fmt.Errorf("%w: the limit is %d levels of elements", ErrTooDeep, dom.MaxDepth)
-	case err != nil:
-		return nil, fmt.Errorf("%w: %w", ErrTooLarge, err)
+	doc, err := open(source, pageURL)
+	if err != nil {
+		return nil, err
 	}
 	page := &Page{Signals: markupSignals(doc), Refresh: refreshOf(doc)}
 	blocks, hidden := doc.Blocks()
@@ -90,6 +84,33 @@ func Parse(source, pageURL string) (*Page, error) {
 	page.Signals.addVisible(blocks)
 	page.Signals.addUnfilled(blocks, main.Blocks)
 	return page, nil
+}
+
+// Certain returns a page's Visible and Whole with U+FFFD in place of the text that its styles may hide:
+// by a rule that only a browser can judge, or until a script shows it. Outside style sheets must
+// have been written into the source; see [InlineStyleSheets].
+func Certain(source, pageURL string) (visible, whole string, err error) {
+	doc, err := open(source, pageURL)
+	if err != nil {
+		return "", "", err
+	}
+	blocks := doc.CertainBlocks().Blocks
+	whole, _ = block.Markdown(blocks)
+	return block.Text(blocks, "\n"), whole, nil
+}
+
+func open(source, pageURL string) (*load.Document, error) {
+	if len(source) > MaxBytes {
+		return nil, fmt.Errorf("%w: the limit is %d MiB of HTML", ErrTooLarge, MaxBytes>>20)
+	}
+	doc, err := load.Parse(source, pageURL)
+	switch {
+	case errors.Is(err, load.ErrDepth):
+		return nil, fmt.Errorf("%w: the limit is %d levels of elements", ErrTooDeep, dom.MaxDepth)
+	case err != nil:
+		return nil, fmt.Errorf("%w: %w", ErrTooLarge, err)
+	}
+	return doc, nil
 }
 
 // own copies a short text, so that it does not keep a long one in memory.

@@ -27,11 +27,15 @@ func TestOutsideStyleSheetsAreInlined(t *testing.T) {
 
 func FuzzInlineStyleSheets(f *testing.F) {
 	f.Add(`@import url(a.css); :is(a, b) ~ p:not(.x):nth-child(2){display:none} @supports (a:b){p{color:red}}`)
+	f.Add(`@layer a{p{--x:var(--x); a:has(~ &){top:var(--x,0)} @media not (1px<width){color:red}}}`)
 	f.Fuzz(func(t *testing.T, sheet string) {
 		sheets := map[string]content.StyleSheet{"https://x.test/a.css": {URL: "https://x.test/a.css", Text: sheet}}
 		inlined, _ := content.InlineStyleSheets(`<link rel=stylesheet href=a.css><a></a><p>Word`, "https://x.test/", sheets)
 		if page, err := content.Parse(inlined, ""); err == nil && !strings.Contains("Word", page.Visible) {
 			t.Fatalf("the sheet wrote %q into the page", page.Visible)
+		}
+		if sure, _, _ := content.Certain(inlined, ""); !strings.Contains("Word\ufffd", sure) {
+			t.Fatalf("the sheet wrote %q into the page", sure)
 		}
 	})
 }

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/readback-mcp/readback/extract/content"
 )
 
 func TestHiddenTextIsDroppedAndKeptAside(t *testing.T) {
@@ -30,6 +32,18 @@ func TestHiddenTextIsDroppedAndKeptAside(t *testing.T) {
 		"one of several":    `<style>:is(.a, .b) p:where(.c, .d){display:none}</style><div class=b><p class=d>secret</div>`,
 		"spaced attribute":  `<style>[title="a, b"]{display:none}</style><p title="a, b">secret`,
 		"supported":         `<style>@supports (display: grid){.a{display:none}}</style><p class=a>secret`,
+		"parent of":         `<style>div:has(> .a) p{display:none}</style><div><hr class=a><p>secret</div>`,
+		"followed by":       `<style>p:has(+ div .a){display:none}</style><p>secret</p><div><hr class=a></div>`,
+		"not inside":        `<style>.a:not(nav *){display:none}</style><p class=a>secret`,
+		"nested":            `<style>div{color:red; .a{content:"}"; &.b{display:none}}}</style><div><p class="a b">secret</div>`,
+		"nested condition":  `<style>.a{@media (400px <= width) and (orientation: landscape){display:none}}</style><p class=a>secret`,
+		"outside layers":    `<style>.a{display:none} @layer x{#b{display:block}}</style><p class=a id=b>secret`,
+		"later layer":       `<style>@layer x, y; @layer y{.a{display:none}} @layer x{#b{display:block}}</style><p class=a id=b>secret`,
+		"weightless":        `<style>.a{display:none} :where(#b){display:block}</style><p class=a id=b>secret`,
+		"farther ancestor":  `<style>#x > div p{display:none}</style><div id=x><div><div><p>secret</div></div></div>`,
+		"after a script":    `<style>script + p{display:none}</style><div><script></script><p>secret</div>`,
+		"escaped digit":     `<style>.\32 x{display:none}</style><p class=2x>secret`,
+		"not on paper":      `<style media="not print">.a{font:0/0 a}</style><p class=a>secret`,
 		"screen readers":    `<span class=sr-only>secret</span>`,
 		"template":          `<template><p>secret</template>`,
 		"noscript":          `<noscript><p>secret</noscript>`,
@@ -63,6 +77,8 @@ func TestVisibleText(t *testing.T) {
 		"flex items":       {`<p style="display:flex"><span>12</span><span>34</span>`, "12 34"},
 		"print rule":       {`<style>@media print{p{display:none}} @media (max-width:600px){p{display:none}}</style><p>a`, "a"},
 		"overridden":       {`<style>.a{display:none}.a.on{display:block}</style><p class="a on">a`, "a"},
+		"lacks the child":  {`<style>div:has(> b){display:none}</style><div><p><b>a</b></div>`, "a"},
+		"first only":       {`<style>li:first-child{display:none}</style><ul><li>a<li>b<li>c</ul>`, "b\nc"},
 		"visible again":    {`<div style="visibility:hidden"><p style="visibility:visible">a</div>`, "a"},
 		"size reset":       {`<style>ul{font-size:0}li{font-size:1rem}</style><ul><li>a</ul>`, "a"},
 		"white on dark":    {`<body style="background:#111"><p style="color:white">a`, "a"},
@@ -81,5 +97,42 @@ func TestVisibleText(t *testing.T) {
 				t.Errorf("got %q, want %q", got, c[1])
 			}
 		})
+	}
+}
+
+func TestTextInDoubtIsNotCertain(t *testing.T) {
+	certain := func(sheet string) string {
+		visible, _, err := content.Certain(`<style>`+sheet+`</style><div><p>It is <b class=a>not</b> safe.</div>`, "")
+		if err != nil {
+			t.Fatal(err)
+		}
+		return visible
+	}
+	for name, sheet := range map[string]string{
+		"a container's size":        `@container (width > 9px){.a{display:none}}`,
+		"an unknown feature":        `@media (min-resolution: 2dppx){.a{opacity:0}}`,
+		"an unknown pseudo-class":   `b:nth-child(1 of .a){visibility:hidden}`,
+		"a rule that may show it":   `.a{display:none} @container (width > 9px){.a{display:inline}}`,
+		"a state":                   `.a:not(:hover){display:none}`,
+		"a transition":              `*{transition:all 1s} .a{opacity:0}`,
+		"a variable":                `:root{--shown:none} p{--how:var(--shown)} .a{display:var(--how, inline)}`,
+		"a fallback":                `.a{display:var(--unset, none)}`,
+		"the colour of its paper":   `div{--ink:#222; background:var(--ink)} .a{color:var(--ink)}`,
+		"more rules than are tried": strings.Repeat(`:not(`+strings.Repeat("i,", 1500)+`b){top:0}`, 800),
+	} {
+		if got := certain(sheet); strings.Contains(got, "not") {
+			t.Errorf("%s: %q", name, got)
+		}
+	}
+	for name, sheet := range map[string]string{
+		"a doubtful rule that hides nothing": `@container (width > 9px){.a{color:red}}`,
+		"a variable that shows it":           `:root{--how:none} p{--how:inline} .a{display:var(--how)}`,
+		"an animation":                       `.a{opacity:0; animation:appear 1s forwards}`,
+		"parts and other browsers":           `.a::after, .a:before, :-moz-placeholder{display:none} @supports (-moz-a:b){b{display:none}}`,
+		"hidden only under the mouse":        `p:hover .a{display:none}`,
+	} {
+		if got := certain(sheet); got != "It is not safe." {
+			t.Errorf("%s: %q", name, got)
+		}
 	}
 }

@@ -41,8 +41,6 @@ type Citation struct {
 	Times int    `json:"times,omitempty"`
 	Place int    `json:"place,omitempty"`
 	Under string `json:"under,omitempty"`
-	// Unstyled says why a style sheet, which may hide the quote, could not be applied.
-	Unstyled string `json:"unstyled,omitempty"`
 	// Link opens the page at the quote.
 	Link string `json:"link"`
 	// Page is the page of a PDF, from 1.
@@ -79,6 +77,8 @@ type Check struct {
 	Negation string `json:"negation,omitempty"`
 	// Gap is why the page could not be read, or not in full.
 	Gap string `json:"gap,omitempty"`
+	// Unstyled says why a style sheet, which may hide the quote, could not be applied.
+	Unstyled string `json:"unstyled,omitempty"`
 	// Elsewhere is another page that was read and does have the quote.
 	Elsewhere string `json:"elsewhere,omitempty"`
 }
@@ -103,6 +103,9 @@ func (e *entry) judge(quote string) judgement {
 	j := judgement{Match: e.seen().check(quote)}
 	if j.Verdict == extract.NotVerified && e.styling.hides() && s.check(quote).Verdict == extract.Verified {
 		j.Reason = Hidden
+	}
+	if j.verified() && e.styling.mayHide(quote) {
+		return refused(MaybeHidden)
 	}
 	if !j.verified() || e.untouched == s {
 		return j
@@ -131,8 +134,7 @@ func (e *entry) judge(quote string) judgement {
 
 // backs is judge without the search for the closest sentence, which takes far longer.
 func (e *entry) backs(quote string) bool {
-	s := e.seen()
-	return (s.visible().Contains(quote) || s.content().Contains(quote)) && e.judge(quote).verified()
+	return e.seen().contains(quote) && e.judge(quote).verified()
 }
 
 // Cite checks a quote against the last reading of a URL, and numbers it if it
@@ -152,6 +154,8 @@ func (l *Ledger) Cite(address, quote string) Check {
 		check.Gap, _ = l.gaps.get(e.key)
 		if j.Reason == extract.WordsDiffer {
 			check.Elsewhere = l.elsewhere(e, quote)
+		} else if j.Reason == MaybeHidden {
+			check.Unstyled = e.styling.gap
 		}
 		return check
 	}
@@ -177,7 +181,7 @@ func (e *entry) citation(quote string) *citation {
 	c := &citation{entry: e, span: [2]int{p.Start, p.End}, passage: e.passage(p.passage(), quote), Citation: Citation{
 		URL: s.URL, Title: s.Title, Quote: quote, Sentence: p.Sentence, Omitted: p.Omitted, Negation: p.Negation,
 		Link: p.Link(s.URL), Page: s.pageAt(p.Start), Hash: s.Hash, Fetched: s.Fetched, Stored: s.Stored,
-		EchoesURL: e.echoes(quote), Unstyled: e.styling.gap,
+		EchoesURL: e.echoes(quote),
 	}}
 	if len(c.passage.Columns) > 0 {
 		c.Sentence = strings.ReplaceAll(c.passage.Text, "\t", " | ")

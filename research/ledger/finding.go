@@ -13,12 +13,12 @@ func (f Finding) Wording() (format string, words []string) {
 	case WrongURL:
 		return "[" + f.Subject + "] is listed with the URL of another page", nil
 	case UnreadURL:
-		return "URL %s: " + string(f.Reason), subject
+		return "URL %s: " + f.cause(), subject
 	case QuoteElsewhere:
 		return "quotation %s is elsewhere on the page. Cite that passage", subject
 	case QuoteNotFound:
 		if format = "quotation %s is not backed"; f.Reason != "" {
-			format += ": " + string(f.Reason)
+			format += ": " + f.cause()
 		}
 		if f.Closest != "" {
 			return format + ". Closest: %s", []string{f.Subject, f.Closest}
@@ -50,4 +50,11 @@ func (f Finding) Wording() (format string, words []string) {
 		return "it has nothing to do with its passage", nil
 	}
 	return "The answer cites nothing. Call cite, and put each [n] after its claim", nil
+}
+
+func (f Finding) cause() string {
+	if f.Reason == MaybeHidden {
+		return string(f.Reason) + `. Read it with mode "browser"`
+	}
+	return string(f.Reason)
 }

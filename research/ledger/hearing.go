@@ -25,6 +25,8 @@ type hearing struct {
 	pages    []*entry // that the sentence names
 	bases    []Basis
 	findings []Finding
+	// unsure is set if a reader may not see all of a passage.
+	unsure bool
 }
 
 func (h *hearing) hold() Standing {
@@ -43,7 +45,7 @@ func (h *hearing) hold() Standing {
 		return Flawed
 	case j.Own && h.claim.Reference, len(h.bases) == 0 && h.claim.Label:
 		return Label
-	case j.Own:
+	case j.Own && !h.unsure:
 		return OwnWords
 	case len(h.bases) > 0:
 		return Paraphrase
@@ -65,7 +67,7 @@ func (h *hearing) rest(number int, e *entry, p extract.Passage) {
 	}
 	repeated := slices.ContainsFunc(h.bases, func(b Basis) bool { return b.Text == p.Text && (number == 0 || number == b.Citation) })
 	if !repeated && len(h.bases) < maxBases {
-		h.bases = append(h.bases, Basis{number, p.URL, p})
+		h.bases, h.unsure = append(h.bases, Basis{number, p.URL, p}), h.unsure || e.styling.mayHide(p.Text)
 	}
 }
 
@@ -102,6 +104,10 @@ func (h *hearing) links() {
 			}
 		}
 		h.pages = append(h.pages, e)
+		if nearest.Text != "" && e.styling.mayHide(nearest.Text) {
+			h.find(Finding{Problem: UnreadURL, Subject: address, Reason: MaybeHidden})
+			return
+		}
 		h.rest(0, e, e.passage(nearest, ""))
 	}
 	if h.claim.Reference && len(cited) > 0 && !matched {
@@ -205,7 +211,7 @@ func (h *hearing) passages(numbers []int) []extract.Passage {
 // holds is backs for a phrase too short to cite, under the same rules on what is evidence.
 func (e *entry) holds(text string) bool {
 	switch {
-	case !onWeb(e.current.URL) || !e.seen().visible().Contains(text):
+	case !onWeb(e.current.URL) || !e.seen().visible().Contains(text) || e.styling.mayHide(text):
 		return false
 	case e.untouched != nil && e.untouched.visible().Contains(text):
 		return true

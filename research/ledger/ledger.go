@@ -103,6 +103,9 @@ func (l *Ledger) Record(p Page) (*Source, Change) {
 		} else {
 			e.styling, e.shown = styling{}, nil
 		}
+		if old.Mode != s.Mode {
+			e.styling = styling{} // a browser has applied the sheets itself
+		}
 		extended = change.Changed && samePDF(old, s)
 	}
 	e.current = s
@@ -203,6 +206,9 @@ func (e *entry) size() int64 {
 	}
 	if e.styling.hides() {
 		size += e.styling.seen.size()
+	}
+	if e.styling.doubts() {
+		size += e.styling.sure.size()
 	}
 	return size
 }

@@ -124,8 +124,31 @@ func TestWhatAStyleSheetHidesIsNoEvidence(t *testing.T) {
 	}
 }
 
-func TestAStyleSheetThatIsDownIsSaid(t *testing.T) {
+func TestNothingIsVerifiedWhileAStyleSheetIsDown(t *testing.T) {
 	t.Parallel()
-	s, url, _ := readPage(t, map[string]string{"/page": `<!doctype html><link rel=stylesheet href=down.css><p>The bridge is safe to cross.`})
-	s.Want("was not applied (HTTP 500)", "cite", tooltest.Args{"url": url, "quote": "The bridge is safe to cross"})
+	s, url, sheets := readPage(t, map[string]string{"/page": `<!doctype html><link rel=stylesheet href=down.css><p>The bridge is safe to cross.`})
+	cite := tooltest.Args{"url": url, "quotes": []string{"The bridge is safe to cross", "bridge is safe to"}}
+	if reply := s.Want("could not be applied (HTTP 500)", "cite", cite); !strings.HasPrefix(reply.Text, "NOT VERIFIED") || sheets.Load() != 1 {
+		t.Errorf("after %d requests for the sheet: %s", sheets.Load(), reply.Text)
+	}
+	for _, answer := range []string{"The bridge is safe to cross (" + url + ").", `They say "the bridge is safe to cross".`} {
+		s.Want("UNSUPPORTED", "evidence", tooltest.Args{"answer": answer})
+	}
+	s.Want("READ", "read", tooltest.Args{"url": url, "mode": "browser"})
+	s.Want("VERIFIED [1]", "cite", cite)
+}
+
+func TestWhatOnlyABrowserCanJudgeIsVerifiedThere(t *testing.T) {
+	t.Parallel()
+	s, url, _ := readPage(t, map[string]string{"/page": `<!doctype html><style>main { container-type: inline-size }
+		@container (width > 10px) { .narrow { display: none } } @container (width < 10px) { .wide { display: none } }</style>
+		<main><p class=narrow>The bridge is closed today.<p class=wide>The bridge is open today.<p>The ferry runs every hour<b class=narrow> at night</b>.</main>`})
+	cite := func(want, quote string) { s.Want(want, "cite", tooltest.Args{"url": url, "quote": quote}) }
+	cite("only a browser can tell", "The bridge is closed today")
+	cite("only a browser can tell", "The bridge is open today")
+	cite("VERIFIED [1]", "The ferry runs every")
+	s.Want("TRACED", "evidence", tooltest.Args{"answer": "The ferry runs every hour at night [1]."})
+	s.Want("READ", "read", tooltest.Args{"url": url, "mode": "browser"})
+	cite("NOT VERIFIED", "The bridge is closed today")
+	cite("VERIFIED [2]", "The bridge is open today")
 }

@@ -57,12 +57,13 @@ func citeTool(env *Env) tool.Tool {
 			return citeResult{}, tool.Errorf("bad_argument", "Split them over several calls", "%d quotes are over the limit of %d", len(quotes), maxQuotes)
 		}
 		env.Restore(ctx, call, request.URL)
+		env.Reader.ApplyStyles(ctx, request.URL)
 		result := citeResult{URL: request.URL}
 		for _, quote := range quotes {
 			if err := ctx.Err(); err != nil {
 				return citeResult{}, err
 			}
-			result.Checks = append(result.Checks, quoteCheck{quote, env.Reader.Cite(ctx, request.URL, quote)})
+			result.Checks = append(result.Checks, quoteCheck{quote, env.Ledger.Cite(request.URL, quote)})
 		}
 		return result, nil
 	})
@@ -100,9 +101,6 @@ func renderVerified(text *tool.Text, c ledger.Citation) {
 		}
 		text.Add(". For another, quote more of it.")
 	}
-	if c.Unstyled != "" {
-		text.Line(`caution: a style sheet that may hide the quote was not applied (%s). Mode "browser" reads what is shown.`, tool.Own(c.Unstyled))
-	}
 	if len(c.Omitted) > 0 {
 		text.Line("left out: %s", c.Omitted)
 	}
@@ -134,6 +132,10 @@ func renderRefusal(text *tool.Text, c ledger.Check) {
 		text.Add(". They are on %s: cite that page.", c.Elsewhere)
 	case c.Reason == ledger.Hidden:
 		text.Add(`. If a script shows them, read the page with mode "browser".`)
+	case c.Unstyled != "":
+		text.Add(`, as a style sheet could not be applied (%s). Read the page with mode "browser", then cite again.`, tool.Own(c.Unstyled))
+	case c.Reason == ledger.MaybeHidden:
+		text.Add(`. Read the page with mode "browser", then cite again.`)
 	case c.Closest != "":
 		text.Add(". Quote the page's own words.")
 		text.Line("closest: %s", tool.Clip(c.Closest, sentenceClip))

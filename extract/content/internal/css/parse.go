@@ -1,23 +1,22 @@
-// Package css applies the simple rules of a page's own style sheets, for the few properties
-// that decide whether text can be seen. It assumes a light screen 1,280 px wide.
+// Package css applies a page's style sheets, for the few properties that decide whether
+// text can be seen. It assumes a light screen of 1,280 by 800 px, with a mouse.
 package css
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 )
 
 const (
-	screenWidth = 1280
-	maxNesting  = 8
-	maxValue    = 200
+	screenWidth, screenHeight = 1280, 800
+
+	maxValue = 200
 )
 
 // A Property is one of the properties that the package follows.
 type Property int
 
-// The properties. Motion stands for any transition or animation.
+// The properties. Motion stands for a transition, which takes a script or a person to start it.
 const (
 	Display Property = iota
 	Visibility
@@ -40,6 +39,9 @@ const (
 	Decoration
 	VerticalAlign
 	Motion
+	Animation
+	Filter
+	Scale
 	properties
 )
 
@@ -51,7 +53,8 @@ var propertyNames = map[string]Property{
 	"font-size": FontSize, "color": Color, "background": Background, "background-color": Background,
 	"background-image": Background, "background-clip": BackgroundClip, "-webkit-background-clip": BackgroundClip,
 	"text-decoration": Decoration, "text-decoration-line": Decoration, "vertical-align": VerticalAlign,
-	"transition": Motion, "animation": Motion, "animation-name": Motion, "will-change": Motion,
+	"transition": Motion, "will-change": Motion, "animation": Animation, "animation-name": Animation,
+	"filter": Filter, "scale": Scale, "font": FontSize,
 }
 
 type declaration struct {
@@ -60,18 +63,87 @@ type declaration struct {
 	important bool
 }
 
-func parseDeclarations(text string) []declaration {
-	var list []declaration
-	for part := range strings.SplitSeq(text, ";") {
+// parseDeclarations returns those of the properties that are followed, and the variables.
+func parseDeclarations(text string) (list []declaration, variables map[string]declaration) {
+	for text != "" {
+		var part string
+		part, _, text = cutOutside(text, ";")
 		name, value, _ := strings.Cut(part, ":")
-		property, ok := propertyNames[strings.ToLower(strings.TrimSpace(name))]
-		if !ok {
+		name = strings.ToLower(strings.TrimSpace(name))
+		property, followed := propertyNames[name]
+		if !followed && !strings.HasPrefix(name, "--") {
 			continue
 		}
 		value, _, important := strings.Cut(value[:min(len(value), maxValue)], "!")
-		list = append(list, declaration{property, strings.ToLower(strings.TrimSpace(value)), important})
+		d := declaration{property, strings.ToLower(strings.TrimSpace(value)), important}
+		if name == "font" {
+			d.value = sizeInFont(d.value)
+		}
+		if followed {
+			list = append(list, d)
+			continue
+		}
+		if variables == nil {
+			variables = map[string]declaration{}
+		}
+		variables[name] = d
 	}
-	return list
+	return list, variables
+}
+
+// sizeInFont returns the size in a value such as "bold 0/0 serif".
+func sizeInFont(value string) string {
+	for word := range strings.FieldsSeq(value) {
+		size, _, _ := strings.Cut(word, "/")
+		if _, ok := Pixels(size); ok {
+			return size
+		}
+	}
+	return value
+}
+
+// cutOutside cuts text at the first of some bytes that is not escaped, in a string or in brackets.
+func cutOutside(text, at string) (before string, found byte, after string) {
+	depth := 0
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case depth == 0 && strings.IndexByte(at, c) >= 0:
+			return text[:i], c, text[i+1:]
+		case c == '\\':
+			i += escapeLength(text[i+1:])
+		case c == '"', c == '\'':
+			i += stringLength(text[i:]) - 1
+		case c == '(', c == '[', c == '{':
+			depth++
+		case c == ')', c == ']', c == '}':
+			depth = max(0, depth-1)
+		}
+	}
+	return text, 0, ""
+}
+
+const hexDigits = "0123456789abcdefABCDEF"
+
+// escapeLength measures what follows a backslash: one character, or a number and the space that ends it.
+func escapeLength(text string) int {
+	rest := strings.TrimLeft(text, hexDigits)
+	if rest == text {
+		return 1
+	}
+	return len(text) - len(strings.TrimPrefix(rest, " "))
+}
+
+// stringLength measures the string with which text opens. The end of a line closes it too.
+func stringLength(text string) int {
+	for i := 1; i < len(text); i++ {
+		switch text[i] {
+		case '\\':
+			i++
+		case text[0], '\n':
+			return i + 1
+		}
+	}
+	return len(text)
 }
 
 func stripComments(text string) string {
@@ -80,83 +152,20 @@ func stripComments(text string) string {
 	}
 	var b strings.Builder
 	for text != "" {
-		var before string
-		before, text, _ = strings.Cut(text, "/*")
-		b.WriteString(before)
-		_, text, _ = strings.Cut(text, "*/")
+		size := 1
+		switch c := text[0]; {
+		case strings.HasPrefix(text, "/*"):
+			_, text, _ = strings.Cut(text[2:], "*/")
+			continue
+		case c == '\\':
+			size = min(2, len(text))
+		case c == '"', c == '\'':
+			size = stringLength(text)
+		}
+		b.WriteString(text[:size])
+		text = text[size:]
 	}
 	return b.String()
-}
-
-// eachRule calls add for every rule that applies on the screen.
-func eachRule(text string, nesting int, add func(selectors, body string)) {
-	for {
-		open := strings.IndexByte(text, '{')
-		if open < 0 {
-			return
-		}
-		end := closingBrace(text, open)
-		prelude, body := text[:open], text[open+1:end]
-		prelude = strings.TrimSpace(prelude[strings.LastIndexByte(prelude, ';')+1:])
-		text = text[min(end+1, len(text)):]
-		switch {
-		case !strings.HasPrefix(prelude, "@"):
-			own, _, _ := strings.Cut(body, "{")
-			add(prelude, own)
-		case nesting < maxNesting && applies(prelude):
-			eachRule(body, nesting+1, add)
-		}
-	}
-}
-
-// applies reports whether the rules inside an at-rule count. A browser of today supports what a page asks for.
-func applies(prelude string) bool {
-	if query, ok := strings.CutPrefix(prelude, "@media"); ok {
-		return OnScreen(query)
-	}
-	if condition, ok := strings.CutPrefix(prelude, "@supports"); ok {
-		return !slices.ContainsFunc([]string{"not", "-moz-", "-ms-", "-webkit-"}, func(s string) bool { return strings.Contains(condition, s) })
-	}
-	return strings.HasPrefix(prelude, "@layer")
-}
-
-func closingBrace(text string, open int) int {
-	depth := 0
-	for i := open; i < len(text); i++ {
-		switch text[i] {
-		case '{':
-			depth++
-		case '}':
-			if depth--; depth == 0 {
-				return i
-			}
-		}
-	}
-	return len(text)
-}
-
-// OnScreen reports whether a media query list holds. A condition it does not know does not.
-func OnScreen(queries string) bool {
-	for query := range strings.SplitSeq(strings.ToLower(queries), ",") {
-		holds := true
-		for term := range strings.SplitSeq(query, "and") {
-			holds = holds && termHolds(strings.Trim(strings.Join(strings.Fields(term), ""), "()"))
-		}
-		if holds {
-			return true
-		}
-	}
-	return false
-}
-
-func termHolds(term string) bool {
-	for _, prefix := range []string{"min-width:", "width>=", "max-width:", "width<="} {
-		if value, found := strings.CutPrefix(term, prefix); found {
-			px, ok := Pixels(value)
-			return ok && (px <= screenWidth) == (prefix == "min-width:" || prefix == "width>=")
-		}
-	}
-	return term == "" || term == "all" || term == "screen" || term == "onlyscreen"
 }
 
 // Pixels converts a length roughly: an em counts 16 px, and a percentage refers to the screen.

@@ -5,81 +5,152 @@ import (
 	"strings"
 
 	"github.com/andybalholm/cascadia"
-	"golang.org/x/net/html"
-
-	"github.com/readback-mcp/readback/extract/content/internal/dom"
 )
 
 const (
-	// maxAlternatives is the most selectors into which one with :is() or :where() is spelled out.
-	maxAlternatives = 32
-	combinators     = " >+~\n\t\r"
+	combinators = " >+~\n\t\r\f"
+	// maxLists is how deep one list of selectors may stand in another.
+	maxLists = 12
 )
 
+// A selector is a chain of compounds. The last is its subject.
+type selector []compound
+
+// A compound is what one element must be, such as p.note:not(.old).
 type compound struct {
-	cascadia.Sel
-	class string // one that it requires, if any: most elements fail this cheaper test
-	// joint ties it to the previous compound: ' ', '>', '+' or '~'.
+	// joint ties it to the previous compound, or in :has() to the element asked: ' ', '>', '+' or '~'.
 	joint byte
-	// counts is set if matching it walks over the element's siblings.
+	class string // one that it requires, if any: most elements fail this cheaper test
+	// simple holds the tests that cascadia makes. counts is set if one walks over siblings or ancestors.
+	simple []cascadia.Sel
 	counts bool
+	lists  []*list
+	// most is the best that a match can be, which is less than yes if a part was not understood.
+	most truth
+	// states are what a person brings about, such as "hover".
+	states []string
+	weight int64
 }
 
-// cutOutside cuts text at the first of some bytes that is neither escaped nor in brackets.
-func cutOutside(text, at string) (before string, found byte, after string) {
-	depth := 0
-	for i := 0; i < len(text); i++ {
-		switch c := text[i]; {
-		case depth == 0 && strings.IndexByte(at, c) >= 0:
-			return text[:i], c, text[i+1:]
-		case c == '\\':
-			i++
-		case c == '(', c == '[':
-			depth++
-		case c == ')', c == ']':
-			depth--
-		}
-	}
-	return text, 0, ""
+// A list is :is(), :where(), :not() or :has() with its selectors.
+type list struct {
+	name      string
+	selectors []selector
 }
 
-// alternatives returns the selectors of a list, with :is() and :where() spelled out.
-func alternatives(list string) []string {
-	var all []string
-	for list != "" {
-		var selector string
-		selector, _, list = cutOutside(list, ",")
-		if len(selector) <= maxSelector {
-			all = append(all, spelledOut(selector)...)
-		}
-	}
-	return all
-}
+const classWeight = 1 << 8
 
-func spelledOut(selector string) []string {
-	at := max(strings.LastIndex(selector, ":is("), strings.LastIndex(selector, ":where("))
-	if at < 0 {
-		return []string{selector}
-	}
-	head := selector[:at]
-	// Inside :not(), each alternative alone would match more than all together.
-	if strings.Count(head, "(") != strings.Count(head, ")") {
-		return nil
-	}
-	_, inner, _ := strings.Cut(selector[at:], "(")
-	inner, _, tail := cutOutside(inner, ")")
-	opens := strings.TrimRight(head, combinators) != head || head == ""
-	var all []string
-	for inner != "" && len(all) < maxAlternatives {
-		var choice string
-		choice, _, inner = cutOutside(inner, ",")
-		choice = strings.TrimSpace(choice)
-		attaches := strings.IndexAny(choice, ".#[:") == 0 && !strings.ContainsAny(choice, combinators)
-		if opens || attaches {
-			all = append(all, spelledOut(head+choice+tail)...)
+var (
+	states         = []string{"hover", "focus", "focus-within", "focus-visible", "active", "checked", "target"}
+	pseudoElements = []string{"", "before", "after", "first-line", "first-letter"} // the first stands between two colons
+	// notCSS are cascadia's own additions, which a browser rejects.
+	notCSS = []string{"contains", "containsown", "matches", "matchesown", "haschild", "input"}
+)
+
+// splitList returns the selectors of a list.
+func splitList(text string) (all []string) {
+	for text != "" {
+		var one string
+		one, _, text = cutOutside(text, ",")
+		if one = strings.TrimSpace(one); one != "" {
+			all = append(all, one)
 		}
 	}
 	return all
+}
+
+func parseSelector(text string, depth int) (s selector) {
+	for joint := byte(' '); text != ""; {
+		part, next, rest := cutOutside(text, combinators)
+		if text = rest; part != "" {
+			s, joint = append(s, parseCompound(part, joint, depth)), ' '
+		}
+		if strings.IndexByte(">+~", next) >= 0 {
+			joint = next
+		}
+	}
+	return s
+}
+
+func (s selector) weight() (sum int64) {
+	for _, c := range s {
+		sum += c.weight
+	}
+	return sum
+}
+
+func parseCompound(text string, joint byte, depth int) compound {
+	c := compound{joint: joint, most: yes}
+	plain, pseudos := splitCompound(text)
+	if plain != "" {
+		c.addSimple(plain)
+	}
+	if class, ok := strings.CutPrefix(keyOf(plain), "."); ok {
+		c.class = class
+	}
+	for _, pseudo := range pseudos {
+		c.addPseudo(pseudo, depth)
+	}
+	return c
+}
+
+// splitCompound parts a compound's tag, id, classes and attributes from its pseudo-classes, which lose their colon.
+func splitCompound(text string) (plain string, pseudos []string) {
+	plain, colon, text := cutOutside(text, ":")
+	for colon != 0 {
+		var part string
+		part, colon, text = cutOutside(text, ":")
+		pseudo, _, _ := cutOutside(part, ".#[")
+		plain, pseudos = plain+part[len(pseudo):], append(pseudos, pseudo)
+	}
+	return plain, pseudos
+}
+
+func nameAndArgument(pseudo string) (name, argument string) {
+	name, argument, _ = strings.Cut(pseudo, "(")
+	return strings.ToLower(name), strings.TrimSuffix(argument, ")")
+}
+
+func (c *compound) addSimple(text string) {
+	sel, err := cascadia.Parse(text)
+	if err != nil {
+		c.most = min(c.most, maybe)
+		return
+	}
+	specificity := sel.Specificity()
+	c.simple, c.weight = append(c.simple, sel), c.weight+int64(specificity[0]<<16+specificity[1]<<8+specificity[2])
+}
+
+func (c *compound) addPseudo(pseudo string, depth int) {
+	switch name, argument := nameAndArgument(pseudo); {
+	case slices.Contains([]string{"is", "where", "not", "has", "-webkit-any"}, name):
+		c.addList(name, argument, depth)
+	case slices.Contains(states, name):
+		c.states, c.weight = append(c.states, name), c.weight+classWeight
+	case name == "defined": // once the page's script has run
+		c.weight += classWeight
+	case slices.Contains(pseudoElements, name), slices.Contains(notCSS, name), name[0] == '-', strings.HasPrefix(name, "host"):
+		c.most = no
+	default:
+		c.addSimple(":" + pseudo)
+		c.counts = c.counts || name != "root" && name != "empty"
+	}
+}
+
+func (c *compound) addList(name, argument string, depth int) {
+	if depth == maxLists {
+		c.most = min(c.most, maybe)
+		return
+	}
+	l, heaviest := &list{name: name}, int64(0)
+	for _, text := range splitList(argument) {
+		if s := parseSelector(text, depth+1); len(s) > 0 {
+			l.selectors, heaviest = append(l.selectors, s), max(heaviest, s.weight())
+		}
+	}
+	if c.lists = append(c.lists, l); name != "where" {
+		c.weight += heaviest
+	}
 }
 
 // subjectOf returns the last compound of a selector.
@@ -92,107 +163,35 @@ func subjectOf(selector string) string {
 	}
 }
 
-// keyOf returns an id or class, else the tag, that the selector's subject must have.
-func keyOf(selector string) string {
-	subject := subjectOf(selector)
-	var key []byte
-	for i := 0; i < len(subject); i++ {
-		switch c := subject[i]; {
-		case c == '\\' && i+1 < len(subject):
-			i++
-			key = append(key, subject[i])
-		case c == ':' || c == '[' || c == '*':
-			return string(key)
-		case c == '.' || c == '#':
-			if len(key) > 0 && (key[0] == '.' || key[0] == '#') {
-				return string(key)
+// keysOf returns ids, classes or tags of which a selector's subject must have one. "" stands for any element.
+func keysOf(selector string, depth int) (keys []string) {
+	plain, pseudos := splitCompound(subjectOf(selector))
+	if key := keyOf(plain); key != "" || depth == maxLists {
+		return []string{key}
+	}
+	for _, pseudo := range pseudos {
+		if name, argument := nameAndArgument(pseudo); name == "is" || name == "where" {
+			for _, choice := range splitList(argument) {
+				keys = append(keys, keysOf(choice, depth+1)...)
 			}
-			key = append(key[:0], c)
-		default:
-			key = append(key, c)
+			return slices.Compact(slices.Sorted(slices.Values(keys)))
 		}
 	}
-	return string(key)
+	return []string{""}
 }
 
-// compile leaves compounds empty for a selector that is not understood, or whose cost has no bound.
-func (r *rule) compile() {
-	r.compiled = true
-	if r.declarations = parseDeclarations(r.body); len(r.declarations) == 0 {
-		return
-	}
-	selector := r.selector
-	for _, state := range []string{":hover", ":focus-within", ":focus", ":checked", ":target"} {
-		if strings.Contains(selector, state) {
-			r.onState = true
-			selector = strings.ReplaceAll(subjectOf(selector), state, "")
+// keyOf returns the first id or class of a compound without pseudo-classes, or else its tag.
+func keyOf(plain string) string {
+	plain, _, _ = cutOutside(plain, "[")
+	tag, sign, rest := cutOutside(plain, ".#")
+	name, _, _ := cutOutside(rest, ".#")
+	for _, escaped := range strings.Split(name, `\`)[1:] {
+		if strings.IndexAny(escaped, hexDigits) == 0 || escaped == "" {
+			return "" // left to cascadia
 		}
 	}
-	has := func(text string) func(string) bool {
-		return func(part string) bool { return strings.Contains(text, part) }
+	if sign != 0 {
+		return string(sign) + strings.ReplaceAll(name, `\`, "")
 	}
-	if slices.ContainsFunc([]string{"::", ":has", ":contains", ":matches", ":empty", ":lang"}, has(selector)) {
-		return
-	}
-	var compounds []compound
-	for joint := byte(' '); selector != ""; {
-		part, next, rest := cutOutside(selector, combinators)
-		if selector = rest; part != "" {
-			sel, err := cascadia.Parse(part)
-			if _, inner, _ := strings.Cut(part, ":not("); err != nil || strings.ContainsAny(strings.ReplaceAll(inner, ", ", ","), combinators) {
-				return
-			}
-			specificity := sel.Specificity()
-			r.weight += int64(specificity[0]<<16 + specificity[1]<<8 + specificity[2])
-			c := compound{Sel: sel, joint: joint, counts: slices.ContainsFunc([]string{":nth", "-of-type", ":only"}, has(part))}
-			if class, ok := strings.CutPrefix(keyOf(part), "."); ok && !strings.Contains(part, `\`) {
-				c.class = class
-			}
-			compounds, joint = append(compounds, c), ' '
-		}
-		if strings.IndexByte(">+~", next) >= 0 {
-			joint = next
-		}
-	}
-	r.compounds = compounds
-}
-
-// matches takes the nearest ancestor or sibling for each compound and never backtracks.
-func (s *Sheet) matches(r *rule, n *html.Node) bool {
-	joint := byte('>')
-	for i := len(r.compounds) - 1; i >= 0; {
-		if s.steps--; n == nil || s.steps < 0 {
-			return false
-		}
-		if c := &r.compounds[i]; s.fits(c, n) {
-			joint = c.joint
-			i--
-		} else if joint == '>' || joint == '+' {
-			return false
-		}
-		if joint == '+' || joint == '~' {
-			n = dom.Previous(n)
-		} else {
-			n = n.Parent
-		}
-	}
-	return len(r.compounds) > 0
-}
-
-func (s *Sheet) fits(c *compound, n *html.Node) bool {
-	if c.class != "" && !dom.HasClass(n, c.class) {
-		return false
-	}
-	if c.counts && n.Parent != nil {
-		// Among very many siblings, a rule that counts them would use up the allowance of all the others.
-		const most = 400
-		siblings := 0
-		for range n.Parent.ChildNodes() {
-			if siblings++; siblings > most {
-				return false
-			}
-		}
-		s.steps -= siblings / 16
-	}
-	return c.Match(n)
+	return strings.ToLower(strings.Trim(tag, "*"))
 }

@@ -50,11 +50,19 @@ func Parse(source, pageURL string) (*Document, error) {
 
 // Blocks returns the visible blocks and the hidden passages. It rewrites the tree, so whatever
 // needs the original markup comes first.
-func (d *Document) Blocks() (*block.Page, []string) {
+func (d *Document) Blocks() (*block.Page, []string) { return d.blocks(false) }
+
+// CertainBlocks is Blocks with U+FFFD for the text that its styles may hide.
+func (d *Document) CertainBlocks() *block.Page {
+	page, _ := d.blocks(true)
+	return page
+}
+
+func (d *Document) blocks(wary bool) (*block.Page, []string) {
 	unseen := rewrite.Deferred(d.Body)
 	rewrite.Math(d.Body)
 	panels := rewrite.Tabs(d.Body)
-	hidden := visible.Prune(d.Root, d.Body, panels)
+	hidden := visible.Prune(d.Root, d.Body, panels, wary)
 	rewrite.Code(d.Body)
 	return block.Split(d.Body, d.URLs), append(hidden, unseen...)
 }

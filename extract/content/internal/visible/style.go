@@ -2,6 +2,7 @@ package visible
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -20,15 +21,14 @@ func collapsed(s *css.Style) bool {
 
 // slidesOpen reports whether the box's height is animated, as that of an accordion's panel is.
 func slidesOpen(s *css.Style) bool {
-	return strings.Contains(s.Values[css.Motion], "height") && s.Values[css.Position] != "absolute"
+	return strings.Contains(s.Values[css.Motion]+s.Values[css.Animation], "height") && s.Values[css.Position] != "absolute"
 }
 
 // outOfSight reports whether the box is laid out but transparent, clipped away or off the screen.
 func outOfSight(s *css.Style) bool {
 	v := &s.Values
 	// A transparent box with a transition or an offset is waiting to fade in.
-	entering := v[css.Motion] != "" || v[css.Transform] != ""
-	if !strings.HasSuffix(v[css.Opacity], "%") && atMost(v[css.Opacity], 0.05) && !entering {
+	if entering := s.Moves() || v[css.Transform] != ""; isTransparent(s) && !entering {
 		return true
 	}
 	if p := v[css.Position]; p == "absolute" || p == "fixed" || p == "relative" {
@@ -49,7 +49,13 @@ func outOfSight(s *css.Style) bool {
 			return true
 		}
 	}
-	return v[css.Motion] == "" && transformsAway(v[css.Transform])
+	return !s.Moves() && (transformsAway(v[css.Transform]) || atMost(v[css.Scale], 0))
+}
+
+func isTransparent(s *css.Style) bool {
+	faint := func(share string) bool { return share == "0%" || !strings.HasSuffix(share, "%") && atMost(share, 0.05) }
+	filter, args := call(s.Values[css.Filter])
+	return faint(s.Values[css.Opacity]) || filter == "opacity" && slices.ContainsFunc(args, faint)
 }
 
 func transformsAway(transform string) bool {
@@ -57,7 +63,7 @@ func transformsAway(transform string) bool {
 	if len(args) == 0 {
 		return false
 	}
-	return name == "scale" && atMost(args[0], 0) || strings.HasPrefix(name, "translate") && far(args[0])
+	return strings.HasPrefix(name, "scale") && atMost(args[0], 0) || strings.HasPrefix(name, "translate") && far(args[0])
 }
 
 func atMost(value string, limit float64) bool {
@@ -143,7 +149,7 @@ func (k ink) under(s *css.Style, allKnown bool) ink {
 		k = ink{invisible: k.invisible}
 	}
 	if v[css.Visibility] != "" {
-		k.invisible = (v[css.Visibility] == "hidden" || v[css.Visibility] == "collapse") && v[css.Motion] == ""
+		k.invisible = (v[css.Visibility] == "hidden" || v[css.Visibility] == "collapse") && !s.Moves()
 	}
 	if v[css.FontSize] != "" {
 		k.tiny = atMost(v[css.FontSize], 1.5)

@@ -13,6 +13,7 @@ import (
 
 type pruner struct {
 	sheet      *css.Sheet
+	wary       bool
 	allKnown   bool            // no outside style sheet
 	rendered   bool            // a renderer has marked what is hidden
 	controlled map[string]bool // ids that a control names
@@ -25,11 +26,13 @@ type pruner struct {
 // Prune removes everything below body that is not readable text, and returns the passages that
 // were hidden. Panels are elements known to be revealed by a tab.
 //
-// It also restates what styles say about the rest as tags, for the stages after it.
-func Prune(doc, body *html.Node, panels map[*html.Node]bool) []string {
-	p := &pruner{sheet: css.NewSheet(), allKnown: true, controlled: map[string]bool{}, panels: panels}
+// It also restates what styles say about the rest as tags, for the stages after it. If wary, it takes
+// the page's sheets to be all there are, and puts U+FFFD for text that may or may not be seen.
+func Prune(doc, body *html.Node, panels map[*html.Node]bool, wary bool) []string {
+	p := &pruner{sheet: css.NewSheet(wary), wary: wary, allKnown: true, controlled: map[string]bool{}, panels: panels}
 	dom.Elements(doc, p.survey)
-	p.cloaked = cloaked(body)
+	p.sheet.Match(doc)
+	p.cloaked, p.allKnown = cloaked(body), p.allKnown || wary
 	k := ink{paper: white}
 	for _, n := range []*html.Node{body.Parent, body} {
 		style := p.sheet.Style(n)
@@ -46,9 +49,9 @@ func Prune(doc, body *html.Node, panels map[*html.Node]bool) []string {
 func (p *pruner) survey(n *html.Node) bool {
 	switch n.DataAtom {
 	case atom.Style:
-		if css.OnScreen(dom.Attr(n, "media")) {
+		if media := dom.Attr(n, "media"); css.OnScreen(media) {
 			text := dom.RawText(n)
-			p.sheet.Add(text)
+			p.sheet.Add(text, media)
 			p.allKnown = p.allKnown && !strings.Contains(text, "@import")
 		}
 	case atom.Link:
@@ -137,6 +140,10 @@ func (p *pruner) element(n *html.Node, k ink, inside layout) {
 	if dom.Has(n, "bgcolor") || dom.Has(n, "background") {
 		k.paper = ""
 	}
+	if p.wary && p.inDoubt(n, &style, k) {
+		blot(n)
+		return
+	}
 	inner := k.under(&style, p.allKnown)
 	closed, turnsInvisible := p.closed(n, &style), inner.invisible && !k.invisible
 	if closed || turnsInvisible || outOfSight(&style) || isForScreenReaders(n) {
@@ -181,8 +188,8 @@ func (p *pruner) closed(n *html.Node, style *css.Style) bool {
 // opens reports whether a reader gets to see the hidden element, by a control or once the page has loaded.
 func (p *pruner) opens(n *html.Node, style *css.Style) bool {
 	isPanel := slidesOpen(style) && dom.Previous(n) != nil
-	awaitsScript := p.cloaked[n] && !p.rendered
-	return style.Revealable || isPanel || awaitsScript || p.revealed(n)
+	cloaked := p.cloaked[n] && !p.rendered
+	return style.Revealable || isPanel || cloaked || p.revealed(n)
 }
 
 // isEditor reports whether the element is a field whose text someone typed.
