@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"strings"
+
+	"github.com/readback-mcp/readback/browser/internal/js"
 )
 
 // MaxBlob is the most bytes that [Tab.Blob] returns.
@@ -25,7 +27,7 @@ func (t *Tab) Blob(ctx context.Context, address string) (kind string, data []byt
 		Size int
 		Data []byte
 	}
-	switch err := t.main.Call(ctx, nil, "blobRead", &blob, address, MaxBlob); {
+	switch err := t.main.Call(ctx, js.BlobRead(address, MaxBlob), &blob); {
 	case err != nil:
 		return "", nil, err
 	case blob == nil:

@@ -7,22 +7,15 @@ import (
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/readback-mcp/readback/browser/internal/js"
+	"github.com/readback-mcp/readback/browser/page"
 )
 
-// Call runs the global function fn of a script in the frame, awaits it, and
-// decodes what it returns into result, which may be nil. A nil script is this
-// package's own. Arguments travel as JSON; an *Element anywhere in them arrives
-// as the DOM element.
-func (f *Frame) Call(ctx context.Context, script *Script, fn string, result any, args ...any) error {
-	return f.call(ctx, pageCall{script: script, fn: fn, args: args}, result)
-}
-
-type pageCall struct {
-	script *Script
-	fn     string
-	args   []any
-	// flush makes the call return only when the events that came before its end have been handled.
-	flush bool
+// Call runs a function of a page script in the frame, awaits it, and decodes
+// what it returns into result, which may be nil.
+func (f *Frame) Call(ctx context.Context, call page.Call, result any) error {
+	return f.call(ctx, call, false, result)
 }
 
 // pageReply is the answer of runtimeCall in page/runtime.js. Unless it has a
@@ -33,22 +26,23 @@ type pageReply struct {
 	Suspects int    // elements that may have a closed shadow root
 }
 
-func (f *Frame) call(ctx context.Context, call pageCall, result any) error {
+// call is Call. With flush, it returns only when the events that came before its end have been handled.
+func (f *Frame) call(ctx context.Context, call page.Call, flush bool, result any) error {
 	b := f.tab.browser
-	args, err := json.Marshal(append([]any{}, call.args...))
+	args, err := json.Marshal(append([]any{}, call.Args...))
 	if err != nil {
 		return err
 	}
 	var mark int64
-	if call.flush {
+	if flush {
 		mark = b.counters.serial.Add(1)
 		defer b.update(func() { delete(f.tab.marks, strconv.FormatInt(mark, 10)) })
 	}
 	var reply pageReply
-	err = f.inWorld(ctx, call.script, func(doc *document) error {
+	err = f.inWorld(ctx, call.Script, func(doc *document) error {
 		for {
 			header := doc.header(mark)
-			object, err := f.callOn(ctx, doc.global, "function (h, f, a) { return runtimeCall(h, f, a) }", true, header, call.fn, string(args))
+			object, err := f.callCore(ctx, doc, js.RuntimeCall(header, call.Script.Name(), call.Name, string(args)), true)
 			if err != nil {
 				return err
 			}
@@ -67,7 +61,7 @@ func (f *Frame) call(ctx context.Context, call pageCall, result any) error {
 		return err
 	case reply.Stale != "":
 		return &StaleRefError{Ref: reply.Stale}
-	case call.flush:
+	case flush:
 		if err := b.awaitFor(ctx, time.Second, func() bool { return f.tab.marks[strconv.FormatInt(mark, 10)] }); err != nil {
 			return err
 		}
@@ -91,7 +85,7 @@ func (t *Tab) onMark(e *proto.RuntimeBindingCalled) {
 
 // inWorld runs use with the frame's document once the script is installed in it.
 // If the document turns out to be gone before anything ran, the next one is used.
-func (f *Frame) inWorld(ctx context.Context, script *Script, use func(*document) error) error {
+func (f *Frame) inWorld(ctx context.Context, script *page.Script, use func(*document) error) error {
 	b := f.tab.browser
 	if err := f.tab.prepare(ctx); err != nil {
 		return err
@@ -139,14 +133,34 @@ func (r remote) text() (s string) {
 	return s
 }
 
-func (f *Frame) callOn(ctx context.Context, this proto.RuntimeRemoteObjectID, function string, byValue bool, args ...any) (remote, error) {
-	arguments := make([]map[string]any, len(args))
-	for i, arg := range args {
-		arguments[i] = map[string]any{"value": arg}
+// functionCall is Runtime.callFunctionOn, whose arguments rod would encode twice.
+type functionCall struct {
+	This      proto.RuntimeRemoteObjectID `json:"objectId"`
+	Function  string                      `json:"functionDeclaration"`
+	Arguments []map[string]any            `json:"arguments,omitempty"`
+	Await     bool                        `json:"awaitPromise"`
+	ByValue   bool                        `json:"returnByValue"`
+}
+
+// coreCall calls a function of the core script directly, so that handles can pass in and out.
+func coreCall(doc *document, call page.Call, byValue bool) functionCall {
+	c := functionCall{This: doc.core, Function: "function (name, ...args) { return this[name](...args) }", Await: true, ByValue: byValue}
+	for _, arg := range call.On(call.Name).Args {
+		if handle, ok := arg.(proto.RuntimeRemoteObjectID); ok {
+			c.Arguments = append(c.Arguments, map[string]any{"objectId": handle})
+		} else {
+			c.Arguments = append(c.Arguments, map[string]any{"value": arg})
+		}
 	}
-	raw, err := f.client(ctx).Call(ctx, "", "Runtime.callFunctionOn", map[string]any{
-		"objectId": this, "functionDeclaration": function, "arguments": arguments, "awaitPromise": true, "returnByValue": byValue,
-	})
+	return c
+}
+
+func (f *Frame) callCore(ctx context.Context, doc *document, call page.Call, byValue bool) (remote, error) {
+	return f.callFunction(ctx, coreCall(doc, call, byValue))
+}
+
+func (f *Frame) callFunction(ctx context.Context, call functionCall) (remote, error) {
+	raw, err := f.client(ctx).Call(ctx, "", "Runtime.callFunctionOn", call)
 	if err != nil {
 		return remote{}, err
 	}

@@ -1,6 +1,10 @@
 package browser
 
-import "context"
+import (
+	"context"
+
+	"github.com/readback-mcp/readback/browser/internal/js"
+)
 
 // Challenge is a test that a page sets for a person.
 type Challenge string
@@ -20,6 +24,6 @@ func (t *Tab) Challenge(ctx context.Context) (kind Challenge, err error) {
 	}) {
 		return Wall, nil
 	}
-	err = t.main.Call(ctx, nil, "challengeKind", &kind)
+	err = t.main.Call(ctx, js.ChallengeKind(), &kind)
 	return kind, err
 }

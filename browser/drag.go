@@ -4,6 +4,8 @@ import (
 	"context"
 
 	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/readback-mcp/readback/browser/internal/js"
 )
 
 // A Place is where the pointer can go: an *Element, or a Point of the viewport.
@@ -81,7 +83,7 @@ func (t *Tab) drag(ctx context.Context, from Point, destination func() Point) er
 		if err := carry(proto.InputDispatchDragEventTypeDragOver, at, held(proto.InputDispatchMouseEventTypeMouseMoved, at)); err != nil {
 			return err
 		}
-		return t.main.Call(ctx, nil, "nextFrame", nil)
+		return t.main.Call(ctx, js.NextFrame(), nil)
 	}
 
 	if err := t.input(ctx, mouseMove(from), held(proto.InputDispatchMouseEventTypeMousePressed, from)); err != nil {

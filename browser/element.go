@@ -6,6 +6,9 @@ import (
 	"fmt"
 
 	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/readback-mcp/readback/browser/internal/js"
+	"github.com/readback-mcp/readback/browser/page"
 )
 
 // Element is an element of a frame, known by its ref.
@@ -25,14 +28,22 @@ func (e *Element) MarshalJSON() ([]byte, error) {
 }
 
 // Call is [Frame.Call] with the element as the first argument.
-func (e *Element) Call(ctx context.Context, script *Script, fn string, result any, args ...any) error {
-	if !e.Frame.document().has(e.Ref) {
-		if err := e.Frame.tab.Err(); err != nil {
-			return err
-		}
-		return &StaleRefError{Ref: e.Ref}
+func (e *Element) Call(ctx context.Context, call page.ElementCall, result any) error {
+	if err := e.check(); err != nil {
+		return err
 	}
-	return e.Frame.Call(ctx, script, fn, result, append([]any{e}, args...)...)
+	return e.Frame.Call(ctx, page.Call(call).On(e), result)
+}
+
+// check fails if the element's document has gone.
+func (e *Element) check() error {
+	if e.Frame.document().has(e.Ref) {
+		return nil
+	}
+	if err := e.Frame.tab.Err(); err != nil {
+		return err
+	}
+	return &StaleRefError{Ref: e.Ref}
 }
 
 // checkRecord fails if the caller gave the element by a ref, and its row has since come to show another record.
@@ -41,7 +52,7 @@ func (e *Element) checkRecord(ctx context.Context) error {
 		return nil
 	}
 	var holds bool
-	if err := e.Call(ctx, nil, "recordHolds", &holds, e.Ref); err != nil || holds {
+	if err := e.Call(ctx, js.RecordHolds(e.Ref), &holds); err != nil || holds {
 		return err
 	}
 	return &StaleRefError{Ref: e.Ref, Rewritten: true}
@@ -64,21 +75,21 @@ func (d Description) String() string {
 
 // Describe returns the element's role and name.
 func (e *Element) Describe(ctx context.Context) (d Description, err error) {
-	err = e.Call(ctx, nil, "describe", &d)
+	err = e.Call(ctx, js.Describe(), &d)
 	return d, err
 }
 
 // State says what a click may have toggled: checked, unchecked, pressed, not
 // pressed, expanded, collapsed or selected; empty for an element with no such state.
 func (e *Element) State(ctx context.Context) (state string, err error) {
-	err = e.Call(ctx, nil, "inputState", &state)
+	err = e.Call(ctx, js.InputState(), &state)
 	return state, err
 }
 
 // objectID returns the protocol's handle for an element, even one that is not in the document.
 func (f *Frame) objectID(ctx context.Context, el *Element) (id proto.RuntimeRemoteObjectID, err error) {
 	err = f.inWorld(ctx, nil, func(doc *document) error {
-		object, err := f.callOn(ctx, doc.global, "function (h, ref) { runtimeSync(h); return runtimeElement(ref) }", false, doc.header(0), el.Ref)
+		object, err := f.callCore(ctx, doc, js.RuntimeHandle(doc.header(0), el.Ref), false)
 		id = object.ObjectID
 		return err
 	})
@@ -95,7 +106,7 @@ func (f *Frame) adopt(ctx context.Context, node proto.DOMBackendNodeID) (el *Ele
 		if err != nil {
 			return err
 		}
-		ref, err := f.callOn(ctx, resolved.Object.ObjectID, "function (h) { runtimeSync(h); domLearnRoots(this); return refOf(this) }", true, doc.header(0))
+		ref, err := f.callCore(ctx, doc, js.RuntimeAdopt(doc.header(0), resolved.Object.ObjectID), true)
 		if err == nil {
 			el = f.Element(doc.numberRefs(ref.text()))
 		}

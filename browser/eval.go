@@ -63,7 +63,7 @@ func (t *Tab) eval(ctx context.Context, evaluate proto.RuntimeEvaluate) (json.Ra
 	case result.ObjectID == "":
 		return json.RawMessage(result.Value.JSON("", "")), nil
 	}
-	encoded, err := t.main.callOn(ctx, got.Result.ObjectID, toJSON, true)
+	encoded, err := t.main.callFunction(ctx, functionCall{This: got.Result.ObjectID, Function: toJSON, Await: true, ByValue: true})
 	if err != nil || encoded.text() == "" {
 		return nil, err
 	}

@@ -5,6 +5,8 @@ import (
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/readback-mcp/readback/browser/internal/js"
 )
 
 // fileChooser is a file dialog that the page opened and we kept from showing.
@@ -25,7 +27,7 @@ func (t *Tab) onFileChooser(e *proto.PageFileChooserOpened) {
 
 // SetFiles gives files to a file input, visible or not. The caller vets the paths.
 func (e *Element) SetFiles(ctx context.Context, paths []string) error {
-	r, err := e.ready(ctx, "inputFileKind")
+	r, err := e.ready(ctx, js.InputFileKind())
 	if err != nil {
 		return err
 	}
@@ -42,7 +44,7 @@ func (e *Element) SetFiles(ctx context.Context, paths []string) error {
 func (e *Element) ChooseFiles(ctx context.Context, paths []string) error {
 	t, b := e.Frame.tab, e.Frame.tab.browser
 	var kind readiness
-	if err := e.Call(ctx, nil, "inputFileKind", &kind); err != nil {
+	if err := e.Call(ctx, js.InputFileKind(), &kind); err != nil {
 		return err
 	}
 	if kind.Reason != "not a file input" {
@@ -52,7 +54,7 @@ func (e *Element) ChooseFiles(ctx context.Context, paths []string) error {
 		Input         string
 		Drops, Button bool
 	}
-	if err := e.Call(ctx, nil, "filesWayIn", &way); err != nil {
+	if err := e.Call(ctx, js.FilesWayIn(), &way); err != nil {
 		return err
 	}
 	if way.Input != "" {
@@ -103,7 +105,7 @@ func (e *Element) dropFiles(ctx context.Context, paths []string) error {
 		return err
 	}
 	e.Frame.tab.noteInput()
-	return e.Call(ctx, nil, "filesDrop", nil)
+	return e.Call(ctx, js.FilesDrop(), nil)
 }
 
 // holdFiles has Chrome open the files in a frame, out of the page's sight. Chrome
@@ -113,7 +115,7 @@ func (e *Element) holdFiles(ctx context.Context, f *Frame, paths []string) error
 		return nil
 	}
 	var ref string
-	if err := f.Call(ctx, nil, "filesHolder", &ref); err != nil {
+	if err := f.Call(ctx, js.FilesHolder(), &ref); err != nil {
 		return err
 	}
 	id, err := f.objectID(ctx, f.Element(ref))
@@ -124,7 +126,7 @@ func (e *Element) holdFiles(ctx context.Context, f *Frame, paths []string) error
 		return err
 	}
 	var readable bool
-	if err := f.Call(ctx, nil, "filesReadable", &readable); err != nil || readable {
+	if err := f.Call(ctx, js.FilesReadable(), &readable); err != nil || readable {
 		return err
 	}
 	return e.refuse(ctx, "left without the file, which Chrome cannot read; a snap or Flatpak sees only some folders, such as ~/Downloads")

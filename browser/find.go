@@ -7,6 +7,8 @@ import (
 	"sync"
 
 	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/readback-mcp/readback/browser/internal/js"
 )
 
 // maxHandlers bounds the elements of one frame whose script handlers are looked at.
@@ -82,7 +84,7 @@ func (r *Findings) bySelector(ctx context.Context, t *Tab, selector string, limi
 			continue
 		}
 		var parts []snapshotPart
-		if err := frame.Call(ctx, nil, "findDescribe", &parts, elements, false); err != nil {
+		if err := frame.Call(ctx, js.FindDescribe(elements, false), &parts); err != nil {
 			return err
 		}
 		r.add(parts)
@@ -106,7 +108,7 @@ func (r *Findings) byWords(ctx context.Context, f *Frame, words string, limit in
 		Parts []snapshotPart
 		Total int
 	}
-	if err := f.Call(ctx, nil, "findList", &list, words, handled, max(0, limit-len(r.Elements))); err != nil {
+	if err := f.Call(ctx, js.FindList(words, handled, max(0, limit-len(r.Elements))), &list); err != nil {
 		return err
 	}
 	r.add(list.Parts)
@@ -116,7 +118,7 @@ func (r *Findings) byWords(ctx context.Context, f *Frame, words string, limit in
 		var visible bool
 		owner, err := child.Owner(inner)
 		if err == nil {
-			err = owner.Call(inner, nil, "isVisible", &visible)
+			err = owner.Call(inner, js.IsVisible(), &visible)
 		}
 		if visible {
 			err = r.byWords(inner, child, words, limit)
@@ -136,7 +138,7 @@ func (f *Frame) children() []*Frame {
 // clickHandlers returns the refs of the frame's elements on which a script listens for clicks. Only the debugger can see those.
 func (f *Frame) clickHandlers(ctx context.Context) ([]string, error) {
 	var root string
-	if err := f.Call(ctx, nil, "findRoot", &root); err != nil {
+	if err := f.Call(ctx, js.FindRoot(), &root); err != nil {
 		return nil, err
 	}
 	object, err := f.objectID(ctx, f.Element(root))

@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/readback-mcp/readback/browser/internal/js"
 	"github.com/readback-mcp/readback/cdp"
 )
 
@@ -80,7 +81,7 @@ type frameBox struct {
 func (f *Frame) box(ctx context.Context) (box frameBox, err error) {
 	owner, err := f.Owner(ctx)
 	if err == nil {
-		err = owner.Call(ctx, nil, "inputFrameBox", &box)
+		err = owner.Call(ctx, js.InputFrameBox(), &box)
 	}
 	return box, err
 }

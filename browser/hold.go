@@ -16,7 +16,7 @@ import (
 	"github.com/readback-mcp/readback/cdp"
 )
 
-//go:embed page/hold.js
+//go:embed hold.js
 var holdSource string
 
 // Outgoing is a request that is about to leave Chrome, and that could write.

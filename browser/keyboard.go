@@ -6,11 +6,13 @@ import (
 	"strings"
 
 	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/readback-mcp/readback/browser/internal/js"
 )
 
 // Focus gives the element the keyboard focus.
 func (e *Element) Focus(ctx context.Context) error {
-	_, err := e.ready(ctx, "inputFocus")
+	_, err := e.ready(ctx, js.InputFocus())
 	return err
 }
 
@@ -21,7 +23,7 @@ func (t *Tab) Focused(ctx context.Context) (*Element, error) {
 			Ref   string
 			Frame bool
 		}
-		if err := f.Call(ctx, nil, "inputFocused", &focused); err != nil || focused.Ref == "" {
+		if err := f.Call(ctx, js.InputFocused(), &focused); err != nil || focused.Ref == "" {
 			return nil, err
 		}
 		el := f.Element(focused.Ref)
@@ -37,7 +39,7 @@ func (t *Tab) Focused(ctx context.Context) (*Element, error) {
 // Replace puts text in place of a text field's content, as a paste would. A
 // field that is not editable is left as it is. The focus stays in the field.
 func (e *Element) Replace(ctx context.Context, text string) error {
-	r, err := e.ready(ctx, "inputSelectAll")
+	r, err := e.ready(ctx, js.InputSelectAll())
 	switch {
 	case err != nil:
 		return err
@@ -58,7 +60,7 @@ type Value struct {
 
 // Value reads a text field.
 func (e *Element) Value(ctx context.Context) (v Value, err error) {
-	err = e.Call(ctx, nil, "inputValue", &v)
+	err = e.Call(ctx, js.InputValue(), &v)
 	return v, err
 }
 

@@ -1,6 +1,10 @@
 package browser
 
-import "context"
+import (
+	"context"
+
+	"github.com/readback-mcp/readback/browser/internal/js"
+)
 
 // A Lead is what a page writes over a field, since the last heading that it marks as one.
 type Lead struct {
@@ -12,6 +16,6 @@ type Lead struct {
 
 // Leads returns a Lead for each of a form's fields, all given by their refs. The fields' labels are left out.
 func (f *Frame) Leads(ctx context.Context, form string, fields, labels []string) (leads []Lead, err error) {
-	err = f.Call(ctx, nil, "leadsOf", &leads, form, append([]string{}, fields...), append([]string{}, labels...))
+	err = f.Call(ctx, js.LeadsOf(form, append([]string{}, fields...), append([]string{}, labels...)), &leads)
 	return leads, err
 }

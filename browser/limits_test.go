@@ -10,6 +10,7 @@ import (
 
 	"github.com/readback-mcp/readback/browser"
 	"github.com/readback-mcp/readback/browser/browsertest"
+	"github.com/readback-mcp/readback/browser/page"
 	"github.com/readback-mcp/readback/fixtures/testkit"
 )
 
@@ -25,9 +26,10 @@ func TestOurOwnWorkIsNoHang(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	walk := browser.NewScript("walk", fstest.MapFS{"walk.js": {Data: []byte(
-		`function walkFor(ms) { for (const end = Date.now() + ms; Date.now() < end;) walkElements(document, () => {}) }`)}})
-	if err := tab.Main().Call(t.Context(), walk, "walkFor", nil, 5000); err != nil {
+	walk := page.NewScript("walk", fstest.MapFS{"walk.js": {Data: []byte(
+		`import { walkElements } from "browser/page/dom.js";
+export function walkFor(ms) { for (const end = Date.now() + ms; Date.now() < end;) walkElements(document, () => {}) }`)}})
+	if err := tab.Main().Call(t.Context(), walk.Call("walkFor", 5000), nil); err != nil {
 		t.Error(err)
 	}
 }

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/readback-mcp/readback/browser/internal/js"
 )
 
 // Locality is where pages take their user to be. What is left empty is the machine's own.
@@ -108,7 +110,7 @@ func unlessPlaced(err error) error {
 
 // Locality returns the locale and time zone as the page has them.
 func (t *Tab) Locality(ctx context.Context) (p Locality, err error) {
-	err = t.main.Call(ctx, nil, "localityMeasure", &p)
+	err = t.main.Call(ctx, js.LocalityMeasure(), &p)
 	p.Position = t.browser.Locality().Position
 	return p, err
 }

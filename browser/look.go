@@ -3,6 +3,8 @@ package browser
 import (
 	"context"
 	"math"
+
+	"github.com/readback-mcp/readback/browser/internal/js"
 )
 
 // maxMarks is how many targets a picture can label and stay readable.
@@ -58,7 +60,7 @@ func (l *Look) survey(ctx context.Context, f *Frame, window region) ([]mark, err
 		Total, Covered int
 		Overlay        *Overlay
 	}
-	if err := f.Call(ctx, nil, "viewTargets", &seen, handled, maxMarks-len(l.Targets)); err != nil {
+	if err := f.Call(ctx, js.ViewTargets(handled, maxMarks-len(l.Targets)), &seen); err != nil {
 		return nil, err
 	}
 	toTab, err := f.projection(ctx)

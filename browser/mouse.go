@@ -8,6 +8,9 @@ import (
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/readback-mcp/readback/browser/internal/js"
+	"github.com/readback-mcp/readback/browser/page"
 )
 
 // ClickOptions say how to click. The zero value is one click of the left button.
@@ -83,9 +86,9 @@ func (e *Element) whenReady(ctx context.Context, attempt func() (readiness, erro
 }
 
 // ready waits until a page function has nothing against the element.
-func (e *Element) ready(ctx context.Context, fn string) (readiness, error) {
+func (e *Element) ready(ctx context.Context, call page.ElementCall) (readiness, error) {
 	return e.whenReady(ctx, func() (r readiness, err error) {
-		err = e.Call(ctx, nil, fn, &r)
+		err = e.Call(ctx, call, &r)
 		return r, err
 	})
 }
@@ -98,7 +101,7 @@ type aimOptions struct {
 
 // aim finds a point of the tab's viewport at which the element is on top.
 func (e *Element) aim(ctx context.Context, options aimOptions) (r readiness, err error) {
-	if err := e.Call(ctx, nil, "inputAim", &r, options); err != nil {
+	if err := e.Call(ctx, js.InputAim(options), &r); err != nil {
 		return readiness{}, err
 	}
 	for f := e.Frame; f.parent != nil && r.Reason == ""; f = f.parent {
@@ -106,7 +109,7 @@ func (e *Element) aim(ctx context.Context, options aimOptions) (r readiness, err
 		if err != nil {
 			return readiness{}, err
 		}
-		if err := owner.Call(ctx, nil, "inputThroughFrame", &r, r.Point); err != nil {
+		if err := owner.Call(ctx, js.InputThroughFrame(r.Point), &r); err != nil {
 			return readiness{}, err
 		}
 	}
@@ -120,10 +123,10 @@ func (e *Element) aim(ctx context.Context, options aimOptions) (r readiness, err
 		if err := e.Frame.tab.input(ctx, mouseMove(r.Point)); err != nil {
 			return readiness{}, err
 		}
-		if err := e.Frame.Call(ctx, nil, "inputHovered", &arrived); err != nil || arrived {
+		if err := e.Frame.Call(ctx, js.InputHovered(), &arrived); err != nil || arrived {
 			return r, err
 		}
-		if err := e.Frame.tab.main.Call(ctx, nil, "nextFrame", nil); err != nil {
+		if err := e.Frame.tab.main.Call(ctx, js.NextFrame(), nil); err != nil {
 			return readiness{}, err
 		}
 	}
@@ -171,7 +174,7 @@ func (e *Element) press(ctx context.Context, aimed readiness, options ClickOptio
 		hit, err := t.elementAt(ctx, at)
 		var own bool
 		if err == nil && hit != nil && hit.Frame == e.Frame {
-			err = e.Call(ctx, nil, "inputIsPart", &own, hit)
+			err = e.Call(ctx, js.InputIsPart(hit), &own)
 		}
 		if own || hit == nil {
 			return e, err
@@ -189,7 +192,7 @@ func (e *Element) press(ctx context.Context, aimed readiness, options ClickOptio
 }
 
 func (f *Frame) springTrap(ctx context.Context) (missed bool, err error) {
-	err = f.unlessLeaving(ctx, func(ctx context.Context) error { return f.Call(ctx, nil, "inputMissed", &missed) })
+	err = f.unlessLeaving(ctx, func(ctx context.Context) error { return f.Call(ctx, js.InputMissed(), &missed) })
 	if errors.Is(err, ErrNavigated) || errors.Is(err, ErrTabClosed) {
 		return false, nil
 	}
@@ -281,7 +284,7 @@ func (t *Tab) ClickAt(ctx context.Context, at Point, options ClickOptions) error
 func (t *Tab) elementAt(ctx context.Context, at Point) (*Element, error) {
 	for f := t.main; ; {
 		var ref string
-		if err := f.Call(ctx, nil, "inputRefAt", &ref, at); err != nil || ref == "" {
+		if err := f.Call(ctx, js.InputRefAt(at), &ref); err != nil || ref == "" {
 			return nil, err
 		}
 		el := f.Element(ref)

@@ -15,6 +15,7 @@ import (
 
 	"github.com/readback-mcp/readback/browser"
 	"github.com/readback-mcp/readback/browser/browsertest"
+	"github.com/readback-mcp/readback/browser/page"
 	"github.com/readback-mcp/readback/fixtures/testkit"
 )
 
@@ -156,26 +157,35 @@ func TestOwnScriptOnOwnRodPage(t *testing.T) {
 		"/":      `<div id=host></div><iframe src=/frame></iframe><script>host.attachShadow({mode: "closed"}).innerHTML = "<input aria-label=Deep>"; JSON.parse = null</script>`,
 		"/frame": `<button>Framed</button>`,
 	}))
-	page, err := browsertest.Rod(t).Page(proto.TargetCreateTarget{URL: server.URL})
+	theirs, err := browsertest.Rod(t).Page(proto.TargetCreateTarget{URL: server.URL})
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer page.Close()
+	defer theirs.Close()
 	s := &site{T: t, ctx: browser.WithPatience(t.Context(), ample)}
-	s.must(page.WaitLoad())
-	s.tab, err = browser.FromPage(s.ctx, page)
+	s.must(theirs.WaitLoad())
+	s.tab, err = browser.FromPage(s.ctx, theirs)
 	s.must(err)
-	script := browser.NewScript("test", fstest.MapFS{"a.js": {Data: []byte(`const both = (a, b) => a + b; async function tags(el, more) { return both(el.localName, more.list[0].value) }`)}})
+	// The modules import from each other, and each has a private function of the same name.
+	script := page.NewScript("test", fstest.MapFS{
+		"a.js": {Data: []byte(`import { both } from "./b.js";
+function own(el) { return el.localName }
+export const nothing = "";
+export async function tags(el, more) { return both(own(el), more.list[0]) }`)},
+		"b.js": {Data: []byte(`import { nothing } from "./a.js";
+function own(el) { return el.value }
+export const both = (text, el) => text + nothing + own(el);`)},
+	})
 	deep := s.find("Deep")
 	s.must(deep.Replace(s.ctx, "!"))
 	s.find("Framed")
 	var got string
-	s.must(deep.Call(s.ctx, script, "tags", &got, map[string]any{"list": []*browser.Element{deep}}))
+	s.must(deep.Call(s.ctx, script.OnElement("tags", map[string]any{"list": []*browser.Element{deep}}), &got))
 	if got != "input!" {
 		t.Errorf("got %q", got)
 	}
 	s.must(s.tab.Close(s.ctx))
-	if _, err := page.Eval("() => 1"); err != nil {
+	if _, err := theirs.Eval("() => 1"); err != nil {
 		t.Errorf("the caller's page is no longer usable: %v", err)
 	}
 }

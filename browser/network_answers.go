@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/readback-mcp/readback/browser/internal/js"
 )
 
 // Bounds on the answers that a tab keeps.
@@ -109,7 +111,7 @@ func (t *Tab) Reread(ctx context.Context, a Answer) (status int, body string, er
 		Status int
 		Body   string
 	}
-	if err := frame.Call(context.WithoutCancel(ctx), nil, "rereadFetch", &got, a.URL, header, max(limit, 0).Milliseconds(), maxAnswerBytes); err != nil {
+	if err := frame.Call(context.WithoutCancel(ctx), js.RereadFetch(a.URL, header, max(limit, 0).Milliseconds(), maxAnswerBytes), &got); err != nil {
 		return 0, "", err
 	}
 	if got.Status == http.StatusOK {

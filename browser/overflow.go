@@ -1,6 +1,10 @@
 package browser
 
-import "context"
+import (
+	"context"
+
+	"github.com/readback-mcp/readback/browser/internal/js"
+)
 
 // Overflow is an element that makes a page wider than its viewport.
 type Overflow struct {
@@ -13,6 +17,6 @@ type Overflow struct {
 
 // Overflow returns the element that sticks out furthest, or nil. What scrolls or is cut off inside a box does not count.
 func (t *Tab) Overflow(ctx context.Context) (o *Overflow, err error) {
-	err = t.main.Call(ctx, nil, "overflowCulprit", &o)
+	err = t.main.Call(ctx, js.OverflowCulprit(), &o)
 	return o, err
 }

@@ -1,6 +1,10 @@
 package browser
 
-import "context"
+import (
+	"context"
+
+	"github.com/readback-mcp/readback/browser/internal/js"
+)
 
 // Paste enters text at the focus, which must be in the element, as a paste from
 // the clipboard would: an editor neither indents it nor closes its brackets. The
@@ -17,7 +21,7 @@ func (e *Element) Paste(ctx context.Context, text string) (taken bool, err error
 		Taken  bool
 	}
 	t.noteInput()
-	switch err := e.Call(ctx, nil, "editorPaste", &r, text); {
+	switch err := e.Call(ctx, js.EditorPaste(text), &r); {
 	case err != nil:
 		return false, err
 	case r.Reason != "":

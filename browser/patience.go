@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 	"time"
+
+	"github.com/readback-mcp/readback/browser/internal/js"
 )
 
 const (
@@ -54,7 +56,7 @@ func (t *Tab) underWay(ctx context.Context, waited, left time.Duration) bool {
 		return true
 	}
 	_, answers, err := askFrames(ctx, t, func(ctx context.Context, f *Frame) (active bool, err error) {
-		err = f.Call(ctx, nil, "settleUnderWay", &active, waited.Milliseconds(), left.Milliseconds())
+		err = f.Call(ctx, js.SettleUnderWay(waited.Milliseconds(), left.Milliseconds()), &active)
 		return active, err
 	})
 	return err != nil || slices.Contains(answers, true)

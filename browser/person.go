@@ -78,5 +78,5 @@ func (p *Person) Acted(ctx context.Context) bool {
 	return b.awaitFor(ctx, personDelay, recent) == nil && locked(b, func() bool { return recent() && !slices.ContainsFunc(b.tabs, callerMayAct) })
 }
 
-//go:embed page/person.js
+//go:embed person.js
 var personSource string

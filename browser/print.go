@@ -6,6 +6,8 @@ import (
 	"regexp"
 
 	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/readback-mcp/readback/browser/internal/js"
 )
 
 // ErrShowsSecret says that a page was not printed, since nothing can be painted over in a PDF.
@@ -25,7 +27,7 @@ func (t *Tab) Print(ctx context.Context, landscape bool) ([]byte, error) {
 	}
 	for _, f := range t.Frames() {
 		var text string // hidden text too, which a style sheet for print may show
-		if err := f.Call(ctx, nil, "maskText", &text); err != nil {
+		if err := f.Call(ctx, js.MaskText(), &text); err != nil {
 			return nil, err
 		}
 		if holds(text) {

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/readback-mcp/readback/browser/page"
 )
 
 // document is our state for one document of a frame: its isolated world and its refs.
@@ -23,8 +25,8 @@ type document struct {
 
 	installing chan struct{} // a lock, for the three fields below
 	contextID  proto.RuntimeExecutionContextID
-	global     proto.RuntimeRemoteObjectID // set once, under the Browser's lock too
-	installed  map[*Script]bool
+	core       proto.RuntimeRemoteObjectID // the exports of the core script; set once, under the Browser's lock too
+	installed  map[*page.Script]bool
 
 	// Guarded by the Browser's lock.
 	owner     *Element
@@ -42,7 +44,7 @@ type document struct {
 func (b *Browser) newDocument() *document {
 	return &document{
 		id: b.counters.serial.Add(1), began: time.Now(), token: b.token, counters: b.counters,
-		installing: make(chan struct{}, 1), installed: map[*Script]bool{}, refs: map[int]string{}, known: map[string]bool{},
+		installing: make(chan struct{}, 1), installed: map[*page.Script]bool{}, refs: map[int]string{}, known: map[string]bool{},
 	}
 }
 

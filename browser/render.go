@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/readback-mcp/readback/browser/internal/js"
 )
 
 // Rendering is a page as Chrome shows it.
@@ -82,7 +84,7 @@ func (t *Tab) Render(ctx context.Context) (*Rendering, error) {
 		if locked(t.browser, func() bool { return f.errorPage }) {
 			return p, nil
 		}
-		err = f.Call(ctx, nil, "renderDocument", &p, maxRendering)
+		err = f.Call(ctx, js.RenderDocument(maxRendering), &p)
 		return p, err
 	})
 	if err != nil {

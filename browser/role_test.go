@@ -11,6 +11,7 @@ import (
 
 	"github.com/readback-mcp/readback/browser"
 	"github.com/readback-mcp/readback/browser/browsertest"
+	"github.com/readback-mcp/readback/browser/page"
 	"github.com/readback-mcp/readback/fixtures/testkit"
 )
 
@@ -21,37 +22,40 @@ func TestRolesAndNamesAgreeWithChrome(t *testing.T) {
 		t.Fatal(err)
 	}
 	site := testkit.Serve(t, testkit.Pages(map[string]string{"/": string(html)}))
-	page, err := browsertest.Rod(t).Page(proto.TargetCreateTarget{})
+	theirs, err := browsertest.Rod(t).Page(proto.TargetCreateTarget{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer page.Close()
-	tab, err := browser.FromPage(t.Context(), page)
+	defer theirs.Close()
+	tab, err := browser.FromPage(t.Context(), theirs)
 	if err != nil {
 		t.Fatal(err)
 	}
 	if _, err := tab.Navigate(t.Context(), site.URL); err != nil {
 		t.Fatal(err)
 	}
-	probe := browser.NewScript("probe", fstest.MapFS{"probe.js": {Data: []byte(`function probe() {
+	probe := page.NewScript("probe", fstest.MapFS{"probe.js": {Data: []byte(`import { queryAll } from "browser/page/dom.js";
+import { nameOf } from "browser/page/name.js";
+import { roleOf } from "browser/page/role.js";
+export function probe() {
 		return queryAll("[data-t]").map((el, i) => {
 			el.dataset.t = i;
 			return {role: roleOf(el), name: nameOf(el), html: el.outerHTML.slice(0, 90)};
 		});
 	}`)}})
 	var ours []struct{ Role, Name, HTML string }
-	if err := tab.Main().Call(t.Context(), probe, "probe", &ours); err != nil {
+	if err := tab.Main().Call(t.Context(), probe.Call("probe"), &ours); err != nil {
 		t.Fatal(err)
 	}
 
 	all := -1
-	document, err := proto.DOMGetDocument{Depth: &all, Pierce: true}.Call(page)
+	document, err := proto.DOMGetDocument{Depth: &all, Pierce: true}.Call(theirs)
 	if err != nil {
 		t.Fatal(err)
 	}
 	marked := map[proto.DOMBackendNodeID]int{}
 	collectMarked(document.Root, marked)
-	tree, err := proto.AccessibilityGetFullAXTree{}.Call(page)
+	tree, err := proto.AccessibilityGetFullAXTree{}.Call(theirs)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -10,6 +10,8 @@ import (
 	"math"
 
 	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/readback-mcp/readback/browser/internal/js"
 )
 
 const (
@@ -182,7 +184,7 @@ func (t *Tab) bringIntoView(ctx context.Context, target string) (*Element, regio
 
 func (e *Element) viewportBox(ctx context.Context) (region, error) {
 	var box region
-	if err := e.Call(ctx, nil, "viewBoxOf", &box); err != nil {
+	if err := e.Call(ctx, js.ViewBoxOf(), &box); err != nil {
 		return region{}, err
 	}
 	toTab, err := e.Frame.projection(ctx)

@@ -4,6 +4,8 @@ import (
 	"context"
 	"strings"
 	"unicode/utf16"
+
+	"github.com/readback-mcp/readback/browser/internal/js"
 )
 
 // A masking collects the boxes to paint over. It measures before and after the picture is taken, so that a secret
@@ -29,7 +31,7 @@ func (m *masking) measure(ctx context.Context, f *Frame, shooting bool) error {
 	var text string
 	known := secrecyOf(ctx).all
 	if len(m.secrets) > 0 || some(known) {
-		if err := f.Call(ctx, nil, "maskText", &text); err != nil {
+		if err := f.Call(ctx, js.MaskText(), &text); err != nil {
 			return err
 		}
 	}
@@ -43,7 +45,7 @@ func (m *masking) measure(ctx context.Context, f *Frame, shooting bool) error {
 		}
 	}
 	var boxes []region
-	if err := f.Call(ctx, nil, "maskBoxes", &boxes, spans, shooting); err != nil {
+	if err := f.Call(ctx, js.MaskBoxes(spans, shooting), &boxes); err != nil {
 		return err
 	}
 	if len(boxes) > 0 {

@@ -3,51 +3,17 @@ package browser
 import (
 	"cmp"
 	"context"
-	"embed"
 	"fmt"
-	"io/fs"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/readback-mcp/readback/browser/page"
 )
 
-// Script is a bundle of JavaScript files that runs in a frame's isolated world,
-// where the page can neither see nor change it. All bundles share one global
-// scope, in which this package's own is always present.
-type Script struct {
-	name   string
-	source func() (string, error)
-}
-
-//go:embed page/*.js
-var pageFiles embed.FS
-
-var coreScript = NewScript("browser", pageFiles)
-
-// NewScript bundles the *.js files of a file system, in the order of their
-// paths. They are read at first use. Their top level must only declare things:
-// it may run before a document has any content.
-func NewScript(name string, files fs.FS) *Script {
-	return &Script{name: name, source: sync.OnceValues(func() (string, error) {
-		var bundle strings.Builder
-		bundle.WriteString("'use strict';\n")
-		err := fs.WalkDir(files, ".", func(path string, _ fs.DirEntry, err error) error {
-			if err != nil || !strings.HasSuffix(path, ".js") {
-				return err
-			}
-			text, err := fs.ReadFile(files, path)
-			bundle.Write(text)
-			bundle.WriteString("\n;")
-			return err
-		})
-		return bundle.String(), err
-	})}
-}
-
 // install makes sure that the core script, and script unless it is nil, have run in the document.
-func (f *Frame) install(ctx context.Context, doc *document, script *Script) error {
+func (f *Frame) install(ctx context.Context, doc *document, script *page.Script) error {
 	select {
 	case doc.installing <- struct{}{}:
 		defer func() { <-doc.installing }()
@@ -59,7 +25,7 @@ func (f *Frame) install(ctx context.Context, doc *document, script *Script) erro
 			return err
 		}
 	}
-	for _, s := range []*Script{coreScript, script} {
+	for _, s := range []*page.Script{page.Core, script} {
 		if s == nil || doc.installed[s] {
 			continue
 		}
@@ -73,9 +39,6 @@ func (f *Frame) install(ctx context.Context, doc *document, script *Script) erro
 	return nil
 }
 
-// flag is the variable that a script sets when it has run.
-func (s *Script) flag() string { return fmt.Sprintf("globalThis[%q]", "installed "+s.name) }
-
 // enter finds the document's isolated world, in which the tab's scripts have usually run already.
 func (f *Frame) enter(ctx context.Context, doc *document) error {
 	b := f.tab.browser
@@ -84,59 +47,59 @@ func (f *Frame) enter(ctx context.Context, doc *document) error {
 		return err
 	}
 	doc.contextID = world.ExecutionContextID
-	_, err = f.probe(ctx, doc, locked(b, func() []*Script { return f.tab.preloaded })...)
+	_, err = f.probe(ctx, doc, locked(b, func() []*page.Script { return f.tab.preloaded })...)
 	return err
 }
 
 // probe reports whether all the scripts have run in the document, and notes it if so.
-func (f *Frame) probe(ctx context.Context, doc *document, scripts ...*Script) (bool, error) {
+func (f *Frame) probe(ctx context.Context, doc *document, scripts ...*page.Script) (bool, error) {
 	if len(scripts) == 0 {
 		return false, nil
 	}
 	var flags strings.Builder
 	for _, s := range scripts {
-		flags.WriteString(s.flag() + " && ")
+		flags.WriteString(s.Exports() + " && ")
 	}
-	global, err := f.evaluate(ctx, doc, flags.String()+"globalThis")
-	if global == "" {
+	core, err := f.evaluate(ctx, doc, flags.String()+page.Core.Exports())
+	if core == "" {
 		return false, err
 	}
 	for _, s := range scripts {
 		doc.installed[s] = true
 	}
-	f.tab.browser.update(func() { doc.global = cmp.Or(doc.global, global) })
+	f.tab.browser.update(func() { doc.core = cmp.Or(doc.core, core) })
 	return true, nil
 }
 
-// load runs a script in the document. Running it twice would throw, and it may
-// have run unnoted: in a call that was given up, or before a page was cached.
-func (f *Frame) load(ctx context.Context, doc *document, s *Script) error {
+// load runs a script in the document. It may have run unnoted, in a call that
+// was given up or before a page was cached, and is then not sent again.
+func (f *Frame) load(ctx context.Context, doc *document, s *page.Script) error {
 	if ran, err := f.probe(ctx, doc, s); ran || err != nil {
 		return err
 	}
-	source, err := s.source()
+	source, err := s.Source()
 	if err != nil {
-		return fmt.Errorf("reading script %s: %w", s.name, err)
+		return err
 	}
 	b := f.tab.browser
-	source = fmt.Sprintf("%s%s = globalThis.runtimeChannel = %q; globalThis\n//# sourceURL=%s", source, s.flag(), b.secret+"-hook", b.secret)
-	global, err := f.evaluate(ctx, doc, source)
+	source = fmt.Sprintf("globalThis.runtimeChannel = %q; %s; %s\n//# sourceURL=%s", b.secret+"-hook", source, page.Core.Exports(), b.secret)
+	core, err := f.evaluate(ctx, doc, source)
 	if err != nil {
 		return err
 	}
 	doc.installed[s] = true
-	b.update(func() { doc.global = cmp.Or(doc.global, global) })
+	b.update(func() { doc.core = cmp.Or(doc.core, core) })
 	return f.preload(ctx, s, source)
 }
 
 // preload has Chrome run a script in each later document of the tab, which
 // spares sending it again. A side tab, or a frame with a process of its own,
 // seldom shows a second document.
-func (f *Frame) preload(ctx context.Context, s *Script, source string) error {
+func (f *Frame) preload(ctx context.Context, s *page.Script, source string) error {
 	t := f.tab
 	first := f == t.main && t.number.Load() != 0 && locked(t.browser, func() bool {
 		// Every script needs the core before it.
-		if slices.Contains(t.preloaded, s) || len(t.preloaded) == 0 && s != coreScript {
+		if slices.Contains(t.preloaded, s) || len(t.preloaded) == 0 && s != page.Core {
 			return false
 		}
 		t.preloaded = append(t.preloaded, s)

@@ -1,6 +1,10 @@
 package browser
 
-import "context"
+import (
+	"context"
+
+	"github.com/readback-mcp/readback/browser/internal/js"
+)
 
 // ScrollPosition is where a pane stands on the axis that was scrolled, in pixels.
 type ScrollPosition struct {
@@ -14,17 +18,17 @@ type ScrollPosition struct {
 // largest pane that scrolls in its stead.
 func (t *Tab) Scroll(ctx context.Context, within *Element, across, down float64) (position ScrollPosition, err error) {
 	if within == nil {
-		err = t.main.Call(ctx, nil, "scrollPages", &position, nil, across, down)
+		err = t.main.Call(ctx, js.ScrollPages(nil, across, down), &position)
 	} else if f := t.frameOf(ctx, within); f != nil {
-		err = f.Call(ctx, nil, "scrollPages", &position, nil, across, down)
-	} else {
-		err = within.Call(ctx, nil, "scrollPages", &position, across, down)
+		err = f.Call(ctx, js.ScrollPages(nil, across, down), &position)
+	} else if err = within.check(); err == nil {
+		err = within.Frame.Call(ctx, js.ScrollPages(within, across, down), &position)
 	}
 	return position, err
 }
 
 // ScrollIntoView brings the element to the middle of the viewport.
 func (e *Element) ScrollIntoView(ctx context.Context) error {
-	_, err := e.ready(ctx, "inputScrollTo")
+	_, err := e.ready(ctx, js.InputScrollTo())
 	return err
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 	"strings"
+
+	"github.com/readback-mcp/readback/browser/internal/js"
 )
 
 // Secrets recognises values that must not get out.
@@ -82,7 +84,7 @@ func (e *SecretError) Error() string {
 // CheckOrigin returns a [SecretError] unless the frame's document is of the origin.
 func (f *Frame) CheckOrigin(ctx context.Context, origin string) error {
 	var got string
-	if err := f.Call(ctx, nil, "secretOrigin", &got); err != nil || got == origin {
+	if err := f.Call(ctx, js.SecretOrigin(), &got); err != nil || got == origin {
 		return err
 	}
 	return &SecretError{Rule: SecretOrigin, Want: origin, Got: got}
@@ -96,7 +98,7 @@ func (t *Tab) secretField(ctx context.Context, origin, text string) (*Element, e
 		MaxLength int
 	}
 	if el != nil {
-		err = el.Call(ctx, nil, "secretClaim", &field, origin)
+		err = el.Call(ctx, js.SecretClaim(origin), &field)
 	}
 	switch {
 	case err != nil:
@@ -124,7 +126,7 @@ func (t *Tab) insertSecret(ctx context.Context, origin, text string) error {
 	}
 	var done bool
 	t.noteInput()
-	if err := el.Call(ctx, nil, "secretInsert", &done, origin, text); err != nil || done {
+	if err := el.Call(ctx, js.SecretInsert(origin, text), &done); err != nil || done {
 		return err
 	}
 	return &SecretError{Rule: SecretOrigin, Want: origin}
@@ -147,7 +149,7 @@ func (f *Frame) exposure(ctx context.Context) (e exposure, err error) {
 		Markup, State    string
 		Values, Mirrored []string
 	}
-	if err := f.Call(ctx, nil, "secretHeld", &held); err != nil {
+	if err := f.Call(ctx, js.SecretHeld(), &held); err != nil {
 		return e, err
 	}
 	for _, span := range guarded.Find(held.Markup) {
@@ -173,7 +175,7 @@ func (f *Frame) veil(ctx context.Context, q query) error {
 	case q.Kind == "css" || q.Kind == "xpath":
 		return &SecretError{Rule: SecretSelector}
 	}
-	return f.Call(ctx, nil, "secretSetVeil", nil, append([]string{}, e.pieces...))
+	return f.Call(ctx, js.SecretSetVeil(append([]string{}, e.pieces...)), nil)
 }
 
 // unlessExposed refuses by the rule if any frame holds a guarded secret.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/readback-mcp/readback/browser/internal/js"
 	"github.com/readback-mcp/readback/cdp"
 )
 
@@ -54,7 +55,7 @@ func (b *Browser) Save(ctx context.Context) (*Saved, error) {
 	for _, t := range b.Tabs() {
 		entry := savedTab{tab: t, url: t.URL()}
 		if t.Err() == nil && originOf(entry.url) != "" {
-			if err := t.main.Call(ctx, nil, "storageRead", &entry.session, "sessionStorage"); err != nil {
+			if err := t.main.Call(ctx, js.StorageRead("sessionStorage"), &entry.session); err != nil {
 				return nil, err
 			}
 		}
@@ -68,13 +69,13 @@ func (b *Browser) Save(ctx context.Context) (*Saved, error) {
 	err = b.visitOrigins(ctx, origins, func(origin string, f *Frame) error {
 		var items webStorage
 		var databases bool
-		if err := f.Call(ctx, nil, "storageRead", &items, "localStorage"); err != nil {
+		if err := f.Call(ctx, js.StorageRead("localStorage"), &items); err != nil {
 			return err
 		}
 		if len(items) > 0 {
 			saved.local[origin] = items
 		}
-		err := f.Call(ctx, nil, "storageHasDatabases", &databases)
+		err := f.Call(ctx, js.StorageHasDatabases(), &databases)
 		saved.loseIf(databases, "the database of "+origin+", which may hold a sign-in")
 		return err
 	})
@@ -98,7 +99,7 @@ func (b *Browser) Restore(ctx context.Context, saved *Saved) error {
 		return err
 	}
 	err := b.visitOrigins(ctx, slices.Collect(maps.Keys(saved.local)), func(origin string, f *Frame) error {
-		return f.Call(ctx, nil, "storageWrite", nil, "localStorage", saved.local[origin])
+		return f.Call(ctx, js.StorageWrite("localStorage", saved.local[origin]), nil)
 	})
 	if err != nil {
 		return err
@@ -107,7 +108,7 @@ func (b *Browser) Restore(ctx context.Context, saved *Saved) error {
 		t, err := b.Reopen(ctx, entry.tab)
 		if err == nil && len(entry.session) > 0 {
 			err = t.standIn(ctx, []string{originOf(entry.url)}, func(_ string, f *Frame) error {
-				return f.Call(ctx, nil, "storageWrite", nil, "sessionStorage", entry.session)
+				return f.Call(ctx, js.StorageWrite("sessionStorage", entry.session), nil)
 			})
 		}
 		if err != nil {

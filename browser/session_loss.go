@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/readback-mcp/readback/browser/internal/js"
 	"github.com/readback-mcp/readback/extract/value"
 )
 
@@ -29,7 +30,7 @@ func (s *Saved) noteTabLosses(ctx context.Context) error {
 			edited, touched, posted = t.main.doc.edited, t.main.doc.touched, t.main.loaded != nil && t.main.loaded.lastMethod != "GET"
 		})
 		_, changed, err := askFrames(ctx, t, func(ctx context.Context, f *Frame) (changed bool, err error) {
-			err = f.Call(ctx, nil, "storageFieldsChanged", &changed)
+			err = f.Call(ctx, js.StorageFieldsChanged(), &changed)
 			return changed, err
 		})
 		if err != nil {

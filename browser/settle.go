@@ -6,6 +6,8 @@ import (
 	"errors"
 	"slices"
 	"time"
+
+	"github.com/readback-mcp/readback/browser/internal/js"
 )
 
 const (
@@ -108,7 +110,7 @@ func (w *Watch) settlePages(ctx context.Context, limit time.Duration, frames int
 	}
 	_, reports, err := askFrames(ctx, w.tab, func(ctx context.Context, f *Frame) (report pageReport, err error) {
 		err = f.unlessLeaving(ctx, func(ctx context.Context) error {
-			return f.call(ctx, pageCall{fn: "settleWait", args: []any{w.id, options}, flush: true}, &report)
+			return f.call(ctx, js.SettleWait(w.id, options), true, &report)
 		})
 		return report, err
 	})

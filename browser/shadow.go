@@ -5,13 +5,15 @@ import (
 	"slices"
 
 	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/readback-mcp/readback/browser/internal/js"
 )
 
 // openShadows hands the page script the closed shadow roots of the hosts that
 // it suspects (see page/shadow.js).
 func (f *Frame) openShadows(ctx context.Context, doc *document, suspects int) error {
 	for range suspects {
-		host, err := f.callOn(ctx, doc.global, "function () { return shadowSearch.suspects.pop() }", false)
+		host, err := f.callCore(ctx, doc, js.ShadowNextSuspect(), false)
 		if err != nil || host.ObjectID == "" {
 			return err
 		}
@@ -24,7 +26,7 @@ func (f *Frame) openShadows(ctx context.Context, doc *document, suspects int) er
 			if err != nil {
 				return err
 			}
-			if _, err := f.callOn(ctx, resolved.Object.ObjectID, "function () { domLearnRoots(this) }", true); err != nil {
+			if _, err := f.callCore(ctx, doc, js.DomLearnRoots(resolved.Object.ObjectID), true); err != nil {
 				return err
 			}
 		}

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/readback-mcp/readback/browser/internal/js"
 )
 
 // frameViewLimit keeps one stuck advert from holding up the view of a page.
@@ -78,11 +80,7 @@ func (f *Frame) snapshot(ctx context.Context, root *Element, glance bool) (*Snap
 		Hidden       int
 		Cut, Loading bool
 	}
-	var start any
-	if root != nil {
-		start = root
-	}
-	if err := f.Call(ctx, nil, "snapTake", &taken, start, glance); err != nil {
+	if err := f.Call(ctx, js.SnapTake(root, glance), &taken); err != nil {
 		return nil, err
 	}
 	s := &Snapshot{Title: taken.Title, Hidden: taken.Hidden, Cut: taken.Cut, Loading: taken.Loading}

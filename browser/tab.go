@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/readback-mcp/readback/browser/page"
 	"github.com/readback-mcp/readback/cdp"
 )
 
@@ -38,7 +39,7 @@ type Tab struct {
 	watches            []*Watch
 	tidying            *time.Timer
 	marks              map[string]bool
-	preloaded          []*Script
+	preloaded          []*page.Script
 	answer             *Dialog
 	answerFor          *document
 	unseen             Unseen

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"slices"
 	"sync"
+
+	"github.com/readback-mcp/readback/browser/internal/js"
 )
 
 // The ranks of page/target.js that are no plain match.
@@ -64,7 +66,7 @@ func (t *Tab) search(ctx context.Context, q query, limit int) (matchSet, error) 
 	}
 	frames, answers, err := askFrames(ctx, t, func(ctx context.Context, f *Frame) (a answer, err error) {
 		if err = f.veil(ctx, q); err == nil {
-			err = f.Call(ctx, nil, "targetMatches", &a, q, limit)
+			err = f.Call(ctx, js.TargetMatches(q, limit), &a)
 		}
 		return a, err
 	})
@@ -103,7 +105,7 @@ func (t *Tab) matchRef(ctx context.Context, ref string) (matchSet, error) {
 	if match.Description, err = el.Describe(ctx); err != nil {
 		return matchSet{}, err
 	}
-	err = el.Call(ctx, nil, "targetShown", &match.Visible)
+	err = el.Call(ctx, js.TargetShown(), &match.Visible)
 	return matchSet{matches: []Match{match}, total: 1}, err
 }
 
@@ -174,7 +176,7 @@ func askFrames[T any](ctx context.Context, t *Tab, ask func(context.Context, *Fr
 func (t *Tab) Shows(ctx context.Context, text string) (bool, error) {
 	_, answers, err := askFrames(ctx, t, func(ctx context.Context, f *Frame) (shown bool, err error) {
 		if err = f.veil(ctx, query{}); err == nil {
-			err = f.Call(ctx, nil, "targetTextShown", &shown, text)
+			err = f.Call(ctx, js.TargetTextShown(text), &shown)
 		}
 		return shown, err
 	})

@@ -1,6 +1,10 @@
 package browser
 
-import "context"
+import (
+	"context"
+
+	"github.com/readback-mcp/readback/browser/internal/js"
+)
 
 // Timings are a document's load timings and Web Vitals. Times are in milliseconds from the start of its navigation,
 // and zero for what has not happened yet.
@@ -17,6 +21,6 @@ type Timings struct {
 // Timings returns the timings of the main frame's document so far.
 func (t *Tab) Timings(ctx context.Context) (Timings, error) {
 	var timings Timings
-	err := t.Main().Call(ctx, nil, "viewTimings", &timings)
+	err := t.Main().Call(ctx, js.ViewTimings(), &timings)
 	return timings, err
 }

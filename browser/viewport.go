@@ -4,6 +4,8 @@ import (
 	"context"
 
 	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/readback-mcp/readback/browser/internal/js"
 )
 
 // A Viewport is the screen that a tab's pages are laid out for.
@@ -23,7 +25,7 @@ type Viewport struct {
 // Viewport returns the viewport as the page has it.
 func (t *Tab) Viewport(ctx context.Context) (Viewport, error) {
 	var v Viewport
-	err := t.Main().Call(ctx, nil, "viewMeasure", &v)
+	err := t.Main().Call(ctx, js.ViewMeasure(), &v)
 	return v, err
 }
 

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/readback-mcp/readback/browser/internal/js"
 )
 
 // WatchOptions tune a Watch.
@@ -156,7 +158,7 @@ func (t *Tab) Watch(ctx context.Context, options WatchOptions) (*Watch, error) {
 	})
 	_, _, err := askFrames(ctx, t, func(ctx context.Context, f *Frame) (struct{}, error) {
 		return struct{}{}, f.unlessLeaving(ctx, func(ctx context.Context) error {
-			return f.Call(ctx, nil, "watchBegin", nil, w.id, !options.NoText, open)
+			return f.Call(ctx, js.WatchBegin(w.id, !options.NoText, open), nil)
 		})
 	})
 	if err != nil && !errors.Is(err, ErrNavigated) {
@@ -193,12 +195,10 @@ func (t *Tab) tidy() {
 	// Nobody waits for this, so it goes past the client that judges slow pages. It may arrive after the next Watch has begun.
 	upTo := t.browser.counters.serial.Load()
 	for _, f := range t.frames {
-		if f.doc.global == "" {
+		if f.doc.core == "" {
 			continue
 		}
-		session, end := f.session, map[string]any{
-			"objectId": f.doc.global, "functionDeclaration": "function (id) { watchEndUpTo(id) }", "arguments": []any{map[string]any{"value": upTo}},
-		}
+		session, end := f.session, coreCall(f.doc, js.WatchEndUpTo(upTo), true)
 		background(func(ctx context.Context) { _, _ = session.Call(ctx, "Runtime.callFunctionOn", end) })
 	}
 }

@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/readback-mcp/readback/browser/internal/js"
 )
 
 // PageTool is a tool that a page offers through WebMCP. All of it is the page's text.
@@ -82,7 +84,7 @@ func (t *Tab) PageTools(ctx context.Context) ([]PageTool, error) {
 		return nil, err
 	}
 	// Chrome announces every tool when the domain is enabled. A flushed call returns after the events before it.
-	flush := func() error { return t.main.call(ctx, pageCall{fn: "localityMeasure", flush: true}, nil) }
+	flush := func() error { return t.main.call(ctx, js.LocalityMeasure(), true, nil) }
 	if err := flush(); err != nil {
 		return nil, err
 	}

@@ -15,7 +15,7 @@ func (d *driver) calendar(ctx context.Context, day value.Date) (opened bool, err
 	if err := d.prepare(ctx); err != nil {
 		return false, err
 	}
-	r, err := d.ready(ctx, "widgetBegin")
+	r, err := d.ready(ctx, js.widgetBegin())
 	if err != nil {
 		return false, err
 	}
@@ -26,7 +26,7 @@ func (d *driver) calendar(ctx context.Context, day value.Date) (opened bool, err
 	if err == nil && !view.Calendar {
 		// Some open only from a button beside the input.
 		var button string
-		if err = d.ask(ctx, &button, "calendarOpener"); err == nil && button != "" {
+		if err = d.ask(ctx, js.calendarOpener(), &button); err == nil && button != "" {
 			if err = d.click(ctx, button, nil); err == nil {
 				view, err = d.look(ctx)
 			}
@@ -47,7 +47,7 @@ func (d *driver) pickDay(ctx context.Context, day value.Date) error {
 	var previous value.Date
 	for range maxTurns {
 		var texts []string
-		if err := d.ask(ctx, &texts, "calendarView"); err != nil {
+		if err := d.ask(ctx, js.calendarView(), &texts); err != nil {
 			return err
 		}
 		shown, ok := shownMonth(texts)
@@ -62,7 +62,7 @@ func (d *driver) pickDay(ctx context.Context, day value.Date) error {
 			break
 		}
 		previous = shown
-		if err := d.ask(ctx, nil, "calendarTurn", months, day.Year); err != nil {
+		if err := d.ask(ctx, js.calendarTurn(months, day.Year), nil); err != nil {
 			return err
 		}
 		if err := d.wait(ctx); err != nil {
@@ -83,7 +83,7 @@ func shownMonth(texts []string) (value.Date, bool) {
 
 func (d *driver) clickDay(ctx context.Context, day value.Date) error {
 	var ref string
-	if err := d.ask(ctx, &ref, "calendarDay", day.Day); err != nil {
+	if err := d.ask(ctx, js.calendarDay(day.Day), &ref); err != nil {
 		return err
 	}
 	if ref == "" {

@@ -116,5 +116,5 @@ func (d *driver) noteLate(ctx context.Context) error {
 	if carried := d.field.traits.Carried; len(carried) == 0 || strings.Join(carried, "") != "" || d.free || len(d.values) == 0 {
 		return nil
 	}
-	return d.ask(ctx, &d.late, "lateAccept")
+	return d.ask(ctx, js.lateAccept(), &d.late)
 }

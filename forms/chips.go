@@ -13,7 +13,7 @@ func (d *driver) chips(ctx context.Context) error {
 	if err := d.prepare(ctx); err != nil {
 		return err
 	}
-	if _, err := d.ready(ctx, "widgetBegin"); err != nil {
+	if _, err := d.ready(ctx, js.widgetBegin()); err != nil {
 		return err
 	}
 	values := d.values
@@ -30,7 +30,7 @@ func (d *driver) chips(ctx context.Context) error {
 			return err
 		}
 		var plain bool
-		if err := d.ask(ctx, &plain, "fieldTakeAsPlain"); err != nil {
+		if err := d.ask(ctx, js.fieldTakeAsPlain(), &plain); err != nil {
 			return err
 		} else if plain { // only its looks made it a chips input
 			d.chosen = nil
@@ -57,7 +57,7 @@ func (d *driver) addChip(ctx context.Context, text string) error {
 	}
 	for _, try := range []struct{ key, left string }{{"Enter", text}, {",", text + ","}, {"Backspace", ""}} {
 		var left string
-		if err := errors.Join(d.press(ctx, try.key), d.wait(ctx), d.ask(ctx, &left, "fieldInputText")); err != nil {
+		if err := errors.Join(d.press(ctx, try.key), d.wait(ctx), d.ask(ctx, js.fieldInputText(), &left)); err != nil {
 			return err
 		}
 		if left != try.left {

@@ -32,7 +32,7 @@ func (d *driver) checkbox(ctx context.Context) error {
 // toggle switches a box or radio button if it is not as wanted. A native one
 // takes Space, wherever it is drawn; the second attempt tries the other way.
 func (d *driver) toggle(ctx context.Context, member int, on bool) error {
-	r, err := d.ready(ctx, "fieldToggle", member, on)
+	r, err := d.ready(ctx, js.fieldToggle(member, on))
 	switch {
 	case err != nil:
 		return err
@@ -47,7 +47,7 @@ func (d *driver) toggle(ctx context.Context, member int, on bool) error {
 
 // chooseKnown finds the step's values among the options that the field has now.
 func (d *driver) chooseKnown(ctx context.Context) ([]int, error) {
-	if err := d.ask(ctx, &d.offered, "fieldAllOptions"); err != nil {
+	if err := d.ask(ctx, js.fieldAllOptions(), &d.offered); err != nil {
 		return nil, err
 	}
 	d.chosen = nil
@@ -104,7 +104,7 @@ func (d *driver) nativeSelect(ctx context.Context) error {
 		}
 		chosen = d.offered[blank : blank+1]
 	}
-	_, err := d.ready(ctx, "fieldChoose", chosen)
+	_, err := d.ready(ctx, js.fieldChoose(chosen))
 	d.touched = err == nil
 	return err
 }

@@ -46,7 +46,7 @@ func (f *filler) chooser(ctx context.Context, j *job) (*browser.Element, []strin
 	}
 	for _, frame := range f.tab.Frames() {
 		var texts, refs []string
-		if call(ctx, frame, &texts, "chooserTexts") != nil {
+		if frame.Call(ctx, js.chooserTexts(), &texts) != nil {
 			continue // a frame that is on its way out has none
 		}
 		var targets []match.Target
@@ -54,7 +54,7 @@ func (f *filler) chooser(ctx context.Context, j *job) (*browser.Element, []strin
 			targets = append(targets, match.Target{Label: text})
 		}
 		m := match.New(targets).Find(j.Key, nil)
-		if m.Rank > match.None && call(ctx, frame, &refs, "chooserTargets", m.Targets, m.Rank > match.Partial) == nil && len(refs) == 1 {
+		if m.Rank > match.None && frame.Call(ctx, js.chooserTargets(m.Targets, m.Rank > match.Partial), &refs) == nil && len(refs) == 1 {
 			return frame.Element(refs[0]), paths
 		}
 	}
@@ -69,7 +69,7 @@ func (f *filler) hasChooser(ctx context.Context, j *job) bool {
 // judgeChooser goes by the requests that carried the files, or else by the page's showing their names.
 func (f *filler) judgeChooser(ctx context.Context, h *handover, r *Result) {
 	r.Want = h.names
-	_ = call(ctx, h.frame, &r.Got, "formShownFiles", h.names) // a page that has gone shows none
+	_ = h.frame.Call(ctx, js.formShownFiles(h.names), &r.Got) // a page that has gone shows none
 	if !f.judgeUploads(ctx, h, r) && len(r.Got) < len(h.names) {
 		r.Verdict, r.Reason = Mismatch, "it was given the file, but the page neither shows nor sent it"
 	}

@@ -89,10 +89,10 @@ func (d *driver) pickAll(ctx context.Context, values []string) error {
 
 // open opens the widget's list, and returns it with the text that was in its input.
 func (d *driver) open(ctx context.Context) (view listView, text string, err error) {
-	if err := d.ask(ctx, &view, "widgetView"); err != nil || view.Open && (view.Expanded || d.field.Kind == Listbox || d.opened && !view.Collapsed) {
+	if err := d.ask(ctx, js.widgetView(), &view); err != nil || view.Open && (view.Expanded || d.field.Kind == Listbox || d.opened && !view.Collapsed) {
 		return view, "", err
 	}
-	r, err := d.ready(ctx, "widgetBegin")
+	r, err := d.ready(ctx, js.widgetBegin())
 	if err != nil {
 		return view, "", err
 	}
@@ -100,7 +100,7 @@ func (d *driver) open(ctx context.Context) (view listView, text string, err erro
 		return view, "", err
 	}
 	d.opened = true
-	if err := d.ask(ctx, &view, "widgetViewSoon"); err != nil || len(view.Options) > 0 && !view.Busy || view.Calendar {
+	if err := d.ask(ctx, js.widgetViewSoon(), &view); err != nil || len(view.Options) > 0 && !view.Busy || view.Calendar {
 		return view, r.Text, err
 	}
 	if view.Searchable && !view.Busy {
@@ -123,7 +123,7 @@ func (d *driver) look(ctx context.Context) (view listView, err error) {
 			return view, err
 		}
 		view = listView{}
-		if err := d.ask(ctx, &view, "widgetViewSoon"); err != nil || !view.Busy || time.Since(start) > loadingLimit {
+		if err := d.ask(ctx, js.widgetViewSoon(), &view); err != nil || !view.Busy || time.Since(start) > loadingLimit {
 			return view, err
 		}
 	}
@@ -209,7 +209,7 @@ func (d *driver) take(ctx context.Context, want string, view listView, found []i
 
 func (d *driver) clickOption(ctx context.Context, at int, text string) error {
 	var ref string
-	if err := call(ctx, d.frame, &ref, "widgetOption", at, text); err != nil {
+	if err := d.frame.Call(ctx, js.widgetOption(at, text), &ref); err != nil {
 		return err
 	}
 	// Scrolling the option into view makes some virtual lists draw their rows anew.
@@ -222,7 +222,7 @@ func (d *driver) clickOption(ctx context.Context, at int, text string) error {
 		if at = slices.IndexFunc(view.Options, same); at < 0 || slices.ContainsFunc(view.Options[at+1:], same) {
 			return errChanged
 		}
-		if err := call(ctx, d.frame, &ref, "widgetOption", at, text); err != nil {
+		if err := d.frame.Call(ctx, js.widgetOption(at, text), &ref); err != nil {
 			return err
 		}
 	}
@@ -255,7 +255,7 @@ func (d *driver) takeSuggestion(ctx context.Context, want string) error {
 func (d *driver) close(ctx context.Context) error {
 	var open bool
 	d.opened = false
-	if err := d.ask(ctx, &open, "widgetClose"); err != nil || !open {
+	if err := d.ask(ctx, js.widgetClose(), &open); err != nil || !open {
 		return err
 	}
 	if err := d.press(ctx, "Escape"); err != nil {
@@ -264,5 +264,5 @@ func (d *driver) close(ctx context.Context) error {
 	if err := d.wait(ctx); err != nil {
 		return err
 	}
-	return d.ask(ctx, nil, "widgetToggleShut")
+	return d.ask(ctx, js.widgetToggleShut(), nil)
 }

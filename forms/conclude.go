@@ -110,7 +110,7 @@ func (f *filler) judgeGone(ctx context.Context, s *step, movedOn bool) (Verdict,
 		return Filled, ""
 	}
 	wrote := slices.ContainsFunc(f.changes.Requests, func(r browser.Request) bool { return r.Caused && !r.Beacon && r.Payload != "" })
-	if s == f.last && !wrote && !f.changes.NewDocument && !f.changes.Loading && call(ctx, s.field.frame, &s.field.Value, "fieldLastValue") == nil {
+	if s == f.last && !wrote && !f.changes.NewDocument && !f.changes.Loading && s.field.frame.Call(ctx, js.fieldLastValue(), &s.field.Value) == nil {
 		if verdict := s.judge(); verdict.OK() {
 			return verdict, ""
 		}
@@ -193,7 +193,7 @@ func (f *filler) remember(ctx context.Context, report *Report) {
 		if frame == f.main.frame {
 			touched = f.main.id
 		}
-		_ = call(ctx, frame, nil, "formRemember", touched, some) // a document that has gone has nothing to remember
+		_ = frame.Call(ctx, js.formRemember(touched, some), nil) // a document that has gone has nothing to remember
 	}
 	if report == nil || report.Form == nil {
 		return

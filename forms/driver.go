@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/readback-mcp/readback/browser"
+	"github.com/readback-mcp/readback/browser/page"
 )
 
 // errChanged says that the page changed between looking and acting.
@@ -76,7 +77,7 @@ func (d *driver) drive(ctx context.Context) error {
 // takeFocus leaves the frame that had the focus, so that no text can reach it.
 func (f *filler) takeFocus(ctx context.Context, frame *browser.Frame) error {
 	if f.focus != nil && f.focus != frame {
-		if err := call(ctx, f.focus, nil, "fieldLeave"); err != nil && !replaced(err) {
+		if err := f.focus.Call(ctx, js.fieldLeave(), nil); err != nil && !replaced(err) {
 			return err
 		}
 	}
@@ -112,15 +113,15 @@ type readiness struct {
 }
 
 // ready calls a page function on the field, and turns its objection into an error.
-func (d *driver) ready(ctx context.Context, fn string, args ...any) (r readiness, err error) {
-	if err := d.ask(ctx, &r, fn, args...); err != nil || r.Reason == "" {
+func (d *driver) ready(ctx context.Context, call fieldCall) (r readiness, err error) {
+	if err := d.ask(ctx, call, &r); err != nil || r.Reason == "" {
 		return r, err
 	}
 	return r, d.obstacle(r.Reason)
 }
 
-func (d *driver) ask(ctx context.Context, result any, fn string, args ...any) error {
-	return call(ctx, d.frame, result, fn, append([]any{d.id}, args...)...)
+func (d *driver) ask(ctx context.Context, call fieldCall, result any) error {
+	return d.frame.Call(ctx, page.Call(call).On(d.id), result)
 }
 
 func (d *driver) obstacle(reason string) error {
@@ -139,7 +140,7 @@ func (d *driver) obstacle(reason string) error {
 // reread reads the field by itself, in the middle of driving it.
 func (d *driver) reread(ctx context.Context) error {
 	var s scannedField
-	if err := d.ask(ctx, &s, "fieldInspect"); err != nil {
+	if err := d.ask(ctx, js.fieldInspect(), &s); err != nil {
 		return err
 	}
 	title := d.field.title

@@ -12,13 +12,13 @@ const maxBlocks = 300
 // since typing makes an editor indent, close brackets, or send on Enter.
 func (d *driver) editor(ctx context.Context) error {
 	d.typed = strings.ReplaceAll(single(d.values), "\r\n", "\n")
-	r, err := d.ready(ctx, "editorFocus", false)
+	r, err := d.ready(ctx, js.editorFocus(false))
 	if err != nil {
 		return err
 	}
 	code := d.field.Kind == Code
 	if code {
-		if err := d.ask(ctx, nil, "codeFollow"); err != nil {
+		if err := d.ask(ctx, js.codeFollow(), nil); err != nil {
 			return err
 		}
 	}
@@ -42,7 +42,7 @@ func (d *driver) selectAll(ctx context.Context) error {
 	if err := d.press(ctx, "ControlOrMeta+a"); err != nil {
 		return err
 	}
-	return call(ctx, d.frame, nil, "nextFrame") // editors learn of a selection from an event
+	return d.frame.Call(ctx, js.nextFrame(), nil) // editors learn of a selection from an event
 }
 
 // emptyEditor removes an editor's text, in a block editor from the last block
@@ -66,7 +66,7 @@ func (d *driver) emptyEditor(ctx context.Context, r readiness) (readiness, error
 		}
 		before := r.Size
 		var err error
-		if r, err = d.ready(ctx, "editorFocus", true); err != nil || r.Empty {
+		if r, err = d.ready(ctx, js.editorFocus(true)); err != nil || r.Empty {
 			return r, err
 		}
 		if stuck++; r.Size < before {

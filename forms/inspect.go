@@ -3,7 +3,6 @@ package forms
 import (
 	"cmp"
 	"context"
-	"embed"
 	"errors"
 	"fmt"
 	"slices"
@@ -14,16 +13,6 @@ import (
 	"github.com/readback-mcp/readback/extract/value/words"
 	"github.com/readback-mcp/readback/forms/internal/match"
 )
-
-//go:embed page/*.js
-var pageFiles embed.FS
-
-var pageScript = browser.NewScript("forms", pageFiles)
-
-// call runs a global function of this package's page scripts.
-func call(ctx context.Context, frame *browser.Frame, result any, fn string, args ...any) error {
-	return frame.Call(ctx, pageScript, fn, result, args...)
-}
 
 // ErrNoForm is the error for a page without any form.
 var ErrNoForm = errors.New("the page has no form")
@@ -71,7 +60,7 @@ func inspect(ctx context.Context, tab *browser.Tab, whole bool) ([]Form, error) 
 
 func inspectFrame(ctx context.Context, frame *browser.Frame, whole bool) ([]Form, error) {
 	var scanned []scannedForm
-	if err := call(ctx, frame, &scanned, "formInspect", whole); err != nil || len(scanned) == 0 {
+	if err := frame.Call(ctx, js.formInspect(whole), &scanned); err != nil || len(scanned) == 0 {
 		return nil, err
 	}
 	var frameLabel string
@@ -85,7 +74,7 @@ func inspectFrame(ctx context.Context, frame *browser.Frame, whole bool) ([]Form
 			Visible, Front bool
 			Label          string
 		}
-		if err := call(ctx, inner.Parent(), &seen, "formFrameOwner", owner); err != nil || !seen.Visible {
+		if err := inner.Parent().Call(ctx, js.formFrameOwner(owner), &seen); err != nil || !seen.Visible {
 			return nil, err
 		}
 		if framedInFront = framedInFront || seen.Front; inner == frame {

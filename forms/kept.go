@@ -16,7 +16,7 @@ func TextField(ctx context.Context, tab *browser.Tab, target string) (*browser.E
 	el, err := tab.ResolveField(browser.WithPatience(ctx, 0), target)
 	if err == nil {
 		var ref string
-		if err := el.Call(ctx, pageScript, "typingField", &ref); err != nil || ref != "" {
+		if err := el.Call(ctx, js.typingField(), &ref); err != nil || ref != "" {
 			return el.Frame.Element(ref), err
 		}
 	}
@@ -39,7 +39,7 @@ func Type(ctx context.Context, field *browser.Element, text string, byKeys bool)
 		ID      string // set for an editor
 		OneLine bool
 	}
-	if err := field.Call(ctx, pageScript, "typingBegin", &begun); err != nil {
+	if err := field.Call(ctx, js.typingBegin(), &begun); err != nil {
 		return err
 	}
 	if begun.OneLine {
@@ -65,7 +65,7 @@ func Type(ctx context.Context, field *browser.Element, text string, byKeys bool)
 
 func typeInEditor(ctx context.Context, field *browser.Element, id, text string) error {
 	d := &driver{filler: &filler{tab: field.Frame.Tab()}, step: &step{values: []string{text}}, frame: field.Frame, id: id}
-	defer func() { _ = call(context.WithoutCancel(ctx), d.frame, nil, "formRemember", "", nil) }() // lifts the guard on typing
+	defer func() { _ = d.frame.Call(context.WithoutCancel(ctx), js.formRemember("", nil), nil) }() // lifts the guard on typing
 	err := d.reread(ctx)
 	if err == nil && d.field.ReadOnly {
 		err = d.obstacle("read-only")
@@ -83,14 +83,14 @@ func typeInEditor(ctx context.Context, field *browser.Element, id, text string) 
 // pages rewrite a value, and reports whether it did. It does not if that would
 // close a list of suggestions, or end an edit in place.
 func Leave(ctx context.Context, field *browser.Element) (left bool, err error) {
-	err = field.Call(ctx, pageScript, "typingLeave", &left)
+	err = field.Frame.Call(ctx, js.typingLeave(), &left)
 	return left, err
 }
 
 // Resume gives a text field or editor the focus, unless it has it.
 func Resume(ctx context.Context, field *browser.Element) error {
 	var ref string
-	if err := field.Call(ctx, pageScript, "typingKeys", &ref); err != nil || ref == "" {
+	if err := field.Call(ctx, js.typingKeys(), &ref); err != nil || ref == "" {
 		return err
 	}
 	return field.Frame.Element(ref).Focus(browser.WithPatience(ctx, 0))
@@ -107,7 +107,7 @@ func Kept(ctx context.Context, field *browser.Element, text string) (Verdict, br
 		return Filled, held, nil
 	}
 	var found scannedField
-	if err := field.Call(ctx, pageScript, "fieldDescribeControl", &found); err != nil {
+	if err := field.Call(ctx, js.fieldDescribeControl(), &found); err != nil {
 		return Mismatch, held, err
 	}
 	s := step{values: []string{text}, field: found.in(field.Frame, "", "")}

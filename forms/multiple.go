@@ -34,7 +34,7 @@ func (d *driver) removeOthers(ctx context.Context) error {
 			continue
 		}
 		var ref string
-		err := d.ask(ctx, &ref, "widgetRemover", text)
+		err := d.ask(ctx, js.widgetRemover(text), &ref)
 		if err == nil && ref != "" {
 			err = errors.Join(d.click(ctx, ref, nil), d.wait(ctx))
 		} else if err == nil && d.field.Kind != Chips && (len(held) > 1 || d.field.Kind == Listbox) {

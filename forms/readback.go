@@ -75,14 +75,14 @@ func (f *filler) reveal(ctx context.Context) (some bool) {
 			}
 			var opened bool
 			if m := form.findHidden(j.Key); len(m.Targets) == 1 && m.Rank > match.Partial {
-				some = call(ctx, form.Frame, &opened, "formUnfold", form.Key, m.Targets[0]) == nil && opened || some
+				some = form.Frame.Call(ctx, js.formUnfold(form.Key, m.Targets[0]), &opened) == nil && opened || some
 			}
 		}
 	}
 	var animated bool
 	some = f.awaitScripts(ctx) || some
 	some = f.widen(ctx) || some
-	return f.focus != nil && call(ctx, f.focus, &animated, "formAwaitAnimations") == nil && animated || some
+	return f.focus != nil && f.focus.Call(ctx, js.formAwaitAnimations(), &animated) == nil && animated || some
 }
 
 // awaitScripts waits for the scripts that the page is loading, as an editor's is
@@ -112,7 +112,7 @@ func (f *Form) findHidden(key string) match.Match {
 // readBack leaves the last field, lets the page settle and reads every field.
 func (f *filler) readBack(ctx context.Context) error {
 	if f.focus != nil {
-		if err := call(ctx, f.focus, nil, "fieldLeave"); err != nil && !replaced(err) {
+		if err := f.focus.Call(ctx, js.fieldLeave(), nil); err != nil && !replaced(err) {
 			return err
 		}
 	}

@@ -212,7 +212,7 @@ func (f *filler) locate(ctx context.Context, j *job) error {
 		return err
 	}
 	var found struct{ Ref, Option string }
-	if err := el.Call(ctx, pageScript, "fieldAround", &found); err != nil {
+	if err := el.Call(ctx, js.fieldAround(), &found); err != nil {
 		return err
 	}
 	if on, _ := value.Bool(single(j.Values)); on && found.Option != "" {

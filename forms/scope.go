@@ -54,7 +54,7 @@ func (f *filler) widen(ctx context.Context) (some bool) {
 	}
 	for _, frame := range f.tab.Frames() {
 		var has bool
-		if call(ctx, frame, &has, "minorAdmit") == nil && has {
+		if frame.Call(ctx, js.minorAdmit(), &has) == nil && has {
 			f.wide = true
 			f.enlist(frame)
 		}

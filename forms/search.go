@@ -42,7 +42,7 @@ func (d *driver) among(want string, view listView) (found []int, exact bool) {
 }
 
 func (d *driver) search(ctx context.Context, query string) (listView, error) {
-	r, err := d.ready(ctx, "widgetFocusSearch")
+	r, err := d.ready(ctx, js.widgetFocusSearch())
 	if err != nil {
 		return listView{}, err
 	}
@@ -75,12 +75,12 @@ func (d *driver) browse(ctx context.Context, want string, view listView) (value.
 			return d.take(ctx, want, view, found)
 		}
 		var moved bool
-		err := call(ctx, d.frame, &moved, "widgetScroll", rewind)
+		err := d.frame.Call(ctx, js.widgetScroll(rewind), &moved)
 		switch {
 		case err != nil:
 		case moved || rewind:
 			view, rested = listView{}, false
-			err = d.ask(ctx, &view, "widgetView")
+			err = d.ask(ctx, js.widgetView(), &view)
 		case rested:
 			_, no := soleOption(want, d.offered, nil)
 			return value.Option{}, no

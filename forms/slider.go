@@ -34,13 +34,13 @@ func (d *driver) slider(ctx context.Context) error {
 	d.typed = text
 	goal, _ := strconv.ParseFloat(text, 64)
 	var state sliderState
-	if err := d.ask(ctx, &state, "fieldSliderState"); err != nil {
+	if err := d.ask(ctx, js.fieldSliderState(), &state); err != nil {
 		return err
 	}
 	if state.Min < state.Max && (goal < state.Min || goal > state.Max) {
 		return d.obstacle("unfit")
 	}
-	if _, err := d.ready(ctx, "fieldFocus", 0, false); err != nil {
+	if _, err := d.ready(ctx, js.fieldFocus(0, false)); err != nil {
 		return err
 	}
 	pressed := 0
@@ -61,7 +61,7 @@ func (d *driver) slider(ctx context.Context) error {
 					return err
 				}
 			}
-			if err := d.ask(ctx, &state, "fieldSliderState"); err != nil {
+			if err := d.ask(ctx, js.fieldSliderState(), &state); err != nil {
 				return err
 			}
 			if state.Now == from || (state.Now > from) != (goal > from) {
@@ -79,11 +79,11 @@ const maxNamedSteps = 400
 // slideTo steps up, and then down, until a slider or spin button calls its value
 // by the name. If it never does, it is taken back to where it stood.
 func (d *driver) slideTo(ctx context.Context, name string) error {
-	if _, err := d.ready(ctx, "fieldFocus", 0, false); err != nil {
+	if _, err := d.ready(ctx, js.fieldFocus(0, false)); err != nil {
 		return err
 	}
 	var state sliderState
-	if err := d.ask(ctx, &state, "fieldSliderState"); err != nil {
+	if err := d.ask(ctx, js.fieldSliderState(), &state); err != nil {
 		return err
 	}
 	start := state.Said
@@ -97,7 +97,7 @@ func (d *driver) slideTo(ctx context.Context, name string) error {
 				if seen[state.Said] = true; !slices.Contains(names, value.Option{Text: state.Said}) {
 					names = append(names, value.Option{Text: state.Said})
 				}
-				if err := errors.Join(d.press(ctx, key), d.ask(ctx, &state, "fieldSliderState")); err != nil {
+				if err := errors.Join(d.press(ctx, key), d.ask(ctx, js.fieldSliderState(), &state)); err != nil {
 					return false, err
 				}
 			}

@@ -54,7 +54,7 @@ func (d *driver) split(ctx context.Context) error {
 }
 
 func (d *driver) enterBox(ctx context.Context, box int, text string, keyed bool) error {
-	r, err := d.ready(ctx, "fieldFocus", box, false)
+	r, err := d.ready(ctx, js.fieldFocus(box, false))
 	if err != nil {
 		return err
 	}

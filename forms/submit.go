@@ -131,7 +131,7 @@ func obstacles(form *Form) []workflow.Notice {
 // awaited returns the press of the button that the last step is waiting on, such as a dialog's "Confirm", or nil.
 func (w *witness) awaited(ctx context.Context) (func(context.Context) error, error) {
 	var ref string
-	if err := call(ctx, w.tab.Main(), &ref, "submitAwaited"); err != nil || ref == "" {
+	if err := w.tab.Main().Call(ctx, js.submitAwaited(), &ref); err != nil || ref == "" {
 		return nil, err
 	}
 	return func(ctx context.Context) error { return w.tab.Main().Element(ref).Click(ctx, browser.ClickOptions{}) }, nil
@@ -180,7 +180,7 @@ func buttonsFor(ctx context.Context, form *Form, name string) (buttons []Button,
 	if len(form.Buttons) == 1 && form.Buttons[0].Submits && plain {
 		return form.Buttons, nil
 	}
-	err = call(ctx, form.Frame, &buttons, "submitButtons", form.Key)
+	err = form.Frame.Call(ctx, js.submitButtons(form.Key), &buttons)
 	return buttons, err
 }
 

@@ -22,7 +22,7 @@ func Facts(ctx context.Context, tab *browser.Tab, checks []workflow.Check) (work
 				Title string
 				Lines []string
 			}
-			if err := call(ctx, frame, &text, "submitFactsText"); err != nil && (frame == tab.Main() || !gone(err)) {
+			if err := frame.Call(ctx, js.submitFactsText(), &text); err != nil && (frame == tab.Main() || !gone(err)) {
 				return facts, err
 			} else if err != nil {
 				facts.Gap = "a frame could not be read"
@@ -43,7 +43,7 @@ func Facts(ctx context.Context, tab *browser.Tab, checks []workflow.Check) (work
 		facts.Elements[c.Text] = nil
 		for _, match := range matches[:min(len(matches), maxMatches)] {
 			var element workflow.Element
-			if err := call(ctx, match.Element.Frame, &element, "submitFactsElement", match.Element); err == nil {
+			if err := match.Element.Frame.Call(ctx, js.submitFactsElement(match.Element), &element); err == nil {
 				facts.Elements[c.Text] = append(facts.Elements[c.Text], element)
 			} else if !vanished(err) {
 				return facts, err

@@ -91,7 +91,7 @@ func (w *witness) intentOf(ctx context.Context, activation browser.Activation) (
 		Carried          []workflow.Value
 	}
 	frame := activation.Element.Frame
-	if err := call(ctx, frame, &found, "submitIntent", activation.Element, activation.Key); err != nil || found == nil {
+	if err := frame.Call(ctx, js.submitIntent(activation.Element, activation.Key), &found); err != nil || found == nil {
 		return &Intent{frame: frame}, err
 	}
 	intent := &Intent{Control: found.Control, Certain: found.Certain || w.insist, Chosen: w.insist, frame: frame}

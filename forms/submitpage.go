@@ -62,7 +62,7 @@ func (w *witness) look(ctx context.Context, tab *browser.Tab, begin bool, addres
 			asked["form"], asked["topic"] = w.intent.Attempt.Form, w.before.Topic
 		}
 		var one sight
-		err := call(ctx, frame, &one, "submitLook", asked)
+		err := frame.Call(ctx, js.submitLook(asked), &one)
 		if err != nil && (frame == tab.Main() || !gone(err)) {
 			return all, err
 		}

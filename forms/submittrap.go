@@ -45,7 +45,7 @@ func (w *witness) trapping(ctx context.Context, script func(context.Context) err
 	err := script(running)
 	for _, frame := range frames {
 		// A document that is gone has taken its trap along.
-		if err := call(ctx, frame, nil, "submitTrapLift"); err != nil && !gone(err) && call(ctx, frame, nil, "submitTrapLift") != nil {
+		if err := frame.Call(ctx, js.submitTrapLift(), nil); err != nil && !gone(err) && frame.Call(ctx, js.submitTrapLift(), nil) != nil {
 			abandon()
 		}
 	}
@@ -73,7 +73,7 @@ func sameOrigin(a, b string) bool {
 
 func arm(ctx context.Context, frame *browser.Frame) error {
 	var controls []workflow.Control
-	if err := call(ctx, frame, &controls, "submitTrapControls"); err != nil {
+	if err := frame.Call(ctx, js.submitTrapControls(), &controls); err != nil {
 		return err
 	}
 	var risky []int
@@ -86,7 +86,7 @@ func arm(ctx context.Context, frame *browser.Frame) error {
 			risky = append(risky, i)
 		}
 	}
-	return call(ctx, frame, nil, "submitTrapArm", risky, trapLimit.Milliseconds())
+	return frame.Call(ctx, js.submitTrapArm(risky, trapLimit.Milliseconds()), nil)
 }
 
 // serveTrap answers for what the frame's trap holds, until it is lifted. It
@@ -94,7 +94,7 @@ func arm(ctx context.Context, frame *browser.Frame) error {
 func (w *witness) serveTrap(ctx context.Context, frame *browser.Frame) error {
 	for {
 		var ref string
-		if err := call(ctx, frame, &ref, "submitTrapNext"); err != nil || ref == "" {
+		if err := frame.Call(ctx, js.submitTrapNext(), &ref); err != nil || ref == "" {
 			return nil
 		}
 		var stale *browser.StaleRefError
@@ -103,7 +103,7 @@ func (w *witness) serveTrap(ctx context.Context, frame *browser.Frame) error {
 		} else if err != nil {
 			return err
 		}
-		if call(ctx, frame, nil, "submitTrapRelease") != nil {
+		if frame.Call(ctx, js.submitTrapRelease(), nil) != nil {
 			return nil
 		}
 	}

@@ -154,7 +154,7 @@ func (w *witness) owesUpload(ctx context.Context, changes *browser.Changes) bool
 		return false
 	}
 	var held bool
-	return call(ctx, w.intent.frame, &held, "submitHoldsFiles") == nil && !held
+	return w.intent.frame.Call(ctx, js.submitHoldsFiles(), &held) == nil && !held
 }
 
 func mayHaveWritten(changes *browser.Changes) bool {
@@ -246,11 +246,11 @@ func (w *witness) conclude(ctx context.Context, outcome *Outcome) {
 func (w *witness) finish(ctx context.Context, s *Submission) {
 	// These fail only when the document has gone, and what they tidy with it.
 	if s == nil || s.Verdict != workflow.NextStep && s.Verdict != workflow.Accepted {
-		_ = call(ctx, w.intent.frame, nil, "submitEnd")
+		_ = w.intent.frame.Call(ctx, js.submitEnd(), nil)
 		return
 	}
 	if form := w.intent.form; form != nil && (s.Verdict == workflow.Accepted || w.next != "" && s.Request != nil) {
-		_ = call(ctx, w.intent.frame, nil, "formForget", form.Key)
+		_ = w.intent.frame.Call(ctx, js.formForget(form.Key), nil)
 	}
 	var carried []workflow.Value
 	var next string
@@ -266,5 +266,5 @@ func (w *witness) finish(ctx context.Context, s *Submission) {
 		}
 		next = w.next
 	}
-	_ = call(ctx, w.intent.frame, nil, "submitFinish", carried, next, buttons)
+	_ = w.intent.frame.Call(ctx, js.submitFinish(carried, next, buttons), nil)
 }

@@ -85,7 +85,7 @@ func (d *driver) text(ctx context.Context) error {
 		if err := d.prepare(ctx); err != nil {
 			return err
 		}
-		if _, err := d.ready(ctx, "widgetBegin"); err != nil {
+		if _, err := d.ready(ctx, js.widgetBegin()); err != nil {
 			return err
 		}
 	}
@@ -103,7 +103,7 @@ func (d *driver) guardRetry(ctx context.Context, text string) error {
 		return nil
 	}
 	var moved bool
-	if err := d.ask(ctx, &moved, "fieldSpilled", text); err != nil || !moved {
+	if err := d.ask(ctx, js.fieldSpilled(text), &moved); err != nil || !moved {
 		return err
 	}
 	return &refusal{verdict: Mismatch, reason: "the page has moved a part of the text out of the input", entered: true}
@@ -114,14 +114,14 @@ func (d *driver) clear(ctx context.Context) error {
 	if err := d.enter(ctx, spelling{}); err != nil {
 		return err
 	}
-	if _, err := d.ready(ctx, "fieldFocus", 0, true); err != nil {
+	if _, err := d.ready(ctx, js.fieldFocus(0, true)); err != nil {
 		return err
 	}
 	return d.reread(ctx)
 }
 
 func (d *driver) enter(ctx context.Context, s spelling) error {
-	r, err := d.ready(ctx, "fieldFocus", 0, d.attempts > 0)
+	r, err := d.ready(ctx, js.fieldFocus(0, d.attempts > 0))
 	if err != nil {
 		return err
 	}
@@ -144,7 +144,7 @@ func (d *driver) number(ctx context.Context) error {
 	if d.field.traits.Native {
 		return d.enter(ctx, spelling{text, d.attempts > 0})
 	}
-	if _, err := d.ready(ctx, "fieldFocus", 0, true); err != nil {
+	if _, err := d.ready(ctx, js.fieldFocus(0, true)); err != nil {
 		return err
 	}
 	if d.typed = text; d.field.Part == "period" && text != "" {
@@ -169,7 +169,7 @@ func (d *driver) nativePicker(ctx context.Context) (err error) {
 }
 
 func (d *driver) set(ctx context.Context, text string) error {
-	_, err := d.ready(ctx, "fieldSet", text)
+	_, err := d.ready(ctx, js.fieldSet(text))
 	d.typed, d.touched = text, err == nil
 	return err
 }

@@ -46,7 +46,7 @@ func (d *driver) explore(ctx context.Context) error {
 			return missing
 		}
 		var folder string
-		if err := d.ask(ctx, &folder, "treeUnexplored", strings.Join(d.values, " ")); err != nil {
+		if err := d.ask(ctx, js.treeUnexplored(strings.Join(d.values, " ")), &folder); err != nil {
 			return err
 		} else if folder == "" {
 			return missing
@@ -81,7 +81,7 @@ func (d *driver) setItem(ctx context.Context, option value.Option, on bool) erro
 func (d *driver) reachItem(ctx context.Context, path string) (readiness, error) {
 	var last string
 	for range maxTreeDepth {
-		r, err := d.ready(ctx, "treeApproach", path)
+		r, err := d.ready(ctx, js.treeApproach(path))
 		if err != nil || !r.Unfolds {
 			return r, err
 		}

@@ -70,7 +70,7 @@ func (d *driver) upload(ctx context.Context) error {
 	}
 	if d.attempts > 0 && d.files != nil {
 		d.touched = true // only to be read again: giving the files twice could upload them twice
-		return d.ask(ctx, nil, "fieldAwaitFiles")
+		return d.ask(ctx, js.fieldAwaitFiles(), nil)
 	}
 	paths, no := vetUploads(d.values, d.options.UploadDirs)
 	if no != nil {
@@ -80,7 +80,7 @@ func (d *driver) upload(ctx context.Context) error {
 	if d.files, err = d.handOver(ctx, d.frame, paths); err != nil {
 		return err
 	}
-	if err := d.ask(ctx, nil, "fieldExpectFiles", d.files.names); err != nil {
+	if err := d.ask(ctx, js.fieldExpectFiles(d.files.names), nil); err != nil {
 		return err
 	}
 	if err := d.reread(ctx); err != nil {

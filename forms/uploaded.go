@@ -49,7 +49,7 @@ func (f *filler) judgeUploads(ctx context.Context, h *handover, r *Result) (deci
 		if reason, said := refusedUpload(last); reason != "" {
 			if r.Candidates = []string{said}; said == "" {
 				r.Candidates = nil
-				_ = call(ctx, h.frame, &r.Candidates, "formFileComplaints", name) // a page that has gone says nothing
+				_ = h.frame.Call(ctx, js.formFileComplaints(name), &r.Candidates) // a page that has gone says nothing
 			}
 			if r.Verdict, r.Reason, r.Got = Mismatch, reason, nil; len(r.Candidates) > 0 {
 				r.Reason += ", with the message"

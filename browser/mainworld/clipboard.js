@@ -3,7 +3,6 @@
 /**
  * @param {string} binding the name of the function that reaches Go: "?" begins a copy, "=text" ends it and "!" gives it up
  */
-// eslint-disable-next-line no-unused-vars -- Go appends the call
 function watchClipboard(binding) {
   /** @type {((message: string) => void) | undefined} */
   const tell = Reflect.get(window, binding);

@@ -5,7 +5,6 @@
 /**
  * @param {string} channel the name of the event by which the isolated world asks
  */
-// eslint-disable-next-line no-unused-vars -- Go appends the call
 function installHook(channel) {
   /** @typedef {{origin: number, depth: number, due: number, delay: number, ticks: number}} Timer origin is when its chain of timers began */
   /** @type {Map<number, Timer>} */

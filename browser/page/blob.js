@@ -5,7 +5,7 @@
  * @param {number} limit in bytes
  * @returns {Promise<{type?: string, data?: string, size?: number} | null>} null if the address is revoked, or another origin's
  */
-async function blobRead(address, limit) {
+export async function blobRead(address, limit) {
   const blob = await fetch(address).then((response) => response.blob(), () => null);
   if (!blob || blob.size > limit) return blob && { size: blob.size };
   const reader = new FileReader();

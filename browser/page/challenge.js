@@ -1,9 +1,13 @@
 // Recognising a test that is meant for a person. It is reported, never solved.
 
+import { allRoots } from "./dom.js";
+import { inputTypable } from "./input.js";
+import { isVisible, visibleText } from "./visible.js";
+
 /**
  * @returns {string} "captcha" for an unsolved test in the page, "wall" when the test is the whole page, or ""
  */
-function challengeKind() {
+export function challengeKind() {
   const roots = allRoots();
   const all = (/** @type {string} */ css) => roots.flatMap((root) => [...root.querySelectorAll(css)]);
   const providers = /recaptcha\/.*\/(?:anchor|bframe)|hcaptcha\.com|challenges\.cloudflare\.com|captcha|arkoselabs|geetest/i;

@@ -1,6 +1,10 @@
 // The one observer of the document. It runs between actions too, to learn which parts change by themselves: a clock,
 // a carousel, a feed.
 
+import { allRoots } from "./dom.js";
+import { runtimeAsk, runtimeState } from "./runtime.js";
+import { watchRecord, watchStates } from "./watch.js";
+
 /**
  * How an element's content has been changing.
  * @typedef {object} ChangesRhythm
@@ -13,7 +17,7 @@
 
 /** @typedef {{inputs: number, action: boolean, period: number, ticks: number}} ChangesSource period is that of an old repeating timer, or 0 */
 
-const changesState = {
+export const changesState = {
   /** @type {MutationObserver | null} */
   observer: null,
   /** When the observer began. */
@@ -30,7 +34,7 @@ const changesState = {
 const changesMaxRegions = 50;
 
 /** Observes the document and the shadow roots that it has now, and hands out what is not delivered yet. */
-function changesListen() {
+export function changesListen() {
   if (!changesState.observer) changesState.since = performance.now();
   const observer = (changesState.observer ??= new MutationObserver(changesObserve));
   const waiting = observer.takeRecords();
@@ -42,7 +46,7 @@ function changesListen() {
  * The node whose content a mutation changes. Slides take turns within their parent.
  * @param {MutationRecord} record
  */
-function changesRegion(record) {
+export function changesRegion(record) {
   return record.type === "childList" ? record.target : (record.target.parentNode ?? record.target);
 }
 
@@ -119,7 +123,7 @@ function changesIsRoutine(region, restyled, source, now) {
  * @param {Node} node
  * @returns {T | undefined}
  */
-function changesNearest(entries, node) {
+export function changesNearest(entries, node) {
   for (let at = /** @type {Node | null} */ (node); at; at = at instanceof ShadowRoot ? at.host : at.parentNode) {
     if (entries.has(at)) return entries.get(at);
   }

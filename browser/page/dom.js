@@ -1,5 +1,10 @@
 // The flat tree: the document as it is drawn, with shadow roots entered and slots filled.
 
+import { nameOf } from "./name.js";
+import { roleOf } from "./role.js";
+import { refOf, runtimeAsk, runtimeOnce, runtimeState, runtimeStep } from "./runtime.js";
+import { visibleText } from "./visible.js";
+
 const domShadows = {
   /** @type {WeakMap<Element, ShadowRoot>} */
   closed: new WeakMap(),
@@ -10,7 +15,7 @@ const domShadows = {
  * Remembers the closed shadow roots above a node.
  * @param {Node} node
  */
-function domLearnRoots(node) {
+export function domLearnRoots(node) {
   for (let root = node.getRootNode(); root instanceof ShadowRoot; root = root.host.getRootNode()) {
     if (root.mode === "closed") domShadows.closed.set(root.host, root);
   }
@@ -28,7 +33,7 @@ function domSyncRoots() {
  * @param {Element} el
  * @returns {ShadowRoot | null} its shadow root, open or closed
  */
-function shadowOf(el) {
+export function shadowOf(el) {
   runtimeStep();
   if (domShadows.syncedCall !== runtimeState.calls) domSyncRoots();
   return el.shadowRoot ?? domShadows.closed.get(el) ?? null;
@@ -38,7 +43,7 @@ function shadowOf(el) {
  * @param {Node} node
  * @returns {Node[]}
  */
-function childrenOf(node) {
+export function childrenOf(node) {
   if (node instanceof HTMLSlotElement) {
     const assigned = node.assignedNodes();
     if (assigned.length) return assigned;
@@ -53,7 +58,7 @@ function childrenOf(node) {
  * @param {Node} node
  * @returns {Element | null}
  */
-function parentOf(node) {
+export function parentOf(node) {
   const parent = node.parentNode;
   if (parent instanceof ShadowRoot) return parent.host;
   if (!(parent instanceof Element)) return null;
@@ -68,7 +73,7 @@ function parentOf(node) {
  * @param {Node} root
  * @param {(el: Element) => boolean | void} visit returns false to skip what is below
  */
-function walkElements(root, visit) {
+export function walkElements(root, visit) {
   const stack = [root];
   for (let node = stack.pop(); node; node = stack.pop()) {
     if (node instanceof Element && visit(node) === false) continue;
@@ -95,7 +100,7 @@ function domRootsBelow(root) {
 }
 
 /** @returns {(Document | ShadowRoot)[]} */
-function allRoots() {
+export function allRoots() {
   return [document, ...runtimeOnce(domRootsBelow, document)];
 }
 
@@ -105,7 +110,7 @@ function allRoots() {
  * @param {Document | ShadowRoot | Element} [root]
  * @returns {Element[]}
  */
-function queryAll(css, root = document) {
+export function queryAll(css, root = document) {
   return (root === document ? allRoots() : [root, ...domRootsBelow(root)]).flatMap((scope) => [...scope.querySelectorAll(css)]);
 }
 
@@ -114,7 +119,7 @@ function queryAll(css, root = document) {
  * @param {string} css
  * @returns {Element | null}
  */
-function closestOf(el, css) {
+export function closestOf(el, css) {
   /** @type {Element | null} */
   let at = el;
   while (at && !at.matches(css)) at = parentOf(at);
@@ -126,14 +131,14 @@ function closestOf(el, css) {
  * @param {Node | null} node
  * @returns {boolean} true also for the ancestor itself
  */
-function containsDeep(ancestor, node) {
+export function containsDeep(ancestor, node) {
   if (ancestor.contains(node)) return true;
   while (node && node !== ancestor) node = parentOf(node);
   return node !== null;
 }
 
 /** @returns {Element | null} the focused element, inside shadow roots too */
-function activeElement() {
+export function activeElement() {
   let el = document.activeElement;
   for (let inner = el; inner; inner = shadowOf(inner)?.activeElement ?? null) el = inner;
   return el;
@@ -144,7 +149,7 @@ function activeElement() {
  * @param {number} y
  * @returns {Element | null} the innermost element that a click there would reach
  */
-function elementAt(x, y) {
+export function elementAt(x, y) {
   let el = document.elementFromPoint(x, y);
   const seen = new Set();
   while (el && !seen.has(el)) {
@@ -161,7 +166,7 @@ function elementAt(x, y) {
  * @param {string | null | undefined} text
  * @returns {string}
  */
-function squash(text) {
+export function squash(text) {
   return (text ?? "").replace(/\s+/g, " ").trim();
 }
 
@@ -169,7 +174,7 @@ function squash(text) {
  * @param {Element} el
  * @returns {{ref: string, role: string, name: string}}
  */
-function describe(el) {
+export function describe(el) {
   const role = roleOf(el);
   const named = nameOf(el) || (el.matches("input, textarea, select") ? "" : visibleText(el));
   const name = named.length > 300 ? `${named.slice(0, 299).toWellFormed()}…` : named;
@@ -181,7 +186,7 @@ function describe(el) {
  * hidden page or an off-screen frame, hence the time limit.
  * @returns {Promise<void>}
  */
-async function nextFrame() {
+export async function nextFrame() {
   await new Promise((resolve) => {
     // In a sandbox without scripts setTimeout never fires, even for us; events do.
     const after = (/** @type {number} */ ms) => AbortSignal.timeout(ms).addEventListener("abort", resolve);

@@ -1,12 +1,15 @@
 // Code editors. They draw their text themselves, often only the lines in view, and
 // take keys through an element that does not hold it.
 
+import { activeElement, childrenOf, containsDeep, parentOf, queryAll } from "./dom.js";
+import { isRendered, isVisible } from "./visible.js";
+
 /**
  * The box that stands for a code editor, if el is the element that takes its keys.
  * @param {Element} el
  * @returns {HTMLElement | null}
  */
-function editorBox(el) {
+export function editorBox(el) {
   if (!(el instanceof HTMLElement)) return null;
   if (el.isContentEditable) return !el.parentElement?.isContentEditable && editorSetsLines(el) ? el : null;
   const context = "editContext" in el && !!el.editContext;
@@ -48,7 +51,7 @@ function editorIsKeyCatcher(el) {
  * The code editors of the document: each one's box, and the element that takes its keys.
  * @returns {Map<Element, Element>}
  */
-function editorsIn() {
+export function editorsIn() {
   const found = new Map();
   for (const input of queryAll('textarea,[role="textbox"],[contenteditable]')) {
     const box = editorBox(input);
@@ -61,7 +64,7 @@ function editorsIn() {
  * The lines that an editor has drawn, from the top, without its gutter and blank lines.
  * @param {Element} box
  */
-function editorDrawnText(box) {
+export function editorDrawnText(box) {
   /** @type {Map<Element, string>} */
   const lines = new Map();
   /** @type {(el: Element, line: Element) => void} */
@@ -90,7 +93,7 @@ function editorDrawnText(box) {
  * @param {DataTransfer} clipboardData
  * @returns {boolean} whether the page did the work itself
  */
-function editorClipboardEvent(type, clipboardData) {
+export function editorClipboardEvent(type, clipboardData) {
   return activeElement()?.dispatchEvent(new ClipboardEvent(type, { clipboardData, bubbles: true, cancelable: true, composed: true })) === false;
 }
 
@@ -100,7 +103,7 @@ function editorClipboardEvent(type, clipboardData) {
  * @param {string} text
  * @returns {{reason?: string, taken?: boolean}} taken is false if the text is still to be inserted
  */
-function editorPaste(el, text) {
+export function editorPaste(el, text) {
   const active = activeElement();
   if (!containsDeep(el, active)) return { reason: "not focused" };
   const data = new DataTransfer();

@@ -1,15 +1,18 @@
 // Giving files to a page by other ways than one of its own inputs.
 
+import { parentOf, queryAll } from "./dom.js";
+import { refOf } from "./runtime.js";
+
 /** An input that is in no document, through which Chrome turns paths into files. */
 const filesState = { input: /** @type {HTMLInputElement | null} */ (null) };
 
-function filesHolder() {
+export function filesHolder() {
   filesState.input = Object.assign(/** @type {HTMLInputElement} */ (document.createElementNS("http://www.w3.org/1999/xhtml", "input")), { type: "file", multiple: true });
   return refOf(filesState.input);
 }
 
 /** Whether Chrome can read each of the held files. It lists one that it cannot open as empty. */
-async function filesReadable() {
+export async function filesReadable() {
   const reads = [...(filesState.input?.files ?? [])].map((file) => (file.size ? file.slice(0, 1) : file).arrayBuffer());
   return (await Promise.allSettled(reads)).every((read) => read.status === "fulfilled");
 }
@@ -32,7 +35,7 @@ function filesDragEvent(el, type, files) {
  * Whether files can be dropped on el. Where the whole page takes them, el must also say that it does.
  * @param {Element} el
  */
-function filesIsDropZone(el) {
+export function filesIsDropZone(el) {
   /** @param {Element} target */
   const takes = (target) => {
     const taken = filesDragEvent(target, "dragover", [new File([], "file")]);
@@ -46,7 +49,7 @@ function filesIsDropZone(el) {
  * Drops the held files. Unlike a real drop, one that the page ignores does not open the file.
  * @param {Element} el
  */
-function filesDrop(el) {
+export function filesDrop(el) {
   for (const type of ["dragenter", "dragover", "drop"]) filesDragEvent(el, type, [...(filesState.input?.files ?? [])]);
 }
 
@@ -54,7 +57,7 @@ function filesDrop(el) {
  * How el takes files, if it is no file input.
  * @param {Element} el
  */
-function filesWayIn(el) {
+export function filesWayIn(el) {
   // A page may lay its input, transparent, over what it draws for it.
   const { x, y, width, height } = el.getBoundingClientRect();
   const over = queryAll('input[type="file"]', parentOf(el) ?? el).filter((input) => {

@@ -1,5 +1,17 @@
 // Finding elements by their words or by their taking clicks, and describing what was found.
 
+import { childrenOf, containsDeep, parentOf, squash, walkElements } from "./dom.js";
+import { nameLabels, nameOf } from "./name.js";
+import { roleIsWidget, roleOf } from "./role.js";
+import { elementOf, refOf } from "./runtime.js";
+import { secretVeiled } from "./secret.js";
+import { snapSkippedTags } from "./snapshot.js";
+import { snapActs } from "./snapshot_acts.js";
+import { snapControl } from "./snapshot_control.js";
+import { snapStyledControls } from "./snapshot_sight.js";
+import { isRendered, isVisible, visibleText } from "./visible.js";
+/** @import { SnapPart } from "./snapshot_control.js" */
+
 const findMaxText = 200;
 
 /**
@@ -7,7 +19,7 @@ const findMaxText = 200;
  * @param {string[]} handled refs of elements with a script's click handler
  * @returns {Element[]}
  */
-function findClickable(handled) {
+export function findClickable(handled) {
   const withHandler = new Set(handled.map(elementOf));
   /** @type {Element[]} */
   const found = [];
@@ -109,7 +121,7 @@ function findByWords(words) {
  * @param {boolean} clickable they all take clicks
  * @returns {SnapPart[]}
  */
-function findDescribe(elements, clickable) {
+export function findDescribe(elements, clickable) {
   return elements.map((found) => {
     const el = clickable && found instanceof HTMLLabelElement ? found.control ?? found : found;
     const role = roleOf(el);
@@ -133,12 +145,12 @@ function findTag(el) {
  * @param {string[]} handled
  * @param {number} limit
  */
-function findList(words, handled, limit) {
+export function findList(words, handled, limit) {
   const found = words ? findByWords(words) : findClickable(handled);
   return { parts: findDescribe(found.slice(0, limit), !words), total: found.length };
 }
 
 /** The ref of the frame's root element. */
-function findRoot() {
+export function findRoot() {
   return refOf(document.documentElement);
 }

@@ -1,11 +1,18 @@
 // Keyboard focus, and the text of the element that has it.
 
+import { activeElement, closestOf, containsDeep, describe, queryAll } from "./dom.js";
+import { inputTypable } from "./input.js";
+import { refOf } from "./runtime.js";
+import { isSecretField } from "./secret_field.js";
+import { isDisabled, isRendered, isVisible } from "./visible.js";
+/** @import { InputRefusal } from "./input.js" */
+
 /**
  * The field that an element stands for: itself, the control it labels, or the only one it wraps.
  * @param {Element} el
  * @returns {Element}
  */
-function inputField(el) {
+export function inputField(el) {
   if (inputTypable(el) || el.matches("input, select")) return el;
   if (el instanceof HTMLLabelElement && el.control) return el.control;
   const inner = queryAll("input, textarea, [contenteditable]", el).filter((field) => inputTypable(field) && isRendered(field));
@@ -16,7 +23,7 @@ function inputField(el) {
  * @param {Element} el
  * @returns {InputRefusal | {}}
  */
-function inputFocus(el) {
+export function inputFocus(el) {
   if (isDisabled(el)) return { reason: "disabled" };
   if (!isRendered(el)) return { reason: "hidden" };
   if (el instanceof HTMLElement || el instanceof SVGElement) el.focus();
@@ -30,7 +37,7 @@ function inputFocus(el) {
  * @param {Element} target
  * @returns {InputRefusal | {empty: boolean}}
  */
-function inputSelectAll(target) {
+export function inputSelectAll(target) {
   const el = inputField(target);
   if (isDisabled(el)) return { reason: "disabled" };
   if (!inputTypable(el) && !(el instanceof HTMLElement && el.isContentEditable)) return { reason: "not editable" };
@@ -47,7 +54,7 @@ function inputSelectAll(target) {
 }
 
 /** @param {Element} target */
-function inputValue(target) {
+export function inputValue(target) {
   const el = inputField(target);
   if (el instanceof HTMLSelectElement) return { text: [...el.selectedOptions].map((option) => option.label).join(", ") };
   const native = el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement;
@@ -56,20 +63,20 @@ function inputValue(target) {
 }
 
 /** The focused element, and whether the focus is further down, in its frame. */
-function inputFocused() {
+export function inputFocused() {
   const el = activeElement();
   if (!el || (el === document.body && !document.body.isContentEditable)) return {};
   return { ref: refOf(el), frame: el.matches("iframe, frame") };
 }
 
 /** @param {Element} el */
-function inputFileKind(el) {
+export function inputFileKind(el) {
   if (!(el instanceof HTMLInputElement) || el.type !== "file") return { reason: "not a file input" };
   return el.disabled ? { reason: "disabled" } : { multiple: el.multiple };
 }
 
 /** @param {Element} target */
-function inputState(target) {
+export function inputState(target) {
   const label = closestOf(target, "a[href], button, label");
   const el = (label instanceof HTMLLabelElement && label.control) || target;
   if (el instanceof HTMLInputElement && /^(?:checkbox|radio)$/.test(el.type)) return el.checked ? "checked" : "unchecked";

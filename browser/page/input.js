@@ -1,5 +1,11 @@
 // Getting an element ready for real input, and checking that the input reached it.
 
+import { closestOf, containsDeep, describe, elementAt, nextFrame, parentOf, queryAll } from "./dom.js";
+import { nameLabels } from "./name.js";
+import { roleIsWidget, roleOf } from "./role.js";
+import { refOf } from "./runtime.js";
+import { isDisabled, isRendered, isVisible, visibleBox, visibleOffPage } from "./visible.js";
+
 /** @typedef {{x: number, y: number}} InputPoint */
 /** @typedef {{reason: string, obstacle?: ReturnType<typeof describe>}} InputRefusal */
 
@@ -7,7 +13,7 @@
  * @param {Element} el
  * @returns {Element[]} the labels through which a checkbox, radio button or file input can be clicked
  */
-function inputLabels(el) {
+export function inputLabels(el) {
   return el instanceof HTMLInputElement && /^(?:checkbox|radio|file)$/.test(el.type) ? nameLabels(el) : [];
 }
 
@@ -15,7 +21,7 @@ function inputLabels(el) {
  * Whether the element is of a kind that takes typed text.
  * @param {Element} el
  */
-function inputTypable(el) {
+export function inputTypable(el) {
   if (el instanceof HTMLInputElement) return /^(?:text|search|email|url|tel|password|number)$/.test(el.type);
   if (el instanceof HTMLTextAreaElement) return true;
   return el instanceof HTMLElement && el.isContentEditable && !el.parentElement?.isContentEditable;
@@ -165,7 +171,7 @@ function inputShifted(el, before) {
  * @param {{at: InputPoint | null, enabled: boolean, trap: boolean}} options
  * @returns {Promise<InputPoint & {own: boolean} | InputRefusal>} own is false if another control is on top there
  */
-async function inputAim(el, options) {
+export async function inputAim(el, options) {
   if (options.enabled && isDisabled(el)) return { reason: "disabled" };
   if (el instanceof HTMLOptionElement && !isRendered(el)) return { reason: "an option of a closed list" };
   if (await inputMoving(el)) return { reason: "moving" };
@@ -193,7 +199,7 @@ async function inputAim(el, options) {
  * Where a frame's viewport lies in this one, and how it is scaled.
  * @param {Element} owner
  */
-function inputFrameBox(owner) {
+export function inputFrameBox(owner) {
   const box = owner.getBoundingClientRect();
   const style = getComputedStyle(owner);
   const scale = owner instanceof HTMLElement && owner.offsetWidth ? box.width / owner.offsetWidth : 1;
@@ -207,7 +213,7 @@ function inputFrameBox(owner) {
  * @param {InputPoint} point
  * @returns {InputPoint | InputRefusal}
  */
-function inputThroughFrame(owner, point) {
+export function inputThroughFrame(owner, point) {
   if (!isRendered(owner)) return { reason: "hidden" };
   for (let attempt = 0; ; attempt++) {
     const box = inputFrameBox(owner);
@@ -264,24 +270,24 @@ function inputSetTrap(el, surface) {
 }
 
 /** Whether the pointer has arrived in this frame since the trap was set. */
-function inputHovered() {
+export function inputHovered() {
   return inputTrap.hovered;
 }
 
 /** Removes the trap and says whether it swallowed the click. */
-function inputMissed() {
+export function inputMissed() {
   inputTrap.stop.abort();
   return inputTrap.missed || inputTrap.slipped;
 }
 
 /** @param {InputPoint} point */
-function inputRefAt(point) {
+export function inputRefAt(point) {
   const el = elementAt(point.x, point.y);
   return el ? refOf(el) : "";
 }
 
 /** @param {Element} el */
-function inputScrollTo(el) {
+export function inputScrollTo(el) {
   if (!isRendered(el)) return { reason: "hidden" };
   el.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
   return {};
@@ -292,7 +298,7 @@ function inputScrollTo(el) {
  * @param {Element} el
  * @param {Element} hit
  */
-function inputIsPart(el, hit) {
+export function inputIsPart(el, hit) {
   const control = closestOf(hit, "a[href], button, input, [role=button], [role=menuitem], [role=link]");
   return !control || containsDeep(control, el);
 }

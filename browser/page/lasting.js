@@ -1,5 +1,11 @@
 // Naming an element so that a later session finds it again.
 
+import { queryAll, squash } from "./dom.js";
+import { nameOf } from "./name.js";
+import { roleOf } from "./role.js";
+import { targetByName, targetByXPath, targetShown } from "./target.js";
+import { visibleText } from "./visible.js";
+
 /**
  * @param {Element} el
  * @param {Element[]} found
@@ -10,7 +16,7 @@ function lastingAlone(el, found) {
 }
 
 /** @param {Element} el */
-function lastingTarget(el) {
+export function lastingTarget(el) {
   const name = squash(nameOf(el) || visibleText(el));
   // Any other name could be read as a ref, a selector or a quotation.
   const plain = /^[\p{L}\p{N}][^="[\]]*$/u.test(name) && !/^e\d+$/.test(name);
@@ -55,7 +61,7 @@ function* lastingByRecord(el) {
 }
 
 /** @param {Element} el */
-function lastingSelector(el) {
+export function lastingSelector(el) {
   const css = lastingByAttribute(el).find((selector) => lastingAlone(el, queryAll(selector)));
   if (css) return `css=${css}`;
   for (const path of el.localName.includes(":") ? [] : lastingByRecord(el)) {

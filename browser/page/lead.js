@@ -1,5 +1,9 @@
 // The headings that a page sets over fields without marking them as headings.
 
+import { childrenOf, squash } from "./dom.js";
+import { elementOf } from "./runtime.js";
+import { isRendered } from "./visible.js";
+
 /**
  * Whether an element's text is set off as a heading is.
  * @param {Element} el
@@ -26,7 +30,7 @@ function leadLine(el) {
  * @param {string[]} refs
  * @param {string[]} labels of the fields, which are no headings however they are set
  */
-function leadsOf(formRef, refs, labels) {
+export function leadsOf(formRef, refs, labels) {
   const fold = (/** @type {string} */ text) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
   const [form, fields, known] = [elementOf(formRef), refs.map(elementOf), new Set(labels.map(fold))];
   const none = { heading: "", notes: /** @type {string[]} */ ([]) };

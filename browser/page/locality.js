@@ -1,5 +1,5 @@
 // Where the page takes its user to be.
 
-function localityMeasure() {
+export function localityMeasure() {
   return { locale: navigator.language, timeZone: new Intl.DateTimeFormat().resolvedOptions().timeZone };
 }

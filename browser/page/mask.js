@@ -1,5 +1,11 @@
 // Where the secrets on a page are drawn. The page's text goes out to be searched, so that no secret enters a frame.
 
+import { activeElement, childrenOf, queryAll } from "./dom.js";
+import { isSecretField } from "./secret_field.js";
+import { viewPlain } from "./view.js";
+import { isRendered } from "./visible.js";
+/** @import { ViewBox } from "./view.js" */
+
 /** The text nodes and fields behind the last maskText. @type {{node: Text | Element, start: number, end: number}[]} */
 let maskPieces = [];
 
@@ -7,7 +13,7 @@ let maskPieces = [];
 let maskCaret;
 
 /** All of the frame's text and field values, run together. */
-function maskText() {
+export function maskText() {
   maskPieces = [];
   let text = "";
   /** @type {(node: Text | Element, value: string) => void} */
@@ -32,7 +38,7 @@ function maskText() {
  * @param {boolean} shooting a picture is about to be taken; until the next call the caret does not blink in it
  * @returns {ViewBox[]}
  */
-function maskBoxes(spans, shooting) {
+export function maskBoxes(spans, shooting) {
   maskCaret?.cancel();
   const focused = shooting ? activeElement() : null;
   const typing = focused instanceof HTMLElement && (focused.isContentEditable || focused.matches("input,textarea"));

@@ -1,5 +1,10 @@
 // Accessible names, after Accessible Name Computation 1.2 and HTML-AAM.
 
+import { childrenOf } from "./dom.js";
+import { roleOf } from "./role.js";
+import { runtimeOnce, runtimeStep } from "./runtime.js";
+import { isSecretField } from "./secret_field.js";
+
 const nameFromContentRoles = new Set(`button cell checkbox columnheader gridcell heading link menuitem menuitemcheckbox
   menuitemradio option radio row rowheader switch tab term tooltip treeitem`.split(/\s+/));
 
@@ -28,7 +33,7 @@ const nameMaxDepth = 200;
  * @param {Element} el
  * @returns {string}
  */
-function nameOf(el) {
+export function nameOf(el) {
   const withHidden = getComputedStyle(el).visibility !== "visible";
   return nameText(el, { root: el, seen: new Set(), referenced: false, withHidden, depth: 0 })
     .replace(/\s+/g, " ").trim();
@@ -39,7 +44,7 @@ function nameOf(el) {
  * @param {Element} el
  * @returns {Element[]}
  */
-function nameLabels(el) {
+export function nameLabels(el) {
   runtimeStep();
   if (!("labels" in el) || el.localName === "form") return [];
   const root = /** @type {Document | ShadowRoot} */ (el.getRootNode());
@@ -63,7 +68,7 @@ function nameLabelIndex(root) {
  * @param {string} attribute
  * @returns {Element[]}
  */
-function nameReferences(el, attribute) {
+export function nameReferences(el, attribute) {
   const ids = el.getAttribute(attribute)?.trim();
   const root = el.getRootNode();
   if (!ids || !(root instanceof Document || root instanceof ShadowRoot)) return [];

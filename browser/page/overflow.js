@@ -1,7 +1,10 @@
 // What makes a page wider than its viewport.
 
+import { childrenOf } from "./dom.js";
+import { refOf } from "./runtime.js";
+
 /** The element that reaches furthest past the edge while its parent does not, or whose own text does. */
-function overflowCulprit() {
+export function overflowCulprit() {
   const edge = document.documentElement.clientWidth;
   const rtl = getComputedStyle(document.documentElement).direction === "rtl";
   /** @param {DOMRect} box */

@@ -1,6 +1,10 @@
 // Which record a ref stands for. A list that is sorted, filtered or paged may keep its nodes and rewrite their text,
 // so the same button comes to act on another record.
 
+import { childrenOf, containsDeep, parentOf } from "./dom.js";
+import { refOf, runtimeOnce, runtimeState } from "./runtime.js";
+import { snapIsRepeated, snapSkippedTags } from "./snapshot.js";
+
 /**
  * The words by which a row was told from the others of its list when it was seen.
  * @typedef {object} RecordKey
@@ -13,7 +17,7 @@
 /** The keys for each element's present ref, from the innermost row outwards. @type {WeakMap<Element, RecordKey[]>} */
 const recordKeys = new WeakMap();
 
-const recordRows = "tr, li, article, [role=row], [role=listitem], [role=article], [role=option], [role=treeitem]";
+export const recordRows = "tr, li, article, [role=row], [role=listitem], [role=article], [role=option], [role=treeitem]";
 const recordCaptions = "button, select, textarea, [role=button], [role=switch], [role=combobox], [role=textbox], [contenteditable], time";
 const recordMaxText = 3000;
 const recordMaxRows = 3;
@@ -68,7 +72,7 @@ function recordList(parent) {
  * Remembers which record an element belongs to, as it gets a ref.
  * @param {Element} el
  */
-function recordNote(el) {
+export function recordNote(el) {
   /** @type {RecordKey[]} */
   const keys = [];
   let row = el;
@@ -119,7 +123,7 @@ function recordReplaced(el) {
  * The ref under which an element is shown to the agent. It is a new one if the element now stands for another record.
  * @param {Element} el
  */
-function recordRef(el) {
+export function recordRef(el) {
   if (recordReplaced(el)) runtimeState.refs.delete(el);
   return refOf(el);
 }
@@ -129,6 +133,6 @@ function recordRef(el) {
  * @param {Element} el
  * @param {string} ref
  */
-function recordHolds(el, ref) {
+export function recordHolds(el, ref) {
   return runtimeState.refs.get(el) === ref && !recordReplaced(el);
 }

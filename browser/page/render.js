@@ -1,5 +1,9 @@
 // The document as HTML for a reader: flattened, without scripts, and with what is hidden marked.
 
+import { childrenOf, parentOf } from "./dom.js";
+import { refOf } from "./runtime.js";
+import { isVisible, visibleConceals } from "./visible.js";
+
 /** @param {string} text */
 function renderEscape(text) {
   return text.replace(/[&<>"]/g, (char) => `&#${char.charCodeAt(0)};`);
@@ -57,7 +61,7 @@ function renderReading(el, style) {
  * @param {number} limit the most characters to return
  * @returns {{html: string, title: string, cut: boolean}} with a comment holding its ref in place of each frame
  */
-function renderDocument(limit) {
+export function renderDocument(limit) {
   const mark = "data-readback-hidden";
   const empty = /^(?:area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr)$/;
   let html = "";

@@ -7,7 +7,7 @@
  * @param {number} limit milliseconds
  * @param {number} maxLength characters of the body
  */
-async function rereadFetch(address, headers, limit, maxLength) {
+export async function rereadFetch(address, headers, limit, maxLength) {
   // An API that takes a token from any origin refuses requests that also offer cookies.
   const credentials = "Authorization" in headers ? "same-origin" : "include";
   try {

@@ -44,7 +44,7 @@ const roleByInputType = new Map(Object.entries({
  * @param {Element} el
  * @returns {string}
  */
-function roleOf(el) {
+export function roleOf(el) {
   const given = roleGiven(el);
   // An element that takes focus or has a name cannot be presentational.
   if (given && !(given === "none" && roleIsExposed(el))) return given;
@@ -55,7 +55,7 @@ function roleOf(el) {
  * Whether one acts on elements with this role.
  * @param {string} role
  */
-function roleIsWidget(role) {
+export function roleIsWidget(role) {
   return roleWidgets.has(role);
 }
 

@@ -1,8 +1,12 @@
 // Refs, and the entry point through which Go calls page functions.
 
+import { domLearnRoots } from "./dom.js";
+import { recordNote } from "./record.js";
+import { shadowFindSuspects } from "./shadow.js";
+
 /** @typedef {{id: number, token: string, aliases: [number, string][], mark: number}} RuntimeHeader */
 
-const runtimeState = {
+export const runtimeState = {
   /** Go's number for this document. A page restored from the back-forward cache gets a new one. */
   id: 0,
   /** Starts every placeholder. The page cannot learn it, so its text cannot pass for a ref. */
@@ -29,7 +33,7 @@ const runtimeState = {
  * @param {Element} el
  * @returns {string}
  */
-function refOf(el) {
+export function refOf(el) {
   let ref = runtimeState.refs.get(el);
   if (!ref) {
     ref = `${runtimeState.token}${++runtimeState.count}_`;
@@ -45,7 +49,7 @@ function refOf(el) {
  * @param {string} ref
  * @returns {Element | null}
  */
-function elementOf(ref) {
+export function elementOf(ref) {
   const el = runtimeElement(ref);
   return el?.isConnected ? el : null;
 }
@@ -62,7 +66,7 @@ function runtimeElement(ref) {
  * @param {A} of
  * @returns {T}
  */
-function runtimeOnce(learn, of) {
+export function runtimeOnce(learn, of) {
   const { learnt } = runtimeState;
   // Unlike queueMicrotask, a promise also works in a frame whose scripts are sandboxed away.
   if (!learnt.size) void Promise.resolve().then(() => learnt.clear());
@@ -73,7 +77,7 @@ function runtimeOnce(learn, of) {
 }
 
 /** Counts a step of a long walk. Now and then it tells Go that the page is kept busy by us, and not by a script of its own. */
-function runtimeStep() {
+export function runtimeStep() {
   if (++runtimeState.steps % 64 || performance.now() - runtimeState.toldAt < 500) return;
   runtimeState.toldAt = performance.now();
   if (!runtimeState.observing) /** @type {Record<string, any>} */ (globalThis).readbackMark("working");
@@ -97,17 +101,39 @@ function runtimeSync(header) {
 }
 
 /**
- * Calls a global function with JSON arguments and answers in JSON.
+ * The element of a ref, even one that is not in the document.
  * @param {RuntimeHeader} header
+ * @param {string} ref
+ */
+export function runtimeHandle(header, ref) {
+  runtimeSync(header);
+  return runtimeElement(ref);
+}
+
+/**
+ * Gives a ref to an element that the protocol named.
+ * @param {RuntimeHeader} header
+ * @param {Element} el
+ */
+export function runtimeAdopt(header, el) {
+  runtimeSync(header);
+  domLearnRoots(el);
+  return refOf(el);
+}
+
+/**
+ * Calls a function that a script exports, with JSON arguments, and answers in JSON.
+ * @param {RuntimeHeader} header
+ * @param {string} script
  * @param {string} name
  * @param {string} json
  * @returns {Promise<string>}
  */
-async function runtimeCall(header, name, json) {
+export async function runtimeCall(header, script, name, json) {
   runtimeSync(header);
   const suspects = shadowFindSuspects();
   if (suspects) return JSON.stringify({ suspects });
-  const globals = /** @type {Record<string, any>} */ (globalThis);
+  const globals = /** @type {Record<string | symbol, any>} */ (globalThis);
   let stale = "";
   const args = JSON.parse(json, (_, value) => {
     const ref = value?.$element;
@@ -117,8 +143,9 @@ async function runtimeCall(header, name, json) {
     return el;
   });
   if (stale) return JSON.stringify({ stale });
-  if (typeof globals[name] !== "function") throw new Error(`no page function ${name}`);
-  const value = await globals[name](...args);
+  const entry = globals[Symbol.for(script)][name];
+  if (typeof entry !== "function") throw new Error(`no page function ${name}`);
+  const value = await entry(...args);
   // The mark travels as an event, behind every event that the page has caused so far.
   if (header.mark) globals.readbackMark(String(header.mark));
   return JSON.stringify({ value });
@@ -130,7 +157,7 @@ async function runtimeCall(header, name, json) {
  * @param {string} question
  * @param {(answer: Event) => void} [listen]
  */
-function runtimeAsk(question, listen = () => {}) {
+export function runtimeAsk(question, listen = () => {}) {
   const channel = /** @type {Record<string, any>} */ (globalThis).runtimeChannel;
   addEventListener(`${channel}-answer`, listen, true);
   dispatchEvent(new CustomEvent(channel, { detail: question }));

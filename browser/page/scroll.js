@@ -1,5 +1,8 @@
 // Scrolling by pages, in whatever part of the page it is that scrolls.
 
+import { parentOf, queryAll } from "./dom.js";
+import { isVisible } from "./visible.js";
+
 /**
  * @param {Element} el
  * @param {boolean} sideways
@@ -35,7 +38,7 @@ function scrollPane(el, sideways) {
  * @param {number} across pages to the right
  * @param {number} down pages down
  */
-function scrollPages(el, across, down) {
+export function scrollPages(el, across, down) {
   const sideways = across !== 0;
   const pane = scrollPane(el, sideways);
   const at = () => Math.abs(sideways ? pane.scrollLeft : pane.scrollTop);

@@ -1,22 +1,27 @@
 // Entering a secret, and keeping queries from testing one.
 
+import { activeElement, allRoots, squash } from "./dom.js";
+import { inputTypable } from "./input.js";
+import { isSecretField, secretMarked } from "./secret_field.js";
+import { storageRead } from "./storage.js";
+
 /** Secrets as this document shows them, in lower case. @type {string[]} */
-let secretVeil = [];
+export const secretVeil = [];
 
 /** @param {string[]} pieces */
-function secretSetVeil(pieces) {
-  secretVeil = pieces.map((piece) => squash(piece).toLowerCase()).filter(Boolean);
+export function secretSetVeil(pieces) {
+  secretVeil.splice(0, Infinity, ...pieces.map((piece) => squash(piece).toLowerCase()).filter(Boolean));
 }
 
 /**
  * Text in lower case, as a query may see it.
  * @param {string} text
  */
-function secretVeiled(text) {
+export function secretVeiled(text) {
   return secretVeil.reduce((rest, piece) => rest.replaceAll(piece, "[secret]"), squash(text).toLowerCase());
 }
 
-function secretOrigin() {
+export function secretOrigin() {
   return self.origin;
 }
 
@@ -25,7 +30,7 @@ function secretOrigin() {
  * @param {Element} el
  * @param {string} origin
  */
-function secretClaim(el, origin) {
+export function secretClaim(el, origin) {
   if (!inputTypable(el) && !(el instanceof HTMLElement && el.isContentEditable)) return {};
   if (self.origin === origin) secretMarked.add(el);
   return { origin: self.origin, maxLength: "maxLength" in el ? el.maxLength : -1 };
@@ -37,7 +42,7 @@ function secretClaim(el, origin) {
  * @param {string} origin
  * @param {string} text
  */
-function secretInsert(el, origin, text) {
+export function secretInsert(el, origin, text) {
   if (self.origin !== origin || activeElement() !== el) return false;
   document.execCommand("insertText", false, text);
   return true;
@@ -47,7 +52,7 @@ function secretInsert(el, origin, text) {
  * Wherever a secret might be. Markup is text and attributes, and state what only script can read. Values are
  * those of secret fields, and mirrored their value attributes.
  */
-function secretHeld() {
+export function secretHeld() {
   let text = "";
   const [attributes, state, values, mirrored] = /** @type {string[][]} */ ([[], [location.href, document.referrer, window.name], [], []]);
   for (const root of allRoots()) {

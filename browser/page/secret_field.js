@@ -1,13 +1,18 @@
 // Which fields hold a secret: by what the field is called, by what it holds, and by the fields around it.
 // The words are those of extract/value, which judges names in the same way outside a page.
 
+import { closestOf, parentOf, queryAll, squash } from "./dom.js";
+import { nameLabels, nameReferences } from "./name.js";
+import { secretAround, secretIsAskedCode, secretIsBox, secretIsCardCode } from "./secret_neighbours.js";
+import { secretCardDigits, secretMaxName, secretWords } from "./secret_words.js";
+
 /** @typedef {HTMLInputElement | HTMLTextAreaElement} SecretControl */
 /** @typedef {keyof typeof secretWords} SecretRule */
 
 /** A field stays secret when a "show password" button changes its type. @type {WeakSet<Element>} */
-const secretMarked = new WeakSet();
+export const secretMarked = new WeakSet();
 
-const secretCache = {
+export const secretCache = {
   /** @type {Map<string, boolean>} */
   said: new Map(),
   /** The text inputs of each root in order, as of one call. @type {Map<Node, {list: HTMLInputElement[], at: Map<Element, number>}>} */
@@ -20,7 +25,7 @@ const secretCache = {
  * @param {Element} el
  * @returns {boolean}
  */
-function isSecretField(el) {
+export function isSecretField(el) {
   if (!(el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement)) return false;
   if (el.type === "password") secretMarked.add(el);
   if (secretMarked.has(el)) return true;
@@ -31,7 +36,7 @@ function isSecretField(el) {
 }
 
 /** @param {SecretControl} el */
-function secretTakesText(el) {
+export function secretTakesText(el) {
   return ["text", "tel", "number", "textarea"].includes(el.type);
 }
 
@@ -47,7 +52,7 @@ function secretIsDeclared(el) {
  * Whether the field is known to ask for a date, a name, a part of an address or the like.
  * @param {SecretControl} el
  */
-function secretAsksOther(el) {
+export function secretAsksOther(el) {
   return secretCalled(el, "plain") || secretCalled(el, "address") || secretCalled(el, "ordinary");
 }
 
@@ -55,7 +60,7 @@ function secretAsksOther(el) {
  * Text as the patterns want it: folded words, each between spaces.
  * @param {string} text
  */
-function secretSpaced(text) {
+export function secretSpaced(text) {
   /** @type {Record<string, string>} */
   const plain = { ß: "ss", æ: "ae", œ: "oe", ø: "o", đ: "d", ł: "l", ı: "i", ς: "σ", "'": "", "’": "", "(": " and " };
   const folded = text.replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2").normalize("NFKD").toLowerCase()
@@ -69,7 +74,7 @@ function secretSpaced(text) {
  * @param {string} name
  * @param {SecretRule} rule
  */
-function secretSays(name, rule) {
+export function secretSays(name, rule) {
   if (!name || name.length > 300) return false;
   const key = `${rule} ${name}`;
   let said = secretCache.said.get(key);
@@ -86,7 +91,7 @@ function secretSays(name, rule) {
  * Whether text has a payment card's prefix, length and check digit.
  * @param {string} text
  */
-function secretIsCardNumber(text) {
+export function secretIsCardNumber(text) {
   const digits = text.length > 30 ? "" : text.replace(/[ -]/g, "");
   if (!secretCardDigits.test(digits)) return false;
   const sum = [...digits].reverse().reduce((total, digit, i) => {
@@ -100,7 +105,7 @@ function secretIsCardNumber(text) {
  * What a person reads as the field's name, and then what the page's code calls it.
  * @param {SecretControl} el
  */
-function secretCaptions(el) {
+export function secretCaptions(el) {
   const labels = [...nameLabels(el), ...nameReferences(el, "aria-labelledby")].flatMap(secretLabelTexts);
   const own = [el.getAttribute("aria-label") ?? "", ...labels].filter(Boolean);
   return [...(own.length ? own : [secretTextBefore(el)]), el.placeholder, el.title, el.name, el.id].filter(Boolean);
@@ -125,7 +130,7 @@ function secretLabelTexts(label) {
  * The nearest text before a node, unless another control stands between.
  * @param {Node} start
  */
-function secretTextBefore(start) {
+export function secretTextBefore(start) {
   const controls = "input:not([type=hidden]),select,textarea,button,a[href]";
   /** @type {Node | null} */
   let node = start;
@@ -147,7 +152,7 @@ function secretTextBefore(start) {
  * The name of the group that a field stands in.
  * @param {Element} el
  */
-function secretGroupCaption(el) {
+export function secretGroupCaption(el) {
   const group = closestOf(el, "fieldset,[role=group]");
   if (!group) return "";
   const naming = nameReferences(group, "aria-labelledby")[0] ?? group.querySelector("legend");
@@ -181,12 +186,12 @@ function secretIsPostalPin(el, names) {
  * @param {SecretControl} el
  * @param {SecretRule} rule
  */
-function secretCalled(el, rule) {
+export function secretCalled(el, rule) {
   return [...secretCaptions(el), el.getAttribute("autocomplete") ?? ""].some((text) => secretSays(text, rule));
 }
 
 /** What the secret fields of this document hold, with the fields' names. Empty ones are among them. */
-function secretValues() {
+export function secretValues() {
   const fields = /** @type {SecretControl[]} */ (queryAll("input,textarea"));
   return fields.filter(isSecretField).map((el) => ({ name: el.name, value: el.value.toWellFormed() }));
 }

@@ -1,11 +1,21 @@
 // Fields that are secret by the fields and the words around them.
 
+import { parentOf } from "./dom.js";
+import { nameLabels } from "./name.js";
+import { runtimeState } from "./runtime.js";
+import {
+  secretAsksOther, secretCache, secretCalled, secretCaptions, secretGroupCaption, secretIsCardNumber, secretSays, secretSpaced, secretTakesText,
+  secretTextBefore,
+} from "./secret_field.js";
+import { secretWords } from "./secret_words.js";
+/** @import { SecretControl } from "./secret_field.js" */
+
 /**
  * The text inputs of el's form that are at most reach places from it, in order and with el among them.
  * @param {SecretControl} el
  * @param {number} reach
  */
-function secretAround(el, reach) {
+export function secretAround(el, reach) {
   if (secretCache.call !== runtimeState.calls) Object.assign(secretCache, { call: runtimeState.calls, inputs: new Map() });
   const root = /** @type {Document | ShadowRoot} */ (el.getRootNode());
   let inputs = secretCache.inputs.get(root);
@@ -29,7 +39,7 @@ function secretRoom(el) {
  * Whether el is one of a row of small boxes that share a secret between them.
  * @param {HTMLInputElement} el
  */
-function secretIsBox(el) {
+export function secretIsBox(el) {
   const small = (/** @type {HTMLInputElement} */ box) => secretRoom(box) <= 6;
   if (!small(el)) return false;
   const near = secretAround(el, 8);
@@ -70,7 +80,7 @@ function secretContinues(before, box) {
  * Whatever it is called, a field for three or four digits beside a card's number is its security code, unless it is for a date or the like.
  * @param {HTMLInputElement} el
  */
-function secretIsCardCode(el) {
+export function secretIsCardCode(el) {
   const sized = [3, 4].includes(el.maxLength);
   if (!sized && !/^\d{3}$/.test(el.value) && !secretCalled(el, "vague")) return false;
   if (secretAsksOther(el)) return false;
@@ -84,7 +94,7 @@ function secretIsCardCode(el) {
  * A field that is just called "Code", and stands almost alone under words about a code that was sent.
  * @param {HTMLInputElement} el
  */
-function secretIsAskedCode(el) {
+export function secretIsAskedCode(el) {
   if (!secretCalled(el, "vague") || secretCalled(el, "plain") || secretAround(el, 3).length > 2) return false;
   let scope = parentOf(el.form ?? el);
   for (let up = 0; scope && up < 4; up++, scope = parentOf(scope)) {

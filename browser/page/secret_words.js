@@ -1,8 +1,8 @@
 // Code generated from extract/value by go test -run TestPageHasTheSecretWords -update. DO NOT EDIT.
 
-const secretMaxName = 14;
-const secretCardDigits = /^(?:4\d{12}|(?:4\d|2[2-7]|35|[56]\d)\d{14}|3[47]\d{13}|3[068]\d{12}|(?:4\d|62)\d{17})$/;
-const secretWords = {
+export const secretMaxName = 14;
+export const secretCardDigits = /^(?:4\d{12}|(?:4\d|2[2-7]|35|[56]\d)\d{14}|3[47]\d{13}|3[068]\d{12}|(?:4\d|62)\d{17})$/;
+export const secretWords = {
   address: / (?:address|street|city|state|district|town|landmark) /,
   card: / (?:[^ ]*card ?number|card ?num|card ?no|card ?nr|card ?nbr|cc ?number|cc ?num|cc ?no|[^ ]*kartennummer|karten ?nr|[^ ]*kaartnummer|kortnummer|numero ?de ?carte|numero ?de ?la ?carte|numero ?de ?tarjeta|numero ?de ?la ?tarjeta|numero ?do ?cartao|numero ?carta|numero ?della ?carta|numero ?di ?carta|numer ?karty|cislo ?karty|kortin ?numero|kartyaszam|kart ?numarasi|номер ?карты|номер ?картки|αριθμοσ ?καρτασ|卡 ?号|卡 ?號|カ ?ー ?ド ?番 ?号|[^ ]*카드 ?번호[^ ]*|رقم ?البطاقة|so ?the|nomor ?kartu) /,
   challenge: / (?:verif[^ ]*|authenticat[^ ]*|two ?factor|two ?step|2 ?step|2 ?fa|mfa|one ?time|sent|texted|sms|bestatig[^ ]*|gesendet|envoye|enviado|enviamos) /,

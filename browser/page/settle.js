@@ -1,5 +1,12 @@
 // Whether a page has come to rest.
 
+import { changesListen, changesState } from "./changes.js";
+import { allRoots, nextFrame, queryAll } from "./dom.js";
+import { runtimeAsk } from "./runtime.js";
+import { isVisible, visibleLines } from "./visible.js";
+import { watchObserve, watchStates, watchText } from "./watch.js";
+/** @import { WatchState } from "./watch.js" */
+
 /** @typedef {{origin: number, due: number, delay: number, routine: boolean}} SettleTimer routine is set for a poll or a clock */
 
 /** What the hook in the page's own world knows. */
@@ -63,7 +70,7 @@ function settleUnfinished() {
  *   timers is the longest timer to wait for; frames the least number of frames; untouched, that no script came from
  *   outside the page; doubt, that a request is open which may or may not bring content; acted, that there was input
  */
-async function settleWait(id, options) {
+export async function settleWait(id, options) {
   const state = watchStates.get(id) ?? watchObserve(id, 0, options.text);
   if (innerWidth <= 1 || innerHeight <= 1) return { busy: "" };
   const deadline = performance.now() + options.limit;
@@ -97,7 +104,7 @@ const settleTickMs = 1100;
  * @param {number} waited milliseconds so far
  * @param {number} left milliseconds that the call may still wait
  */
-function settleUnderWay(waited, left) {
+export function settleUnderWay(waited, left) {
   const now = performance.now();
   changesListen();
   if (document.readyState === "loading" || changesState.lastAt > now - Math.min(waited, settleTickMs)) return true;

@@ -2,6 +2,8 @@
 // and those attached before we came. Only the protocol can open them, and that
 // is slow, so it is asked about likely hosts alone.
 
+import { queryAll, shadowOf } from "./dom.js";
+
 const shadowSearch = { done: false, suspects: /** @type {Element[]} */ ([]) };
 
 /**
@@ -20,7 +22,7 @@ function shadowPadded(el) {
  * Finds the likely hosts, once for a document that has been parsed.
  * @returns {number} how many there are
  */
-function shadowFindSuspects() {
+export function shadowFindSuspects() {
   if (shadowSearch.done || document.readyState === "loading") return 0;
   shadowSearch.done = true;
   for (const el of queryAll("*")) {
@@ -30,4 +32,9 @@ function shadowFindSuspects() {
     if ((custom && el.matches(":defined")) || shadowPadded(el)) shadowSearch.suspects.push(el);
   }
   return shadowSearch.suspects.length;
+}
+
+/** Hands over one of the hosts that were found, until none is left. */
+export function shadowNextSuspect() {
+  return shadowSearch.suspects.pop();
 }

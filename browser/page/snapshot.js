@@ -1,5 +1,20 @@
 // The walk that turns a document into the lines of a snapshot.
 
+import { childrenOf, parentOf, squash } from "./dom.js";
+import { editorsIn } from "./editor.js";
+import { nameOf } from "./name.js";
+import { roleIsWidget, roleOf } from "./role.js";
+import { refOf } from "./runtime.js";
+import { snapActs, snapActsWithin } from "./snapshot_acts.js";
+import { snapControl, snapEditor, snapGauge, snapMaxName, snapName } from "./snapshot_control.js";
+import { snapAppend, snapBreak, snapContent, snapInline, snapSays, snapText, snapWithoutEcho } from "./snapshot_lines.js";
+import { snapRootSight, snapSightIn, snapTakesSpace } from "./snapshot_sight.js";
+import { snapCell, snapRow, snapTable } from "./snapshot_table.js";
+import { isVisible } from "./visible.js";
+/** @import { SnapPart } from "./snapshot_control.js" */
+/** @import { SnapSight } from "./snapshot_sight.js" */
+/** @import { SnapCell, SnapTable } from "./snapshot_table.js" */
+
 /**
  * @typedef {object} SnapNode
  * @property {string} kind text, heading, item, group, table, row or frame
@@ -38,7 +53,7 @@ const snapGlanceElements = 20000;
 const snapMaxDepth = 400;
 const snapMaxItemLines = 15;
 
-const snapSkippedTags = new Set(["head", "script", "style", "template", "noscript", "datalist", "title", "desc", "defs"]);
+export const snapSkippedTags = new Set(["head", "script", "style", "template", "noscript", "datalist", "title", "desc", "defs"]);
 
 const snapGroupRoles = new Set(`alert alertdialog banner complementary contentinfo dialog form group listbox log main menu
   menubar navigation radiogroup region search status tablist tabpanel toolbar tooltip tree`.split(/\s+/));
@@ -48,7 +63,7 @@ const snapGroupRoles = new Set(`alert alertdialog banner complementary contentin
  * @param {Element | null} root
  * @param {boolean} glance only the start is wanted
  */
-function snapTake(root, glance) {
+export function snapTake(root, glance) {
   /** @type {SnapWalk} */
   const walk = { nodes: [], parts: [], dialogs: [], listed: new Set(), editors: editorsIn(), loneHeader: null, hidden: 0, budget: glance ? snapGlanceElements : snapMaxElements, cut: false };
   const start = root ?? document.documentElement;
@@ -172,7 +187,7 @@ function snapByRole(el, style, block, acts, scope, walk) {
  * @param {SnapScope} scope
  * @param {SnapWalk} walk
  */
-function snapChildren(el, scope, walk) {
+export function snapChildren(el, scope, walk) {
   const closed = el instanceof HTMLDetailsElement && !el.open;
   for (const child of childrenOf(el)) {
     if (closed && !(child instanceof Element && child.localName === "summary")) {
@@ -206,7 +221,7 @@ function snapCountHidden(node, walk) {
  * @param {SnapScope} scope
  * @param {SnapWalk} walk
  */
-function snapWidget(el, role, scope, walk) {
+export function snapWidget(el, role, scope, walk) {
   const nodes = snapContent(el, { ...scope, inWidget: true, mute: false, cells: null }, walk);
   const parts = snapInline(nodes);
   if (!parts.some((part) => part.ref)) {
@@ -282,7 +297,7 @@ function snapLabel(label, control, scope, walk) {
  * Whether the element is one of a run of like siblings, as cards and results are.
  * @param {Element} el
  */
-function snapIsRepeated(el) {
+export function snapIsRepeated(el) {
   const kind = el.getAttribute("class") ?? (el.localName.includes("-") ? null : undefined);
   return [el.previousElementSibling, el.nextElementSibling]
     .some((other) => other?.localName === el.localName && other.getAttribute("class") === kind);

@@ -1,5 +1,10 @@
 // Elements that have no widget's role and still take clicks or drags.
 
+import { shadowOf, squash } from "./dom.js";
+import { recordRows } from "./record.js";
+import { runtimeAsk, runtimeOnce } from "./runtime.js";
+import { snapIsRepeated } from "./snapshot.js";
+
 const snapDragCursor = /^(?:grab|grabbing|move|all-scroll|[a-z]+-resize)$/;
 const snapFocusable = "a[href], button, input, select, textarea, summary, iframe, [tabindex]:not([tabindex='-1']), [contenteditable]";
 
@@ -20,7 +25,7 @@ function snapHandled() {
  * @param {CSSStyleDeclaration} style
  * @param {string} outerCursor the cursor that it inherits
  */
-function snapActs(el, style, outerCursor) {
+export function snapActs(el, style, outerCursor) {
   if (el === document.body || el === document.documentElement || (el instanceof HTMLLabelElement && el.control)) return "";
   const cursor = style.cursor === outerCursor ? "" : style.cursor;
   if (snapDragCursor.test(cursor) || el.getAttribute("draggable") === "true") return "draggable";
@@ -57,7 +62,7 @@ function snapIsLeaf(el) {
  * @param {CSSStyleDeclaration} style
  * @param {string} outerCursor
  */
-function snapActsWithin(el, style, outerCursor) {
+export function snapActsWithin(el, style, outerCursor) {
   const handle = style.cursor !== outerCursor && snapDragCursor.test(style.cursor) && !snapDragCursor.test(outerCursor);
   return handle || (el.getAttribute("tabindex") === "0" && style.touchAction === "none") ? "draggable" : "";
 }

@@ -1,5 +1,12 @@
 // How one element appears in a snapshot: its role, name, value and states.
 
+import { squash } from "./dom.js";
+import { editorDrawnText } from "./editor.js";
+import { nameLabels, nameOf } from "./name.js";
+import { recordRef } from "./record.js";
+import { isSecretField } from "./secret_field.js";
+import { isDisabled } from "./visible.js";
+
 /**
  * A piece of a line: plain text, or an element. Go formats it (see snapshot_line.go).
  * @typedef {object} SnapPart
@@ -16,7 +23,7 @@
  */
 
 /** A name that comes from attributes cannot be seen on the page, so it gets little room. */
-const snapMaxName = 150;
+export const snapMaxName = 150;
 
 /** ARIA attributes and the word for each of their values. @type {[string, Record<string, string>][]} */
 const snapAriaStates = [
@@ -33,7 +40,7 @@ const snapAriaStates = [
 ];
 
 /** @param {Element} el */
-function snapName(el) {
+export function snapName(el) {
   const name = nameOf(el);
   return name.length > snapMaxName ? `${name.slice(0, snapMaxName).toWellFormed()}…` : name;
 }
@@ -42,7 +49,7 @@ function snapName(el) {
  * @param {Element} el
  * @returns {string[]}
  */
-function snapStates(el) {
+export function snapStates(el) {
   /** @type {Set<string>} */
   const states = new Set();
   if (el instanceof HTMLInputElement) {
@@ -72,7 +79,7 @@ function snapStates(el) {
  * @param {string} shown the text that is visible in it
  * @returns {SnapPart}
  */
-function snapControl(el, role, shown) {
+export function snapControl(el, role, shown) {
   const states = snapStates(el);
   /** @type {SnapPart} */
   const part = { role, ref: recordRef(el), states: states.filter((state) => state !== role) };
@@ -112,7 +119,7 @@ function snapInputValue(el) {
  * @param {Element} input
  * @returns {SnapPart}
  */
-function snapEditor(box, input) {
+export function snapEditor(box, input) {
   const replaced = [box, box.parentElement].map((el) => el?.previousElementSibling).find((el) => el instanceof HTMLTextAreaElement);
   const name = snapName(box) || (replaced ? squash(nameLabels(replaced)[0]?.textContent) : "") || snapName(input);
   const states = ["code", ...snapStates(input).filter((state) => state === "readonly" || state === "focused")];
@@ -125,7 +132,7 @@ function snapEditor(box, input) {
  * @param {string} role
  * @returns {SnapPart}
  */
-function snapGauge(el, role) {
+export function snapGauge(el, role) {
   const native = el.hasAttribute("value") ? `${el.getAttribute("value")}/${el.getAttribute("max") ?? 1}` : "";
   return { role, name: snapName(el), value: el.getAttribute("aria-valuetext") ?? el.getAttribute("aria-valuenow") ?? native };
 }

@@ -1,12 +1,17 @@
 // Building the lines of a snapshot from runs of text and elements.
 
+import { squash } from "./dom.js";
+import { snapChildren } from "./snapshot.js";
+/** @import { SnapNode, SnapScope, SnapWalk } from "./snapshot.js" */
+/** @import { SnapPart } from "./snapshot_control.js" */
+
 /**
  * Adds text to the line being written.
  * @param {SnapWalk} walk
  * @param {string} text
  * @param {boolean} [verbatim] its white space means something
  */
-function snapText(walk, text, verbatim) {
+export function snapText(walk, text, verbatim) {
   const last = walk.parts[walk.parts.length - 1];
   if (last?.text === undefined) walk.parts.push({ text, verbatim });
   else Object.assign(last, { text: last.text + text, verbatim: last.verbatim || verbatim });
@@ -16,7 +21,7 @@ function snapText(walk, text, verbatim) {
  * Ends the line being written. Elements with no words between them get a line each.
  * @param {SnapWalk} walk
  */
-function snapBreak(walk) {
+export function snapBreak(walk) {
   if (!walk.parts.length) return;
   /** @type {SnapPart[]} */
   const parts = walk.parts.flatMap((part) => {
@@ -44,7 +49,7 @@ function snapBreak(walk) {
  * @param {SnapWalk} walk
  * @param {SnapNode[]} nodes
  */
-function snapAppend(walk, nodes) {
+export function snapAppend(walk, nodes) {
   snapBreak(walk);
   for (const node of nodes) walk.nodes.push(node);
 }
@@ -55,7 +60,7 @@ function snapAppend(walk, nodes) {
  * @param {() => void} write
  * @returns {SnapNode[]}
  */
-function snapCapture(walk, write) {
+export function snapCapture(walk, write) {
   const { nodes, parts } = walk;
   walk.nodes = [];
   walk.parts = [];
@@ -73,7 +78,7 @@ function snapCapture(walk, write) {
  * @param {SnapScope} scope
  * @param {SnapWalk} walk
  */
-function snapContent(el, scope, walk) {
+export function snapContent(el, scope, walk) {
   return snapCapture(walk, () => snapChildren(el, scope, walk));
 }
 
@@ -82,7 +87,7 @@ function snapContent(el, scope, walk) {
  * @param {SnapNode[]} nodes
  * @returns {SnapPart[]}
  */
-function snapInline(nodes) {
+export function snapInline(nodes) {
   return nodes.flatMap((node, i) => [
     ...(i ? [{ text: " " }] : []),
     ...node.parts,
@@ -95,7 +100,7 @@ function snapInline(nodes) {
  * @param {SnapNode[]} nodes
  * @param {string} name
  */
-function snapWithoutEcho(nodes, name) {
+export function snapWithoutEcho(nodes, name) {
   return nodes.length && snapSays(nodes[0], name) ? nodes.slice(1) : nodes;
 }
 
@@ -104,7 +109,7 @@ function snapWithoutEcho(nodes, name) {
  * @param {SnapNode} node
  * @param {string} text
  */
-function snapSays(node, text) {
+export function snapSays(node, text) {
   const parts = node.kind === "heading" ? node.parts.slice(1) : node.parts;
   return !node.children.length && parts.length === 1 && parts[0].text === text;
 }

@@ -1,5 +1,8 @@
 // What a person can see, decided from the top down so that a whole page costs one style and one box per element.
 
+import { childrenOf } from "./dom.js";
+import { visibleBox } from "./visible.js";
+
 /**
  * What an element's ancestors mean for its visibility.
  * @typedef {object} SnapSight
@@ -14,11 +17,11 @@
 /** How far past the right edge a positioned element must be to count as parked there. */
 const snapParkedPx = 4000;
 
-const snapStyledControls = "select,input:is([type=checkbox],[type=radio],[type=file],[type=range],[role=combobox],"
+export const snapStyledControls = "select,input:is([type=checkbox],[type=radio],[type=file],[type=range],[role=combobox],"
   + "[autocomplete=one-time-code])";
 
 /** @returns {SnapSight} */
-function snapRootSight() {
+export function snapRootSight() {
   const root = document.documentElement;
   const style = getComputedStyle(document.body ?? root);
   const backwards = style.direction === "rtl" || style.writingMode === "vertical-rl";
@@ -40,7 +43,7 @@ function snapRootSight() {
  * @param {SnapSight} outer
  * @returns {SnapSight | null}
  */
-function snapSightIn(el, style, outer) {
+export function snapSightIn(el, style, outer) {
   const display = style.display;
   if (display === "none" || style.contentVisibility === "hidden") return null;
   const sight = { ...outer };
@@ -136,7 +139,7 @@ function snapIsLegible(el, style, sight) {
  * Whether an element without words draws anything. One that does not is only a label that nobody sees.
  * @param {Element} el
  */
-function snapTakesSpace(el) {
+export function snapTakesSpace(el) {
   const box = visibleBox(el);
   // A lazy image has no size until it is scrolled to.
   if ((box.width > 1 && box.height > 1) || (el instanceof HTMLImageElement && !el.complete)) return true;

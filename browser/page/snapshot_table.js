@@ -1,5 +1,12 @@
 // Tables and grids in a snapshot: the column headers stand on the table's own line, and each row is one line.
 
+import { recordRef } from "./record.js";
+import { snapWidget } from "./snapshot.js";
+import { snapName, snapStates } from "./snapshot_control.js";
+import { snapAppend, snapCapture, snapContent, snapInline, snapWithoutEcho } from "./snapshot_lines.js";
+/** @import { SnapNode, SnapScope, SnapWalk } from "./snapshot.js" */
+/** @import { SnapPart } from "./snapshot_control.js" */
+
 /**
  * @typedef {object} SnapTable
  * @property {SnapPart[][]} header by column
@@ -26,7 +33,7 @@ const snapMaxColumns = 100;
  * @param {SnapScope} scope
  * @param {SnapWalk} walk
  */
-function snapTable(el, role, scope, walk) {
+export function snapTable(el, role, scope, walk) {
   /** @type {SnapTable} */
   const table = { header: [], rows: 0, spans: [] };
   const name = snapName(el);
@@ -58,7 +65,7 @@ function snapTable(el, role, scope, walk) {
  * @param {SnapScope} scope
  * @param {SnapWalk} walk
  */
-function snapCell(el, role, clickable, scope, walk) {
+export function snapCell(el, role, clickable, scope, walk) {
   const inner = { ...scope, cells: null };
   const acts = clickable || el.hasAttribute("aria-sort") || el.getAttribute("aria-selected") === "true";
   const nodes = acts ? snapCapture(walk, () => snapWidget(el, role, inner, walk)) : snapContent(el, inner, walk);
@@ -77,7 +84,7 @@ function snapCell(el, role, clickable, scope, walk) {
  * @param {SnapScope} scope
  * @param {SnapWalk} walk
  */
-function snapRow(el, clickable, scope, walk) {
+export function snapRow(el, clickable, scope, walk) {
   /** @type {SnapCell[]} */
   const cells = [];
   const rest = snapContent(el, { ...scope, cells }, walk);

@@ -1,10 +1,12 @@
 // Web storage, for carrying a sign-in over to another Chrome.
 
+import { queryAll } from "./dom.js";
+
 /**
  * @param {"localStorage" | "sessionStorage"} kind
  * @returns {[string, string][]}
  */
-function storageRead(kind) {
+export function storageRead(kind) {
   try {
     return Object.entries(window[kind]);
   } catch {
@@ -16,16 +18,16 @@ function storageRead(kind) {
  * @param {"localStorage" | "sessionStorage"} kind
  * @param {[string, string][]} items
  */
-function storageWrite(kind, items) {
+export function storageWrite(kind, items) {
   for (const [key, value] of items) window[kind].setItem(key, value);
 }
 
-async function storageHasDatabases() {
+export async function storageHasDatabases() {
   return (await indexedDB.databases()).length > 0;
 }
 
 /** Whether any field differs from how the page delivered it. */
-function storageFieldsChanged() {
+export function storageFieldsChanged() {
   return queryAll("input, textarea, select, [aria-checked], [role=combobox]").some((el) => {
     if (el instanceof HTMLSelectElement) return el.selectedIndex > 0 && !el.selectedOptions[0]?.defaultSelected;
     if (el instanceof HTMLInputElement && /^(?:checkbox|radio)$/.test(el.type)) return el.checked !== el.defaultChecked;

@@ -1,5 +1,13 @@
 // Finding the elements that a target names.
 
+import { allRoots, closestOf, containsDeep, describe, parentOf, queryAll, squash, walkElements } from "./dom.js";
+import { inputLabels, inputTypable } from "./input.js";
+import { nameOf } from "./name.js";
+import { recordRef } from "./record.js";
+import { roleIsWidget, roleOf } from "./role.js";
+import { secretVeil, secretVeiled } from "./secret.js";
+import { isRendered, isVisible, visibleText } from "./visible.js";
+
 /** @typedef {{kind: "css" | "xpath" | "name", pattern: string, role: string, field: boolean}} TargetQuery */
 
 /** How well an element answers to a name; the lowest rank that has any match wins. */
@@ -27,7 +35,7 @@ function targetStarts(text, wanted) {
 }
 
 /** @param {Element} el */
-function targetShown(el) {
+export function targetShown(el) {
   if (innerWidth <= 1 || innerHeight <= 1) return false;
   return isVisible(el) || inputLabels(el).some(isVisible);
 }
@@ -36,7 +44,7 @@ function targetShown(el) {
  * @param {string} xpath
  * @returns {Element[]}
  */
-function targetByXPath(xpath) {
+export function targetByXPath(xpath) {
   /** @type {Set<Element>} */
   const found = new Set();
   for (const root of allRoots()) {
@@ -104,7 +112,7 @@ function targetDistinct(elements) {
  * @param {TargetQuery} query
  * @returns {{rank: number, elements: Element[]}}
  */
-function targetByName(query) {
+export function targetByName(query) {
   const wanted = targetFold(query.pattern);
   let best = { rank: Infinity, elements: /** @type {Element[]} */ ([]) };
   walkElements(document.body ?? document, (el) => {
@@ -123,7 +131,7 @@ function targetByName(query) {
  * @param {TargetQuery} query
  * @param {number} limit how many to describe
  */
-function targetMatches(query, limit) {
+export function targetMatches(query, limit) {
   let rank = 0;
   let elements;
   if (query.kind === "name") {
@@ -161,6 +169,6 @@ function targetContext(el) {
  * Whether this frame shows the text, in any case and spacing.
  * @param {string} text
  */
-function targetTextShown(text) {
+export function targetTextShown(text) {
   return innerWidth > 1 && innerHeight > 1 && targetFold(`(${visibleText(document)})`).includes(targetFold(text));
 }

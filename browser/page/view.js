@@ -1,5 +1,13 @@
 // What the pictures of a page need to know about it: where things are, what lies on top, and how it loaded.
 
+import { containsDeep, elementAt, nextFrame, parentOf, queryAll, squash } from "./dom.js";
+import { findClickable, findDescribe } from "./find.js";
+import { nameLabels } from "./name.js";
+import { roleOf } from "./role.js";
+import { refOf } from "./runtime.js";
+import { snapName } from "./snapshot_control.js";
+import { isVisible, visibleText } from "./visible.js";
+
 /** @typedef {{x: number, y: number, width: number, height: number}} ViewBox */
 
 const viewConsentWords = /cookie|consent|gdpr|çerez|evästee|ciasteczk|kakor|sütik|куки|쿠키|クッキー|คุกกี้|कुकी|تعريف الارتباط|עוגיות/i;
@@ -8,12 +16,12 @@ const viewConsentWords = /cookie|consent|gdpr|çerez|evästee|ciasteczk|kakor|s�
  * @param {DOMRect} rect
  * @returns {ViewBox}
  */
-function viewPlain({ x, y, width, height }) {
+export function viewPlain({ x, y, width, height }) {
   return { x, y, width, height };
 }
 
 /** @param {Element} el */
-function viewBoxOf(el) {
+export function viewBoxOf(el) {
   return viewPlain(el.getBoundingClientRect());
 }
 
@@ -59,7 +67,7 @@ function viewLayerOf(el) {
  * @param {string[]} handled refs of elements with a script's click handler
  * @param {number} limit
  */
-function viewTargets(handled, limit) {
+export function viewTargets(handled, limit) {
   let covered = 0;
   /** @param {Element[]} elements */
   const reachable = (elements) => elements.flatMap((el) => {
@@ -108,7 +116,7 @@ function viewOverlay(layers, covered) {
 }
 
 /** The viewport as the page has it. */
-async function viewMeasure() {
+export async function viewMeasure() {
   await nextFrame();
   const mobile = navigator.maxTouchPoints > 0 && matchMedia("(hover: none)").matches;
   return {
@@ -135,7 +143,7 @@ function viewEntries(type) {
 }
 
 /** Load timings and Web Vitals, in milliseconds. Zero means that it has not happened. */
-function viewTimings() {
+export function viewTimings() {
   const load = /** @type {PerformanceNavigationTiming | undefined} */ (performance.getEntriesByType("navigation")[0]);
   // CLS is the worst burst of shifts: at most 1 s apart and 5 s long.
   let [worst, burst, first, previous] = [0, 0, 0, -Infinity];

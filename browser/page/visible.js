@@ -1,11 +1,13 @@
 // What a person can see and use.
 
+import { childrenOf, closestOf, parentOf, shadowOf, squash } from "./dom.js";
+
 /**
  * Whether the element takes part in layout and is not visibility:hidden.
  * @param {Element} el
  * @returns {boolean}
  */
-function isRendered(el) {
+export function isRendered(el) {
   if (el.checkVisibility({ visibilityProperty: true })) return true;
   const style = getComputedStyle(el);
   if (style.display !== "contents" || style.visibility !== "visible") return false;
@@ -18,7 +20,7 @@ function isRendered(el) {
  * @param {Element} el
  * @returns {boolean}
  */
-function isVisible(el) {
+export function isVisible(el) {
   if (!isRendered(el)) return false;
   const box = visibleBox(el);
   if (box.width < 1 || box.height < 1) return false;
@@ -40,7 +42,7 @@ function isVisible(el) {
  * @param {Element} el
  * @returns {DOMRect}
  */
-function visibleBox(el) {
+export function visibleBox(el) {
   const box = el.getBoundingClientRect();
   if (box.width >= 1 && box.height >= 1) return box;
   const range = document.createRange();
@@ -67,7 +69,7 @@ function visibleClipped(el, style) {
  * @param {Element} el
  * @param {DOMRect} box
  */
-function visibleOffPage(el, box) {
+export function visibleOffPage(el, box) {
   if (box.right > 0 && box.bottom > 0) return false;
   let { right, bottom } = box;
   for (let at = parentOf(el); at; at = parentOf(at)) {
@@ -84,7 +86,7 @@ function visibleOffPage(el, box) {
  * @param {Element} el
  * @param {CSSStyleDeclaration} style
  */
-function visibleConceals(el, style) {
+export function visibleConceals(el, style) {
   if (style.display === "none" || style.opacity === "0" || style.contentVisibility === "hidden") return true;
   if (visibleClipped(el, style)) return true;
   if (style.position === "static") return false;
@@ -96,7 +98,7 @@ function visibleConceals(el, style) {
  * @param {Element} el
  * @returns {boolean}
  */
-function isDisabled(el) {
+export function isDisabled(el) {
   return closestOf(el, ":is(button, input, select, textarea, option, optgroup):disabled, [aria-disabled=true]") !== null;
 }
 
@@ -106,7 +108,7 @@ function isDisabled(el) {
  * @param {Node} root
  * @returns {string[]}
  */
-function visibleLines(root) {
+export function visibleLines(root) {
   return visibleRuns(root).map((line) => line.text);
 }
 
@@ -117,7 +119,7 @@ function visibleLines(root) {
  * @param {Node} root
  * @returns {VisibleLine[]}
  */
-function visibleRuns(root) {
+export function visibleRuns(root) {
   /** @type {VisibleLine[]} */
   const lines = [];
   let line = "";
@@ -169,6 +171,6 @@ function visibleRuns(root) {
  * @param {Node} root
  * @returns {string}
  */
-function visibleText(root) {
+export function visibleText(root) {
   return visibleLines(root).join(" ");
 }

@@ -1,5 +1,14 @@
 // The page's side of a Watch: what its text and fields did since the start.
 
+import { changesListen, changesNearest, changesRegion, changesState } from "./changes.js";
+import { describe, queryAll } from "./dom.js";
+import { inputState, inputValue } from "./focus.js";
+import { runtimeAsk } from "./runtime.js";
+import { isSecretField } from "./secret_field.js";
+import { targetShown } from "./target.js";
+import { isRendered, visibleLines, visibleRuns } from "./visible.js";
+/** @import { VisibleLine } from "./visible.js" */
+
 /**
  * @typedef {object} WatchState
  * @property {number} since
@@ -16,7 +25,7 @@
  */
 
 /** @type {Map<number, WatchState>} */
-const watchStates = new Map();
+export const watchStates = new Map();
 const watchMaxLines = 400;
 const watchFieldSelector = "input:not([type=hidden], [type=submit], [type=button]), textarea, select";
 
@@ -25,7 +34,7 @@ const watchFieldSelector = "input:not([type=hidden], [type=submit], [type=button
  * @param {boolean} text whether to compare text
  * @param {number[]} open the watches that are still in use
  */
-function watchBegin(id, text, open) {
+export function watchBegin(id, text, open) {
   for (const other of watchStates.keys()) if (!open.includes(other)) watchEnd(other);
   runtimeAsk("arm");
   const state = watchObserve(id, performance.now(), text);
@@ -43,7 +52,7 @@ function watchEnd(id) {
 }
 
 /** @param {number} last */
-function watchEndUpTo(last) {
+export function watchEndUpTo(last) {
   for (const id of watchStates.keys()) if (id <= last) watchEnd(id);
 }
 
@@ -52,7 +61,7 @@ function watchEndUpTo(last) {
  * @param {number} since
  * @param {boolean} text whether to compare text
  */
-function watchObserve(id, since, text) {
+export function watchObserve(id, since, text) {
   changesListen();
   // A link with a download attribute makes no request that the protocol reports.
   const navigation = /** @type {EventTarget | undefined} */ (Reflect.get(window, "navigation"));
@@ -73,7 +82,7 @@ function watchObserve(id, since, text) {
  * @param {MutationRecord[]} records
  * @param {Set<Node>} routine the regions that these records change by the page's routine
  */
-function watchRecord(state, records, routine) {
+export function watchRecord(state, records, routine) {
   /** @type {Set<Element>} */
   const written = new Set();
   for (const record of records) {
@@ -115,7 +124,7 @@ function watchRoutine(state, lines, others) {
  * Whether the element's text was last changed by the page's own routine, as that of a clock, a carousel or a feed is.
  * @param {Element} el
  */
-function watchIsRestless(el) {
+export function watchIsRestless(el) {
   const marks = visibleRuns(el).flatMap((line) => line.nodes).filter((node) => node.data.trim()).map((node) => changesNearest(changesState.restless, node));
   return marks.includes(true) && !marks.includes(false);
 }
@@ -150,7 +159,7 @@ function watchMinus(a, b) {
  * @param {WatchState} state
  * @param {boolean} acted the tab has had input since the start
  */
-function watchText(state, acted) {
+export function watchText(state, acted) {
   if (!state.before) return {};
   const runs = visibleRuns(document);
   const texts = (/** @type {VisibleLine[]} */ lines) => lines.map((line) => line.text);

@@ -1,10 +1,19 @@
 // The hidden controls that carry the values of widgets.
 
+import { containsDeep, parentOf } from "../../browser/page/dom.js";
+import { isRendered } from "../../browser/page/visible.js";
+import { fieldIsBareList, fieldIsNative } from "./controls.js";
+import { formMemory } from "./memory.js";
+import { promptAgrees } from "./prompt.js";
+import { formState } from "./scan.js";
+import { fieldAncestors, fieldSiblings } from "./text.js";
+/** @import { FieldRecord } from "./scan.js" */
+
 /**
  * Whether a hidden control is the server's own, and no field's.
  * @param {{name: string}} control
  */
-function fieldIsToken({ name }) {
+export function fieldIsToken({ name }) {
   return /csrf|xsrf|nonce|authenticity|verification|captcha|^_(token|method)$|^__/i.test(name);
 }
 
@@ -14,7 +23,7 @@ function fieldIsToken({ name }) {
  * @param {FieldRecord[]} fields
  * @param {FieldRecord["backing"]} concealed
  */
-function fieldAttachBacking(fields, concealed) {
+export function fieldAttachBacking(fields, concealed) {
   const byWrapper = new Map(fields.map((field) => [field.wrapper, field]));
   /** @type {(el: Element, after: boolean) => FieldRecord | undefined} */
   const beside = (el, after) => {
@@ -59,7 +68,7 @@ function fieldCarriedBy(field, control) {
  * The values of the hidden controls behind a field.
  * @param {FieldRecord} field
  */
-function fieldCarried(field) {
+export function fieldCarried(field) {
   if (formMemory.late.has(field.id) && !field.backing.some((c) => c.value)) return [];
   return field.backing.filter((c) => !/^(checkbox|radio)$/.test(c.type)).map((c) => (c instanceof HTMLSelectElement ? [...c.selectedOptions].map((o) => o.value).join() : c.value));
 }
@@ -68,7 +77,7 @@ function fieldCarried(field) {
  * Whether the field is an editor that a script has put in the place of a <textarea>.
  * @param {FieldRecord} field
  */
-function fieldReplacesTextarea({ kind, backing }) {
+export function fieldReplacesTextarea({ kind, backing }) {
   return (kind === "code" || kind === "richtext") && backing.some((control) => control instanceof HTMLTextAreaElement && control.name);
 }
 
@@ -76,7 +85,7 @@ function fieldReplacesTextarea({ kind, backing }) {
  * Whether a hidden control is plainly meant to send a field's text, and does not merely stand next to it.
  * @param {FieldRecord} field
  */
-function fieldHasCopy({ el, kind, label, wrapper, backing }) {
+export function fieldHasCopy({ el, kind, label, wrapper, backing }) {
   const meant = (/** @type {FieldRecord["backing"][number]} */ control) => kind !== "text" || containsDeep(wrapper, control) || promptAgrees(control.name, `${label} ${el.id}`);
   return backing.some((control) => control.name && meant(control));
 }

@@ -1,6 +1,19 @@
 // Calendars, recognised by the days of a month in order.
 
-const calendarState = {
+import { activeElement, allRoots, containsDeep, nextFrame, parentOf, queryAll } from "../../browser/page/dom.js";
+import { nameOf } from "../../browser/page/name.js";
+import { refOf } from "../../browser/page/runtime.js";
+import { isDisabled, isRendered, isVisible, visibleText } from "../../browser/page/visible.js";
+import { fieldIsLifted, fieldIsNative } from "./controls.js";
+import { fieldBegin, fieldCommit, formAwaitAnimations } from "./edit.js";
+import { formIsSubmitButton } from "./group.js";
+import { widgetAdjoins } from "./popup.js";
+import { widgetPress } from "./popupclose.js";
+import { formState } from "./scan.js";
+import { fieldAncestors, fieldHasWords, fieldNaming, fieldPieces } from "./text.js";
+/** @import { FieldRecord } from "./scan.js" */
+
+export const calendarState = {
   /**
    * The calendars that were showing before the field was touched.
    * @type {Element[]}
@@ -32,7 +45,7 @@ function calendarDays(root) {
 }
 
 /** The smallest elements that show a whole month. */
-function calendarGrids() {
+export function calendarGrids() {
   /** @type {Set<Element>} */
   const grids = new Set();
   for (const root of allRoots()) {
@@ -58,12 +71,12 @@ function calendarHangsFrom(grid, input) {
 }
 
 /** @param {Element} input */
-function calendarNote(input) {
+export function calendarNote(input) {
   if (calendarGrids().some((grid) => calendarHangsFrom(grid, input))) calendarState.openers.add(input);
 }
 
 /** @param {FieldRecord} field */
-function calendarGrid(field) {
+export function calendarGrid(field) {
   return calendarGrids().find((grid) => !calendarState.before.includes(grid) || containsDeep(field.wrapper, grid) || calendarHangsFrom(grid, field.el));
 }
 
@@ -115,7 +128,7 @@ function calendarButtons(root, days) {
  * The texts that say which month a calendar shows, or null without a calendar.
  * @param {string} id
  */
-async function calendarView(id) {
+export async function calendarView(id) {
   await formAwaitAnimations();
   const parts = calendarParts(id);
   if (!parts) return null;
@@ -129,7 +142,7 @@ async function calendarView(id) {
  * @param {number} months how far away it is
  * @param {number} year
  */
-async function calendarTurn(id, months, year) {
+export async function calendarTurn(id, months, year) {
   const parts = calendarParts(id);
   const years = parts && queryAll("select,input", parts.root).filter(fieldIsNative).find((c) => /^\d{4}$/.test(c.value) && isRendered(c));
   if (years && Math.abs(months) > 11 && years.value !== String(year) && (!(years instanceof HTMLSelectElement) || [...years.options].some((o) => o.value === String(year)))) {
@@ -159,7 +172,7 @@ async function calendarTurn(id, months, year) {
  * @param {string} id
  * @param {number} day
  */
-function calendarDay(id, day) {
+export function calendarDay(id, day) {
   const cell = calendarParts(id)?.days[day - 1];
   const barred = (/** @type {Element} */ el) => [...el.classList].some((name) => /(^|[-_])(disabled|unavailable|unselectable)$/.test(name));
   return !cell || isDisabled(cell) || [cell, ...fieldAncestors(cell, 1)].some(barred) ? "" : refOf(cell);
@@ -169,7 +182,7 @@ function calendarDay(id, day) {
  * The ref of the button beside a field that opens its calendar, or "".
  * @param {string} id
  */
-function calendarOpener(id) {
+export function calendarOpener(id) {
   const buttons = queryAll('button,[role="button"],img', fieldBegin(id).wrapper).filter((el) => isVisible(el) && !formIsSubmitButton(el));
   const opener = buttons.find((el) => el.matches("[aria-haspopup]") || /calend|kalend|date|datum/i.test(`${nameOf(el)} ${fieldNaming(el)}`));
   return opener && !/clear/i.test(nameOf(opener)) ? refOf(opener) : "";

@@ -1,12 +1,21 @@
 // Buttons, links and drop zones that take files with no input that a person sees.
 
+import { closestOf, containsDeep, queryAll } from "../../browser/page/dom.js";
+import { filesIsDropZone } from "../../browser/page/files.js";
+import { nameOf } from "../../browser/page/name.js";
+import { refOf } from "../../browser/page/runtime.js";
+import { isVisible } from "../../browser/page/visible.js";
+import { frontModal } from "./front.js";
+import { formButtonSelector, formIsSubmitButton } from "./group.js";
+import { fieldControlSelector, fieldPieces } from "./text.js";
+
 const chooserWords = /upload|attach|file|browse|choose|select|add|photo|image|picture|document|datei|hochladen|anh[aä]ng|fichier|joindre|archivo|adjunt|subir|carica|alleg|ファイル|上传/i;
 
 /** @type {{el: Element, text: string}[]} */
 let chooserNamed = [];
 
 /** The short texts of the page, of which a key may name one. */
-function chooserTexts() {
+export function chooserTexts() {
   const labelled = queryAll("[aria-label],[title],input[type=button]").filter(isVisible).map((el) => ({ el, text: nameOf(el) }));
   const shown = fieldPieces(document.body ?? document.documentElement, () => false);
   const inFront = frontModal();
@@ -20,7 +29,7 @@ function chooserTexts() {
  * @param {number[]} indexes
  * @param {boolean} exact whether the key is the whole text
  */
-function chooserTargets(indexes, exact) {
+export function chooserTargets(indexes, exact) {
   const found = indexes.slice(0, 20).flatMap((i) => chooserAt(chooserNamed[i], exact) ?? chooserUnder(chooserNamed[i].el) ?? []);
   return [...new Set(found)].filter((el) => !found.some((other) => other !== el && containsDeep(other, el))).map(refOf);
 }

@@ -1,7 +1,13 @@
 // Reading a code editor in full. Its text is in no element, so it is asked for
 // as a person would ask: by selecting all of it and copying.
 
-const codeState = {
+import { activeElement, containsDeep, nextFrame } from "../../browser/page/dom.js";
+import { editorClipboardEvent, editorDrawnText } from "../../browser/page/editor.js";
+import { richText } from "./rich.js";
+import { fieldNeeded, formState } from "./scan.js";
+/** @import { FieldRecord } from "./scan.js" */
+
+export const codeState = {
   /**
    * The last full reading of each editor, and what it had drawn then.
    * @type {WeakMap<Element, {text: string, drawn: string}>}
@@ -18,7 +24,7 @@ const codeState = {
  * An editor's whole text, or null if it has changed since that was read.
  * @param {FieldRecord} field
  */
-function codeText({ el }) {
+export function codeText({ el }) {
   const reading = codeState.readings.get(el);
   return reading?.drawn === el.textContent ? reading.text : null;
 }
@@ -27,7 +33,7 @@ function codeText({ el }) {
  * Has an editor read afresh at the next look, and from then on.
  * @param {string} id
  */
-function codeFollow(id) {
+export function codeFollow(id) {
   codeState.followed.add(id);
   codeState.readings.delete(fieldNeeded(id).el);
 }
@@ -37,14 +43,14 @@ function codeFollow(id) {
  * @param {boolean} all
  * @returns {Promise<boolean>} whether any was read
  */
-async function codeRefresh(all) {
+export async function codeRefresh(all) {
   const due = [...formState.fields.values()].filter((field) => field.kind === "code" && (all || codeState.followed.has(field.id)) && codeText(field) === null);
   for (const field of due) await codeRead(field);
   return due.length > 0;
 }
 
 /** @param {FieldRecord} field */
-async function codeRead({ el, keys }) {
+export async function codeRead({ el, keys }) {
   const before = activeElement();
   keys.focus({ preventScroll: true });
   if (!containsDeep(el, activeElement())) return;

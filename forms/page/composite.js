@@ -1,10 +1,18 @@
 // Fields that are made of several controls, and fields that belong together.
 
+import { closestOf, containsDeep, parentOf, queryAll } from "../../browser/page/dom.js";
+import { isVisible } from "../../browser/page/visible.js";
+import { fieldKindOf } from "./controls.js";
+import { fieldClean, fieldGroupLabel, fieldLabelElements, fieldOwnLabels } from "./labels.js";
+import { fieldRecord } from "./scan.js";
+import { fieldAncestors, fieldHasWords, fieldText, fieldWords } from "./text.js";
+/** @import { FieldRecord } from "./scan.js" */
+
 /**
  * The smallest element that contains all of members.
  * @param {Element[]} members
  */
-function fieldCommonAncestor(members) {
+export function fieldCommonAncestor(members) {
   const last = members[members.length - 1];
   return [members[0], ...fieldAncestors(members[0])].find((a) => containsDeep(a, last)) ?? members[0];
 }
@@ -13,7 +21,7 @@ function fieldCommonAncestor(members) {
  * Makes one field of each group of radio buttons.
  * @param {FieldRecord[]} fields
  */
-function fieldJoinRadios(fields) {
+export function fieldJoinRadios(fields) {
   /** @type {Map<unknown, Map<string, FieldRecord>>} */
   const groups = new Map();
   const joined = fields.filter((field) => {
@@ -39,7 +47,7 @@ function fieldJoinRadios(fields) {
  * Makes one field of short boxes that stand in a row under one label.
  * @param {FieldRecord[]} fields
  */
-function fieldJoinBoxes(fields) {
+export function fieldJoinBoxes(fields) {
   /** @type {FieldRecord[]} */
   const joined = [];
   for (const field of fields) {
@@ -92,7 +100,7 @@ function fieldContinues(run, box) {
  * @param {FieldRecord[]} fields
  * @param {Set<FieldRecord>} nameless
  */
-function fieldShareLabels(fields, nameless) {
+export function fieldShareLabels(fields, nameless) {
   const plain = (/** @type {FieldRecord} */ field) => /^(text|number|select)$/.test(field.kind);
   for (let start = 0, end = 1; nameless.size && start < fields.length; start = end++) {
     const first = fields[start];
@@ -110,7 +118,7 @@ function fieldShareLabels(fields, nameless) {
  * Gives checkboxes that answer one question its label as their group.
  * @param {FieldRecord[]} fields
  */
-function fieldGroupCheckboxes(fields) {
+export function fieldGroupCheckboxes(fields) {
   const boxes = fields.filter((field) => field.kind === "checkbox");
   /** @param {FieldRecord} field */
   const bond = (field) => closestOf(field.el, 'fieldset,[role="group"]');
@@ -157,7 +165,7 @@ const fieldPartWords = {
  * Which part of a date or time a field asks for, or "".
  * @param {FieldRecord} field
  */
-function fieldPartOf(field) {
+export function fieldPartOf(field) {
   const { el } = field;
   if (!/^(text|number|select|combobox)$/.test(field.kind)) return "";
   const prompt = el instanceof HTMLSelectElement ? el.options[0]?.text : el.getAttribute("placeholder");
@@ -179,7 +187,7 @@ function fieldPartOf(field) {
  * Groups neighbours that ask for the day, month and year of one date.
  * @param {FieldRecord[]} fields
  */
-function fieldGroupParts(fields) {
+export function fieldGroupParts(fields) {
   const parts = fields.map(fieldPartOf);
   for (let start = 0, end = 1; start < fields.length; start = end++) {
     if (!parts[start]) continue;

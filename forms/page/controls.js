@@ -1,11 +1,19 @@
 // Which elements are controls, of what kind, and whether a person can see them.
 
+import { closestOf, queryAll, squash } from "../../browser/page/dom.js";
+import { isRendered, isVisible } from "../../browser/page/visible.js";
+import { fieldHints, fieldLabelElements } from "./labels.js";
+import { spillState } from "./spill.js";
+import { fieldAncestors, fieldControlSelector, fieldNaming, fieldPieces } from "./text.js";
+import { fieldRemover, fieldTokens } from "./value.js";
+/** @import { FieldRecord } from "./scan.js" */
+
 /**
  * The kind of field that el is by itself, or "". Radio buttons are "radios"
  * one by one; the scan joins them.
  * @param {Element} el
  */
-function fieldKindOf(el) {
+export function fieldKindOf(el) {
   const role = el.getAttribute("role") ?? "";
   const popup = el.getAttribute("aria-haspopup") ?? "";
   if (el instanceof HTMLInputElement) {
@@ -40,7 +48,7 @@ function fieldKindOf(el) {
  * @param {Element | null | undefined} el
  * @returns {el is HTMLInputElement | HTMLTextAreaElement}
  */
-function fieldIsTextControl(el) {
+export function fieldIsTextControl(el) {
   return el instanceof HTMLTextAreaElement || (el instanceof HTMLInputElement && /^(text|search|email|tel|url|number|password)$/.test(el.type));
 }
 
@@ -48,7 +56,7 @@ function fieldIsTextControl(el) {
  * @param {Element} el
  * @returns {el is HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement}
  */
-function fieldIsNative(el) {
+export function fieldIsNative(el) {
   return el instanceof HTMLInputElement || el instanceof HTMLTextAreaElement || el instanceof HTMLSelectElement;
 }
 
@@ -59,7 +67,7 @@ function fieldIsNative(el) {
  * @param {HTMLElement} el
  * @param {string} kind
  */
-function fieldIsOffered(el, kind) {
+export function fieldIsOffered(el, kind) {
   if (el instanceof HTMLInputElement && el.type === "hidden") return false;
   const skipped = el.getAttribute("tabindex") === "-1";
   if (fieldIsNative(el) && kind !== "file" && el.getAttribute("aria-hidden") === "true" && (skipped || !isVisible(el))) return false;
@@ -95,14 +103,14 @@ function fieldIsOffered(el, kind) {
  * @param {Element} el
  * @param {Element} other
  */
-function fieldLiesOver(el, other) {
+export function fieldLiesOver(el, other) {
   const a = el.getBoundingClientRect();
   const b = other.getBoundingClientRect();
   return isRendered(el) && a.right >= b.left && a.left <= b.right && a.bottom >= b.top && a.top <= b.bottom;
 }
 
 /** @param {Element} el */
-function fieldIsLifted(el) {
+export function fieldIsLifted(el) {
   return /absolute|fixed/.test(getComputedStyle(el).position);
 }
 
@@ -110,7 +118,7 @@ function fieldIsLifted(el) {
  * Whether el floats above the page, as the list of a combobox does.
  * @param {Element} el
  */
-function fieldFloats(el) {
+export function fieldFloats(el) {
   return [el, ...fieldAncestors(el, 2)].some((a) => fieldIsLifted(a) && !a.matches('dialog,[role="dialog"]'));
 }
 
@@ -119,7 +127,7 @@ function fieldFloats(el) {
  * go by: the next element, showing the chosen option's text.
  * @param {HTMLSelectElement} select
  */
-function fieldStandIn(select) {
+export function fieldStandIn(select) {
   const next = select.nextElementSibling;
   if (!(next instanceof HTMLElement) || next.matches("label") || fieldIsNative(next) || !isVisible(next)) return null;
   if (next.matches(fieldControlSelector) || next.querySelector('[role="combobox"],[aria-haspopup]')) return null;
@@ -129,7 +137,7 @@ function fieldStandIn(select) {
 }
 
 /** @param {Element} el */
-function fieldNamedForChips(el) {
+export function fieldNamedForChips(el) {
   return [el, ...fieldAncestors(el, 3)].some((a) => !a.matches("form,body") && /\b(input)?(tags?|tagify|tagsinput|chips?|tokenfield|pills?)(input)?\b/.test(fieldNaming(a)));
 }
 
@@ -137,7 +145,7 @@ function fieldNamedForChips(el) {
  * Whether typing and Enter turn text into chips in this field.
  * @param {FieldRecord} field
  */
-function fieldTakesChips(field) {
+export function fieldTakesChips(field) {
   const { el, face } = field;
   if (spillState.plain.has(el)) return false;
   if (/\b(press|hit|then|and) (enter|return)\b|enter to add|↵|⏎/i.test(fieldHints(field).join(" ")) && el instanceof HTMLInputElement) {
@@ -154,7 +162,7 @@ function fieldTakesChips(field) {
  * @param {Map<Element, number>} counts how many fields each element contains
  * @returns {Element}
  */
-function fieldFace(el, counts) {
+export function fieldFace(el, counts) {
   /** @type {Element} */
   let face = el;
   for (const parent of fieldAncestors(el, 6)) {
@@ -168,6 +176,6 @@ function fieldFace(el, counts) {
 }
 
 /** @param {Element} el */
-function fieldIsBareList(el) {
+export function fieldIsBareList(el) {
   return el instanceof HTMLSelectElement && [...el.options].some((o) => o.value) && ![...el.options].some((o) => o.label || o.text);
 }

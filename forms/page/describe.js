@@ -1,12 +1,36 @@
 // Forms and fields as plain data for Go.
 
+import { closestOf, containsDeep, squash } from "../../browser/page/dom.js";
+import { refOf } from "../../browser/page/runtime.js";
+import { isSecretField, secretSays } from "../../browser/page/secret_field.js";
+import { isDisabled, isVisible } from "../../browser/page/visible.js";
+import { fieldCarried, fieldHasCopy, fieldReplacesTextarea } from "./backing.js";
+import { calendarState } from "./calendar.js";
+import { codeRead, codeRefresh, codeText } from "./code.js";
+import { fieldIsNative, fieldNamedForChips } from "./controls.js";
+import { drawnSuggests } from "./drawn.js";
+import { fieldErrorElements, fieldMarkedInvalid } from "./errors.js";
+import { frontBlocks, frontModal, frontRow } from "./front.js";
+import { formDescribeButtons, formName, formNativeOwner } from "./group.js";
+import { fieldClean, fieldHints, fieldLabelElements, fieldOwnLabels, fieldPlaceholder, fieldRadioText } from "./labels.js";
+import { lateNever, lateWritten } from "./late.js";
+import { formMemory } from "./memory.js";
+import { minorAdmit, minorSelector } from "./minor.js";
+import { fieldTextBeside } from "./nearby.js";
+import { widgetDescribe, widgetItems } from "./options.js";
+import { fieldNeeded, fieldRecord, formScan, formState } from "./scan.js";
+import { fieldAncestors, fieldSiblings, fieldText } from "./text.js";
+import { treeNodes, treeOptions } from "./tree.js";
+import { fieldCallingCode, fieldControlName, fieldInput, fieldSent, fieldTokens, fieldValue } from "./value.js";
+/** @import { FieldRecord } from "./scan.js" */
+
 const fieldOptionLimit = 300;
 
 /**
  * Reads every form of this document afresh.
  * @param {boolean} whole to read all code editors in full
  */
-async function formInspect(whole) {
+export async function formInspect(whole) {
   const { wide } = formState;
   formState.wide ||= whole;
   let forms = formScan();
@@ -46,7 +70,7 @@ async function formInspect(whole) {
  * Reads one field afresh.
  * @param {string} id
  */
-function fieldInspect(id) {
+export function fieldInspect(id) {
   if (fieldNeeded(id).backing.some((control) => !control.isConnected)) formScan();
   return fieldDescribe(fieldNeeded(id));
 }
@@ -55,7 +79,7 @@ function fieldInspect(id) {
  * Reads a text control by itself, even if it is only a part of a field.
  * @param {HTMLElement} el
  */
-async function fieldDescribeControl(el) {
+export async function fieldDescribeControl(el) {
   const own = formScan().flatMap((form) => form.fields).find((field) => field.el === el);
   if (own?.kind === "code") await codeRead(own);
   return fieldDescribe(own ?? fieldRecord(el, fieldIsNative(el) ? "text" : "richtext"));
@@ -155,7 +179,7 @@ function fieldIsReadOnly({ el, keys, kind }) {
  * Once sensitive, a field stays so: a "show password" button changes its type.
  * @param {FieldRecord} field
  */
-function fieldIsSensitive(field) {
+export function fieldIsSensitive(field) {
   const code = field.kind === "split" && field.members.every((box) => Number(box.getAttribute("maxlength")) <= 1);
   const named = /^(text|number|split|code)$/.test(field.kind) && secretSays(field.label, "secret");
   if (code || named || isSecretField(field.el)) formMemory.secret.add(field.id);
@@ -167,7 +191,7 @@ function fieldIsSensitive(field) {
  * @param {FieldRecord} field
  * @returns {{text: string, value: string, title?: string, disabled: boolean}[]}
  */
-function fieldOptions(field) {
+export function fieldOptions(field) {
   const select = [field.el, ...field.backing].find((c) => c instanceof HTMLSelectElement);
   if (field.kind === "tree" || field.kind === "menu") return treeOptions(field);
   if (field.kind === "listbox") return widgetItems(field.el).map(widgetDescribe);
@@ -207,7 +231,7 @@ function fieldLocale(el) {
  * Whether a frame can be seen, and the label that stands before it.
  * @param {Element} owner
  */
-function formFrameOwner(owner) {
+export function formFrameOwner(owner) {
   const seen = { visible: isVisible(owner), front: frontModal()(owner) };
   let wrapper = owner;
   for (const parent of fieldAncestors(owner, 6)) {
@@ -224,7 +248,7 @@ function formFrameOwner(owner) {
  * The field of which el is a part, and the option if it is a radio button.
  * @param {Element} el
  */
-function fieldAround(el) {
+export function fieldAround(el) {
   if (closestOf(el, `${minorSelector},[aria-haspopup]`) && minorAdmit()) formScan();
   const fields = [...formState.fields.values()].sort((a, b) => Number(!a.minor) - Number(!b.minor));
   const part = el instanceof HTMLLabelElement ? (el.control ?? el) : el;

@@ -1,11 +1,21 @@
 // Fields that a script draws without roles. They give themselves away by a hidden
 // control or a label that belongs to nothing, beside a box that takes clicks.
 
+import { closestOf, containsDeep, parentOf, squash } from "../../browser/page/dom.js";
+import { isRendered, isVisible } from "../../browser/page/visible.js";
+import { fieldCarried } from "./backing.js";
+import { fieldFloats, fieldIsLifted, fieldIsNative } from "./controls.js";
+import { formButtonSelector, formIsSubmitButton, formNamesSending } from "./group.js";
+import { fieldTextBeside } from "./nearby.js";
+import { formCount } from "./scan.js";
+import { fieldAncestors, fieldSiblings, fieldText } from "./text.js";
+/** @import { FieldRecord } from "./scan.js" */
+
 /**
  * The kinds that were found, which hold while a list is open or a box is hidden.
  * @type {WeakMap<Element, string>}
  */
-const drawnKinds = new WeakMap();
+export const drawnKinds = new WeakMap();
 
 /**
  * Finds the drawn fields that are not known yet.
@@ -13,7 +23,7 @@ const drawnKinds = new WeakMap();
  * @param {FieldRecord[]} fields
  * @returns {boolean} whether there were any
  */
-function drawnFind(clues, fields) {
+export function drawnFind(clues, fields) {
   if (!clues.length) return false;
   /** @type {Map<Element, number>} */
   const counts = new Map();
@@ -107,7 +117,7 @@ function drawnIsFolded(el, inline) {
  * Whether a text input only searches the options of a box that is drawn around it.
  * @param {FieldRecord} field
  */
-function drawnSearches({ el, face, backing }) {
+export function drawnSearches({ el, face, backing }) {
   if (!(el instanceof HTMLInputElement) || el.name || !/^(text|search)$/.test(el.type)) return false;
   if (backing.some((control) => control instanceof HTMLSelectElement)) return true;
   if (!face || face === el) return false;
@@ -119,7 +129,7 @@ function drawnSearches({ el, face, backing }) {
  * Whether a text input that sends nothing itself has a list of suggestions at hand.
  * @param {FieldRecord} field
  */
-function drawnSuggests({ el }) {
+export function drawnSuggests({ el }) {
   const next = el.nextElementSibling;
   return !!next && !el.hasAttribute("name") && (next.matches("ul:empty") || (next.matches("ul,div") && drawnIsFolded(next, false)));
 }
@@ -129,7 +139,7 @@ function drawnSuggests({ el }) {
  * @param {FieldRecord} field
  * @param {Element} item
  */
-function drawnIsChosen(field, item) {
+export function drawnIsChosen(field, item) {
   return drawnKinds.has(field.el) && fieldCarried(field).join().split(",").includes(item.getAttribute("data-value") || "\n");
 }
 
@@ -138,7 +148,7 @@ function drawnIsChosen(field, item) {
  * @param {FieldRecord} field
  * @param {string[]} shown
  */
-function drawnHeldInstead(field, shown) {
+export function drawnHeldInstead(field, shown) {
   const carried = fieldCarried(field);
   const items = carried.length === 1 && shown.length === 1 ? [...field.wrapper.querySelectorAll("[data-value]")] : [];
   const showing = items.filter((item) => squash(item.textContent) === shown[0]);

@@ -1,6 +1,19 @@
 // Getting a field ready for input, and setting those that take no typing.
 
-const fieldTyping = {
+import { activeElement, allRoots, containsDeep, nextFrame, parentOf, squash } from "../../browser/page/dom.js";
+import { refOf } from "../../browser/page/runtime.js";
+import { isDisabled, isVisible } from "../../browser/page/visible.js";
+import { calendarNote } from "./calendar.js";
+import { fieldIsNative, fieldIsTextControl, fieldKindOf } from "./controls.js";
+import { fieldOptions } from "./describe.js";
+import { fieldLabelElements } from "./labels.js";
+import { formMemory } from "./memory.js";
+import { fieldById, fieldNeeded, formState } from "./scan.js";
+import { spillNote } from "./spill.js";
+import { fieldCarriedState, fieldIsChecked, fieldIsMixed, fieldRangeValue, fieldValue } from "./value.js";
+/** @import { FieldRecord } from "./scan.js" */
+
+export const fieldTyping = {
   /**
    * The elements that may receive text now.
    * @type {Element[] | null}
@@ -31,7 +44,7 @@ function fieldGuard(event) {
  * Begins work on a field.
  * @param {string} id
  */
-function fieldBegin(id) {
+export function fieldBegin(id) {
   fieldKeyUp();
   formMemory.fillingUntil = performance.now() + 10_000;
   for (const type of ["beforeinput", "keypress"]) addEventListener(type, fieldGuard, true);
@@ -51,7 +64,7 @@ function fieldKeyUp() {
 }
 
 /** Takes the focus out of the field, which is when many pages commit or check it. */
-function fieldLeave() {
+export function fieldLeave() {
   fieldKeyUp();
   const active = activeElement();
   if (active instanceof HTMLElement || active instanceof SVGElement) active.blur();
@@ -63,7 +76,7 @@ function fieldLeave() {
  * @param {HTMLElement} el
  * @returns {{reason?: string, empty?: boolean}}
  */
-function fieldSelect(el) {
+export function fieldSelect(el) {
   if (isDisabled(el)) return { reason: "disabled" };
   el.focus({ preventScroll: true });
   // Some fields are read-only until they get the focus, to keep autofill out.
@@ -84,7 +97,7 @@ function fieldSelect(el) {
  * @param {number} member
  * @param {boolean} patiently to let the page react to the focus first: masks and editors place the caret then
  */
-async function fieldFocus(id, member, patiently) {
+export async function fieldFocus(id, member, patiently) {
   spillNote(fieldBegin(id));
   const first = fieldSelect(fieldBegin(id).members[member]);
   if (first.reason === "disabled" || (!patiently && fieldById(id) === fieldTyping.field)) return first;
@@ -99,7 +112,7 @@ async function fieldFocus(id, member, patiently) {
  * @param {HTMLElement} el
  * @param {() => void} change
  */
-function fieldCommit(el, change) {
+export function fieldCommit(el, change) {
   el.focus({ preventScroll: true });
   change();
   el.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
@@ -111,7 +124,7 @@ function fieldCommit(el, change) {
  * @param {string} id
  * @param {string} value
  */
-function fieldSet(id, value) {
+export function fieldSet(id, value) {
   const el = /** @type {HTMLInputElement} */ (fieldBegin(id).el);
   if (isDisabled(el)) return { reason: "disabled" };
   const trial = /** @type {HTMLInputElement} */ (el.cloneNode());
@@ -122,7 +135,7 @@ function fieldSet(id, value) {
 }
 
 /** @param {string} id */
-function fieldAllOptions(id) {
+export function fieldAllOptions(id) {
   return fieldOptions(fieldNeeded(id));
 }
 
@@ -131,7 +144,7 @@ function fieldAllOptions(id) {
  * @param {string} id
  * @param {{text: string, value: string}[]} options
  */
-function fieldChoose(id, options) {
+export function fieldChoose(id, options) {
   const el = /** @type {HTMLSelectElement} */ (fieldBegin(id).el);
   if (isDisabled(el)) return { reason: "disabled" };
   const chosen = options.map(({ text, value }) => [...el.options].find((o) => o.value === value && squash(o.label || o.text) === text && !o.disabled));
@@ -149,7 +162,7 @@ function fieldChoose(id, options) {
  * @param {number} member
  * @param {boolean} on
  */
-function fieldToggle(id, member, on) {
+export function fieldToggle(id, member, on) {
   const field = fieldBegin(id);
   const el = field.members[member];
   if (!el) return { reason: "changed" };
@@ -165,7 +178,7 @@ function fieldToggle(id, member, on) {
 }
 
 /** What the field that was worked on last held, even if the page has removed it since. */
-function fieldLastValue() {
+export function fieldLastValue() {
   return fieldTyping.field ? fieldValue(fieldTyping.field) : [];
 }
 
@@ -173,7 +186,7 @@ function fieldLastValue() {
  * Waits for the animations that will end, such as a section fading in.
  * @returns {Promise<boolean>} whether there were any
  */
-async function formAwaitAnimations() {
+export async function formAwaitAnimations() {
   const running = allRoots()
     .flatMap((root) => root.getAnimations())
     .filter(({ playState, effect }) => {
@@ -189,7 +202,7 @@ async function formAwaitAnimations() {
 }
 
 /** @param {string} id */
-async function fieldSliderState(id) {
+export async function fieldSliderState(id) {
   await nextFrame();
   const field = fieldBegin(id);
   const [now, min, max] = /** @type {const} */ (["now", "min", "max"]).map((which) => Number(fieldRangeValue(field, which)) || 0);

@@ -1,11 +1,19 @@
 // The messages that a page shows for a field.
 
+import { closestOf, containsDeep } from "../../browser/page/dom.js";
+import { isVisible } from "../../browser/page/visible.js";
+import { fieldClean, fieldLabelElements } from "./labels.js";
+import { formState } from "./scan.js";
+import { fieldAncestors, fieldIsRed, fieldLooksLikeError, fieldPieces, fieldReferenced, fieldSiblings } from "./text.js";
+import { fieldInput } from "./value.js";
+/** @import { FieldRecord } from "./scan.js" */
+
 /**
  * The elements that hold the field's error messages now.
  * @param {FieldRecord} field
  * @returns {Element[]}
  */
-function fieldErrorElements(field) {
+export function fieldErrorElements(field) {
   const { el, wrapper } = field;
   const group = field.members.length > 1 || field.groupID ? closestOf(el, 'fieldset,[role="group"],[role="radiogroup"]') : null;
   const controls = [el, fieldInput(field) ?? el, group ?? el];
@@ -38,6 +46,6 @@ function fieldErrorElements(field) {
 }
 
 /** @param {FieldRecord} field */
-function fieldMarkedInvalid(field) {
+export function fieldMarkedInvalid(field) {
   return [field.el, fieldInput(field), closestOf(field.el, '[role="radiogroup"]')].some((c) => c?.getAttribute("aria-invalid") === "true");
 }

@@ -1,11 +1,18 @@
 // What became of the files that were given to a page.
 
+import { closestOf, containsDeep, nextFrame } from "../../browser/page/dom.js";
+import { fieldBegin } from "./edit.js";
+import { formMemory } from "./memory.js";
+import { fieldNeeded } from "./scan.js";
+import { fieldAncestors, fieldIsRed, fieldLooksLikeError, fieldPieces } from "./text.js";
+/** @import { FieldRecord } from "./scan.js" */
+
 /**
  * The names of a file input's files. Upload widgets often empty the input and
  * list the names themselves.
  * @param {FieldRecord} field
  */
-function fieldFiles(field) {
+export function fieldFiles(field) {
   const held = [.../** @type {FileList} */ (/** @type {HTMLInputElement} */ (field.el).files)].map((file) => file.name);
   const around = closestOf(field.el, "form") ?? document.body;
   return held.length ? held : formListedFiles(around, formMemory.files.get(field.el) ?? formMemory.files.get(field.id) ?? []);
@@ -27,12 +34,12 @@ function formListedFiles(around, names) {
  * @param {string} id
  * @param {string[]} names
  */
-function fieldExpectFiles(id, names) {
+export function fieldExpectFiles(id, names) {
   formMemory.files.set(id, names).set(fieldBegin(id).el, names);
 }
 
 /** @param {string[]} names */
-function formShownFiles(names) {
+export function formShownFiles(names) {
   return formListedFiles(document.body, names);
 }
 
@@ -40,7 +47,7 @@ function formShownFiles(names) {
  * Gives an upload widget a moment to list its files, since a script may fade them in.
  * @param {string} id
  */
-async function fieldAwaitFiles(id) {
+export async function fieldAwaitFiles(id) {
   const end = performance.now() + 1000;
   while (!fieldFiles(fieldNeeded(id)).length && performance.now() < end) await nextFrame();
 }
@@ -49,7 +56,7 @@ async function fieldAwaitFiles(id) {
  * What the page says against a file: the messages nearest to its name, or else its alerts.
  * @param {string} name
  */
-function formFileComplaints(name) {
+export function formFileComplaints(name) {
   const pieces = fieldPieces(document.body, () => false);
   const against = pieces.filter(({ el, text }) => text !== name && [el, ...fieldAncestors(el, 2)].some(fieldLooksLikeError));
   const mention = pieces.findLast(({ text }) => text.includes(name));

@@ -1,10 +1,18 @@
 // What lies in front of the rest of a page: a modal dialog, or a row that is open for editing.
 
+import { activeElement, closestOf, containsDeep, elementAt, parentOf, queryAll } from "../../browser/page/dom.js";
+import { isVisible, visibleBox } from "../../browser/page/visible.js";
+import { fieldIsLifted } from "./controls.js";
+import { formButtonName, formButtonSelector, formNamesDetour, formNamesSending } from "./group.js";
+import { formState } from "./scan.js";
+import { fieldAncestors } from "./text.js";
+/** @import { FieldRecord } from "./scan.js" */
+
 /**
  * Returns the test of whether an element is in the modal dialog that is on top.
  * @returns {(el: Element) => boolean}
  */
-function frontModal() {
+export function frontModal() {
   const declared = queryAll('dialog:modal,[aria-modal="true"]').filter(isVisible).findLast(frontIsOnTop);
   if (declared) return (el) => containsDeep(declared, el);
   // Without a role, a dialog is what is not covered by a sheet over the whole window.
@@ -27,7 +35,7 @@ function frontModal() {
  * Whether all the fields that are not in front are out of the pointer's reach.
  * @param {(el: Element) => boolean} inFront
  */
-function frontBlocks(inFront) {
+export function frontBlocks(inFront) {
   return ![...formState.fields.values()].slice(0, 50).some(({ el }) => !inFront(el) && frontIsOnTop(el));
 }
 
@@ -52,7 +60,7 @@ function frontIsOnTop(el) {
  * The row that is open for editing: the only one of its list with text fields, and with buttons of its own.
  * @param {FieldRecord[]} fields
  */
-function frontRow(fields) {
+export function frontRow(fields) {
   const rows = new Set(fields.filter((field) => field.kind !== "checkbox" && !field.minor).flatMap((field) => closestOf(field.el, 'tr,li,[role="row"],[role="listitem"]') ?? []));
   const alone = [...Map.groupBy(rows, parentOf).values()].filter((some) => some.length === 1).flat();
   const open = alone.filter((row) => {

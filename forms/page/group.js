@@ -1,10 +1,20 @@
 // Which fields and buttons make up a form.
 
-const formButtonSelector =
+import { closestOf, containsDeep, squash } from "../../browser/page/dom.js";
+import { nameOf } from "../../browser/page/name.js";
+import { refOf } from "../../browser/page/runtime.js";
+import { isDisabled } from "../../browser/page/visible.js";
+import { fieldIsNative } from "./controls.js";
+import { fieldClean } from "./labels.js";
+import { formScan, formState } from "./scan.js";
+import { fieldAncestors, fieldNaming, fieldReferenced, fieldText } from "./text.js";
+/** @import { FieldRecord, FormRecord } from "./scan.js" */
+
+export const formButtonSelector =
   'button,input[type="submit"],input[type="image"],input[type="button"],input[type="reset"],[role="button"],a[class*="btn"],a[class*="button"]';
 
 /** @param {HTMLElement} button */
-function formButtonName(button) {
+export function formButtonName(button) {
   return squash(nameOf(button) || fieldText(button)).slice(0, 100);
 }
 
@@ -12,7 +22,7 @@ function formButtonName(button) {
  * Whether the browser itself submits a form when button is pressed.
  * @param {Element} button
  */
-function formIsSubmitButton(button) {
+export function formIsSubmitButton(button) {
   return (button instanceof HTMLButtonElement || button instanceof HTMLInputElement) && /^(submit|image)$/.test(button.type) && !!button.form;
 }
 
@@ -20,12 +30,12 @@ function formIsSubmitButton(button) {
  * Whether a button's name says that it does something other than send the form.
  * @param {string} name
  */
-function formNamesDetour(name) {
+export function formNamesDetour(name) {
   return /^[^\p{L}]*(back|go back|previous|prev|cancel|reset|clear|close|dismiss|discard|skip|remove|show|hide|toggle|help|browse|choose|select files?|attach|resend|forgot|edit|preview|save (as )?draft|save for later|add (an?other|row|more|line|item|an? )|(sign|log) ?in with|continue with|zurück|abbrechen|zurücksetzen|schließen|entfernen|retour|précédent|annuler|fermer|effacer|atrás|anterior|volver|cancelar|cerrar|voltar|indietro|annulla|terug|annuleren|wstecz|anuluj|назад|отмена)(?![\p{L}])|^\+|^add an? |^(戻る|キャンセル|取消|返回|上一步|취소|이전)/iu.test(name);
 }
 
 /** @param {string} name */
-function formNamesSending(name) {
+export function formNamesSending(name) {
   return /(?<![\p{L}])(submit|send|save|continue|next|finish|done|confirm|apply|register|create|sign ?(in|up)|log ?in|subscribe|pay|order|book|update|verify|search|(ab)?senden|speichern|weiter|anmelden|envoyer|enregistrer|valider|suivant|continuer|enviar|guardar|salvar|continuar|siguiente|invia|salva|avanti|verzenden|opslaan|wyślij|zapisz|отправить|сохранить|далее)(?![\p{L}])|送信|保存|次へ|登録|提交|下一步|제출|저장/iu.test(name);
 }
 
@@ -33,7 +43,7 @@ function formNamesSending(name) {
  * Whether button could be the one that sends a form.
  * @param {HTMLElement} button
  */
-function formIsAction(button) {
+export function formIsAction(button) {
   if (button.matches('[type="reset"],[aria-haspopup]:not([aria-haspopup="false"],[type="submit"]),[aria-expanded],[aria-pressed],[role="tab"]')) return false;
   const name = formButtonName(button);
   if (formNamesDetour(name)) return false;
@@ -44,7 +54,7 @@ function formIsAction(button) {
 }
 
 /** @param {Element} el */
-function formNativeOwner(el) {
+export function formNativeOwner(el) {
   return ((fieldIsNative(el) || el instanceof HTMLButtonElement) && el.form) || closestOf(el, "form");
 }
 
@@ -55,7 +65,7 @@ function formNativeOwner(el) {
  * @param {Element[]} hidden
  * @returns {FormRecord[]}
  */
-function formGroup(fields, buttons, actions, hidden) {
+export function formGroup(fields, buttons, actions, hidden) {
   const free = actions.filter((button) => !formNativeOwner(button) && !closestOf(button, "nav"));
   const sending = free.filter((button) => formNamesSending(formButtonName(button)));
   const [withAction, withSending] = [free, sending].map((list) => new Set(list.flatMap((button) => fieldAncestors(button))));
@@ -107,7 +117,7 @@ function formGroup(fields, buttons, actions, hidden) {
 }
 
 /** @param {FormRecord} form */
-function formIdentity({ root }) {
+export function formIdentity({ root }) {
   const id = root.getAttribute("id") ?? "";
   // Frameworks make up ids like ":r3:" anew for each mount.
   const stable = /[:«]|\d{2}|_r_/.test(id) ? "" : id;
@@ -116,7 +126,7 @@ function formIdentity({ root }) {
 }
 
 /** @param {FormRecord} form */
-function formName({ root, fields }) {
+export function formName({ root, fields }) {
   const named = fieldReferenced(root, "aria-labelledby").map((by) => fieldText(by)).join(" ") || root.getAttribute("aria-label");
   const shared = fields[0]?.sections.find((section) => section !== fields[0].group && fields.every((field) => field.sections.includes(section)));
   return fieldClean(named || shared || "");
@@ -126,7 +136,7 @@ function formName({ root, fields }) {
  * A form's buttons, the likeliest to send it first.
  * @param {FormRecord} form
  */
-function formDescribeButtons(form) {
+export function formDescribeButtons(form) {
   const ranked = form.buttons.map((button, position) => {
     const name = formButtonName(button);
     const action = formIsAction(button);
@@ -152,7 +162,7 @@ function formDescribeButtons(form) {
  * @param {string} key
  * @param {number} index
  */
-function formUnfold(key, index) {
+export function formUnfold(key, index) {
   const control = formScan().find((form) => form.key === key)?.hidden[index];
   const folded = control ? fieldAncestors(control).filter((a) => a instanceof HTMLDetailsElement && !a.open) : [];
   for (const details of folded) details.setAttribute("open", "");

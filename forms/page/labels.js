@@ -1,11 +1,25 @@
 // What a field is called, and which sections it is in.
 
+import { closestOf, containsDeep, parentOf, queryAll, squash } from "../../browser/page/dom.js";
+import { isVisible } from "../../browser/page/visible.js";
+import { fieldCommonAncestor, fieldPartOf } from "./composite.js";
+import { fieldIsNative, fieldLiesOver } from "./controls.js";
+import { formButtonSelector } from "./group.js";
+import { formMemory } from "./memory.js";
+import { fieldLabelLeads, fieldLabelTrails, fieldNearbyText, fieldTextAbove, fieldTextBeside, fieldUnitAfter } from "./nearby.js";
+import { promptOutranks } from "./prompt.js";
+import { formState } from "./scan.js";
+import { fieldColumnHeader, fieldSectionName, fieldTableHeaders } from "./sections.js";
+import { fieldAncestors, fieldControlSelector, fieldHasWords, fieldLooksLikeError, fieldReferenced, fieldSiblings, fieldText, fieldWords } from "./text.js";
+import { fieldInput } from "./value.js";
+/** @import { FieldRecord } from "./scan.js" */
+
 /**
  * The <label> elements of a control, or of the custom elements around it.
  * @param {Element} el
  * @returns {Element[]}
  */
-function fieldLabelElements(el) {
+export function fieldLabelElements(el) {
   const root = /** @type {Document | ShadowRoot} */ (el.getRootNode());
   const own = fieldIsNative(el) || el instanceof HTMLButtonElement ? fieldLabelIndex(root).get(el) : undefined;
   if (own) return own;
@@ -42,7 +56,7 @@ function fieldLabelIndex(root) {
  * The names that the markup gives el, best first.
  * @param {Element} el
  */
-function fieldOwnLabels(el) {
+export function fieldOwnLabels(el) {
   /** @type {Element[]} */
   const hints = fieldReferenced(el, "aria-describedby");
   const skip = (/** @type {Element} */ inner) => inner === el || hints.includes(inner) || fieldLooksLikeError(inner);
@@ -71,7 +85,7 @@ const fieldRequiredWord = /[\s*]*(\((required|pflichtfeld|obligatoire|obligatori
  * A label without its marks for "required" and its colon.
  * @param {string} text
  */
-function fieldClean(text) {
+export function fieldClean(text) {
   return squash(text).replace(/^[*＊\s]+|[\s*＊:：]+$/g, "").replace(fieldRequiredWord, "").slice(0, 200);
 }
 
@@ -80,7 +94,7 @@ function fieldClean(text) {
  * @param {FieldRecord} field
  * @returns {boolean} whether the page shows a name for it
  */
-function fieldName(field) {
+export function fieldName(field) {
   const { el, kind } = field;
   const several = kind === "radios" || kind === "split";
   const input = kind === "combobox" ? fieldInput(field) : null;
@@ -131,7 +145,7 @@ function fieldGuessedNames(field) {
 }
 
 /** @param {FieldRecord} field */
-function fieldPlaceholder(field) {
+export function fieldPlaceholder(field) {
   const el = fieldInput(field) ?? field.el;
   return squash(el.getAttribute("placeholder") ?? el.getAttribute("aria-placeholder") ?? el.getAttribute("data-placeholder") ?? "");
 }
@@ -141,7 +155,7 @@ function fieldPlaceholder(field) {
  * @param {HTMLElement[]} members
  * @param {number} count how many fields they are
  */
-function fieldGroupLabel(members, count) {
+export function fieldGroupLabel(members, count) {
   const anchor = fieldCommonAncestor(members);
   const around = [anchor, ...fieldAncestors(anchor, 6)];
   const alone = around.filter((a) => (formState.counts.get(a) ?? 0) <= count && !a.matches("form,body,main"));
@@ -172,7 +186,7 @@ function fieldGroupLabel(members, count) {
  * The text of one radio button.
  * @param {HTMLElement} el
  */
-function fieldRadioText(el) {
+export function fieldRadioText(el) {
   const cell = closestOf(el, "td");
   const own = fieldOwnLabels(el)[0] || fieldText(el);
   if (own) return own;
@@ -185,7 +199,7 @@ function fieldRadioText(el) {
  * The texts that may say how a value is to be written.
  * @param {FieldRecord} field
  */
-function fieldHints(field) {
+export function fieldHints(field) {
   const { el } = field;
   const stated = ["data-date-format", "data-format", "format"].map((name) => el.getAttribute(name) ?? "");
   const described = fieldReferenced(el, "aria-describedby").map((by) => fieldText(by));

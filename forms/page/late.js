@@ -1,11 +1,17 @@
 // Widgets whose hidden control is written only when the form is sent.
 
+import { formIsSubmitButton } from "./group.js";
+import { formMemory } from "./memory.js";
+import { fieldNeeded } from "./scan.js";
+import { fieldValue } from "./value.js";
+/** @import { FieldRecord } from "./scan.js" */
+
 /**
  * Goes by what a widget shows from now on, if the page will write its hidden control on sending.
  * @param {string} id
  * @returns {boolean} whether it will
  */
-function lateAccept(id) {
+export function lateAccept(id) {
   const late = lateWritten(fieldNeeded(id));
   if (late) formMemory.late.add(id);
   return late;
@@ -16,7 +22,7 @@ function lateAccept(id) {
  * cannot be rehearsed, so the evidence is the form's data or the text of its handlers.
  * @param {FieldRecord} field
  */
-function lateWritten({ backing }) {
+export function lateWritten({ backing }) {
   const [control] = backing;
   const form = control?.form;
   if (!form || !control.name || backing.some((c) => c.value || c instanceof HTMLSelectElement)) return false;
@@ -31,7 +37,7 @@ function lateWritten({ backing }) {
  * usually copy theirs on sending, so that is said only if all the page's code can be read.
  * @param {FieldRecord} field
  */
-function lateNever(field) {
+export function lateNever(field) {
   const { el, backing, wrapper } = field;
   if (backing.length !== 1 || !backing[0].form || !backing[0].name || backing[0].value || el.hasAttribute("name") || !wrapper.contains(backing[0])) return false;
   return fieldValue(field).length > 0 && !document.querySelector("script[src],script[type=module]") && !lateWritten(field);

@@ -1,7 +1,14 @@
 // What was read back in this document. It is kept by field id, so it outlives a
 // re-mount and dies with the document.
 
-const formMemory = {
+import { codeState } from "./code.js";
+import { fieldIsNative } from "./controls.js";
+import { fieldTyping } from "./edit.js";
+import { widgetState } from "./popup.js";
+import { formScan, formState } from "./scan.js";
+import { spillState } from "./spill.js";
+
+export const formMemory = {
   /** @type {Map<string, {verified: string[], wrong: boolean, changed: boolean, uncommitted: boolean}>} */
   fields: new Map(),
   /** @type {Set<string>} */
@@ -32,7 +39,7 @@ const formMemory = {
  * @param {string} formKey
  * @param {{id: string, verified: string[] | null, wrong: boolean, changed: boolean, uncommitted: boolean, secret: boolean}[] | null} fields
  */
-function formRemember(formKey, fields) {
+export function formRemember(formKey, fields) {
   formMemory.touched = formKey || formMemory.touched;
   formMemory.fillingUntil = 0;
   widgetState.observer.disconnect();
@@ -50,7 +57,7 @@ function formRemember(formKey, fields) {
  * Forgets what was read back in a form, once it has been sent.
  * @param {string} formKey
  */
-function formForget(formKey) {
+export function formForget(formKey) {
   for (const id of formMemory.fields.keys()) if (id.startsWith(`${formKey}\n`)) formMemory.fields.delete(id);
   codeState.followed.clear();
 }

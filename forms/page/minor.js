@@ -2,14 +2,22 @@
 // buttons, trees, grids and menus. They are fields only once they have been asked for, so
 // that an editor's toolbar or a row of stars does not change how the rest of a form reads.
 
-const minorToolbar = '[role="toolbar"]:not(:has([type="submit"]))';
-const minorSelector = `${minorToolbar},[aria-pressed],[role="tree"],[role="treegrid"],[role="grid"],[role="menuitemradio"],[role="menuitemcheckbox"],[role="separator"][aria-valuenow]`;
+import { closestOf, queryAll, walkElements } from "../../browser/page/dom.js";
+import { fieldJoinRadios } from "./composite.js";
+import { fieldIsOffered, fieldKindOf } from "./controls.js";
+import { formIsSubmitButton } from "./group.js";
+import { fieldRecord, formState } from "./scan.js";
+import { treeMenuOf } from "./tree.js";
+/** @import { FieldRecord } from "./scan.js" */
+
+export const minorToolbar = '[role="toolbar"]:not(:has([type="submit"]))';
+export const minorSelector = `${minorToolbar},[aria-pressed],[role="tree"],[role="treegrid"],[role="grid"],[role="menuitemradio"],[role="menuitemcheckbox"],[role="separator"][aria-valuenow]`;
 
 /**
  * Makes them fields from now on.
  * @returns {boolean} whether the document may have any
  */
-function minorAdmit() {
+export function minorAdmit() {
   return (formState.wide ||= queryAll(minorSelector).length > 0);
 }
 
@@ -31,7 +39,7 @@ function minorKindOf(el) {
  * Finds them, in document order.
  * @param {FieldRecord[]} majors the other fields
  */
-function minorCollect(majors) {
+export function minorCollect(majors) {
   /** @type {FieldRecord[]} */
   const found = [];
   // Each button of a row of toggles is a field by itself too, since several may be pressed.

@@ -1,5 +1,13 @@
 // The text near a control that the markup does not tie to it.
 
+import { containsDeep } from "../../browser/page/dom.js";
+import { isVisible } from "../../browser/page/visible.js";
+import { fieldIsNative } from "./controls.js";
+import { fieldLabelElements } from "./labels.js";
+import { formState } from "./scan.js";
+import { fieldLooksLikeError, fieldNaming, fieldPieces, fieldSiblings, fieldText } from "./text.js";
+/** @import { FieldRecord } from "./scan.js" */
+
 /** Rows of tabs or links, whose words name no field. */
 const fieldTabsSelector = '[role="tablist"],ul:has(> li > a):has(> li + li)';
 
@@ -10,7 +18,7 @@ const fieldTabsSelector = '[role="tablist"],ul:has(> li > a):has(> li + li)';
  * @param {{members: Element[], face?: Element | null, kind?: string}} field
  * @param {boolean} after whether the label is expected to follow the control
  */
-function fieldNearbyText(wrapper, field, after) {
+export function fieldNearbyText(wrapper, field, after) {
   const others = field.members.length > 1 ? field.members.flatMap(fieldLabelElements) : [];
   const links = field.kind === "code" ? ",a" : ""; // those around an editor are its tabs
   /** @param {Element} el */
@@ -30,7 +38,7 @@ function fieldNearbyText(wrapper, field, after) {
  * Whether the text of a box or radio button stands before it: its line then ends with a control.
  * @param {Element} el
  */
-function fieldLabelLeads(el) {
+export function fieldLabelLeads(el) {
   const [previous] = fieldSiblings(el, false);
   if (!previous?.textContent?.trim() || formState.counts.has(/** @type {Element} */ (previous))) return false;
   let ends = true;
@@ -46,7 +54,7 @@ function fieldLabelLeads(el) {
  * @param {Node} el
  * @param {boolean} after
  */
-function fieldTextBeside(el, after) {
+export function fieldTextBeside(el, after) {
   let hint = "";
   for (const node of fieldSiblings(el, after)) {
     if (node instanceof Element) {
@@ -67,7 +75,7 @@ function fieldTextBeside(el, after) {
  * The word for a part of a date, where each follows its control: "[ ]年 [ ]月 [ ]日".
  * @param {Element} el
  */
-function fieldUnitAfter(el) {
+export function fieldUnitAfter(el) {
   const unit = (/** @type {Node} */ node) => (fieldIsNative(/** @type {Element} */ (node)) ? "" : node.textContent?.trim().match(/^[年月日時时分년월일](?=生?$)/)?.[0]);
   const [next] = fieldSiblings(el, true);
   return (next && unit(next) && [...fieldSiblings(el, true)].map(unit).findLast((text) => text !== undefined) && unit(next)) || "";
@@ -77,7 +85,7 @@ function fieldUnitAfter(el) {
  * Whether labels follow their controls here: a control comes first, and a label last.
  * @param {Element} el
  */
-function fieldLabelTrails(el) {
+export function fieldLabelTrails(el) {
   if (!el.nextElementSibling?.matches("label:not([for])")) return false;
   const row = [...(el.parentElement?.children ?? [])].filter((e) => e.matches("label") || (fieldIsNative(e) && formState.counts.has(e)));
   const [before] = fieldSiblings(row[0] ?? el, false);
@@ -88,7 +96,7 @@ function fieldLabelTrails(el) {
  * The heading of a field's column, where a row of texts stands over a row of fields.
  * @param {FieldRecord} field
  */
-function fieldTextAbove({ wrapper, kind }) {
+export function fieldTextAbove({ wrapper, kind }) {
   if (kind === "checkbox" || kind === "radios" || (!fieldIsNative(wrapper) && fieldText(wrapper))) return "";
   const before = [];
   for (const node of fieldSiblings(wrapper, false)) if (!(node instanceof Element) || before.push(node) > 7) break;

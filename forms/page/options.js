@@ -1,10 +1,18 @@
 // The options in a widget's list, and scrolling to them.
 
+import { nextFrame, squash, walkElements } from "../../browser/page/dom.js";
+import { refOf } from "../../browser/page/runtime.js";
+import { isRendered, visibleLines } from "../../browser/page/visible.js";
+import { widgetShows, widgetState } from "./popup.js";
+import { formState } from "./scan.js";
+import { fieldAncestors, fieldHasWords, fieldPieces, fieldText } from "./text.js";
+import { treeItemText } from "./tree.js";
+
 /**
  * The options in a list, by role or else by structure.
  * @param {Element} list
  */
-function widgetItems(list) {
+export function widgetItems(list) {
   /** @type {Element[]} */
   const all = [];
   walkElements(list, (el) => {
@@ -25,12 +33,12 @@ function widgetItems(list) {
 }
 
 /** @param {Element} item */
-function widgetIsSelected(item) {
+export function widgetIsSelected(item) {
   return item.matches('[aria-selected="true"],[aria-checked="true"]');
 }
 
 /** @param {Element} item */
-function widgetDescribe(item) {
+export function widgetDescribe(item) {
   const text = fieldText(item, (el) => el.getAttribute("aria-hidden") === "true") || squash(item.getAttribute("aria-label") ?? item.textContent);
   const lines = item.childElementCount ? fieldPieces(item, (el) => el.getAttribute("aria-hidden") === "true").filter((piece) => fieldHasWords(piece.text)) : [];
   // A description is set apart in a block or in another style; a highlighted match is not a title.
@@ -50,7 +58,7 @@ function widgetDescribe(item) {
  * @param {number} index
  * @param {string} text
  */
-async function widgetOption(index, text) {
+export async function widgetOption(index, text) {
   const item = widgetState.items[index];
   const stands = () => item?.isConnected && widgetDescribe(item).text === text;
   if (!stands()) return "";
@@ -75,7 +83,7 @@ function widgetScroller(item) {
  * @param {boolean} rewind
  * @returns {Promise<boolean>} whether it moved
  */
-async function widgetScroll(rewind) {
+export async function widgetScroll(rewind) {
   const last = widgetState.items.at(-1);
   const scroller = last?.isConnected && widgetScroller(last);
   if (!scroller) return false;
@@ -96,7 +104,7 @@ async function widgetScroll(rewind) {
 }
 
 /** Whether the options of the last view fill all that their list can scroll through. */
-function widgetIsWhole() {
+export function widgetIsWhole() {
   const [first, last] = [widgetState.items[0], widgetState.items.at(-1)];
   const scroller = last && widgetScroller(last);
   return !scroller || last.getBoundingClientRect().bottom - first.getBoundingClientRect().top > scroller.scrollHeight - 40;

@@ -1,8 +1,21 @@
 // The list of options that a combobox opens.
 
-const widgetListSelector = '[role="listbox"],[role="menu"],[role="tree"],ul,ol,[class*="dropdown" i],[class*="suggest" i],[class*="autocomplete" i],[class*="options" i]';
+import { closestOf, containsDeep, elementAt, nextFrame, parentOf, queryAll, squash, walkElements } from "../../browser/page/dom.js";
+import { refOf } from "../../browser/page/runtime.js";
+import { isDisabled, isRendered, isVisible, visibleBox } from "../../browser/page/visible.js";
+import { calendarGrid, calendarGrids, calendarState } from "./calendar.js";
+import { fieldFloats, fieldIsLifted, fieldIsNative, fieldIsTextControl } from "./controls.js";
+import { drawnKinds } from "./drawn.js";
+import { fieldBegin, fieldSelect, fieldTyping, formAwaitAnimations } from "./edit.js";
+import { widgetDescribe, widgetIsWhole, widgetItems } from "./options.js";
+import { formState } from "./scan.js";
+import { fieldAncestors, fieldLooksLikeError, fieldReferenced } from "./text.js";
+import { fieldInput, fieldRemover, fieldTokens } from "./value.js";
+/** @import { FieldRecord } from "./scan.js" */
 
-const widgetState = {
+export const widgetListSelector = '[role="listbox"],[role="menu"],[role="tree"],ul,ol,[class*="dropdown" i],[class*="suggest" i],[class*="autocomplete" i],[class*="options" i]';
+
+export const widgetState = {
   /**
    * The lists that were showing before the widget was touched.
    * @type {Set<Element>}
@@ -39,7 +52,7 @@ const widgetState = {
  * removing or clearing a value.
  * @param {string} id
  */
-function widgetBegin(id) {
+export function widgetBegin(id) {
   const field = fieldBegin(id);
   widgetState.before = new Set(queryAll(widgetListSelector).filter(isVisible));
   widgetState.corner = elementAt(1, 1);
@@ -68,7 +81,7 @@ function widgetBegin(id) {
  * @param {FieldRecord} field
  * @returns {Element | null}
  */
-function widgetPopup(field) {
+export function widgetPopup(field) {
   if (field.kind === "listbox") return field.el;
   const owners = [field.el, fieldInput(field)].filter((el) => !!el);
   for (const list of owners.flatMap((el) => [...fieldReferenced(el, "aria-controls"), ...fieldReferenced(el, "aria-owns")])) {
@@ -108,7 +121,7 @@ function widgetAppeared(field) {
  * @param {Element} popup
  * @param {Element} el
  */
-function widgetAdjoins(popup, el) {
+export function widgetAdjoins(popup, el) {
   const [a, b] = [visibleBox(popup), el.getBoundingClientRect()];
   const gap = Math.max(a.top - b.bottom, b.top - a.bottom);
   return gap > -12 && gap < 40 && a.left < b.right && a.right > b.left;
@@ -118,7 +131,7 @@ function widgetAdjoins(popup, el) {
  * Whether a list can be seen. One without a box of its own goes by its content.
  * @param {Element} list
  */
-function widgetShows(list) {
+export function widgetShows(list) {
   let shows = isVisible(list);
   if (shows || getComputedStyle(list).display !== "contents") return shows;
   walkElements(list, (el) => !(shows ||= isVisible(el)));
@@ -141,7 +154,7 @@ function widgetSearchBox(field, list) {
  * What a widget offers now.
  * @param {string} id
  */
-function widgetView(id) {
+export function widgetView(id) {
   const field = fieldBegin(id);
   const list = widgetPopup(field);
   widgetState.items = list ? widgetItems(list) : [];
@@ -174,7 +187,7 @@ function widgetView(id) {
  * What the widget says of its list: open, closed, or null for nothing.
  * @param {FieldRecord} field
  */
-function widgetExpanded(field) {
+export function widgetExpanded(field) {
   const states = [field.el, fieldInput(field)].map((el) => el?.getAttribute("aria-expanded"));
   return states.includes("true") || (states.includes("false") ? false : null);
 }
@@ -183,7 +196,7 @@ function widgetExpanded(field) {
  * Focuses the input that filters the list, and selects its text.
  * @param {string} id
  */
-function widgetFocusSearch(id) {
+export function widgetFocusSearch(id) {
   const field = fieldBegin(id);
   const box = widgetSearchBox(field, widgetPopup(field));
   if (!box) return { reason: "read-only" };
@@ -196,7 +209,7 @@ function widgetFocusSearch(id) {
  * @param {string} id
  * @param {string} text
  */
-function widgetRemover(id, text) {
+export function widgetRemover(id, text) {
   const field = fieldBegin(id);
   const token = fieldTokens(field).find((piece) => piece.text === text);
   const button = token && fieldRemover(token.el, field.wrapper, fieldInput(field) ?? field.el);
@@ -207,7 +220,7 @@ function widgetRemover(id, text) {
  * What a widget offers once it has had time to draw.
  * @param {string} id
  */
-async function widgetViewSoon(id) {
+export async function widgetViewSoon(id) {
   await nextFrame();
   // Options that are sliding in would be clicked where they no longer are.
   await formAwaitAnimations();

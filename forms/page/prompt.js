@@ -1,5 +1,11 @@
 // When a field's placeholder is a better name for it than the text that happens to stand near it.
 
+import { parentOf, squash } from "../../browser/page/dom.js";
+import { fieldClean, fieldOwnLabels, fieldPlaceholder } from "./labels.js";
+import { fieldTextBeside } from "./nearby.js";
+import { fieldSiblings, fieldWords } from "./text.js";
+/** @import { FieldRecord } from "./scan.js" */
+
 /**
  * Whether a placeholder reads as a name, and not as an example or a format.
  * @param {string} text
@@ -13,7 +19,7 @@ function promptIsName(text) {
  * @param {string} a
  * @param {string} b
  */
-function promptAgrees(a, b) {
+export function promptAgrees(a, b) {
   const [wordsOfA, wordsOfB] = [a, b].map((text) => fieldWords(text.replace(/(?<=\b\p{L})-/gu, "")).match(/\p{L}{4,}/gu)?.filter((word) => !/^(your|enter|please)$/.test(word)) ?? []);
   return wordsOfA.some((word) => wordsOfB.some((other) => word.includes(other) || other.includes(word)));
 }
@@ -23,7 +29,7 @@ function promptAgrees(a, b) {
  * @param {FieldRecord} field
  * @param {string} text
  */
-function promptOutranks(field, text) {
+export function promptOutranks(field, text) {
   const { el, wrapper } = field;
   const prompt = fieldPlaceholder(field);
   if (!promptIsName(prompt)) return false;
@@ -43,7 +49,7 @@ function promptOutranks(field, text) {
  * Makes a section of a text that stands over several fields which are named by their placeholders.
  * @param {FieldRecord[]} fields
  */
-function promptShareCaptions(fields) {
+export function promptShareCaptions(fields) {
   const prompted = (/** @type {FieldRecord} */ field) => promptIsName(fieldPlaceholder(field)) && !fieldOwnLabels(field.el).length;
   fields.forEach((first, start) => {
     const own = fieldClean(fieldPlaceholder(first));

@@ -1,10 +1,21 @@
 // Rich-text editors: their text, and those that are made of a region for each block.
 
+import { activeElement, childrenOf, containsDeep, nextFrame, parentOf } from "../../browser/page/dom.js";
+import { editorDrawnText } from "../../browser/page/editor.js";
+import { refOf } from "../../browser/page/runtime.js";
+import { isDisabled, isRendered } from "../../browser/page/visible.js";
+import { fieldCommonAncestor } from "./composite.js";
+import { fieldBegin } from "./edit.js";
+import { fieldOwnLabels, fieldPlaceholder } from "./labels.js";
+import { fieldRecord } from "./scan.js";
+import { fieldAncestors, fieldHasWords, fieldNaming, fieldPieces } from "./text.js";
+/** @import { FieldRecord } from "./scan.js" */
+
 /**
  * The text of an editable region, with a line for each paragraph.
  * @param {Element} root
  */
-function richText(root) {
+export function richText(root) {
   /** @type {string[]} */
   const lines = [];
   /** @type {string | null} */
@@ -49,7 +60,7 @@ function richIsOrnament(el) {
 }
 
 /** @param {FieldRecord} field */
-function richValue({ members }) {
+export function richValue({ members }) {
   const text = members.map(richText).join("\n").replace(/^\n+|\n+$/g, "");
   return text.trim() ? text : "";
 }
@@ -58,7 +69,7 @@ function richValue({ members }) {
  * Makes one field of the blocks of a block editor.
  * @param {FieldRecord[]} fields
  */
-function richJoinBlocks(fields) {
+export function richJoinBlocks(fields) {
   /** @type {FieldRecord[]} */
   const joined = [];
   for (const field of fields) {
@@ -93,7 +104,7 @@ function richContinues(last, next) {
  * @param {string} id
  * @param {boolean} edited whether it has yet to draw an edit
  */
-async function editorFocus(id, edited) {
+export async function editorFocus(id, edited) {
   if (edited) await nextFrame();
   const field = fieldBegin(id);
   const code = field.kind === "code";

@@ -1,5 +1,22 @@
 // One pass over the document that finds its fields and forms.
 
+import { closestOf, parentOf, queryAll, walkElements } from "../../browser/page/dom.js";
+import { editorBox } from "../../browser/page/editor.js";
+import { isVisible } from "../../browser/page/visible.js";
+import { fieldAttachBacking, fieldIsToken, fieldReplacesTextarea } from "./backing.js";
+import { fieldGroupCheckboxes, fieldGroupParts, fieldJoinBoxes, fieldJoinRadios, fieldShareLabels } from "./composite.js";
+import {
+  fieldFace, fieldFloats, fieldIsBareList, fieldIsNative, fieldIsOffered, fieldIsTextControl, fieldKindOf, fieldStandIn, fieldTakesChips,
+} from "./controls.js";
+import { drawnFind, drawnKinds, drawnSearches } from "./drawn.js";
+import { formButtonSelector, formGroup, formIdentity, formIsAction, formIsSubmitButton } from "./group.js";
+import { fieldName } from "./labels.js";
+import { minorCollect, minorToolbar } from "./minor.js";
+import { promptShareCaptions } from "./prompt.js";
+import { richJoinBlocks } from "./rich.js";
+import { fieldAssignSections } from "./sections.js";
+import { fieldAncestors, fieldReferenced } from "./text.js";
+
 /**
  * @typedef {object} FieldRecord
  * @property {HTMLElement} el the control, or the first of its members
@@ -31,7 +48,7 @@
 
 const formSkippedSelector = `head,script,style,math,svg:not([role],:has([role])),${minorToolbar}`;
 
-const formState = {
+export const formState = {
   /** @type {Map<string, FieldRecord>} */
   fields: new Map(),
   /**
@@ -50,7 +67,7 @@ const formState = {
  * @param {string} kind
  * @returns {FieldRecord}
  */
-function fieldRecord(el, kind) {
+export function fieldRecord(el, kind) {
   const names = { label: "", starred: false, aliases: [], sections: [], group: "", groupID: 0, part: "", key: "", id: "" };
   return { el, kind, keys: el, members: [el], anchor: el, wrapper: el, face: null, backing: [], ...names };
 }
@@ -118,12 +135,12 @@ function formCollect() {
  * @param {Element} el
  * @param {Map<Element, number>} counts
  */
-function formCount(el, counts) {
+export function formCount(el, counts) {
   for (const a of [el, ...fieldAncestors(el)]) counts.set(a, (counts.get(a) ?? 0) + 1);
 }
 
 /** @returns {FormRecord[]} */
-function formScan() {
+export function formScan() {
   let found = formCollect();
   const carriers = found.concealed.filter((c) => (c.type === "hidden" || c instanceof HTMLSelectElement) && !fieldIsToken(c));
   if (drawnFind([...carriers, ...found.strayLabels], found.fields)) found = formCollect();
@@ -232,7 +249,7 @@ function fieldWrapper(field, headed) {
  * The field with this id, found afresh if the page has replaced its elements.
  * @param {string} id
  */
-function fieldById(id) {
+export function fieldById(id) {
   if (!formState.fields.get(id)?.members.every((el) => el.isConnected)) formScan();
   return formState.fields.get(id);
 }
@@ -241,7 +258,7 @@ function fieldById(id) {
  * Like fieldById, for the drivers, which know this error.
  * @param {string} id
  */
-function fieldNeeded(id) {
+export function fieldNeeded(id) {
   const field = fieldById(id);
   if (!field) throw new Error("readback: the field has gone");
   return field;

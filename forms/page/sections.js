@@ -1,10 +1,16 @@
 // The groups, table cells and headings that a field stands under.
 
+import { childrenOf, closestOf } from "../../browser/page/dom.js";
+import { fieldClean } from "./labels.js";
+import { formState } from "./scan.js";
+import { fieldAncestors, fieldHasWords, fieldReferenced, fieldText } from "./text.js";
+/** @import { FieldRecord } from "./scan.js" */
+
 /**
  * The name of a fieldset, group or section, or "" if el is none.
  * @param {Element} el
  */
-function fieldSectionName(el) {
+export function fieldSectionName(el) {
   if (!el.matches('fieldset,section,details,[role="group"],[role="radiogroup"],[role="region"],[role="toolbar"],[role="menu"],[role="tabpanel"]')) return "";
   const caption = childrenOf(el).find((child) => child instanceof Element && child.matches("legend,summary"));
   const named = fieldReferenced(el, "aria-labelledby").map((by) => fieldText(by)).join(" ");
@@ -12,7 +18,7 @@ function fieldSectionName(el) {
 }
 
 /** @param {Element} cell */
-function fieldColumnHeader(cell) {
+export function fieldColumnHeader(cell) {
   const table = cell.closest("table");
   const head = table?.tHead?.rows[table.tHead.rows.length - 1] ?? table?.rows[0];
   if (!head || !(cell instanceof HTMLTableCellElement) || formState.counts.has(head)) return "";
@@ -24,7 +30,7 @@ function fieldColumnHeader(cell) {
 }
 
 /** @param {FieldRecord} field */
-function fieldTableHeaders(field) {
+export function fieldTableHeaders(field) {
   const cell = closestOf(field.anchor, "td");
   const column = cell ? fieldColumnHeader(cell) : "";
   const row = cell?.parentElement;
@@ -40,7 +46,7 @@ function fieldTableHeaders(field) {
  * @param {Element[]} headings
  * @param {Map<Element, number>} order
  */
-function fieldAssignSections(fields, headings, order) {
+export function fieldAssignSections(fields, headings, order) {
   /** @type {Map<Element, string>} */
   const names = new Map();
   /** @type {{level: number, text: string, scope: Element | undefined}[]} */

@@ -1,6 +1,11 @@
 // Text that a page moves out of the input into which it was typed, as a chip or as the folder of a path.
 
-const spillState = {
+import { fieldErrorElements } from "./errors.js";
+import { fieldNeeded } from "./scan.js";
+import { fieldInput, fieldTokens, fieldValue } from "./value.js";
+/** @import { FieldRecord } from "./scan.js" */
+
+export const spillState = {
   /**
    * What stood around each field before it was first typed in, during this fill.
    * @type {Map<string, string>}
@@ -20,7 +25,7 @@ function spillAround({ el, wrapper }) {
 }
 
 /** @param {FieldRecord} field */
-function spillNote(field) {
+export function spillNote(field) {
   if (field.kind === "text" && !spillState.before.has(field.id)) spillState.before.set(field.id, spillAround(field));
 }
 
@@ -29,7 +34,7 @@ function spillNote(field) {
  * @param {string} id
  * @param {string} text
  */
-function fieldSpilled(id, text) {
+export function fieldSpilled(id, text) {
   const field = fieldNeeded(id);
   const [kept = ""] = fieldValue(field);
   const word = text.endsWith(kept) && text.slice(0, text.length - kept.length).match(/[\p{L}\p{N}]+/u)?.[0];
@@ -38,7 +43,7 @@ function fieldSpilled(id, text) {
 }
 
 /** @param {string} id */
-function fieldInputText(id) {
+export function fieldInputText(id) {
   return fieldInput(fieldNeeded(id))?.value ?? "";
 }
 
@@ -46,7 +51,7 @@ function fieldInputText(id) {
  * Takes a chips input for a text field from now on, if it has kept the text that was to become a chip.
  * @param {string} id
  */
-function fieldTakeAsPlain(id) {
+export function fieldTakeAsPlain(id) {
   const field = fieldNeeded(id);
   const input = fieldInput(field);
   const addsByButton = !!input?.nextElementSibling?.matches('[type="button"]');

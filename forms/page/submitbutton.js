@@ -1,5 +1,14 @@
 // Which button sends a form.
 
+import { closestOf, containsDeep, parentOf, queryAll } from "../../browser/page/dom.js";
+import { refOf } from "../../browser/page/runtime.js";
+import { isDisabled, isVisible } from "../../browser/page/visible.js";
+import { formButtonName, formButtonSelector, formIsAction, formIsSubmitButton, formNamesDetour, formNamesSending } from "./group.js";
+import { formMemory } from "./memory.js";
+import { formScan, formState } from "./scan.js";
+import { fieldAncestors, fieldNaming } from "./text.js";
+/** @import { FormRecord } from "./scan.js" */
+
 /**
  * Whether a button only leads away from a form, or edits it. Saving a draft does send it.
  * @param {HTMLElement} button
@@ -33,7 +42,7 @@ function submitCandidates(form) {
  * The form's button, or all those among which nothing on the page decides.
  * @param {string} key
  */
-function submitButtons(key) {
+export function submitButtons(key) {
   const form = formScan().find((other) => other.key === key);
   let left = form ? submitCandidates(form) : [];
   const name = formButtonName;

@@ -1,7 +1,14 @@
 // What expectations are checked against.
 
+import { activeElement, closestOf, containsDeep } from "../../browser/page/dom.js";
+import { isSecretField } from "../../browser/page/secret_field.js";
+import { isDisabled, isVisible, visibleLines, visibleText } from "../../browser/page/visible.js";
+import { fieldIsSensitive } from "./describe.js";
+import { formScan } from "./scan.js";
+import { fieldValue } from "./value.js";
+
 /** The lines of text that a person sees, and the page's title. */
-function submitFactsText() {
+export function submitFactsText() {
   return { title: document.title, lines: innerWidth > 1 && innerHeight > 1 ? visibleLines(document) : [] };
 }
 
@@ -9,7 +16,7 @@ function submitFactsText() {
  * The state and the value of an element, or of the field that it is a label or a part of.
  * @param {Element} target
  */
-function submitFactsElement(target) {
+export function submitFactsElement(target) {
   const label = closestOf(target, "label");
   const el = (label instanceof HTMLLabelElement && !target.matches("input,select,textarea,button,a") && label.control) || target;
   const field = formScan().flatMap((form) => form.fields).find((own) => own.members.some((member) => member === el));

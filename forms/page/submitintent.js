@@ -1,6 +1,18 @@
 // What a click or a key is about to do.
 
-const submitControlSelector = `${formButtonSelector},a[href],[role="link"],[role="menuitem"],[onclick]`;
+import { closestOf, containsDeep, queryAll, squash } from "../../browser/page/dom.js";
+import { elementOf, refOf } from "../../browser/page/runtime.js";
+import { isDisabled, isRendered, isVisible } from "../../browser/page/visible.js";
+import {
+  formButtonName, formButtonSelector, formDescribeButtons, formIsAction, formIsSubmitButton, formNamesDetour, formNamesSending, formNativeOwner,
+} from "./group.js";
+import { formScan } from "./scan.js";
+import { submitEnd, submitNotices } from "./submitlook.js";
+import { fieldWords } from "./text.js";
+import { fieldValue } from "./value.js";
+/** @import { FormRecord } from "./scan.js" */
+
+export const submitControlSelector = `${formButtonSelector},a[href],[role="link"],[role="menuitem"],[onclick]`;
 
 /** The values of earlier steps that the page holds and has not sent yet. */
 const submitCarried = {
@@ -18,13 +30,13 @@ const submitCarried = {
  * @param {string} form
  * @param {string[] | null} buttons
  */
-function submitFinish(values, form, buttons) {
+export function submitFinish(values, form, buttons) {
   submitEnd();
   Object.assign(submitCarried, { values, form, buttons: (buttons ?? []).map(elementOf).filter((el) => !!el) });
 }
 
 /** The button that a step without fields is waiting on, such as a dialog's "Confirm". */
-function submitAwaited() {
+export function submitAwaited() {
   const buttons = submitCarried.form ? [] : submitCarried.buttons.filter((el) => el instanceof HTMLElement);
   const open = buttons.filter((el) => el.isConnected && isVisible(el) && formIsAction(el));
   const button = open.find((el) => formNamesSending(formButtonName(el))) ?? (open.length === 1 ? open[0] : null);
@@ -59,7 +71,7 @@ function submitActivated(el, key) {
  * What the markup says about a control, for its risk to be judged.
  * @param {Element} el
  */
-function submitControl(el) {
+export function submitControl(el) {
   const form = el instanceof HTMLFormElement ? el : formIsSubmitButton(el) ? formNativeOwner(el) : null;
   const attribute = (/** @type {string[]} */ ...names) => names.map((name) => el.getAttribute(name)).find(Boolean) ?? "";
   const href = el.matches("a") ? attribute("href") : "";
@@ -98,7 +110,7 @@ function submitSubject({ root, fields }) {
  * @param {Element} el
  * @param {string} key "" for a click
  */
-function submitIntent(el, key) {
+export function submitIntent(el, key) {
   const { control, field } = submitActivated(el, key);
   if ((!control && !field) || (control && isDisabled(control))) return null;
   const forms = !field && !control?.matches(formButtonSelector) ? [] : formScan();
@@ -124,6 +136,6 @@ function submitIntent(el, key) {
 }
 
 /** Whether a form's own input holds files, which then go with the form. */
-function submitHoldsFiles() {
+export function submitHoldsFiles() {
   return queryAll('input[type="file"][name]').some((el) => el instanceof HTMLInputElement && !!el.form && !!el.files?.length);
 }

@@ -1,5 +1,17 @@
 // The page as a witness: its text, and how each piece of it is presented.
 
+import { challengeKind } from "../../browser/page/challenge.js";
+import { allRoots, childrenOf, closestOf, parentOf, queryAll, squash } from "../../browser/page/dom.js";
+import { refOf } from "../../browser/page/runtime.js";
+import { isDisabled, isRendered, isVisible, visibleConceals } from "../../browser/page/visible.js";
+import { watchIsRestless } from "../../browser/page/watch.js";
+import { fieldErrorElements } from "./errors.js";
+import { formButtonName, formButtonSelector, formIsSubmitButton, formNamesDetour, formNativeOwner } from "./group.js";
+import { formState } from "./scan.js";
+import { submitBeside, submitLinks, submitTopic, submitTopicBegin, submitTopicChanged, submitTopicWorks } from "./submittopic.js";
+import { fieldAncestors, fieldIsRed, fieldLooksLikeError, fieldWords } from "./text.js";
+/** @import { SubmitTopicSign } from "./submittopic.js" */
+
 /** @typedef {{text: string, mark: string, near?: boolean, redrawn?: boolean}} SubmitNotice */
 
 const submitMaxNotices = 1500;
@@ -102,7 +114,7 @@ function submitIsControl(el, outer) {
  * @param {Set<Element>} skipped
  * @param {Set<Element>} [beside] the form or the control's record, and their neighbours
  */
-function submitNotices(root, inherited, skipped, beside) {
+export function submitNotices(root, inherited, skipped, beside) {
   /** @type {SubmitNotice[]} */
   const notices = [];
   let text = "";
@@ -188,7 +200,7 @@ function submitNoteDrawn(records) {
  * @param {{begin: boolean, typed: string[], form: string, control: Element | null, topic: SubmitTopicSign | null, account: boolean}} asked
  *   typed are the values being submitted, and form the key of their form; topic is what an earlier look said of the control
  */
-function submitLook({ begin, typed, form, control, topic, account }) {
+export function submitLook({ begin, typed, form, control, topic, account }) {
   const root = document.documentElement;
   // Chrome draws its own page for an error status without a body.
   if (innerWidth <= 1 || innerHeight <= 1 || !root || location.protocol === "chrome-error:") return { notices: [] };
@@ -237,7 +249,7 @@ function submitLook({ begin, typed, form, control, topic, account }) {
 }
 
 /** Stops noting what is drawn. */
-function submitEnd() {
+export function submitEnd() {
   submitDrawn.observer?.disconnect();
   submitDrawn.observer = null;
   submitDrawn.notices.clear();

@@ -1,11 +1,20 @@
 // What a control is about: itself, and the row or card that it stands in.
 
+import { closestOf, containsDeep, parentOf, queryAll, squash } from "../../browser/page/dom.js";
+import { refOf } from "../../browser/page/runtime.js";
+import { isRendered, isVisible } from "../../browser/page/visible.js";
+import { formNativeOwner } from "./group.js";
+import { formState } from "./scan.js";
+import { submitControlSelector } from "./submitintent.js";
+import { submitNotices } from "./submitlook.js";
+import { fieldAncestors } from "./text.js";
+
 /**
  * @typedef {{name: string, state: string, lines: string[]}} SubmitTopicSign how a topic is known again, also in another document
  * @typedef {{control: Element, record: Element | null, place: string, sign: SubmitTopicSign}} SubmitTopic
  */
 
-const submitTopic = {
+export const submitTopic = {
   /** @type {SubmitTopic | null} that of the last action, which a dialog or a menu inherits from the control that opened it */
   current: null,
   /** @type {Element[]} the form or record that was acted on, and its parent */
@@ -65,7 +74,7 @@ function submitInPopup(control) {
  * @param {Element | null} target
  * @param {string} formKey
  */
-function submitTopicBegin(target, formKey) {
+export function submitTopicBegin(target, formKey) {
   const label = target && closestOf(target, "label");
   const control = target && ((label instanceof HTMLLabelElement && label.control) || closestOf(target, `${submitControlSelector},[role="switch"],[role="checkbox"]`) || target);
   const inherits = !!control && submitInPopup(control) && !closestOf(control, 'tr,[role="row"],input,[aria-checked],[aria-pressed]');
@@ -86,14 +95,14 @@ function submitFormRoot(key) {
  * The elements whose text is in or beside what was acted on.
  * @param {string} formKey
  */
-function submitBeside(formKey) {
+export function submitBeside(formKey) {
   const zone = submitTopic.zone.find((el) => el.isConnected && !el.matches("html,body,main")) ?? submitFormRoot(formKey);
   const neighbours = zone && zone !== submitTopic.current?.record ? [zone.previousElementSibling, zone.nextElementSibling] : [];
   return new Set([zone, ...neighbours.filter((el) => (el?.textContent ?? "").length < 500)].filter((el) => !!el));
 }
 
 /** Whether the control says "Saving…", in any language. */
-function submitTopicWorks() {
+export function submitTopicWorks() {
   const control = submitTopic.current?.control;
   return !!control?.isConnected && /(…|\.\.\.)$/.test(squash(control.textContent));
 }
@@ -102,7 +111,7 @@ function submitTopicWorks() {
  * Whether the control or its record has changed, moved or left. Being disabled or styled anew is no change.
  * @param {SubmitTopicSign} was
  */
-function submitTopicChanged(was) {
+export function submitTopicChanged(was) {
   const same = (/** @type {Element} */ el) => JSON.stringify(submitSignOf(el)) === JSON.stringify(was);
   const topic = submitTopic.current;
   if (topic?.control.isConnected) {
@@ -117,7 +126,7 @@ function submitTopicChanged(was) {
 }
 
 /** The controls that could sign in or out, hidden ones too. */
-function submitLinks() {
+export function submitLinks() {
   return queryAll('a,button,form[action],input[type="submit"],[role="button"],[role="link"],[role="menuitem"]')
     .slice(0, 2000)
     .map((el) => ({

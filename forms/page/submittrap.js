@@ -1,5 +1,10 @@
 // Holds back the submits and risky clicks that a caller's script makes, until Go has decided on them.
 
+import { allRoots, closestOf, queryAll } from "../../browser/page/dom.js";
+import { refOf } from "../../browser/page/runtime.js";
+import { formNativeOwner } from "./group.js";
+import { submitControl, submitControlSelector, submitIntent } from "./submitintent.js";
+
 /** @typedef {{el: Element, how: "click" | "request" | "submit", submitter: HTMLElement | null}} SubmitHeld */
 
 const submitTrap = {
@@ -17,7 +22,7 @@ const submitTrap = {
 };
 
 /** Lists what a script could click, for Go to pick out the risky ones. */
-function submitTrapControls() {
+export function submitTrapControls() {
   const acts = '[onclick],[data-method],[data-turbo-method],[hx-delete]';
   const all = queryAll(submitControlSelector).filter((el) => !el.matches("a[href]") || el.matches(acts) || /^#|^javascript:|delete|destroy|purge/i.test(el.getAttribute("href") ?? ""));
   submitTrap.controls = all.slice(0, 3000);
@@ -28,7 +33,7 @@ function submitTrapControls() {
  * @param {number[] | null} risky indexes into the last list of controls
  * @param {number} limit milliseconds after which the trap lifts itself
  */
-function submitTrapArm(risky, limit) {
+export function submitTrapArm(risky, limit) {
   submitTrap.armed?.abort();
   const armed = new AbortController();
   Object.assign(submitTrap, { armed, held: [], released: new Set() });
@@ -69,14 +74,14 @@ function submitTrapArm(risky, limit) {
 }
 
 /** Waits for the next thing held back, and returns its ref, or "" when the script has ended. */
-async function submitTrapNext() {
+export async function submitTrapNext() {
   while (!submitTrap.held.length && submitTrap.armed) await new Promise((resolve) => (submitTrap.wake = () => resolve(null)));
   const held = (submitTrap.current = submitTrap.held.shift());
   return held ? refOf(held.submitter ?? held.el) : "";
 }
 
 /** Does what was held back last. */
-function submitTrapRelease() {
+export function submitTrapRelease() {
   if (!submitTrap.current) return;
   const { el, how, submitter } = submitTrap.current;
   submitTrap.released.add(el).add(formNativeOwner(el) ?? el);
@@ -86,7 +91,7 @@ function submitTrapRelease() {
 }
 
 /** Lifts the trap, once a navigation that the script asked for has had its turn. */
-async function submitTrapLift() {
+export async function submitTrapLift() {
   await new Promise((resolve) => setTimeout(resolve));
   submitTrap.armed?.abort();
   submitTrap.armed = null;

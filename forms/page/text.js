@@ -1,6 +1,9 @@
 // Text as a person reads it off a form.
 
-const fieldControlSelector =
+import { childrenOf, parentOf, squash } from "../../browser/page/dom.js";
+import { isRendered, isVisible } from "../../browser/page/visible.js";
+
+export const fieldControlSelector =
   'input,select,textarea,[role="combobox"],[role="listbox"],[role="textbox"],[role="spinbutton"],[role="slider"]';
 
 /**
@@ -8,7 +11,7 @@ const fieldControlSelector =
  * @param {Node} node
  * @param {number} [limit]
  */
-function fieldAncestors(node, limit = Infinity) {
+export function fieldAncestors(node, limit = Infinity) {
   const all = [];
   for (let el = parentOf(node); el && all.length < limit; el = parentOf(el)) all.push(el);
   return all;
@@ -20,7 +23,7 @@ function fieldAncestors(node, limit = Infinity) {
  * @param {boolean} after
  * @returns {Generator<Node>}
  */
-function* fieldSiblings(node, after) {
+export function* fieldSiblings(node, after) {
   for (let n = node; (n = /** @type {Node} */ (after ? n.nextSibling : n.previousSibling)); ) {
     if (n instanceof Element || (n instanceof Text && n.data.trim())) yield n;
   }
@@ -31,7 +34,7 @@ function* fieldSiblings(node, after) {
  * @param {Element} el
  * @param {string} attribute
  */
-function fieldReferenced(el, attribute) {
+export function fieldReferenced(el, attribute) {
   const ids = el.getAttribute(attribute)?.split(/\s+/) ?? [];
   const root = /** @type {Document | ShadowRoot} */ (el.getRootNode());
   return ids.flatMap((id) => (id && (root.getElementById?.(id) ?? document.getElementById(id))) || []);
@@ -42,7 +45,7 @@ function fieldReferenced(el, attribute) {
  * @param {Node} root
  * @param {(el: Element) => boolean} [skip]
  */
-function fieldText(root, skip = fieldLooksLikeError) {
+export function fieldText(root, skip = fieldLooksLikeError) {
   let text = "";
   const shown = !(root instanceof Element) || isRendered(root);
   /** @param {Node} node */
@@ -77,7 +80,7 @@ function fieldIsIcon(style) {
  * @param {(el: Element) => boolean} skip
  * @returns {{el: Element, text: string}[]}
  */
-function fieldPieces(root, skip) {
+export function fieldPieces(root, skip) {
   /** @type {Map<Element, string>} */
   const pieces = new Map();
   /** @type {(el: Element, holder: Element) => void} */
@@ -96,7 +99,7 @@ function fieldPieces(root, skip) {
 }
 
 /** @param {string} text */
-function fieldHasWords(text) {
+export function fieldHasWords(text) {
   return /[\p{L}\p{N}]/u.test(text);
 }
 
@@ -104,12 +107,12 @@ function fieldHasWords(text) {
  * An element's class and id as lower-case words.
  * @param {Element} el
  */
-function fieldNaming(el) {
+export function fieldNaming(el) {
   return fieldWords(`${el.getAttribute("class") ?? ""} ${el.getAttribute("id") ?? ""} ${el.getAttribute("part") ?? ""}`);
 }
 
 /** @param {string} identifier */
-function fieldWords(identifier) {
+export function fieldWords(identifier) {
   return identifier.replace(/([a-z])([A-Z])/g, "$1 $2").replace(/[_-]+/g, " ").toLowerCase();
 }
 
@@ -126,7 +129,7 @@ function fieldColor(el) {
 }
 
 /** @param {Element} el */
-function fieldIsRed(el) {
+export function fieldIsRed(el) {
   const [r, g, b] = fieldColor(el);
   return r > 0.5 && g < r * 0.5 && b < r * 0.55;
 }
@@ -136,7 +139,7 @@ function fieldIsRed(el) {
  * red is not one.
  * @param {Element} el
  */
-function fieldLooksLikeError(el) {
+export function fieldLooksLikeError(el) {
   if (el.getAttribute("role") === "alert") return true;
   // Utility classes such as "aria-invalid:ring" name a state that may not hold.
   const naming = fieldWords(`${el.getAttribute("class") ?? ""} ${el.getAttribute("id") ?? ""}`.replace(/\S*:\S*/g, ""));
@@ -148,7 +151,7 @@ function fieldLooksLikeError(el) {
  * give the chosen value the same class, and differ only in colour.
  * @param {Element} el
  */
-function fieldIsPlaceholder(el) {
+export function fieldIsPlaceholder(el) {
   if (/^(true)?$/.test(el.getAttribute("data-placeholder") ?? "no")) return true;
   if (!/\bplaceholder\b/.test(fieldNaming(el).replace(/\S*[:[]\S*/g, ""))) return false;
   const [r, g, b, alpha] = fieldColor(el);

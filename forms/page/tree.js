@@ -1,12 +1,19 @@
 // Trees, grids of rows, and menus: lists whose items may first have to be unfolded.
 
+import { activeElement, containsDeep, nextFrame, queryAll } from "../../browser/page/dom.js";
+import { refOf } from "../../browser/page/runtime.js";
+import { isRendered } from "../../browser/page/visible.js";
+import { fieldBegin } from "./edit.js";
+import { fieldAncestors, fieldHasWords, fieldReferenced, fieldText } from "./text.js";
+/** @import { FieldRecord } from "./scan.js" */
+
 const treeChoices = '[role="menuitemradio"],[role="menuitemcheckbox"]';
 
 /**
  * The menu that el opens, if that holds choices.
  * @param {Element} el
  */
-function treeMenuOf(el) {
+export function treeMenuOf(el) {
   if (!el.matches('[aria-haspopup="true"],[aria-haspopup="menu"]')) return null;
   const near = [...fieldReferenced(el, "aria-controls"), el.nextElementSibling, ...el.children];
   return near.find((menu) => menu?.matches('[role="menu"]') && menu.querySelector(treeChoices)) ?? null;
@@ -19,7 +26,7 @@ function treeItems({ el, kind }) {
 }
 
 /** @param {Element} item */
-function treeItemText(item) {
+export function treeItemText(item) {
   const cell = item.matches('[role="row"]') ? [...item.children].map((c) => fieldText(c)).find(fieldHasWords) : "";
   const nested = (/** @type {Element} */ inner) => inner.matches('[role="group"],[role="treeitem"],[aria-hidden="true"]');
   return cell || fieldText(item, nested) || (item.getAttribute("aria-label") ?? "");
@@ -29,7 +36,7 @@ function treeItemText(item) {
  * A field's items, each with those that it stands under, outermost first.
  * @param {FieldRecord} field
  */
-function treeNodes(field) {
+export function treeNodes(field) {
   /** @type {{item: Element, level: number, text: string}[]} */
   const open = [];
   return treeItems(field).map((item) => {
@@ -45,7 +52,7 @@ function treeNodes(field) {
  * The items as options. An item's value is its path, which is its text too where others have its name.
  * @param {FieldRecord} field
  */
-function treeOptions(field) {
+export function treeOptions(field) {
   const nodes = treeNodes(field);
   const named = Map.groupBy(nodes, (node) => node.text);
   return nodes.map(({ item, text, path }) => ({
@@ -62,7 +69,7 @@ function treeOptions(field) {
  * @param {string} id
  * @param {string} path
  */
-async function treeApproach(id, path) {
+export async function treeApproach(id, path) {
   await nextFrame();
   const field = fieldBegin(id);
   const node = treeNodes(field).find((n) => n.path === path);
@@ -78,7 +85,7 @@ async function treeApproach(id, path) {
  * @param {string} id
  * @param {string} wanted
  */
-function treeUnexplored(id, wanted) {
+export function treeUnexplored(id, wanted) {
   const nodes = treeNodes(fieldBegin(id));
   const folded = nodes.filter(({ item }, i) => item.matches('[aria-expanded="false"]') && !nodes[i + 1]?.above.includes(item));
   return (folded.find((node) => wanted.toLowerCase().includes(node.text.toLowerCase())) ?? folded[0])?.path ?? "";

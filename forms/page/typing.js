@@ -1,5 +1,18 @@
 // Text that is typed into one field, outside a fill.
 
+import { activeElement, containsDeep, queryAll } from "../../browser/page/dom.js";
+import { editorBox } from "../../browser/page/editor.js";
+import { inputField } from "../../browser/page/focus.js";
+import { inputTypable } from "../../browser/page/input.js";
+import { refOf } from "../../browser/page/runtime.js";
+import { isVisible } from "../../browser/page/visible.js";
+import { fieldFloats } from "./controls.js";
+import { fieldLabelElements } from "./labels.js";
+import { formMemory } from "./memory.js";
+import { widgetAdjoins, widgetListSelector, widgetState } from "./popup.js";
+import { formScan } from "./scan.js";
+import { fieldLooksLikeError } from "./text.js";
+
 const typingState = {
   /** @type {HTMLElement | null} */
   keys: null,
@@ -22,7 +35,7 @@ function typingEditor(el) {
  * The ref of the text field or editor that el stands for, or "".
  * @param {Element} el
  */
-function typingField(el) {
+export function typingField(el) {
   const editor = typingEditor(el);
   return editor ? refOf(editor.el) : inputTypable(inputField(el)) ? refOf(el) : "";
 }
@@ -31,7 +44,7 @@ function typingField(el) {
  * Notes how things stand before the text goes in.
  * @param {Element} el
  */
-function typingBegin(el) {
+export function typingBegin(el) {
   const editor = typingEditor(el);
   const keys = editor?.keys ?? /** @type {HTMLElement} */ (inputField(el));
   Object.assign(typingState, { keys, focused: keys === activeElement() });
@@ -41,7 +54,7 @@ function typingBegin(el) {
 }
 
 /** @returns {boolean} whether the field was left */
-function typingLeave() {
+export function typingLeave() {
   const { keys, focused } = typingState;
   const active = activeElement();
   if (!keys || !(active instanceof HTMLElement) || (active !== keys && !active.isContentEditable)) return false;
@@ -67,7 +80,7 @@ function typingSuggests(list, field) {
  * The ref of the element that takes a field's keys, or "" if the focus is in the field.
  * @param {Element} el
  */
-function typingKeys(el) {
+export function typingKeys(el) {
   const editor = typingEditor(el);
   return containsDeep(editor?.anchor ?? inputField(el), activeElement()) ? "" : refOf(editor?.keys ?? inputField(el));
 }

@@ -1,19 +1,37 @@
 // What a field holds. Where a widget keeps its value in a hidden control, that
 // is believed over what it shows.
 
+import { closestOf, containsDeep, parentOf, queryAll, squash } from "../../browser/page/dom.js";
+import { editorDrawnText } from "../../browser/page/editor.js";
+import { isRendered, isVisible } from "../../browser/page/visible.js";
+import { fieldCarried } from "./backing.js";
+import { codeText } from "./code.js";
+import { fieldFloats, fieldIsLifted, fieldIsNative, fieldIsTextControl } from "./controls.js";
+import { drawnHeldInstead, drawnIsChosen } from "./drawn.js";
+import { fieldFiles } from "./files.js";
+import { fieldClean, fieldPlaceholder, fieldRadioText } from "./labels.js";
+import { formMemory } from "./memory.js";
+import { widgetDescribe, widgetIsSelected, widgetItems } from "./options.js";
+import { widgetExpanded } from "./popup.js";
+import { richValue } from "./rich.js";
+import { formState } from "./scan.js";
+import { fieldAncestors, fieldHasWords, fieldIsPlaceholder, fieldLooksLikeError, fieldNaming, fieldPieces, fieldReferenced } from "./text.js";
+import { treeOptions } from "./tree.js";
+/** @import { FieldRecord } from "./scan.js" */
+
 /**
  * The input of a field into which text is typed, if it has one.
  * @param {FieldRecord} field
  * @returns {HTMLInputElement | HTMLTextAreaElement | null}
  */
-function fieldInput(field) {
+export function fieldInput(field) {
   if (fieldIsTextControl(field.el)) return field.el;
   if (field.kind !== "combobox") return null;
   return queryAll("input,textarea", field.el).filter(fieldIsTextControl).find((el) => isRendered(el) && el.getAttribute("aria-hidden") !== "true") ?? null;
 }
 
 /** @param {Element} el */
-function fieldIsChecked(el) {
+export function fieldIsChecked(el) {
   if (el instanceof HTMLInputElement) return el.checked;
   if (el.hasAttribute("aria-pressed")) return el.getAttribute("aria-pressed") === "true";
   if (el.hasAttribute("role")) return el.getAttribute("aria-checked") === "true";
@@ -23,7 +41,7 @@ function fieldIsChecked(el) {
 }
 
 /** @param {Element} el */
-function fieldIsMixed(el) {
+export function fieldIsMixed(el) {
   return el.matches('[type="checkbox"]:indeterminate,[aria-checked="mixed"]:not(input),[aria-pressed="mixed"]');
 }
 
@@ -32,7 +50,7 @@ function fieldIsMixed(el) {
  * @param {FieldRecord} field
  * @param {"now" | "min" | "max"} which
  */
-function fieldRangeValue({ el, part }, which) {
+export function fieldRangeValue({ el, part }, which) {
   const stated = el.getAttribute(`aria-value${which}`) ?? "";
   return stated && part === "month" && el.matches('[aria-valuemin="0"][aria-valuemax="11"]') ? String(Number(stated) + 1) : stated;
 }
@@ -41,7 +59,7 @@ function fieldRangeValue({ el, part }, which) {
  * The chosen values or chips that a widget shows.
  * @param {FieldRecord} field
  */
-function fieldTokens(field) {
+export function fieldTokens(field) {
   const { el } = field;
   const face = field.kind === "chips" && field.face === el ? field.wrapper : field.face;
   if (!face || fieldIsTextControl(face) || (face === el && fieldIsPlaceholder(el))) return [];
@@ -87,7 +105,7 @@ function fieldRemoves(el) {
  * @param {Element} face
  * @param {Element} input
  */
-function fieldRemover(token, face, input) {
+export function fieldRemover(token, face, input) {
   const text = squash(token.textContent ?? "");
   for (const chip of [token, ...fieldAncestors(token, 3)]) {
     if (chip === face || containsDeep(chip, input) || squash(chip.textContent ?? "").length > text.length + 12) break;
@@ -110,7 +128,7 @@ function fieldSelected(select) {
  * @param {FieldRecord} field
  * @returns {string[]}
  */
-function fieldValue(field) {
+export function fieldValue(field) {
   const { el } = field;
   // A box without a name sends nothing, and need not be kept in step.
   const carrier = field.backing.find((c) => /^(checkbox|radio)$/.test(c.type) && (c.name || !el.hasAttribute("aria-checked")));
@@ -145,7 +163,7 @@ function fieldValue(field) {
  * The state of a scripted switch according to its hidden input, if that says.
  * @param {FieldRecord} field
  */
-function fieldCarriedState(field) {
+export function fieldCarriedState(field) {
   const carried = fieldCarried(field);
   if (carried.length !== 1) return null;
   return /^(true|1|on|yes)$/i.test(carried[0]) || (/^(false|0|off|no|)$/i.test(carried[0]) ? false : null);
@@ -174,7 +192,7 @@ function fieldWidgetValue(field) {
  * the control inside it.
  * @param {Element} el
  */
-function fieldControlName(el) {
+export function fieldControlName(el) {
   const root = el.getRootNode();
   return el.getAttribute("name") || (root instanceof ShadowRoot && root.host.getAttribute("name")) || "";
 }
@@ -183,7 +201,7 @@ function fieldControlName(el) {
  * What a native submission would carry for the field.
  * @param {FieldRecord} field
  */
-function fieldSent(field) {
+export function fieldSent(field) {
   return [...field.members, ...field.backing].filter(fieldIsNative).flatMap((c) => {
     const { name } = c;
     if (!name || c.matches(":disabled") || (/^(checkbox|radio)$/.test(c.type) && !fieldIsChecked(c))) return [];
@@ -197,7 +215,7 @@ function fieldSent(field) {
  * The calling code that a telephone field shows outside its input, or "".
  * @param {FieldRecord} field
  */
-function fieldCallingCode({ el }) {
+export function fieldCallingCode({ el }) {
   if (!el.matches('[type="tel"],[inputmode="tel"],[autocomplete~="tel"]')) return "";
   for (const around of fieldAncestors(el, 2)) {
     if ((formState.counts.get(around) ?? 0) > 2 || around.matches("form")) break;

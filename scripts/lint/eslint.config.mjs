@@ -5,18 +5,19 @@ export default [
   { ignores: ["**/node_modules/", ".cache/", "dist/"] },
   js.configs.recommended,
   {
-    // In-page files are plain scripts that share one global scope. tsc, which
-    // sees them together, is the one to find undefined names.
     files: ["**/page/**/*.js"],
+    languageOptions: { globals: globals.browser },
+  },
+  {
+    // Each of these is one function, which Go sends by itself.
+    files: ["browser/**/*.js"],
+    ignores: ["**/page/**"],
     languageOptions: { sourceType: "script", globals: globals.browser },
-    rules: {
-      "no-undef": "off",
-      "no-unused-vars": ["error", { vars: "local" }],
-    },
+    rules: { "no-unused-vars": ["error", { vars: "local" }] },
   },
   {
     files: ["**/*.{js,cjs,mjs,jsx}"],
-    ignores: ["**/page/**"],
+    ignores: ["**/page/**", "browser/**"],
     languageOptions: {
       globals: { ...globals.node, ...globals.browser },
       parserOptions: { ecmaFeatures: { jsx: true } },
