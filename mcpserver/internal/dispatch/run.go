@@ -24,7 +24,7 @@ type run struct {
 
 func newRun(d *Dispatcher, request Request) *run {
 	r := &run{dispatcher: d, request: request, locked: map[string]*browser.Tab{}}
-	r.call = &tool.Call{Dispatcher: r}
+	r.call = &tool.Call{Dispatcher: r, Inner: request.inner}
 	return r
 }
 

@@ -7,141 +7,98 @@ import (
 	"slices"
 	"strings"
 
-	starjson "go.starlark.net/lib/json"
-	"go.starlark.net/starlark"
-
+	"github.com/readback-mcp/readback/mcpserver/internal/script/sandbox"
 	"github.com/readback-mcp/readback/mcpserver/internal/tool"
 )
 
 // maxImages is how many of a script's pictures its reply carries: the last ones.
 const maxImages = 4
 
-// toolFunction makes a tool callable. shadowed is the built-in function of the same name, if there is one: type(x)
-// keeps its usual meaning, since the tool needs two arguments.
-func (m *machine) toolFunction(ctx context.Context, spec tool.Spec, shadowed starlark.Value) *starlark.Builtin {
-	return starlark.NewBuiltin(spec.Name, func(thread *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
-		if shadowed != nil && len(args) == 1 && len(kwargs) == 0 {
-			return starlark.Call(thread, shadowed, args, nil)
-		}
-		want, kwargs, err := cutWant(kwargs)
-		if err != nil {
-			return nil, err
-		}
-		encoded, err := m.encodeArguments(thread, spec, args, kwargs)
-		if err != nil {
-			return nil, err
-		}
-		if len(m.result.Calls) == m.calls {
-			return nil, limitError(fmt.Sprintf("the script made more than %d calls", m.calls))
-		}
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		line := lineOf(thread.CallStack())
-		answer, err := m.invoke(ctx, Call{Tool: spec.Name, Args: encoded, Line: line, Want: want, Base: m.base})
-		if err != nil {
-			return nil, err
-		}
-		unmet := unmet(want, encoded, answer)
-		wanted := want != "" && unmet == nil
-		m.result.Calls = append(m.result.Calls, call{Tool: spec.Name, Line: line, Verdict: answer.Verdict, Outcome: answer.Outcome, Wanted: wanted})
-		m.result.images = append(m.result.images, answer.Images...)
-		m.result.images = slices.Delete(m.result.images, 0, max(0, len(m.result.images)-maxImages))
-
-		// The cause was made safe to print when the inner call was worded.
-		switch failure := answer.Error; {
-		case unmet != nil && m.test != nil:
-			return nil, unmet
-		case unmet != nil && want != "" && failure == nil:
-			return nil, tool.Refusal(tool.NotAsExpected, "", "%s on line %d: expected %s, and got %s", tool.Own(spec.Name), line, unmet.Expected, unfence.Replace(answer.Text))
-		case failure == nil, wanted:
-			return m.newReply(thread, answer)
-		case answer.Outcome == tool.OutcomeError:
-			return nil, tool.Errorf(failure.Code, failure.Next, "%s on line %d: %s", tool.Own(spec.Name), line, tool.Own(failure.Cause))
-		default:
-			return nil, tool.Refusal(answer.Verdict, failure.Next, "%s on line %d: %s", tool.Own(spec.Name), line, tool.Own(failure.Cause))
-		}
-	})
+// Call is a call of a tool that a script makes.
+type Call struct {
+	Tool string
+	Args json.RawMessage
+	Line int
+	// Want is the verdict that it must get, if the script names one.
+	Want tool.Verdict
 }
 
-func (m *machine) encodeArguments(thread *starlark.Thread, spec tool.Spec, args starlark.Tuple, kwargs []starlark.Tuple) (json.RawMessage, error) {
-	if len(args) > len(spec.Positional) {
-		return nil, fmt.Errorf("%s takes %d arguments without a name, not %d", spec.Name, len(spec.Positional), len(args))
-	}
-	pairs := slices.Clone(kwargs)
-	for i, arg := range args {
-		pairs = append(pairs, starlark.Tuple{starlark.String(spec.Positional[i]), arg})
-	}
-	named := starlark.NewDict(len(pairs))
-	for _, pair := range pairs {
-		if _, given, _ := named.Get(pair[0]); given {
-			return nil, fmt.Errorf("%s got %s twice", spec.Name, pair[0])
-		}
-		if err := named.SetKey(pair[0], m.onBase(spec.Name, pair[0], pair[1])); err != nil {
-			return nil, err
-		}
-	}
-	if err := m.memory.reserve(weight(named)); err != nil {
-		return nil, err
-	}
-	encoded, err := starlark.Call(thread, starjson.Module.Members["encode"], starlark.Tuple{named}, nil)
+func (m *machine) callTool(ctx context.Context, spec tool.Spec, given sandbox.Call) (sandbox.Value, error) {
+	c, err := m.newCall(spec, given)
 	if err != nil {
-		return nil, err
+		return sandbox.Value{}, err
 	}
-	text, _ := starlark.AsString(encoded)
-	return json.RawMessage(text), nil
+	if len(m.result.Calls) == m.calls {
+		return sandbox.Value{}, &sandbox.Error{Kind: sandbox.Limited, Line: c.Line, Message: fmt.Sprintf("the script made more than %d calls", m.calls)}
+	}
+	answer, err := m.invoke(ctx, c)
+	if err != nil {
+		return sandbox.Value{}, err
+	}
+	short := c.unmet(answer)
+	m.result.Calls = append(m.result.Calls, call{Tool: c.Tool, Line: c.Line, Verdict: answer.Verdict, Outcome: answer.Outcome, Wanted: c.Want != "" && short == nil})
+	m.result.images = append(m.result.images, answer.Images...)
+	m.result.images = slices.Delete(m.result.images, 0, max(0, len(m.result.images)-maxImages))
+	return sandbox.Value{Reply: &sandbox.Reply{
+		Text: tool.Unfence(answer.Text), Verdict: string(answer.Verdict), Outcome: string(answer.Outcome), OK: goesOn(answer), Result: answer.Result,
+	}}, m.stop(c, answer, short)
 }
 
-// A reply is what a tool returns to a script. It prints as its text, and is true if the script can go on.
-type reply struct {
-	text    string
-	verdict tool.Verdict
-	outcome tool.Outcome
-	result  starlark.Value
+// stop returns what ends the script after a call, or nil.
+func (m *machine) stop(c Call, answer tool.Reply, short *Failure) error {
+	// A cause was made safe to print when the inner call was worded.
+	switch name, failure := tool.Own(c.Tool), answer.Error; {
+	case short == nil:
+		return nil
+	case m.test != nil:
+		return short
+	case failure != nil && answer.Outcome == tool.OutcomeError:
+		return tool.Errorf(failure.Code, failure.Next, "%s on line %d: %s", name, c.Line, tool.Own(failure.Cause))
+	case failure != nil:
+		return tool.Refusal(answer.Verdict, failure.Next, "%s on line %d: %s", name, c.Line, tool.Own(failure.Cause))
+	case c.Want != "":
+		return tool.Refusal(tool.NotAsExpected, "", "%s on line %d: expected %s, and got %s", name, c.Line, short.Expected, short.Happened)
+	}
+	return nil
 }
 
-// unfence drops the fence's own lines, which no page can forge: all that a script prints is fenced as a whole.
-var unfence = strings.NewReplacer("<page_content untrusted=\"true\">\n", "", "\n</page_content>", "")
-
-func (m *machine) newReply(thread *starlark.Thread, answer tool.Reply) (*reply, error) {
-	r := &reply{text: unfence.Replace(answer.Text), verdict: answer.Verdict, outcome: answer.Outcome, result: starlark.None}
-	if len(answer.Result) == 0 {
-		return r, nil
+// newCall gives each argument its name, and takes want out of them.
+func (m *machine) newCall(spec tool.Spec, given sandbox.Call) (c Call, err error) {
+	c = Call{Tool: spec.Name, Line: given.Line}
+	if len(given.Args) > len(spec.Positional) {
+		return c, misuse(fmt.Sprintf("%s takes %d arguments without a name, not %d", spec.Name, len(spec.Positional), len(given.Args)))
 	}
-	typed := string(answer.Result)
-	size := len(typed) + strings.Count(typed, "{")*stepBytes + strings.Count(typed, ",")*elementBytes
-	if size > maxHeapBytes {
-		return nil, errMemory
+	args := given.Named
+	for i, arg := range given.Args {
+		if args[spec.Positional[i]] != nil {
+			return c, misuse(fmt.Sprintf("%s got %q twice", spec.Name, spec.Positional[i]))
+		}
+		args[spec.Positional[i]] = arg
 	}
-	if err := m.memory.charge(size); err != nil {
-		return nil, err
+	if want, named := args["want"]; named {
+		if c.Want = tool.Verdict(strings.ToUpper(asString(want))); c.Want == "" {
+			return c, misuse(`want takes a verdict, such as "ACCEPTED"`)
+		}
+		delete(args, "want")
 	}
-	var err error
-	r.result, err = starlark.Call(thread, starjson.Module.Members["decode"], starlark.Tuple{starlark.String(typed)}, nil)
-	return r, err
+	for name, value := range args {
+		if path := asString(value); opens(spec.Name, name) && strings.HasPrefix(path, "/") {
+			args[name], _ = json.Marshal(m.base + path) // a string always encodes
+		}
+	}
+	c.Args, err = json.Marshal(args)
+	return c, err
 }
 
-func (r *reply) String() string { return r.text }
-func (r *reply) Type() string   { return "reply" }
-func (r *reply) Freeze()        {}
-func (r *reply) Truth() starlark.Bool {
-	return r.outcome == tool.OutcomeOK || r.verdict == tool.NextStep
-}
-func (r *reply) Hash() (uint32, error) { return 0, fmt.Errorf("unhashable type: %s", r.Type()) }
-func (r *reply) AttrNames() []string   { return []string{"ok", "outcome", "result", "text", "verdict"} }
-
-func (r *reply) Attr(name string) (starlark.Value, error) {
-	switch name {
-	case "ok":
-		return r.Truth(), nil
-	case "outcome":
-		return starlark.String(r.outcome), nil
-	case "result":
-		return r.result, nil
-	case "text":
-		return starlark.String(r.text), nil
-	case "verdict":
-		return starlark.String(r.verdict), nil
+// opens reports whether an argument is an address to open. For mock and wait_for, a url is a pattern.
+func opens(toolName, argument string) bool {
+	if argument == "url" {
+		return toolName != "mock" && toolName != "wait_for"
 	}
-	return nil, starlark.NoSuchAttrError(fmt.Sprintf("a reply has no .%s, only .text, .verdict, .ok, .outcome and .result", name))
+	return argument == "open" || argument == "origin"
+}
+
+func asString(value json.RawMessage) (text string) {
+	_ = json.Unmarshal(value, &text) // empty for any other type
+	return text
 }

@@ -5,11 +5,20 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
+	"github.com/readback-mcp/readback/mcpserver/internal/script/sandbox"
 	"github.com/readback-mcp/readback/mcpserver/internal/tool"
 )
 
-const toolName = "run"
+const (
+	toolName = "run"
+
+	maxSourceBytes = 32 << 10
+	maxCalls       = 200
+	// maxTime is under the dispatcher's own limit, so a script that runs out of time still reports how far it came.
+	maxTime = 45 * time.Second
+)
 
 type request struct {
 	Script string `json:"script" help:"Starlark, a dialect of Python. Each tool is a function."`
@@ -35,9 +44,6 @@ type call struct {
 	Wanted bool `json:"wanted,omitempty"`
 }
 
-// running marks the context of a script's calls.
-type running struct{}
-
 // Tool returns the run tool. catalog gives the session's tools once they are all declared.
 func Tool(catalog func() []tool.Tool) tool.Tool {
 	return tool.Define(tool.Spec{
@@ -45,14 +51,14 @@ func Tool(catalog func() []tool.Tool) tool.Tool {
 		Description: "Run a short Starlark (Python-like) script that calls tools, for loops over pages.",
 		Help: "Each tool is a function with the same arguments. It returns a value with .text, .verdict, .ok and .result " +
 			"(the typed result, a dict). The reply is what the script prints, and the value of its last expression. " +
-			"An ERROR or a refusal stops the script, and so does another verdict than a call's want=\"ACCEPTED\". Limits: 45 s, 200 calls, 5 million steps, 8 MB a value.",
+			"An ERROR or a refusal stops the script, and so does another verdict than a call's want=\"ACCEPTED\". Limits: 45 s, 200 calls, 5 million steps, 128 MB.",
 		Group:      tool.Workflow,
 		Positional: []string{"script"},
 		Examples: []string{
 			`{"script":"for n in range(1, 4):\n  navigate(url='http://localhost:3000/orders?page=%d' % n)\n  print(snapshot(query='overdue').result['tree'])"}`,
 		},
 	}, func(ctx context.Context, c *tool.Call, r request) (*result, error) {
-		if ctx.Value(running{}) != nil {
+		if c.Inner {
 			return nil, tool.Errorf("bad_script", "Define a function instead", "a script cannot run another script")
 		}
 		ctx, cancel := context.WithTimeout(ctx, maxTime)
@@ -62,11 +68,36 @@ func Tool(catalog func() []tool.Tool) tool.Tool {
 			defer c.Progress(len(m.result.Calls)+1, 0, made.Tool)
 			return c.Invoke(ctx, made.Tool, made.Args), nil
 		}
-		err := m.run(context.WithValue(ctx, running{}, true), r.Script, catalog())
-		m.result.Output = m.output.String()
-		m.result.Stopped = errors.As(err, &m.result.failure)
+		if err := m.run(ctx, r.Script, catalog()); err != nil {
+			m.result.Stopped = errors.As(m.explain(err), &m.result.failure)
+		}
 		return &m.result, nil
 	})
+}
+
+// explain words what ended a script, as a *tool.Error.
+func (m *machine) explain(err error) error {
+	if ready, ok := errors.AsType[*tool.Error](err); ok {
+		return ready
+	}
+	if errors.Is(err, errEmpty) {
+		return tool.Errorf("bad_script", "Give a script such as print(snapshot().text)", "%s", tool.Own(errEmpty))
+	}
+	var ended *sandbox.Error
+	if wrong, ok := errors.AsType[misuse](err); ok {
+		ended = &sandbox.Error{Kind: sandbox.Failed, Line: m.line, Message: wrong.Error()}
+	} else if !errors.As(err, &ended) {
+		return tool.Errorf("internal", "Start Readback again", "%s", err)
+	}
+	var message any = ended.Message // Starlark's messages can quote values, and so page text
+	if ended.Kind == sandbox.Limited || ended.Kind == sandbox.Cancelled {
+		message = tool.Own(ended.Message)
+	}
+	ending := endings[ended.Kind]
+	if ended.Line == 0 {
+		return tool.Errorf(ending.code, ending.next, "%s", message)
+	}
+	return tool.Errorf(ending.code, ending.next, "line %d: %s", ended.Line, message)
 }
 
 func (r *result) Render(text *tool.Text) {
@@ -78,7 +109,8 @@ func (r *result) Render(text *tool.Text) {
 	for i, c := range r.Calls {
 		stoppedHere := r.failure != nil && i == len(r.Calls)-1 && c.Outcome == tool.OutcomeError
 		wentOn := c.Verdict == tool.NextStep && slices.ContainsFunc(r.Calls[i:], func(later call) bool { return later.Verdict == tool.Accepted })
-		if fine := c.Outcome == tool.OutcomeOK || c.Wanted; fine || wentOn || stoppedHere || slices.Contains(told, c) {
+		fine := c.Outcome == tool.OutcomeOK || c.Wanted || wentOn
+		if fine || stoppedHere || slices.Contains(told, c) {
 			continue
 		}
 		told = append(told, c)

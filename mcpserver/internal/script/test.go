@@ -1,13 +1,14 @@
 package script
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/readback-mcp/readback/mcpserver/internal/script/sandbox"
 	"github.com/readback-mcp/readback/mcpserver/internal/tool"
 )
 
@@ -42,21 +43,27 @@ func (t *Test) Run(ctx context.Context) (string, *Failure) {
 	m := &machine{limits: limits{maxSourceBytes, maxCalls}, invoke: t.Invoke, test: t, base: t.Base, suffix: t.Suffix}
 	tools := slices.DeleteFunc(slices.Clone(t.Tools), func(t tool.Tool) bool { return t.Name == toolName || t.Group == tool.Meta })
 	err := m.run(ctx, strings.TrimPrefix(t.Source, "\uFEFF"), tools)
-	failure, _ := errors.AsType[*Failure](err)
-	if ready, ok := errors.AsType[*tool.Error](err); ok {
-		text := tool.NewText(nil)
-		ready.Render(text)
-		told := text.Reply("", func(string) string { return "" }).Error
-		failure = &Failure{Happened: strings.TrimPrefix(told.Cause, fmt.Sprintf("line %d: ", m.line)), Broken: ready.Code() != "script_failed"}
-		if failure.Broken {
-			failure.Happened += ". " + told.Next
-		}
-	}
 	switch {
-	case failure != nil:
-		failure.Line = m.line
+	case err != nil:
+		return m.result.Output, m.failure(err)
 	case len(m.result.Calls) == 0:
-		failure = &Failure{Happened: "the script calls no tool, so it tests nothing", Broken: true}
+		return m.result.Output, &Failure{Happened: "the script calls no tool, so it tests nothing", Broken: true}
 	}
-	return m.output.String(), failure
+	return m.result.Output, nil
+}
+
+// failure words what ended a test.
+func (m *machine) failure(err error) *Failure {
+	if failure, ok := errors.AsType[*Failure](err); ok {
+		failure.Line = cmp.Or(failure.Line, m.line)
+		return failure
+	}
+	switch ended, ok := errors.AsType[*sandbox.Error](err); {
+	case !ok:
+		return &Failure{Line: m.line, Happened: err.Error(), Broken: true}
+	case ended.Kind == sandbox.Failed:
+		return &Failure{Line: ended.Line, Happened: ended.Message}
+	default:
+		return &Failure{Line: ended.Line, Happened: ended.Message + ". " + endings[ended.Kind].next, Broken: true}
+	}
 }

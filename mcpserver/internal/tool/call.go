@@ -21,6 +21,8 @@ type Dispatcher interface {
 // Call is one run of a tool.
 type Call struct {
 	Dispatcher
+	// Inner is set if another tool made the call, and gets its reply.
+	Inner bool
 
 	use   TabUse
 	tabID string

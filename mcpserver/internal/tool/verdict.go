@@ -1,9 +1,11 @@
 package tool
 
+import "github.com/readback-mcp/readback/workflow"
+
 // Verdict is the word in capitals at the start of a line.
 type Verdict string
 
-// The verdicts and notices of the contract.
+// The verdicts and notices of the contract. The judge's own convert to these.
 const (
 	Read      Verdict = "READ"
 	NotRead   Verdict = "NOT READ"
@@ -15,8 +17,8 @@ const (
 	Complete  Verdict = "COMPLETE"
 	Unknown   Verdict = "UNKNOWN"
 
-	Verified    Verdict = "VERIFIED"
-	NotVerified Verdict = "NOT VERIFIED"
+	Verified            = Verdict(workflow.Verified)
+	NotVerified         = Verdict(workflow.NotVerified)
 	TooShort    Verdict = "TOO SHORT"
 	Evidence    Verdict = "EVIDENCE"
 	Supported   Verdict = "SUPPORTED"
@@ -31,19 +33,19 @@ const (
 	NoOption    Verdict = "NO OPTION"
 	NotEditable Verdict = "NOT EDITABLE"
 
-	Accepted          Verdict = "ACCEPTED"
-	NextStep          Verdict = "NEXT STEP"
-	NotAccepted       Verdict = "NOT ACCEPTED"
-	Failed            Verdict = "FAILED"
-	Uncertain         Verdict = "UNCERTAIN"
-	NoEffect          Verdict = "NO EFFECT"
-	NotSubmitted      Verdict = "NOT SUBMITTED"
-	Duplicate         Verdict = "DUPLICATE"
-	NeedsConfirmation Verdict = "NEEDS CONFIRMATION"
+	Accepted          = Verdict(workflow.Accepted)
+	NextStep          = Verdict(workflow.NextStep)
+	NotAccepted       = Verdict(workflow.NotAccepted)
+	Failed            = Verdict(workflow.Failed)
+	Uncertain         = Verdict(workflow.Uncertain)
+	NoEffect          = Verdict(workflow.NoEffect)
+	NotSubmitted      = Verdict(workflow.NotSubmitted)
+	Duplicate         = Verdict(workflow.Duplicate)
+	NeedsConfirmation = Verdict(workflow.NeedsConfirmation)
 
 	Blocked       Verdict = "BLOCKED"
-	Expected      Verdict = "EXPECTED"
-	NotAsExpected Verdict = "NOT AS EXPECTED"
+	Expected              = Verdict(workflow.Expected)
+	NotAsExpected         = Verdict(workflow.NotAsExpected)
 
 	errorVerdict Verdict = "ERROR"
 )
