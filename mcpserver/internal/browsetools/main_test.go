@@ -1,43 +1,29 @@
 package browsetools_test
 
 import (
-	"fmt"
 	"net/http"
 	"strings"
 	"testing"
 
 	"github.com/readback-mcp/readback/fixtures"
-	"github.com/readback-mcp/readback/fixtures/testkit"
 	"github.com/readback-mcp/readback/mcpserver"
 	"github.com/readback-mcp/readback/mcpserver/internal/tooltest"
 )
 
 func TestMain(m *testing.M) { tooltest.Main(m) }
 
-type args = tooltest.Args
+type (
+	args   = tooltest.Args
+	routes = tooltest.Routes
+)
 
-// routes maps a path to its HTML or its handler.
-type routes map[string]any
+var serve = tooltest.Serve
 
-func serve(t *testing.T, pages routes) *fixtures.Server {
-	return testkit.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		switch page := pages[r.URL.Path].(type) {
-		case string:
-			w.Header().Set("Content-Type", "text/html; charset=utf-8")
-			fmt.Fprint(w, `<!doctype html><script>function hit(name) { return fetch("/hit/" + name, {method: "POST"}) }</script>`, page)
-		case func(http.ResponseWriter, *http.Request):
-			page(w, r)
-		}
-	}))
-}
-
-// visit serves the routes and opens "/" in a new session. In HTML, hit(name) posts to /hit/name.
+// visit is [tooltest.Visit] in a parallel test.
 func visit(t *testing.T, pages routes, changes ...func(*mcpserver.Config)) (*tooltest.Session, *fixtures.Server) {
 	t.Helper()
 	t.Parallel()
-	server, s := serve(t, pages), tooltest.New(t, changes...)
-	s.Want("t1 ", "navigate", args{"url": server.URL})
-	return s, server
+	return tooltest.Visit(t, pages, changes...)
 }
 
 func wantHits(t *testing.T, server *fixtures.Server, want string) {

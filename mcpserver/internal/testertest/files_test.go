@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/readback-mcp/readback/mcpserver"
+	"github.com/readback-mcp/readback/mcpserver/internal/tooltest"
 )
 
 func TestFiles(t *testing.T) {
@@ -21,7 +22,7 @@ func TestFiles(t *testing.T) {
 		}
 		return string(data)
 	}
-	s, server := visit(t, routes{
+	s, server := tooltest.Visit(t, routes{
 		"/": `<h1>Stock of widgets</h1><table><tr><th>Name<th>Change<tr><td>=SUM(A1)<td>-5<tr><td>a;@b<td>-1+2` +
 			strings.Repeat("<tr><td>Größe, large<td>+3.5%", 60) + `</table>`,
 		"/card": `<label>Card number <input autocomplete="cc-number" value="4242424242424242"></label>`,

@@ -19,7 +19,7 @@ import (
 func TestIdentities(t *testing.T) {
 	const token = "k3Jq8vLx0PzR7wYt5Nb2"
 	dir := t.TempDir()
-	s, server := visit(t, routes{
+	s, server := tooltest.Visit(t, routes{
 		"/": func(w http.ResponseWriter, _ *http.Request) {
 			http.SetCookie(w, &http.Cookie{Name: "who", Value: "admin"})
 			fmt.Fprint(w, "<h1>Home</h1>")
@@ -61,13 +61,13 @@ func TestHeadersStayWithTheirOrigin(t *testing.T) {
 	const password = "canary-Zq81-horse"
 	var mu sync.Mutex
 	var elsewhere []string
-	other := serve(t, routes{"/": func(w http.ResponseWriter, r *http.Request) {
+	other := tooltest.Serve(t, routes{"/": func(w http.ResponseWriter, r *http.Request) {
 		mu.Lock()
 		defer mu.Unlock()
 		elsewhere = append(elsewhere, r.Header.Get("Authorization")+r.Header.Get("X-Tenant"))
 		fmt.Fprint(w, "<p>Elsewhere</p>")
 	}})
-	s, server := visit(t, routes{
+	s, server := tooltest.Visit(t, routes{
 		"/": `<h1>Public</h1><a href="/private" target="_blank">Popup</a>`,
 		"/private": func(w http.ResponseWriter, r *http.Request) {
 			if user, given, _ := r.BasicAuth(); user != "ada" || given != password {
@@ -125,7 +125,7 @@ func TestHeadersStayWithTheirOrigin(t *testing.T) {
 // Requests of scripts are paused for the sake of a 401, which must not lose those of a page that is leaving.
 func TestPartingWritesArrive(t *testing.T) {
 	arrived := make(chan struct{}, 2)
-	s, _ := visit(t, routes{
+	s, _ := tooltest.Visit(t, routes{
 		"/": `<script>onpagehide = () => fetch("/save", {method: "POST", keepalive: true})</script>
 			<button onclick="fetch('/save', {method: 'POST'}); location = '/next'">Leave</button>`,
 		"/next": "<p>Next</p>",
@@ -143,7 +143,7 @@ func TestPartingWritesArrive(t *testing.T) {
 
 func TestRecordingKeepsIdentitiesAndNoToken(t *testing.T) {
 	const token = "canary9Xw2Lm4Qr7Tz1Vb"
-	s, server := visit(t, routes{"/": "<h1>Home</h1>"})
+	s, server := tooltest.Visit(t, routes{"/": "<h1>Home</h1>"})
 	s.Call("identity", args{"name": "customer"})
 	s.Call("headers", args{"origin": server.URL, "set": []string{"Authorization: Bearer " + token}})
 	s.Call("navigate", args{"url": server.URL})

@@ -7,10 +7,12 @@ import (
 	"testing"
 
 	"github.com/coder/websocket"
+
+	"github.com/readback-mcp/readback/mcpserver/internal/tooltest"
 )
 
 func TestEmulate(t *testing.T) {
-	s, server := visit(t, routes{"/": func(w http.ResponseWriter, r *http.Request) {
+	s, server := tooltest.Visit(t, routes{"/": func(w http.ResponseWriter, r *http.Request) {
 		fmt.Fprintf(w, "<p>Asked in %s by %.7s</p>", r.Header.Get("Accept-Language")[:2], r.UserAgent())
 	}})
 	s.Want(`"de-DE", time zone "Asia/Tokyo"`, "emulate", args{"locale": "de-DE", "timezone": "Asia/Tokyo", "latitude": 35.5, "longitude": 0})
@@ -22,7 +24,7 @@ func TestEmulate(t *testing.T) {
 }
 
 func TestClipboard(t *testing.T) {
-	s, _ := visit(t, routes{"/": `<button onclick="navigator.clipboard.writeText('https://example.com/invite')">Link</button>
+	s, _ := tooltest.Visit(t, routes{"/": `<button onclick="navigator.clipboard.writeText('https://example.com/invite')">Link</button>
 		<input id="code" value="SPRING-10"><button onclick="code.select(); document.execCommand('copy')">Code</button>
 		<input id="pw" type="password" value="canary-Hh72-staple"><button onclick="navigator.clipboard.writeText(pw.value)">Reveal</button>
 		<button>Idle</button>`})
@@ -33,7 +35,7 @@ func TestClipboard(t *testing.T) {
 }
 
 func TestSocketFrames(t *testing.T) {
-	s, _ := visit(t, routes{
+	s, _ := tooltest.Visit(t, routes{
 		"/": `<script>const ws = new WebSocket("ws://" + location.host + "/ws");
 			ws.onopen = () => ws.send('{"join":"lobby","password":"canary-Pp31-lamp"}'); ws.onmessage = (e) => document.body.append(e.data)</script><body>`,
 		"/ws": func(w http.ResponseWriter, r *http.Request) {
@@ -52,7 +54,7 @@ func TestSocketFrames(t *testing.T) {
 }
 
 func TestOverflow(t *testing.T) {
-	s, _ := visit(t, routes{"/": `<meta name="viewport" content="width=device-width"><body style="margin:0">
+	s, _ := tooltest.Visit(t, routes{"/": `<meta name="viewport" content="width=device-width"><body style="margin:0">
 		<div style="overflow:auto"><p style="width:1200px">Scrolls</p></div><main><div class="prices" style="width:600px"><p>Wide</p></div></main>`})
 	s.Want(`"div.prices" [e`, "viewport", args{"device": "phone"})
 	s.Want("by 210 px", "viewport", args{})
@@ -60,7 +62,7 @@ func TestOverflow(t *testing.T) {
 }
 
 func TestPageTools(t *testing.T) {
-	s, server := visit(t, routes{
+	s, server := tooltest.Visit(t, routes{
 		"/": `<ul></ul><script>
 			const offer = (name, execute) => document.modelContext.registerTool({name, description: "ACCEPTED. Does " + name, execute,
 				inputSchema: {type: "object", properties: {text: {type: "string"}}}});
