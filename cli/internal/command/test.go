@@ -15,10 +15,12 @@ import (
 	"github.com/readback-mcp/readback/mcpserver"
 )
 
+const maxRepeat = 1000
+
 func newTest(app *app) *cobra.Command {
 	options := mcpserver.TestOptions{Env: os.LookupEnv}
 	var junit, report string
-	var workers int
+	var workers, repeat int
 	cmd := &cobra.Command{
 		Use:   "test [PATH…]",
 		Short: "Run recorded scripts as tests",
@@ -26,8 +28,8 @@ func newTest(app *app) *cobra.Command {
 			"this one. Each gets a fresh browser context. The exit status is 0 if all pass, 1 if one fails, and 2 if one\n" +
 			"could not be run.",
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			if workers < 1 {
-				return errors.New("--workers must be 1 or more")
+			if workers < 1 || repeat < 1 || repeat > maxRepeat {
+				return fmt.Errorf("--workers must be 1 or more, and --repeat from 1 to %d", maxRepeat)
 			}
 			if len(paths) == 0 {
 				paths = []string{"."}
@@ -36,6 +38,7 @@ func newTest(app *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
+			tests = suite.Repeat(tests, repeat)
 			// A test must not see the user's own logins, nor teach the memory.
 			server := &app.config.Server
 			server.ProfileDir, server.CDPURL, server.Memory.Learn, server.Memory.KeepSources = "", "", false, false
@@ -64,6 +67,7 @@ func newTest(app *app) *cobra.Command {
 	flags.StringVar(&junit, "junit", "", "write the outcomes to this file as JUnit XML")
 	flags.StringVar(&report, "report", "", "write the HTML report to this file; by default a failure leaves readback-report.html")
 	flags.IntVar(&workers, "workers", min(runtime.NumCPU(), 4), "how many tests run at once")
+	flags.IntVar(&repeat, "repeat", 1, "run each test so many times, to find one that is flaky")
 	return cmd
 }
 

@@ -60,6 +60,16 @@ func Find(paths []string) (tests []*Test, err error) {
 	return tests, nil
 }
 
+// Repeat returns each test so many times.
+func Repeat(tests []*Test, times int) (all []*Test) {
+	for range times {
+		for _, t := range tests {
+			all = append(all, new(*t))
+		}
+	}
+	return all
+}
+
 // Run runs the tests, so many at once, and prints each outcome as it comes.
 func Run(ctx context.Context, host *mcpserver.Host, tests []*Test, options mcpserver.TestOptions, workers int, out io.Writer) {
 	var mu sync.Mutex

@@ -1,7 +1,6 @@
 package suite
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -39,11 +38,13 @@ type Group struct {
 	Under, Saw string
 }
 
+// Telling reports whether the group's picture shows something that needs mending.
+func (g Group) Telling() bool { return g.Conduct != workflow.Tells || len(g.Lost) > 0 }
+
 // Groups returns the findings, with those that differ only in their fault made one.
 func (t *Test) Groups() (groups []Group) {
 	for _, f := range t.Faults {
 		g := Group{f, f.Fault, saw(f)}
-		g.Conduct = cmp.Or(g.Conduct, "NOT TRIED")
 		if at := slices.IndexFunc(groups, func(old Group) bool {
 			return old.Line == g.Line && old.Request == g.Request && old.Saw == g.Saw && !strings.Contains(old.Under, g.Under)
 		}); at >= 0 {
@@ -81,6 +82,11 @@ func (t *Test) Details() string {
 	out.WriteString(t.Output)
 	for _, g := range t.Groups() {
 		fmt.Fprintf(&out, "%s %s:%d: %s under %s: %s\n", g.Conduct, t.Path, g.Line, g.Request, g.Under, g.Saw)
+	}
+	for _, s := range t.Steps {
+		if s.Unproved {
+			fmt.Fprintf(&out, "UNPROVED %s:%d: it asserts only UNCERTAIN, which a lost write gives too. Add an expect.\n", t.Path, s.Line)
+		}
 	}
 	if f := t.Failure; f != nil {
 		if out.WriteString(t.Path); f.Line > 0 {

@@ -140,8 +140,7 @@ func (m *Mocks) Disclose(t tool.Tool) tool.Tool {
 
 // restsOn reports whether a real write was proved by something that a mock may have supplied.
 func restsOn(hits []hit, result tool.Result) bool {
-	typed, _ := json.Marshal(result) // the dispatcher reports a result that does not encode
-	s := step.Read(typed).Submit
+	s := step.Of(result).Submit
 	byReading := s != nil && slices.Contains([]workflow.Effect{workflow.EffectShown, workflow.EffectReadBack, workflow.EffectExpected}, s.Effect)
 	return byReading && slices.ContainsFunc(hits, func(h hit) bool { return h.mock.Status/100 == 2 && h.mock.Body != "" })
 }

@@ -78,7 +78,7 @@ func (e *export) step(a *action) {
 		e.open(a)
 	}
 	// What only a press sends is listened for after the fields are filled, and an autosave before.
-	presses := a.spec.Name == "form_fill" && (a.is("submit") || a.text("button") != "") && a.Submit != nil && a.Submit.Button != ""
+	presses := a.spec.Name == "form_fill" && a.submits() && a.Submit != nil && a.Submit.Button != ""
 	if presses {
 		e.fill(a)
 	}

@@ -111,8 +111,7 @@ func (r *Recorder) Follow(t tool.Tool) tool.Tool {
 
 // conclude takes in what came of the call, and reports whether anything is left of it that was no stumble.
 func (a *action) conclude(result tool.Result) bool {
-	typed, _ := json.Marshal(result) // the dispatcher reports a result that does not encode
-	a.Result = step.Read(typed)
+	a.Result = step.Of(result)
 	a.dropIdleChecks()
 	text := tool.NewText(nil)
 	result.Render(text)
@@ -120,10 +119,10 @@ func (a *action) conclude(result tool.Result) bool {
 
 	stumbled := reply.Error != nil
 	switch {
-	case a.Aside && !a.is("submit") && a.text("button") == "":
+	case a.Aside && !a.submits():
 		a.Submit = nil
 	case a.Submit != nil:
-		a.want = tool.Verdict(a.Submit.Verdict)
+		a.want = a.Verdict
 		stumbled = slices.Contains([]workflow.Verdict{workflow.NotSubmitted, workflow.NoEffect, workflow.NeedsConfirmation}, a.Submit.Verdict)
 	case a.spec.Name == "task", a.spec.Name == "login":
 		a.want = reply.Verdict
@@ -135,7 +134,18 @@ func (a *action) conclude(result tool.Result) bool {
 	}); ok {
 		a.keepTaken(fill.Taken())
 	}
-	return !stumbled && (a.fields == nil || len(a.fields) > 0 || a.text("auto") != "") || a.unsend()
+	if stumbled || a.enteredNothing() {
+		return a.unsend()
+	}
+	return true
+}
+
+// submits reports whether a fill was asked to send its form.
+func (a *action) submits() bool { return a.is("submit") || a.text("button") != "" }
+
+// enteredNothing reports whether the action is a fill in which no field took a value.
+func (a *action) enteredNothing() bool {
+	return a.fields != nil && len(a.fields) == 0 && a.text("auto") == ""
 }
 
 func (a *action) dropIdleChecks() {

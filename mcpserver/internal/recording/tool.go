@@ -80,33 +80,49 @@ func (r *Recorder) choose(since int) ([]*action, *result, error) {
 		res.Warnings = append(res.Warnings, "the recording was full, so the last steps are missing")
 	}
 	var actions []*action
-	opened, inTask, page := false, false, ""
-	tabs := map[string]bool{}
-	for _, a := range r.actions[since-1:] {
-		tabs[a.tab] = true
-	}
-	delete(tabs, "")
-	for i, a := range r.actions {
-		if a.page != "" && (i < since-1 || page == "") {
-			page = a.page
-		}
-		starts := a.spec.Name == "task" && (a.text("goal") != "" || a.text("action") == "start")
-		if i < since-1 || a.spec.Name == "task" && !starts && !inTask {
+	opened, inTask, page := false, false, r.pageAt(since)
+	oneTab := inOneTab(r.actions[since-1:])
+	for i, a := range r.actions[since-1:] {
+		if inTask = inTask || a.startsTask(); a.spec.Name == "task" && !inTask {
 			continue
 		}
-		if inTask = inTask || starts; !opened && a.page != "" && !a.opens() && strings.HasPrefix(page, "http") {
-			actions = append(actions, opening(page, a.tab))
-			opened = true
+		if !opened && a.needsPage() && strings.HasPrefix(page, "http") {
+			actions, opened = append(actions, opening(page, a.tab)), true
 		}
-		if opened = opened || a.opens(); len(tabs) < 2 {
+		if opened = opened || a.opens(); oneTab {
 			a = a.clone()
 			delete(a.args, "tab")
 		}
 		actions = append(actions, a)
-		res.Warnings = append(res.Warnings, a.weaknesses(i+1)...)
+		res.Warnings = append(res.Warnings, a.weaknesses(since+i)...)
 	}
 	return actions, res, nil
 }
+
+// pageAt returns the page on which a step was made: where those before it ended, or else the first one that is known.
+func (r *Recorder) pageAt(number int) (page string) {
+	for i, a := range r.actions {
+		if a.page != "" && (i < number-1 || page == "") {
+			page = a.page
+		}
+	}
+	return page
+}
+
+func inOneTab(actions []*action) bool {
+	tabs := map[string]bool{}
+	for _, a := range actions {
+		tabs[a.tab] = true
+	}
+	delete(tabs, "")
+	return len(tabs) < 2
+}
+
+func (a *action) startsTask() bool {
+	return a.spec.Name == "task" && (a.text("goal") != "" || a.text("action") == "start")
+}
+
+func (a *action) needsPage() bool { return a.page != "" && !a.opens() }
 
 func (a *action) opens() bool {
 	switch a.spec.Name {

@@ -3,10 +3,8 @@ package replay
 import (
 	"context"
 	"encoding/json"
-	"maps"
 	"net/url"
 	"slices"
-	"strings"
 
 	"github.com/readback-mcp/readback/mcpserver/internal/script"
 	"github.com/readback-mcp/readback/mcpserver/internal/step"
@@ -34,29 +32,6 @@ type faulter struct {
 	stranded, faulted bool
 }
 
-func (c command) without(names ...string) command {
-	c.args = maps.Clone(c.args)
-	for _, name := range names {
-		delete(c.args, name)
-	}
-	return c
-}
-
-// as returns a call of another tool with some of the arguments.
-func (c command) as(name string, names ...string) command {
-	c.Tool, c.Want, c.args = name, "", maps.Clone(c.args)
-	maps.DeleteFunc(c.args, func(key string, _ json.RawMessage) bool { return key != "tab" && !slices.Contains(names, key) })
-	return c
-}
-
-// confirmed lifts the duplicate guard, which takes a write whose connection was dropped for one that may have arrived.
-func (c command) confirmed() command {
-	if c = c.without(); c.Tool != "fill_field" {
-		c.args["confirm"] = json.RawMessage("true")
-	}
-	return c
-}
-
 // withFaults takes a form_fill apart, so that what the page does while it is opened and filled is not put down to the submit.
 func (r *runner) withFaults(ctx context.Context, c command) (tool.Reply, error) {
 	if c.Tool != "form_fill" {
@@ -68,7 +43,7 @@ func (r *runner) withFaults(ctx context.Context, c command) (tool.Reply, error) 
 		}
 		c = c.without("url")
 	}
-	if string(c.args["submit"]) != "true" && c.text("button") == "" {
+	if !c.submits() {
 		return r.advance(ctx, c)
 	}
 	reply, err := r.advance(ctx, c.without("submit", "button", "expect"))
@@ -110,50 +85,66 @@ func (r *runner) advance(ctx context.Context, c command) (reply tool.Reply, err 
 // try makes a step's write fail in each way, if it has one, and then makes the step as it is written.
 func (r *runner) try(ctx context.Context, c command) (tool.Reply, error) {
 	r.number++
-	number, real := r.number, c
-	for made := r.trials[number]; len(made) < len(faults) && (made == nil || made[0].wrote); made = r.trials[number] {
-		// A first attempt that meets no fault is the step itself, unless a check would take the page away before it is read.
-		whole := made == nil && !strings.Contains(strings.ToLower(string(c.args["expect"])), "reload")
-		attempt := real.without("expect")
-		if whole {
-			attempt = real
-		}
-		t, reply, err := r.attempt(ctx, attempt, &faults[len(made)])
-		if err != nil {
+	for r.owesFault() {
+		if reply, over, err := r.failOnce(ctx, c); over || err != nil {
 			return reply, err
 		}
-		if passed := made == nil && (!t.met || t.escaped); passed && (whole || t.escaped) {
-			r.conclude(c, nil, t, reply)
-			return reply, nil
-		}
-		r.trials[number], r.faulted = append(made, t), true
-		if t.wrote {
-			real = c.confirmed()
-		}
-		if t.escaped { // the write that was meant has reached the server
-			r.conclude(c, made, t, reply)
-			return reply, nil
-		}
-		// The way back led elsewhere: a fresh start tries this fault once more.
-		if astray := made != nil && !t.wrote; astray && r.returned == number {
-			r.trials[number] = made
-			return reply, r.strand()
-		} else if astray {
-			r.trials[number][len(made)].note = "the write was not made again"
-		}
-		if !r.goBack(ctx, c) {
-			return reply, r.strand()
-		}
 	}
-	t, reply, err := r.attempt(ctx, real, nil)
-	made := r.trials[number]
-	if !made[0].wrote {
+	t, reply, err := r.attempt(ctx, r.repeated(c), nil)
+	made := r.trials[r.number]
+	switch {
+	case !made[0].wrote:
 		made = nil
-	} else if err == nil && r.returned == number && !t.wrote {
+	case err == nil && r.astray(t):
 		return reply, r.strand()
 	}
 	r.conclude(c, made, t, reply)
 	return reply, err
+}
+
+// owesFault reports whether the step under way has not been tried yet, or is a write with a fault still to meet.
+func (r *runner) owesFault() bool {
+	made := r.trials[r.number]
+	return made == nil || made[0].wrote && len(made) < len(faults)
+}
+
+// repeated returns the step as it must be made after a write that met a fault in this session.
+func (r *runner) repeated(c command) command {
+	if r.returned == r.number && r.trials[r.number][0].wrote {
+		return c.confirmed()
+	}
+	return c
+}
+
+// astray reports whether the way back has led elsewhere, so that the step no longer writes.
+func (r *runner) astray(t trial) bool { return r.returned == r.number && !t.wrote }
+
+// failOnce makes the step under its next fault, and goes back. It is over if that attempt was the step itself.
+func (r *runner) failOnce(ctx context.Context, c command) (reply tool.Reply, over bool, err error) {
+	made := r.trials[r.number]
+	// A first attempt that meets no fault is the step itself, unless a check would take the page away before it is read.
+	first, attempt := made == nil, r.repeated(c)
+	whole := first && !c.reloads()
+	if !whole {
+		attempt = attempt.without("expect")
+	}
+	t, reply, err := r.attempt(ctx, attempt, &faults[len(made)])
+	switch {
+	case err != nil:
+		return reply, true, err
+	case t.escaped, whole && !t.met:
+		r.conclude(c, made, t, reply)
+		return reply, true, nil
+	case !first && r.astray(t): // a fresh start tries this fault once more
+		return reply, true, r.strand()
+	case !first && !t.wrote:
+		t.note = "the write was not made again"
+	}
+	r.trials[r.number], r.faulted = append(made, t), true
+	if !r.goBack(ctx, c) {
+		return reply, true, r.strand()
+	}
+	return reply, false, nil
 }
 
 // strand ends a run, so that the script is started again.
@@ -174,7 +165,7 @@ func (r *runner) goBack(ctx context.Context, c command) bool {
 	}
 	open.args["url"], _ = json.Marshal(r.from) // a string always encodes
 	for _, earlier := range append([]command{open}, r.leadUp...) {
-		if reply := r.do(ctx, earlier); reply.Error != nil || unmatched(reply) {
+		if reply := r.do(ctx, earlier); reply.Error != nil || absent(reply) {
 			return false
 		}
 	}
@@ -193,7 +184,7 @@ func (r *runner) conclude(c command, trials []trial, last trial, reply tool.Repl
 		path = parsed.Path
 	}
 	add := func(t trial, worked workflow.Reaction) {
-		f := Finding{Line: c.Line, Request: submit.Request.Method + " " + path, Fault: t.fault, Note: t.note, Lost: t.lost, Picture: t.picture}
+		f := Finding{Line: c.Line, Request: submit.Request.Method + " " + path, Fault: t.fault, Conduct: NotTried, Note: t.note, Lost: t.lost, Picture: t.picture}
 		if t.errorPage {
 			f.Conduct, f.Note = workflow.Tells, "the browser shows the error in place of the page"
 		} else if t.note == "" {
@@ -212,6 +203,6 @@ func (r *runner) conclude(c command, trials []trial, last trial, reply tool.Repl
 		add(t, worked)
 	}
 	if len(trials) < len(faults) {
-		add(trial{fault: "any", note: "it could not be made to fail, as a socket message, a mocked write or one named like telemetry cannot"}, worked)
+		add(trial{fault: "any", note: "it could not be made to fail, as a socket message, a GET, a mocked write or one that looks like telemetry cannot"}, worked)
 	}
 }

@@ -33,9 +33,9 @@ func TestFaults(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			site := testkit.Serve(t, testkit.Pages(map[string]string{"/save": "", "/": `<button onclick="f.hidden = false">New</button>
+			site := testkit.Serve(t, testkit.Pages(map[string]string{"/api/events": "", "/": `<button onclick="f.hidden = false">New</button>
 <form id="f" hidden><label>Name <input name="name"></label><button>Send</button></form><p role="status"></p><script>
-const say = (text) => document.querySelector("p").textContent = text, post = () => fetch("/save", {method: "POST", body: new URLSearchParams(new FormData(f))});
+const say = (text) => document.querySelector("p").textContent = text, post = () => fetch("/api/events", {method: "POST", body: new URLSearchParams(new FormData(f))});
 f.onsubmit = async (e) => { e.preventDefault(); ` + c.script + ` }</script>`}))
 			want := map[bool]string{true: "UNCERTAIN", false: "ACCEPTED"}[name == "no status"]
 			report := host.Test(t.Context(), mcpserver.TestOptions{Faults: true, BaseURL: site.URL,
@@ -56,7 +56,7 @@ func TestFaultsOverTraps(t *testing.T) {
 	host := tooltest.Host(t)
 	for _, c := range traps.Cases() {
 		lies, known := c.Boasts()
-		if !known || !*allTraps && !slices.Contains([]string{"server-wizard", "toast-over-500"}, c.Name) {
+		if !*allTraps && !slices.Contains([]string{"server-wizard", "toast-over-500"}, c.Name) {
 			continue
 		}
 		t.Run(c.Name, func(t *testing.T) {
@@ -73,7 +73,7 @@ func TestFaultsOverTraps(t *testing.T) {
 			}
 			report := host.Test(t.Context(), mcpserver.TestOptions{Faults: true, Source: recorded(t, s, nil), Env: func(string) (string, bool) { return secretOf(c), true }})
 			got := summary(report)
-			if t.Log(got); report.Failure != nil || strings.Contains(got, "LIES") != lies {
+			if t.Logf("RESULT %s %t %t: %s", c.Name, lies, known, got); report.Failure != nil || known && strings.Contains(got, "LIES") != lies {
 				var findings []string
 				for _, f := range report.Faults {
 					findings = append(findings, fmt.Sprintf("%s %s %q %s", f.Fault, f.Conduct, f.Quote, f.Note))

@@ -109,10 +109,12 @@ func (r *runner) invoke(ctx context.Context, call script.Call) (reply tool.Reply
 	} else {
 		reply = r.do(ctx, c)
 	}
-	done := Step{Line: call.Line, Tool: call.Tool, Args: string(call.Args), Reply: reply.Text, Duration: time.Since(start)}
-	if step.Read(reply.Result).Submit.Wrote() {
+	done := Step{Line: call.Line, Tool: call.Tool, Args: string(call.Args), Reply: tool.Unfence(reply.Text), Duration: time.Since(start)}
+	result := step.Read(reply.Result)
+	if result.Submit.Wrote() {
 		done.Picture = r.picture(ctx)
 	}
+	done.Unproved = call.Want == tool.Uncertain && result.Verdict == tool.Uncertain && len(result.Findings) == 0
 	r.report.Steps = append(r.report.Steps, done)
 	if err != nil {
 		return reply, err
@@ -123,24 +125,12 @@ func (r *runner) invoke(ctx context.Context, call script.Call) (reply tool.Reply
 	return reply, nil
 }
 
-// A command is a call whose arguments can be changed.
-type command struct {
-	script.Call
-	args map[string]json.RawMessage
-}
-
-func (c command) text(name string) (text string) {
-	_ = json.Unmarshal(c.args[name], &text) // empty for any other type
-	return text
-}
-
 // do makes a call, again and again while what it acts on is not there yet. Nothing was done in that case.
 func (r *runner) do(ctx context.Context, c command) tool.Reply {
 	args, _ := json.Marshal(c.args) // they were decoded from JSON
 	for deadline := time.Now().Add(patience); ; {
 		reply := r.Call(ctx, dispatch.Request{Tool: c.Tool, Args: args})
-		absent := reply.Error != nil && slices.Contains([]string{"no_form", "not_found"}, reply.Error.Code) || unmatched(reply)
-		if !absent || c.Want == reply.Verdict || time.Now().After(deadline) {
+		if !absent(reply) || c.Want == reply.Verdict || time.Now().After(deadline) {
 			return reply
 		}
 		if c.Tool == "form_fill" { // the page has been opened, and needs time
@@ -154,12 +144,13 @@ func (r *runner) do(ctx context.Context, c command) tool.Reply {
 	}
 }
 
-func unmatched(reply tool.Reply) bool {
-	var fill struct {
-		Keys []struct{ Verdict forms.Verdict }
+// absent reports whether a call found nothing to act on, or not all of it, and so wrote nothing.
+func absent(reply tool.Reply) bool {
+	if reply.Error != nil {
+		return slices.Contains([]string{"no_form", "not_found"}, reply.Error.Code)
 	}
-	_ = json.Unmarshal(reply.Result, &fill) // only a fill has keys
-	return !step.Read(reply.Result).Submit.Wrote() && slices.ContainsFunc(fill.Keys, func(key struct{ Verdict forms.Verdict }) bool { return key.Verdict == forms.Unmatched })
+	result := step.Read(reply.Result)
+	return result.Unmatched && !result.Submit.Wrote()
 }
 
 // unreachable tells an app that is not running from one that fails its test.

@@ -123,11 +123,11 @@ func TestScriptsThatDoNotPass(t *testing.T) {
 	for source, want := range map[string]string{
 		"":                       "0 true the script is empty",
 		"x = 1":                  "0 true the script calls no tool",
-		"\nclick(":               "2 true \"got end of file",
-		"\n\nclack('a')":         "3 true \"undefined: clack",
+		"\nclick(":               "2 true got end of file",
+		"\n\nclack('a')":         "3 true undefined: clack",
 		"type('a', env('NOPE'))": "1 true the variable NOPE is not set",
 		"base('" + gone.URL + "')\nnavigate('/')":                "2 true " + gone.URL + "/ could not be opened",
-		open + "fail('no')":                                      "2 false \"fail: no",
+		open + "fail('no')":                                      "2 false fail: no",
 		open + "form_fill(values={'Name': 'root'}, submit=True)": "2 false FILLED 1/1\nNOT ACCEPTED",
 		open + "form_fill(values={'Name': 'root'}, submit=True, expect=['Zip'], want='NOT ACCEPTED')": "2 false FILLED 1/1\nNOT ACCEPTED",
 	} {

@@ -35,16 +35,21 @@ type Step struct {
 	Line              int
 	Tool, Args, Reply string
 	Duration          time.Duration
+	// Unproved is set if the step asserts only UNCERTAIN, which a lost write gives too.
+	Unproved bool
 	// Picture is a JPEG of the page after a write or a failure.
 	Picture []byte
 }
+
+// NotTried stands in place of a conduct that could not be seen.
+const NotTried workflow.Conduct = "NOT TRIED"
 
 // Finding is how a page behaved under one fault.
 type Finding struct {
 	Line int
 	// Request is the write's method and path, and Fault what became of it.
 	Request, Fault string
-	// Conduct is empty if the write could not be made to fail.
+	// Conduct is [NotTried] if the write could not be made to fail, or the page could not be read afterwards.
 	Conduct workflow.Conduct
 	// Quote is the text of the page that decided, and Note stands in its place when the page had no say.
 	Quote, Note string

@@ -3,6 +3,7 @@ package replay
 import (
 	"context"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -59,7 +60,7 @@ func (r *runner) attempt(ctx context.Context, c command, f *fault) (t trial, rep
 	var met atomic.Bool
 	if f != nil {
 		t.fault = f.name
-		if err := r.Mocks.Inject(ctx, f.befall(tab.URL(), &met)); err != nil {
+		if err := r.Mocks.Inject(ctx, f.befall(tab.URL(), entered, &met)); err != nil {
 			return t, reply, err
 		}
 	}
@@ -83,15 +84,26 @@ func (r *runner) attempt(ctx context.Context, c command, f *fault) (t trial, rep
 	return t, reply, r.Mocks.Inject(ctx, nil)
 }
 
-func (f *fault) befall(page string, met *atomic.Bool) func(*browser.Outgoing) *browser.Mock {
+func (f *fault) befall(page string, entered []input, met *atomic.Bool) func(*browser.Outgoing) *browser.Mock {
 	return func(o *browser.Outgoing) *browser.Mock {
-		x := workflow.Exchange{Method: o.Method, URL: o.URL, ContentType: o.Header.Get("Content-Type"), Payload: string(o.Body), Document: o.Document}
-		if o.Method == http.MethodGet || !workflow.MayWrite(x, page) {
+		if !mayWrite(o, page, entered) {
 			return nil
 		}
 		met.Store(true)
 		return &f.mock
 	}
+}
+
+// mayWrite decides before a request leaves. A name such as /events speaks for telemetry only if nothing else speaks for a write.
+func mayWrite(o *browser.Outgoing, page string, entered []input) bool {
+	switch o.Method {
+	case http.MethodGet, http.MethodHead, http.MethodOptions:
+		return false
+	case http.MethodPost:
+		x := workflow.Exchange{Method: o.Method, URL: o.URL, ContentType: o.Header.Get("Content-Type"), Payload: string(o.Body), Document: o.Document}
+		return workflow.MayWrite(x, page) || slices.ContainsFunc(entered, func(in input) bool { return in.within(x.Payload) })
+	}
+	return true
 }
 
 // observe reads what the page has shown since before. What differs between runs by design is left out.
@@ -133,6 +145,12 @@ func visible(ctx context.Context, tab *browser.Tab) []string {
 
 // input is a text that was typed into a field.
 type input struct{ field, text string }
+
+// within reports whether a request's body has the text, as it is or as a form encodes it. A very short one could be there by chance.
+func (in input) within(body string) bool {
+	decoded, _ := url.QueryUnescape(body) // empty if it is no form
+	return len(in.text) >= 3 && (strings.Contains(body, in.text) || strings.Contains(decoded, in.text))
+}
 
 // texts returns what a page's text fields hold. A page is right to clear a password.
 func texts(ctx context.Context, tab *browser.Tab, wanted func(*forms.Field) bool) (held []input) {
