@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/readback-mcp/readback/browser/internal/monitor"
 	"github.com/readback-mcp/readback/cdp"
 )
 
@@ -30,8 +31,8 @@ func (b *Browser) onAttached(e *proto.TargetAttachedToTarget) {
 	switch {
 	case opener != nil && opener.number.Load() == 0:
 		// A page that is only being read gets no popups.
-		background(func(ctx context.Context) {
-			insist(ctx, t.session, proto.RuntimeRunIfWaitingForDebugger{})
+		monitor.Background(func(ctx context.Context) {
+			monitor.Insist(ctx, t.session, proto.RuntimeRunIfWaitingForDebugger{})
 			_ = t.Close(ctx)
 		})
 		return
@@ -47,18 +48,18 @@ func (b *Browser) onAttached(e *proto.TargetAttachedToTarget) {
 	}
 	// A person's own tabs are left alone until they are used.
 	if !b.options.DefaultContext || opener != nil && opener.prepared {
-		background(func(ctx context.Context) { _ = t.prepare(ctx) })
+		monitor.Background(func(ctx context.Context) { _ = t.prepare(ctx) })
 	} else if e.WaitingForDebugger {
-		background(func(ctx context.Context) { insist(ctx, t.session, proto.RuntimeRunIfWaitingForDebugger{}) })
+		monitor.Background(func(ctx context.Context) { monitor.Insist(ctx, t.session, proto.RuntimeRunIfWaitingForDebugger{}) })
 	}
 }
 
 // release resumes a target that is not ours and lets go of it.
 func (b *Browser) release(parent *cdp.Session, id proto.TargetSessionID) {
 	session := b.bus.Session(id, parent)
-	background(func(ctx context.Context) {
-		insist(ctx, session, proto.RuntimeRunIfWaitingForDebugger{})
-		insist(ctx, parent, proto.TargetDetachFromTarget{SessionID: id})
+	monitor.Background(func(ctx context.Context) {
+		monitor.Insist(ctx, session, proto.RuntimeRunIfWaitingForDebugger{})
+		monitor.Insist(ctx, parent, proto.TargetDetachFromTarget{SessionID: id})
 	})
 }
 
@@ -70,7 +71,7 @@ func (b *Browser) onDetached(e *proto.TargetDetachedFromTarget) {
 		t.closed = true
 		t.die(ErrTabClosed)
 		if b.borrowed {
-			background(func(ctx context.Context) { _ = b.Close(ctx) })
+			monitor.Background(func(ctx context.Context) { _ = b.Close(ctx) })
 		}
 		return true
 	})
@@ -80,7 +81,7 @@ func (b *Browser) onDetached(e *proto.TargetDetachedFromTarget) {
 func (t *Tab) listen(id proto.TargetSessionID, parent *cdp.Session) *cdp.Session {
 	b := t.browser
 	var s *cdp.Session
-	s = b.bus.Session(id, parent,
+	own := []cdp.Handler{
 		on(b, func(e *proto.TargetAttachedToTarget) { t.onChildAttached(s, e) }),
 		on(b, t.onChildDetached),
 		on(b, func(*proto.InspectorTargetCrashed) { t.onCrashed(s) }),
@@ -98,21 +99,10 @@ func (t *Tab) listen(id proto.TargetSessionID, parent *cdp.Session) *cdp.Session
 		on(b, t.onBinding),
 		on(b, t.onToolsAdded),
 		on(b, t.onToolResponded),
-		on(b, t.onConsole),
-		on(b, t.onException),
-		on(b, t.onLogEntry),
-		on(b, func(e *proto.NetworkRequestWillBeSent) { t.onRequest(s, e); t.noteWorkerScript(e) }),
-		on(b, t.onResponse),
-		on(b, t.onData),
-		on(b, func(e *proto.NetworkLoadingFinished) { t.noteAnswered(e); t.onFinished(s, e) }),
-		on(b, t.onFailed),
 		on(b, func(e *proto.FetchRequestPaused) { t.onPaused(s, e) }),
 		on(b, func(e *proto.FetchAuthRequired) { t.onAuthRequired(s, e) }),
-		on(b, func(e *proto.NetworkWebSocketCreated) { t.sockets[e.RequestID] = e.URL }),
-		on(b, func(e *proto.NetworkWebSocketClosed) { delete(t.sockets, e.RequestID) }),
-		on(b, func(e *proto.NetworkWebSocketFrameSent) { t.onSocketFrame(e.RequestID, e.Response, true) }),
-		on(b, func(e *proto.NetworkWebSocketFrameReceived) { t.onSocketFrame(e.RequestID, e.Response, false) }),
-	)
+	}
+	s = b.bus.Session(id, parent, slices.Concat(own, t.console.Handlers(b.state), t.network.Handlers(func() *cdp.Session { return s }))...)
 	return s
 }
 
@@ -168,7 +158,7 @@ func (t *Tab) onChildAttached(parent *cdp.Session, e *proto.TargetAttachedToTarg
 			t.replaceDocument(f)
 		}
 		t.attaching++
-		background(func(ctx context.Context) {
+		monitor.Background(func(ctx context.Context) {
 			defer t.browser.update(func() { t.attaching-- })
 			if t.setUp(ctx, s) != nil {
 				_ = t.setUp(ctx, s) // the frame stays paused or unseen otherwise
@@ -176,7 +166,7 @@ func (t *Tab) onChildAttached(parent *cdp.Session, e *proto.TargetAttachedToTarg
 		})
 	case "worker":
 		s := t.listen(e.SessionID, parent)
-		background(func(ctx context.Context) {
+		monitor.Background(func(ctx context.Context) {
 			_ = s.Pipeline(ctx, proto.NetworkEnable{}, proto.RuntimeRunIfWaitingForDebugger{})
 		})
 	default:

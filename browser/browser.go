@@ -14,13 +14,14 @@ import (
 	"errors"
 	"net/http"
 	"slices"
-	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/go-rod/rod"
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/readback-mcp/readback/browser/internal/monitor"
+	"github.com/readback-mcp/readback/browser/internal/network"
 	"github.com/readback-mcp/readback/cdp"
 )
 
@@ -65,28 +66,26 @@ type Browser struct {
 	headers                atomic.Pointer[map[string]http.Header] // by origin
 	locality               atomic.Pointer[Locality]
 
-	// mu guards the fields below and all state of the tabs, frames and watches.
-	mu        sync.Mutex
-	changed   chan struct{} // closed and replaced at every change of that state
+	// state guards the fields below and all state of the tabs, frames and watches.
+	state     *monitor.Monitor
 	tabs      []*Tab
 	opening   int           // tabs that are being created and may be attached already
 	mocked    recent[*Mock] // by the id of the request
 	downloads map[string]*download
-	origins   map[string]bool            // of the pages that its tabs have shown
-	heldOpen  map[endpoint]time.Duration // the longest that each was seen to keep a request open
+	origins   map[string]bool // of the pages that its tabs have shown
+	traffic   network.Shared
 }
 
 // counters number what must stay unique over a restart of Chrome.
 type counters struct{ tabs, refs, serial atomic.Int64 }
 
-// backgroundLimit bounds calls that are made on behalf of an event.
-const backgroundLimit = 30 * time.Second
-
 func newBrowser(rb *rod.Browser, options Options) *Browser {
 	b := &Browser{
 		bus: cdp.Listen(rb), secret: "r" + rand.Text()[:8], token: "@r" + rand.Text()[:7], counters: &counters{},
-		changed: make(chan struct{}), downloads: map[string]*download{}, origins: map[string]bool{}, heldOpen: map[endpoint]time.Duration{},
+		downloads: map[string]*download{}, origins: map[string]bool{},
 	}
+	b.state = monitor.New(b.bus, b.gone, b.checkPulse)
+	b.traffic = network.Shared{Monitor: b.state, Own: b.secret, Explain: options.Explain, Mocked: b.mockedBody}
 	if options.After != nil {
 		b.counters = options.After.counters
 		b.mocking.Store(options.After.mocking.Load())
@@ -192,7 +191,7 @@ func (b *Browser) borrow(ctx context.Context, id proto.TargetTargetID) (*Tab, er
 // Close discards the context with its tabs. With Options.DefaultContext it only lets go.
 func (b *Browser) Close(ctx context.Context) error {
 	defer b.bus.Close()
-	ctx, cancel := context.WithTimeout(ctx, backgroundLimit)
+	ctx, cancel := context.WithTimeout(ctx, monitor.BackgroundLimit)
 	defer cancel()
 	var err error
 	if b.contextID != "" {

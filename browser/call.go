@@ -8,6 +8,8 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/readback-mcp/readback/browser/internal/bound"
+	"github.com/readback-mcp/readback/browser/internal/console"
 	"github.com/readback-mcp/readback/browser/internal/js"
 	"github.com/readback-mcp/readback/browser/page"
 )
@@ -77,7 +79,7 @@ func (t *Tab) onMark(e *proto.RuntimeBindingCalled) {
 		t.ownWork++
 		return
 	}
-	if len(t.marks) > maxObserved {
+	if len(t.marks) > bound.Entries {
 		clear(t.marks) // left by calls that were given up
 	}
 	t.marks[e.Payload] = true
@@ -172,7 +174,7 @@ func (f *Frame) callFunction(ctx context.Context, call functionCall) (remote, er
 		return remote{}, err
 	}
 	if got.ExceptionDetails != nil {
-		return remote{}, &ScriptError{Message: exceptionText(got.ExceptionDetails)}
+		return remote{}, &ScriptError{Message: console.ExceptionText(got.ExceptionDetails)}
 	}
 	return got.Result, nil
 }

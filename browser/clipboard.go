@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/readback-mcp/readback/browser/internal/bound"
 )
 
 //go:embed mainworld/clipboard.js
@@ -35,7 +37,7 @@ func (t *Tab) onBinding(e *proto.RuntimeBindingCalled) {
 	}
 	t.copying.underWay = e.Payload == "?"
 	if text, done := strings.CutPrefix(e.Payload, "="); done {
-		t.copying.text = clip(text, maxKept)
+		t.copying.text = bound.Clip(text, bound.Kept)
 	}
 }
 

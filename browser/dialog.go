@@ -6,6 +6,8 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/readback-mcp/readback/browser/internal/bound"
+	"github.com/readback-mcp/readback/browser/internal/monitor"
 	"github.com/readback-mcp/readback/cdp"
 )
 
@@ -35,7 +37,7 @@ func (t *Tab) onDialog(s *cdp.Session, e *proto.PageJavascriptDialogOpening) {
 	if t.handedOver || t.attended && len(t.watches) == 0 {
 		return
 	}
-	dialog := Dialog{Type: string(e.Type), Message: clip(e.Message, maxText)}
+	dialog := Dialog{Type: string(e.Type), Message: bound.Clip(e.Message, bound.Text)}
 	if e.Type == proto.PageDialogTypeAlert || e.Type == proto.PageDialogTypeBeforeunload {
 		dialog.Accepted = true
 	} else if t.answer != nil && t.answerFor == t.main.doc {
@@ -46,13 +48,13 @@ func (t *Tab) onDialog(s *cdp.Session, e *proto.PageJavascriptDialogOpening) {
 		t.answer = nil
 	}
 	for _, w := range t.watches {
-		w.dialogs = appendBounded(w.dialogs, dialog)
+		w.dialogs = bound.Append(w.dialogs, dialog)
 	}
 	if len(t.watches) == 0 {
-		t.unseen.Dialogs = appendBounded(t.unseen.Dialogs, dialog)
+		t.unseen.Dialogs = bound.Append(t.unseen.Dialogs, dialog)
 	}
-	background(func(ctx context.Context) {
-		insist(ctx, s, proto.PageHandleJavaScriptDialog{Accept: dialog.Accepted, PromptText: dialog.Answer})
+	monitor.Background(func(ctx context.Context) {
+		monitor.Insist(ctx, s, proto.PageHandleJavaScriptDialog{Accept: dialog.Accepted, PromptText: dialog.Answer})
 	})
 }
 

@@ -14,6 +14,9 @@ import (
 	"unicode"
 
 	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/readback-mcp/readback/browser/internal/bound"
+	"github.com/readback-mcp/readback/browser/internal/monitor"
 )
 
 // Download is a file that a page had saved.
@@ -55,12 +58,12 @@ func (b *Browser) onDownloadBegins(e *proto.BrowserDownloadWillBegin) {
 		f.requested = time.Time{}
 		if t.number.Load() == 0 {
 			// Reading a page saves nothing.
-			background(func(ctx context.Context) {
-				insist(ctx, b.root, proto.BrowserCancelDownload{GUID: e.GUID, BrowserContextID: b.contextID})
+			monitor.Background(func(ctx context.Context) {
+				monitor.Insist(ctx, b.root, proto.BrowserCancelDownload{GUID: e.GUID, BrowserContextID: b.contextID})
 			})
 			return
 		}
-		d := &download{Download{URL: clip(e.URL, maxText), Name: e.SuggestedFilename, State: downloadRunning}, t}
+		d := &download{Download{URL: bound.Clip(e.URL, bound.Text), Name: e.SuggestedFilename, State: downloadRunning}, t}
 		b.downloads[e.GUID] = d
 		// A link that opens a tab only to download belongs to the action that opened it.
 		for _, other := range b.tabs {
@@ -88,7 +91,7 @@ func (b *Browser) onDownloadProgress(e *proto.BrowserDownloadProgress) {
 		d.WebPage = isDisguisedPage(d.Path)
 	}
 	if !slices.ContainsFunc(d.tab.watches, func(w *Watch) bool { return slices.Contains(w.downloads, d) }) {
-		d.tab.unseen.Downloads = appendBounded(d.tab.unseen.Downloads, d.Download)
+		d.tab.unseen.Downloads = bound.Append(d.tab.unseen.Downloads, d.Download)
 	}
 }
 
@@ -140,8 +143,8 @@ func safeFileName(name string) string {
 		}
 		return r
 	}, name)
-	if extension := clip(filepath.Ext(name), 20); len(name) > 200 {
-		name = clip(name, 180) + extension
+	if extension := bound.Clip(filepath.Ext(name), 20); len(name) > 200 {
+		name = bound.Clip(name, 180) + extension
 	}
 	if name = strings.Trim(name, ". "); name == "" {
 		return "download"

@@ -7,6 +7,9 @@ import (
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/readback-mcp/readback/browser/internal/console"
+	"github.com/readback-mcp/readback/browser/internal/monitor"
 )
 
 // toJSON makes JSON of any value: a function is called, a promise awaited, an
@@ -38,7 +41,7 @@ func (t *Tab) Eval(ctx context.Context, expression string) (json.RawMessage, err
 	}
 	group := "eval " + strconv.FormatInt(t.browser.counters.serial.Add(1), 10)
 	t.browser.update(func() { t.main.doc.evaluated, t.main.doc.touched, t.inputAt = true, true, time.Now() })
-	defer background(func(ctx context.Context) {
+	defer monitor.Background(func(ctx context.Context) {
 		_ = proto.RuntimeReleaseObjectGroup{ObjectGroup: group}.Call(client{ctx: ctx, session: t.session})
 	})
 	value, err := t.eval(ctx, proto.RuntimeEvaluate{Expression: expression, ObjectGroup: group, ReplMode: true, AwaitPromise: true})
@@ -55,7 +58,7 @@ func (t *Tab) eval(ctx context.Context, evaluate proto.RuntimeEvaluate) (json.Ra
 	}
 	switch result := got.Result; {
 	case got.ExceptionDetails != nil:
-		return nil, &ScriptError{Message: exceptionText(got.ExceptionDetails)}
+		return nil, &ScriptError{Message: console.ExceptionText(got.ExceptionDetails)}
 	case result.Type == proto.RuntimeRemoteObjectTypeUndefined:
 		return nil, nil
 	case result.UnserializableValue != "" || result.Type == proto.RuntimeRemoteObjectTypeSymbol:

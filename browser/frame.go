@@ -3,12 +3,17 @@ package browser
 import (
 	"cmp"
 	"context"
+	"net/http"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/readback-mcp/readback/browser/internal/bound"
 	"github.com/readback-mcp/readback/browser/internal/js"
+	"github.com/readback-mcp/readback/browser/internal/monitor"
+	"github.com/readback-mcp/readback/browser/internal/network"
 	"github.com/readback-mcp/readback/cdp"
 )
 
@@ -23,11 +28,11 @@ type Frame struct {
 	url       string
 	doc       *document
 	removed   bool
-	requested time.Time // when the page asked for a navigation that has not started yet
-	loading   *exchange // the navigation that has started and not committed
-	loaded    *exchange // the request that brought the document
-	errorPage bool      // the document is Chrome's own
-	failure   error     // why, unless the server answered
+	requested time.Time         // when the page asked for a navigation that has not started yet
+	loading   *network.Exchange // the navigation that has started and not committed
+	loaded    *network.Exchange // the request that brought the document
+	errorPage bool              // the document is Chrome's own
+	failure   error             // why, unless the server answered
 }
 
 // Point is a position in CSS pixels.
@@ -151,11 +156,7 @@ func (t *Tab) replaceDocument(f *Frame) {
 			t.removeFrame(child)
 		}
 	}
-	for _, x := range t.open {
-		if x.frame == f && x != f.loading {
-			t.abandon(x)
-		}
-	}
+	t.network.Abandon(f.id, f.loading)
 }
 
 func (t *Tab) removeFrame(f *Frame) {
@@ -179,6 +180,25 @@ func (t *Tab) onNavigationRequested(e *proto.PageFrameRequestedNavigation) {
 	}
 }
 
+func (t *Tab) onDeparture(x *network.Exchange) {
+	if f := t.frame(x.Frame); f != nil {
+		f.loading, f.requested = x, time.Time{}
+	}
+}
+
+// onAborted ends a navigation that brings no document. Often it has become a download.
+func (t *Tab) onAborted(x *network.Exchange) {
+	f := t.frame(x.Frame)
+	if f == nil || f.loading != x {
+		return
+	}
+	f.loading = nil
+	t.stalls++
+	if disposition := x.Header.Get("Content-Disposition"); disposition != "" || x.Status == http.StatusOK {
+		t.expectDownload(x.Status == http.StatusOK && strings.HasPrefix(disposition, "attachment"))
+	}
+}
+
 func (t *Tab) onStoppedLoading(e *proto.PageFrameStoppedLoading) {
 	if f := t.frame(e.FrameID); f != nil && f.loading != nil && !f.loading.Pending {
 		f.loading = nil
@@ -198,27 +218,27 @@ func (t *Tab) onNavigated(s *cdp.Session, e *proto.PageFrameNavigated) {
 	navigation := Navigation{URL: f.url, Method: "GET", MainFrame: f == t.main}
 	f.loaded, f.failure, f.errorPage = nil, nil, e.Frame.UnreachableURL != ""
 	if x := f.loading; x != nil && (x.ID == string(e.Frame.LoaderID) || !x.Pending) {
-		navigation.Method, navigation.Status, navigation.Redirects = x.lastMethod, x.Status, x.Redirects
+		navigation.Method, navigation.Status, navigation.Redirects = x.LastMethod, x.Status, x.Redirects
 		f.loaded, f.loading = x, nil
 	}
 	// An HTTP error with an empty body also brings Chrome's error page, but the server did answer.
 	if f.errorPage && navigation.Status < 400 {
 		f.failure = &NavigationError{URL: f.url, Reason: "net::ERR_FAILED"}
 		if f.loaded != nil {
-			f.failure = f.loaded.err()
+			f.failure = failureOf(f.loaded)
 		}
 	}
 	navigation.Err, f.requested = f.failure, time.Time{}
 	if f == t.main {
 		t.hung = false
-		clear(t.polled)
+		t.network.ForgetPolls()
 		if origin := originOf(f.url); origin != "" && !f.errorPage && t.number.Load() != 0 && len(t.browser.origins) < maxOrigins {
 			t.browser.origins[origin] = true
 		}
 	}
 	t.noteNavigation(navigation)
 	if e.Type == proto.PageNavigationTypeBackForwardCacheRestore {
-		background(func(ctx context.Context) { _ = t.loadFrames(ctx, s) })
+		monitor.Background(func(ctx context.Context) { _ = t.loadFrames(ctx, s) })
 	}
 }
 
@@ -236,7 +256,7 @@ func (t *Tab) onNavigatedWithin(e *proto.PageNavigatedWithinDocument) {
 
 func (t *Tab) noteNavigation(navigation Navigation) {
 	for _, w := range t.watches {
-		w.navigations = appendBounded(w.navigations, navigation)
+		w.navigations = bound.Append(w.navigations, navigation)
 	}
 }
 

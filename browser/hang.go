@@ -5,6 +5,8 @@ import (
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/readback-mcp/readback/browser/internal/monitor"
 )
 
 const (
@@ -17,7 +19,7 @@ const (
 // diagnose watches over a slow call and returns when it finds why the call cannot end.
 func (c client) diagnose(ctx context.Context) error {
 	t, b := c.tab, c.tab.browser
-	for began := time.Now(); ctx.Err() == nil; _ = pause(ctx, probeAfter) {
+	for began := time.Now(); ctx.Err() == nil; _ = monitor.Pause(ctx, probeAfter) {
 		b.checkPulse()
 		// Chrome holds back every call to a page while its navigation awaits the server.
 		if locked(b, func() bool { return t.awaitsServer(c.session) }) {
@@ -26,7 +28,7 @@ func (c client) diagnose(ctx context.Context) error {
 			}
 		} else if c.stuck(ctx) {
 			b.update(func() { t.hung = t.hung || c.session == t.session })
-			background(func(ctx context.Context) { _, _ = c.session.Call(ctx, "Runtime.terminateExecution", nil) })
+			monitor.Background(func(ctx context.Context) { _, _ = c.session.Call(ctx, "Runtime.terminateExecution", nil) })
 			return ErrUnresponsive
 		}
 	}
@@ -46,7 +48,7 @@ func (c client) stuck(ctx context.Context) bool {
 	}()
 	excuses := func() int { return t.stalls + t.ownWork }
 	began, excused := time.Now(), locked(b, excuses)
-	if pause(ctx, probeAfter) != nil {
+	if monitor.Pause(ctx, probeAfter) != nil {
 		return false
 	}
 	limit, before := b.options.HangLimit, b.rendererTimes(ctx)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/readback-mcp/readback/browser/internal/monitor"
 	"github.com/readback-mcp/readback/cdp"
 )
 
@@ -63,7 +64,7 @@ func (t *Tab) onAuthRequired(s *cdp.Session, e *proto.FetchAuthRequired) {
 	if t.attended {
 		answer.Response = proto.FetchAuthChallengeResponseResponseDefault
 	}
-	background(func(ctx context.Context) {
-		insist(ctx, s, proto.FetchContinueWithAuth{RequestID: e.RequestID, AuthChallengeResponse: answer})
+	monitor.Background(func(ctx context.Context) {
+		monitor.Insist(ctx, s, proto.FetchContinueWithAuth{RequestID: e.RequestID, AuthChallengeResponse: answer})
 	})
 }

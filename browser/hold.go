@@ -13,6 +13,8 @@ import (
 	"github.com/go-rod/rod"
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/readback-mcp/readback/browser/internal/monitor"
+	"github.com/readback-mcp/readback/browser/internal/network"
 	"github.com/readback-mcp/readback/cdp"
 )
 
@@ -130,7 +132,7 @@ func (h *hold) onPaused(e *proto.FetchRequestPaused) {
 		if o == nil || h.admit(h.locate(o, e.FrameID)) {
 			answer = proto.FetchContinueRequest{RequestID: e.RequestID}
 		}
-		background(func(ctx context.Context) { insist(ctx, h.session, answer) })
+		monitor.Background(func(ctx context.Context) { monitor.Insist(ctx, h.session, answer) })
 	}()
 }
 
@@ -138,7 +140,7 @@ func (h *hold) onPaused(e *proto.FetchRequestPaused) {
 func (h *hold) outgoing(e *proto.FetchRequestPaused) *Outgoing {
 	r := e.Request
 	o := &Outgoing{
-		Method: r.Method, URL: r.URL, Header: headerOf(r.Headers), context: h.contexts.get(string(e.FrameID)),
+		Method: r.Method, URL: r.URL, Header: network.HeaderOf(r.Headers), context: h.contexts.get(string(e.FrameID)),
 		Document: e.ResourceType == proto.NetworkResourceTypeDocument,
 	}
 	switch r.Method {
@@ -161,7 +163,7 @@ func (h *hold) outgoing(e *proto.FetchRequestPaused) *Outgoing {
 			return nil
 		}
 	}
-	o.Beacon = !o.Document && !o.Form && (e.ResourceType == proto.NetworkResourceTypeCSPViolationReport || looksLikeBeacon(string(e.ResourceType), r.URL))
+	o.Beacon = !o.Document && !o.Form && (e.ResourceType == proto.NetworkResourceTypeCSPViolationReport || network.LooksLikeBeacon(string(e.ResourceType), r.URL))
 	o.Partial = r.HasPostData && len(r.PostDataEntries) == 0
 	for _, entry := range r.PostDataEntries {
 		o.Body, o.Partial = append(o.Body, entry.Bytes...), o.Partial || entry.Bytes == nil
@@ -183,7 +185,7 @@ func (h *hold) hasLink(page proto.TargetSessionID, address string) bool {
 // locate finds the context of a worker that no page has reported.
 func (h *hold) locate(o *Outgoing, id proto.PageFrameID) *Outgoing {
 	if o.context == "" && id != "" {
-		ctx, cancel := context.WithTimeout(context.Background(), backgroundLimit)
+		ctx, cancel := context.WithTimeout(context.Background(), monitor.BackgroundLimit)
 		defer cancel()
 		if got, err := (proto.TargetGetTargetInfo{TargetID: proto.TargetTargetID(id)}).Call(client{ctx: ctx, session: h.session}); err == nil {
 			o.context = got.TargetInfo.BrowserContextID

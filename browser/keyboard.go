@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/readback-mcp/readback/browser/internal/bound"
 	"github.com/readback-mcp/readback/browser/internal/js"
 )
 
@@ -113,7 +114,7 @@ func (t *Tab) pressKeys(ctx context.Context, keys []key) error {
 
 // noteTyped remembers what the caller entered, so that a Rendering can tell it from the page's own words.
 func (t *Tab) noteTyped(text string) {
-	t.browser.update(func() { t.typed, t.main.doc.edited = appendBounded(t.typed, clip(text, maxText)), true })
+	t.browser.update(func() { t.typed, t.main.doc.edited = bound.Append(t.typed, bound.Clip(text, bound.Text)), true })
 }
 
 // Typed returns the last 500 texts that were entered in the tab, oldest first.

@@ -6,10 +6,13 @@ import (
 	"errors"
 	"net/http"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/readback-mcp/readback/browser/internal/monitor"
+	"github.com/readback-mcp/readback/browser/internal/network"
 	"github.com/readback-mcp/readback/cdp"
 )
 
@@ -70,7 +73,7 @@ func (t *Tab) sessions() (sessions []*cdp.Session) {
 func (b *Browser) pausesRequests() bool { return b.Mocking().Answer != nil || len(b.Headers()) > 0 }
 
 func (b *Browser) intercepting() []proto.Request {
-	fetch := interceptResponses()
+	fetch := network.Interception()
 	if b.pausesRequests() {
 		fetch.Patterns = append(fetch.Patterns, &proto.FetchRequestPattern{URLPattern: "*"})
 	}
@@ -85,14 +88,14 @@ func (b *Browser) interception() []proto.Request {
 	if b.pausesRequests() {
 		return append([]proto.Request{proto.NetworkEnable{}}, b.intercepting()...)
 	}
-	return []proto.Request{interceptResponses()}
+	return []proto.Request{network.Interception()}
 }
 
 // onOutgoing decides on a request that is paused before it was sent.
 func (t *Tab) onOutgoing(s *cdp.Session, e *proto.FetchRequestPaused) {
 	r, mocking := e.Request, t.browser.mocking.Load()
-	o := &Outgoing{Method: r.Method, URL: r.URL, Header: headerOf(r.Headers), Body: []byte(payloadOf(r)), Document: e.ResourceType == proto.NetworkResourceTypeDocument}
-	o.Beacon = !o.Document && looksLikeBeacon(string(e.ResourceType), r.URL)
+	o := &Outgoing{Method: r.Method, URL: r.URL, Header: network.HeaderOf(r.Headers), Body: []byte(network.PayloadOf(r)), Document: e.ResourceType == proto.NetworkResourceTypeDocument}
+	o.Beacon = !o.Document && network.LooksLikeBeacon(string(e.ResourceType), r.URL)
 	go func() {
 		var mock *Mock
 		if mocking != nil && mocking.Answer != nil && t.number.Load() != 0 {
@@ -102,8 +105,8 @@ func (t *Tab) onOutgoing(s *cdp.Session, e *proto.FetchRequestPaused) {
 		if mock.Status != 0 || mock.Failure != "" {
 			t.browser.update(func() { t.browser.mocked.put(string(e.NetworkID), mock) })
 		}
-		if pause(t.life, mock.Delay) == nil {
-			background(func(ctx context.Context) { insist(ctx, s, mock.answer(t.browser, e.RequestID, o)) })
+		if monitor.Pause(t.life, mock.Delay) == nil {
+			monitor.Background(func(ctx context.Context) { monitor.Insist(ctx, s, mock.answer(t.browser, e.RequestID, o)) })
 		}
 	}()
 }
@@ -129,10 +132,22 @@ func (m *Mock) answer(b *Browser, id proto.FetchRequestID, o *Outgoing) proto.Re
 	return answer
 }
 
-// noteMock marks a request that a mock has answered or failed. It runs under the lock.
-func (t *Tab) noteMock(x *exchange) {
-	if mock := t.browser.mocked.get(x.ID); mock != nil {
-		x.Answerer = ByMock
-		x.keep(mock.Body)
+// onPaused hands on a request that Chrome has paused, before it is sent or before the page gets its response.
+func (t *Tab) onPaused(s *cdp.Session, e *proto.FetchRequestPaused) {
+	switch {
+	case e.ResponseStatusCode != nil || e.ResponseErrorReason != "":
+		t.network.OnResponsePaused(s, e)
+	case strings.HasSuffix(e.Request.URL, "/readback-storage"):
+		answerStandIn(s, e.RequestID)
+	default:
+		t.onOutgoing(s, e)
 	}
+}
+
+// mockedBody returns what a mock answered a request with, if one answered or failed it. It runs under the lock.
+func (b *Browser) mockedBody(id string) (body string, ok bool) {
+	if mock := b.mocked.get(id); mock != nil {
+		return mock.Body, true
+	}
+	return "", false
 }

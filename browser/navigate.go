@@ -1,11 +1,13 @@
 package browser
 
 import (
+	"cmp"
 	"context"
-	"slices"
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/readback-mcp/readback/browser/internal/network"
 )
 
 // responseLimit is how long a server may take to start sending a page.
@@ -43,7 +45,7 @@ func (t *Tab) load(ctx context.Context, url string) (changes *Changes, aborted b
 		aborted = got.ErrorText == "net::ERR_ABORTED"
 		// The events about it may still be on their way.
 		return t.browser.awaitFor(c.ctx, startLimit, func() bool {
-			return t.main.doc != w.start || slices.ContainsFunc(w.requests, func(x *exchange) bool { return x.ID == string(got.LoaderID) })
+			return t.main.doc != w.start || w.traffic.Find(func(x *network.Exchange) bool { return x.ID == string(got.LoaderID) }) != nil
 		})
 	})
 	return changes, aborted, err
@@ -79,7 +81,7 @@ func (t *Tab) Back(ctx context.Context) (*Changes, error) {
 // because reloading it would repeat the write.
 func (t *Tab) Reload(ctx context.Context) (*Changes, error) {
 	posted := locked(t.browser, func() string {
-		if x := t.main.loaded; x != nil && x.lastMethod != "GET" {
+		if x := t.main.loaded; x != nil && x.LastMethod != "GET" {
 			return x.FinalURL
 		}
 		return ""
@@ -136,10 +138,17 @@ func (w *Watch) arrivalError(changes *Changes) error {
 	if changes.NewDocument {
 		return w.tab.main.failure
 	}
-	for _, x := range w.requests {
-		if x.Type == "Document" && x.MainFrame && x.Failure != "" && len(changes.Downloads) == 0 {
-			return x.err()
-		}
+	failed := w.traffic.Find(func(x *network.Exchange) bool { return x.Type == "Document" && x.MainFrame && x.Failure != "" })
+	if failed != nil && len(changes.Downloads) == 0 {
+		return failureOf(failed)
 	}
 	return nil
+}
+
+// failureOf says why a request brought no document.
+func failureOf(x *network.Exchange) error {
+	if x.Refused != nil {
+		return x.Refused
+	}
+	return &NavigationError{URL: x.FinalURL, Reason: cmp.Or(x.Failure, "net::ERR_FAILED")}
 }

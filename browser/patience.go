@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/readback-mcp/readback/browser/internal/js"
+	"github.com/readback-mcp/readback/browser/internal/monitor"
 )
 
 const (
@@ -44,7 +45,7 @@ func (t *Tab) persist(ctx context.Context, attempt func() (final bool, err error
 		} else if over {
 			return err
 		}
-		if err := pause(ctx, wait); err != nil {
+		if err := monitor.Pause(ctx, wait); err != nil {
 			return err
 		}
 	}
@@ -52,7 +53,7 @@ func (t *Tab) persist(ctx context.Context, attempt func() (final bool, err error
 
 // underWay reports whether the page may yet change by itself within the time left.
 func (t *Tab) underWay(ctx context.Context, waited, left time.Duration) bool {
-	if locked(t.browser, t.expectsAnswer) {
+	if locked(t.browser, func() bool { return t.network.ExpectsAnswer() || slices.ContainsFunc(t.frames, (*Frame).navigating) }) {
 		return true
 	}
 	_, answers, err := askFrames(ctx, t, func(ctx context.Context, f *Frame) (active bool, err error) {

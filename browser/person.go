@@ -9,6 +9,7 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/readback-mcp/readback/browser/internal/monitor"
 	"github.com/readback-mcp/readback/cdp"
 )
 
@@ -37,7 +38,7 @@ func (b *Browser) WatchPerson(ctx context.Context) *Person {
 	go func() {
 		for seen := b.counters.tabs.Load(); b.await(context.Background(), func() bool { return b.counters.tabs.Load() != seen }) == nil; {
 			seen = b.counters.tabs.Load()
-			background(p.listen)
+			monitor.Background(p.listen)
 		}
 	}()
 	return p

@@ -114,18 +114,18 @@ func (d *document) has(ref string) bool {
 // byRef finds the frame that a ref belongs to.
 func (t *Tab) byRef(ref string) (*Element, error) {
 	b := t.browser
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	for _, tab := range b.tabs {
-		for _, f := range tab.frames {
-			if !f.doc.has(ref) {
-				continue
+	home := locked(b, func() *Frame {
+		for _, tab := range b.tabs {
+			if i := slices.IndexFunc(tab.frames, func(f *Frame) bool { return f.doc.has(ref) }); i >= 0 {
+				return tab.frames[i]
 			}
-			if tab != t {
-				return nil, &TargetError{Target: ref, Reason: "belongs to tab " + tab.ID()}
-			}
-			return f.Element(ref), nil
 		}
+		return nil
+	})
+	if home != nil && home.tab != t {
+		return nil, &TargetError{Target: ref, Reason: "belongs to tab " + home.tab.ID()}
+	} else if home != nil {
+		return home.Element(ref), nil
 	}
 	if number, err := strconv.ParseInt(ref[1:], 10, 64); err != nil || number > b.counters.refs.Load() {
 		return nil, &NotFoundError{Target: ref}

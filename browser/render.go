@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/readback-mcp/readback/browser/internal/js"
+	"github.com/readback-mcp/readback/browser/internal/monitor"
 )
 
 // Rendering is a page as Chrome shows it.
@@ -68,7 +69,7 @@ func (b *Browser) RenderUntil(ctx context.Context, url string, limit time.Durati
 		case err != nil && (over && !first || !errors.Is(err, ErrNavigated) && !errors.Is(err, ErrLoading)):
 			return nil, err
 		}
-		if err := pause(ctx, 200*time.Millisecond); err != nil {
+		if err := monitor.Pause(ctx, 200*time.Millisecond); err != nil {
 			return nil, err
 		}
 	}
@@ -101,20 +102,21 @@ func (t *Tab) Render(ctx context.Context) (*Rendering, error) {
 			parent.HTML = strings.Replace(parent.HTML, "<!--frame "+owner.Ref+"-->", parts[i].HTML, 1)
 		}
 	}
-	t.browser.mu.Lock()
-	defer t.browser.mu.Unlock()
-	if t.main.failure != nil {
-		return nil, t.main.failure
+	r := &Rendering{Title: parts[0].Title, HTML: "<!DOCTYPE html>" + parts[0].HTML, Unsettled: parts[0].Cut}
+	if err := locked(t.browser, func() error { return r.describe(t) }); err != nil {
+		return nil, err
 	}
-	r := &Rendering{
-		URL: t.main.url, Title: parts[0].Title, HTML: "<!DOCTYPE html>" + parts[0].HTML,
-		Typed: slices.Clone(t.typed), Evaluated: t.main.doc.evaluated, Unsettled: parts[0].Cut,
-	}
+	return r, nil
+}
+
+// describe adds how the tab came by its page, or says why it has none. It runs under the lock.
+func (r *Rendering) describe(t *Tab) error {
+	r.URL, r.Typed, r.Evaluated = t.main.url, slices.Clone(t.typed), t.main.doc.evaluated
 	if x := t.main.loaded; x != nil {
 		r.Status, r.Header = x.Status, x.Header
 		for _, hop := range x.Redirects {
 			r.Redirects = append(r.Redirects, hop.URL)
 		}
 	}
-	return r, nil
+	return t.main.failure
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/readback-mcp/readback/browser/internal/console"
 	"github.com/readback-mcp/readback/browser/page"
 )
 
@@ -118,7 +119,7 @@ func (f *Frame) evaluate(ctx context.Context, doc *document, source string) (pro
 		return "", err
 	}
 	if got.ExceptionDetails != nil {
-		return "", &ScriptError{Message: exceptionText(got.ExceptionDetails)}
+		return "", &ScriptError{Message: console.ExceptionText(got.ExceptionDetails)}
 	}
 	return got.Result.ObjectID, nil
 }

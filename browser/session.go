@@ -10,6 +10,7 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 
 	"github.com/readback-mcp/readback/browser/internal/js"
+	"github.com/readback-mcp/readback/browser/internal/monitor"
 	"github.com/readback-mcp/readback/cdp"
 )
 
@@ -161,8 +162,8 @@ func (t *Tab) standIn(ctx context.Context, origins []string, use func(origin str
 
 // answerStandIn answers a request that standIn has paused before it was sent.
 func answerStandIn(s *cdp.Session, id proto.FetchRequestID) {
-	background(func(ctx context.Context) {
-		insist(ctx, s, proto.FetchFulfillRequest{
+	monitor.Background(func(ctx context.Context) {
+		monitor.Insist(ctx, s, proto.FetchFulfillRequest{
 			RequestID: id, ResponseCode: 200, Body: []byte(`<link rel="icon" href="data:,">`),
 			ResponseHeaders: []*proto.FetchHeaderEntry{{Name: "Content-Type", Value: "text/html"}},
 		})

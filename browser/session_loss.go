@@ -27,7 +27,7 @@ func (s *Saved) noteTabLosses(ctx context.Context) error {
 		}
 		var edited, touched, posted bool
 		t.browser.update(func() {
-			edited, touched, posted = t.main.doc.edited, t.main.doc.touched, t.main.loaded != nil && t.main.loaded.lastMethod != "GET"
+			edited, touched, posted = t.main.doc.edited, t.main.doc.touched, t.main.loaded != nil && t.main.loaded.LastMethod != "GET"
 		})
 		_, changed, err := askFrames(ctx, t, func(ctx context.Context, f *Frame) (changed bool, err error) {
 			err = f.Call(ctx, js.StorageFieldsChanged(), &changed)

@@ -8,12 +8,8 @@ import (
 	"time"
 
 	"github.com/readback-mcp/readback/browser/internal/js"
-)
-
-const (
-	defaultSettleLimit = 3 * time.Second
-	// answerLimit is how long an answer to a WebSocket message is waited for.
-	answerLimit = time.Second
+	"github.com/readback-mcp/readback/browser/internal/network"
+	"github.com/readback-mcp/readback/browser/internal/settle"
 )
 
 // pageReport is the answer of settleWait in page/settle.js.
@@ -36,79 +32,51 @@ type pageReport struct {
 // A limit of 0 means 3 s, after up to 10 s for the server of a new page.
 func (w *Watch) Settle(ctx context.Context, limit time.Duration) (*Changes, error) {
 	t, b := w.tab, w.tab.browser
-	deadline := time.Now().Add(cmp.Or(limit, defaultSettleLimit))
 	var reports []pageReport
-	var busy string
-	serverDeadline := time.Now().Add(loadingLimit)
-	for frames := 2; ; frames = 1 {
-		if limit == 0 && t.Loading() {
-			if err := b.awaitFor(ctx, time.Until(serverDeadline), func() bool { return t.life.Err() != nil || t.main.loading == nil }); err != nil {
-				return nil, err
-			}
-			if time.Now().Before(serverDeadline) {
-				deadline = time.Now().Add(defaultSettleLimit)
-			}
+	ask := func(ctx context.Context, limit time.Duration, frames int) (busy string, err error) {
+		if reports, err = w.askPages(ctx, limit, frames); errors.Is(err, ErrNavigated) {
+			err = settle.ErrLeft
 		}
-		if err := b.awaitFor(ctx, time.Until(deadline), func() bool { return t.life.Err() != nil || w.busy() == "" }); err != nil {
+		b.update(func() { busy = w.heed(reports) })
+		return busy, err
+	}
+	busy, err := settle.Tab{Monitor: b.state, Activity: w.activity, Ask: ask}.Wait(ctx, limit)
+	if errors.Is(err, ErrTabClosed) {
+		if err := b.awaitFor(ctx, time.Second, func() bool { return t.closed }); err != nil {
 			return nil, err
 		}
-		before := locked(b, w.progress)
-		var err error
-		reports, err = w.settlePages(ctx, time.Until(deadline), frames)
-		if errors.Is(err, ErrTabClosed) {
-			if err := b.awaitFor(ctx, time.Second, func() bool { return t.closed }); err != nil {
-				return nil, err
-			}
-			return locked(b, w.changes), nil
-		} else if err != nil && !errors.Is(err, ErrNavigated) {
-			return nil, err
-		}
-		if slices.ContainsFunc(reports, func(r pageReport) bool { return r.Download }) {
-			b.update(func() { t.expectDownload(false) })
-		}
-		busy = locked(b, func() string {
-			w.unfinished = len(reports) > 0 && reports[0].Unfinished
-			if busy := w.busy(); busy != "" || err == nil && w.progress() == before {
-				return busy
-			}
-			return "the page is still changing"
-		})
-		for _, report := range reports {
-			busy = cmp.Or(busy, report.Busy)
-		}
-		excused := limit == 0 && t.Loading() && time.Now().Before(serverDeadline)
-		if busy == "" || !time.Now().Before(deadline) && !excused {
-			break
-		}
+		return locked(b, w.changes), nil
+	} else if err != nil {
+		return nil, err
 	}
 	return w.report(ctx, reports, busy)
 }
 
 // Await waits for a pending request to end, however it was caused, and then settles.
 func (w *Watch) Await(ctx context.Context, requestID string, limit time.Duration) (*Changes, error) {
-	err := w.tab.browser.awaitFor(ctx, limit, func() bool {
-		return w.tab.life.Err() != nil || !slices.ContainsFunc(w.requests, func(x *exchange) bool { return x.ID == requestID && x.Pending && !x.complete })
-	})
-	if err != nil {
+	b := w.tab.browser
+	awaited := func(x *network.Exchange) bool { return x.ID == requestID && x.Awaited() }
+	if err := b.awaitFor(ctx, limit, func() bool { return w.tab.life.Err() != nil || w.traffic.Find(awaited) == nil }); err != nil {
 		return nil, err
 	}
-	if locked(w.tab.browser, func() bool {
-		return slices.ContainsFunc(w.requests, func(x *exchange) bool { return x.ID == requestID && x.Status == 0 && x.Pending })
-	}) {
+	unanswered := func(x *network.Exchange) bool { return x.ID == requestID && x.Status == 0 && x.Pending }
+	if locked(b, func() bool { return w.traffic.Find(unanswered) != nil }) {
 		return w.Settle(ctx, time.Millisecond)
 	}
 	return w.Settle(ctx, 0)
 }
 
-func (w *Watch) settlePages(ctx context.Context, limit time.Duration, frames int) ([]pageReport, error) {
-	options := map[string]any{
-		"text": !w.options.NoText, "limit": max(limit, 0).Milliseconds(), "timers": w.options.Timers.Milliseconds(), "frames": frames,
-		"acted": locked(w.tab.browser, func() bool { return w.tab.inputAt.After(w.began) }),
-		"doubt": locked(w.tab.browser, func() bool { return slices.ContainsFunc(w.requests, w.inDoubt) }),
-		// In the default context, extensions and the owner of a borrowed page run scripts too.
-		"untouched": !w.tab.browser.options.DefaultContext && locked(w.tab.browser, func() bool { return !w.tab.main.doc.evaluated }),
-	}
-	_, reports, err := askFrames(ctx, w.tab, func(ctx context.Context, f *Frame) (report pageReport, err error) {
+func (w *Watch) askPages(ctx context.Context, limit time.Duration, frames int) ([]pageReport, error) {
+	t := w.tab
+	options := locked(t.browser, func() js.SettleOptions {
+		return js.SettleOptions{
+			Text: !w.options.NoText, Limit: max(limit, 0).Milliseconds(), Timers: w.options.Timers.Milliseconds(), Frames: frames,
+			Acted: t.inputAt.After(w.began), Doubt: w.traffic.InDoubt(),
+			// In the default context, extensions and the owner of a borrowed page run scripts too.
+			Untouched: !t.browser.options.DefaultContext && !t.main.doc.evaluated,
+		}
+	})
+	_, reports, err := askFrames(ctx, t, func(ctx context.Context, f *Frame) (report pageReport, err error) {
 		err = f.unlessLeaving(ctx, func(ctx context.Context) error {
 			return f.call(ctx, js.SettleWait(w.id, options), true, &report)
 		})
@@ -117,38 +85,29 @@ func (w *Watch) settlePages(ctx context.Context, limit time.Duration, frames int
 	return reports, err
 }
 
-// progress changes whenever something arrives that the page may yet react to.
-func (w *Watch) progress() int {
-	count := len(w.dialogs) + w.tab.stalls
-	for _, x := range w.requests {
-		if x.Caused && !x.Beacon && !x.Pending && (x.scripted() || x.Type == "Script") {
-			count++
+// heed takes in what the documents expect to come, and returns what keeps one busy. It runs under the lock.
+func (w *Watch) heed(reports []pageReport) (busy string) {
+	w.traffic.Unfinished = len(reports) > 0 && reports[0].Unfinished
+	for _, report := range reports {
+		if report.Download {
+			w.tab.expectDownload(false)
 		}
+		busy = cmp.Or(busy, report.Busy)
 	}
-	if slices.ContainsFunc(w.messages, func(m SocketMessage) bool { return m.Sent }) && w.askedAt.IsZero() {
-		count++
-	}
-	return count
+	return busy
 }
 
-// busy says what the events show to be under way. It runs under the lock.
-func (w *Watch) busy() string {
+// activity runs under the lock.
+func (w *Watch) activity() settle.Activity {
 	t := w.tab
-	switch {
-	case t.main.navigating():
-		return "the server has not answered yet"
-	case slices.ContainsFunc(w.requests, w.awaits):
-		return "a request is still pending"
-	case t.attaching > 0 || slices.ContainsFunc(t.frames, (*Frame).arriving):
-		return "a frame is still loading"
-	case time.Since(w.askedAt) < answerLimit && t.main.doc.touched:
-		return "a WebSocket message has had no answer"
-	case w.download.open(len(w.downloads)) || slices.ContainsFunc(w.downloads, func(d *download) bool { return d.State == downloadRunning }):
-		return "a download is in progress"
-	case w.popup.open(len(w.popups)) || len(w.downloads) == 0 && slices.ContainsFunc(w.popups, (*Tab).opening):
-		return "a new tab is still loading"
+	return settle.Activity{
+		Dead: t.life.Err() != nil, Loading: t.main.loading != nil, Navigating: t.main.navigating(),
+		Request: w.traffic.AwaitsRequest(), Message: w.traffic.AwaitsMessage(),
+		Frame:    t.attaching > 0 || slices.ContainsFunc(t.frames, (*Frame).arriving),
+		Download: w.download.open(len(w.downloads)) || slices.ContainsFunc(w.downloads, func(d *download) bool { return d.State == downloadRunning }),
+		Popup:    w.popup.open(len(w.popups)) || len(w.downloads) == 0 && slices.ContainsFunc(w.popups, (*Tab).opening),
+		Arrivals: len(w.dialogs) + t.stalls + w.traffic.Arrivals(),
 	}
-	return ""
 }
 
 // arriving reports whether a subframe is about to show a document that is worth the wait.
@@ -159,7 +118,8 @@ func (f *Frame) arriving() bool {
 // opening reports whether a popup has yet to arrive at its first page.
 func (t *Tab) opening() bool {
 	blank := t.main.url == "" || t.main.url == "about:blank"
-	return t.life.Err() == nil && (t.main.navigating() || blank && (!t.prepared || time.Since(t.openedAt) < 500*time.Millisecond))
+	young := !t.prepared || time.Since(t.openedAt) < 500*time.Millisecond
+	return t.life.Err() == nil && (t.main.navigating() || blank && young)
 }
 
 func (w *Watch) report(ctx context.Context, reports []pageReport, busy string) (*Changes, error) {
@@ -168,7 +128,7 @@ func (w *Watch) report(ctx context.Context, reports []pageReport, busy string) (
 	c.Unsettled = busy
 	b.update(func() {
 		w.tab.hung = w.tab.hung && busy != ""
-		w.tab.noteHeldOpen()
+		w.tab.network.NoteHeldOpen()
 	})
 	for i, report := range reports {
 		if i == 0 {

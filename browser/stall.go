@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"time"
+
+	"github.com/readback-mcp/readback/browser/internal/monitor"
 )
 
 // ErrBrowserStalled is the [ErrBrowserGone] of a Chrome that was given up because it answered nothing at all.
@@ -25,7 +27,7 @@ func (b *Browser) checkPulse() {
 		}()
 		// Time is counted in pauses, so that a suspension of this process counts as one.
 		for range 5 * b.options.HangLimit / (2 * probeAfter) {
-			if pause(ctx, probeAfter) != nil {
+			if monitor.Pause(ctx, probeAfter) != nil {
 				time.AfterFunc(time.Second, func() { b.checkingPulse.Store(false) })
 				return
 			}

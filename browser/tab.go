@@ -8,6 +8,9 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/readback-mcp/readback/browser/internal/console"
+	"github.com/readback-mcp/readback/browser/internal/monitor"
+	"github.com/readback-mcp/readback/browser/internal/network"
 	"github.com/readback-mcp/readback/browser/page"
 	"github.com/readback-mcp/readback/cdp"
 )
@@ -50,20 +53,20 @@ type Tab struct {
 	family             *family
 	inherited          string          // the origin of its first, empty document
 	hadSecret, hadEval map[string]bool // every origin that it marked in a family
-	sockets            map[proto.NetworkRequestID]string
 	copying            copying
 	webMCP             webMCP
-	history
+	console            *console.Log
+	network            *network.Observer
 }
 
 func (b *Browser) newTab(e *proto.TargetAttachedToTarget) *Tab {
 	t := &Tab{
 		browser: b, target: e.TargetInfo.TargetID, preparing: make(chan struct{}, 1), attended: b.options.DefaultContext, openedAt: time.Now(),
 		family: newFamily(), hadSecret: map[string]bool{}, hadEval: map[string]bool{},
-		marks: map[string]bool{}, sockets: map[proto.NetworkRequestID]string{},
-		history: history{open: map[proto.NetworkRequestID]*exchange{}, polled: map[string]poll{}},
+		marks: map[string]bool{},
 	}
 	t.life, t.die = context.WithCancelCause(context.Background())
+	t.startLogs()
 	t.session = t.listen(e.SessionID, b.root)
 	t.main = &Frame{tab: t, id: proto.PageFrameID(t.target), session: t.session, url: e.TargetInfo.URL}
 	t.frames = []*Frame{t.main}
@@ -137,14 +140,14 @@ func (t *Tab) Close(ctx context.Context) error {
 // keepInFront raises a tab that may be behind another in its window, until ctx
 // ends. Chrome takes no picture of such a tab, and never says so.
 func (t *Tab) keepInFront(ctx context.Context) {
-	for pause(ctx, 300*time.Millisecond) == nil && locked(t.browser, func() bool { return !t.ownWindow }) {
+	for monitor.Pause(ctx, 300*time.Millisecond) == nil && locked(t.browser, func() bool { return !t.ownWindow }) {
 		_, _ = t.session.Call(ctx, "Page.bringToFront", nil) // the picture fails for the same reason
 	}
 }
 
 // discard closes a side tab without waiting. Nobody else knows of it, so it tries twice.
 func (t *Tab) discard() {
-	background(func(ctx context.Context) {
+	monitor.Background(func(ctx context.Context) {
 		if t.Close(ctx) != nil {
 			_ = t.Close(ctx)
 		}
@@ -163,7 +166,7 @@ func (t *Tab) Attend(ctx context.Context) (end func(), err error) {
 	b.update(func() { t.handedOver = true })
 	end = func() {
 		b.update(func() { t.handedOver = false })
-		background(func(ctx context.Context) { _ = set(ctx, was) })
+		monitor.Background(func(ctx context.Context) { _ = set(ctx, was) })
 	}
 	if err = set(ctx, true); err == nil {
 		err = proto.PageBringToFront{}.Call(t.client(ctx))

@@ -8,6 +8,8 @@ import (
 	"strconv"
 
 	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/readback-mcp/readback/browser/internal/monitor"
 )
 
 // NewTab opens an empty tab.
@@ -51,7 +53,7 @@ func (b *Browser) createTab(ctx context.Context) (*Tab, error) {
 	// A tab behind another one gets no frames, which stalls input; so each has a window.
 	// In a Chrome that a person can see, that window must not take their focus.
 	// Once asked for, the tab is waited for even if ctx ends: otherwise nobody could close it.
-	creating, cancel := context.WithTimeout(context.WithoutCancel(ctx), backgroundLimit)
+	creating, cancel := context.WithTimeout(context.WithoutCancel(ctx), monitor.BackgroundLimit)
 	defer cancel()
 	created, err := proto.TargetCreateTarget{URL: "about:blank", BrowserContextID: b.contextID, NewWindow: true, Background: true}.Call(b.client(creating))
 	if err != nil {
@@ -91,9 +93,9 @@ func (b *Browser) list(t *Tab) {
 
 // Tabs returns the open tabs, oldest first.
 func (b *Browser) Tabs() []*Tab {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	tabs := slices.DeleteFunc(slices.Clone(b.tabs), func(t *Tab) bool { return t.number.Load() == 0 })
+	tabs := locked(b, func() []*Tab {
+		return slices.DeleteFunc(slices.Clone(b.tabs), func(t *Tab) bool { return t.number.Load() == 0 })
+	})
 	slices.SortFunc(tabs, func(x, y *Tab) int { return cmp.Compare(x.number.Load(), y.number.Load()) })
 	return tabs
 }

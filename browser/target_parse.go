@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"github.com/readback-mcp/readback/browser/internal/bound"
 )
 
 // query is a parsed target; it is TargetQuery in page/target.js.
@@ -22,7 +24,7 @@ const maxTargetLength = 2000
 func parseTarget(target string) (query, error) {
 	text := strings.TrimSpace(target)
 	if len(text) > maxTargetLength {
-		return query{}, &TargetError{Target: clip(text, 40), Reason: "is longer than 2,000 bytes"}
+		return query{}, &TargetError{Target: bound.Clip(text, 40), Reason: "is longer than 2,000 bytes"}
 	}
 	q := query{Kind: "name", Pattern: text}
 	prefix, rest, _ := strings.Cut(text, "=")

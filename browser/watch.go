@@ -10,6 +10,8 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 
 	"github.com/readback-mcp/readback/browser/internal/js"
+	"github.com/readback-mcp/readback/browser/internal/monitor"
+	"github.com/readback-mcp/readback/browser/internal/network"
 )
 
 // WatchOptions tune a Watch.
@@ -82,15 +84,12 @@ type Watch struct {
 
 	// Guarded by the Browser's lock.
 	navigations []Navigation
-	requests    []*exchange
-	messages    []SocketMessage
+	traffic     *network.Window
 	dialogs     []Dialog
 	popups      []*Tab
 	downloads   []*download
 	errors      []ConsoleEntry
 	chooser     *fileChooser
-	askedAt     time.Time // when a WebSocket message went out that has had no answer
-	unfinished  bool      // the page looks as if its content were still to come
 	popup       expectation
 	download    expectation
 }
@@ -142,7 +141,7 @@ func (t *Tab) observe(options WatchOptions) *Watch {
 	w := &Watch{tab: t, options: options, began: time.Now()}
 	t.browser.update(func() {
 		w.id, w.start, t.watches = t.browser.counters.serial.Add(1), t.main.doc, append(t.watches, w)
-		t.noteHeldOpen()
+		w.traffic = t.network.Open()
 	})
 	return w
 }
@@ -175,11 +174,11 @@ const tidyAfter = 500 * time.Millisecond
 func (w *Watch) Close() {
 	t := w.tab
 	t.browser.update(func() {
+		w.traffic.Close()
 		t.watches = slices.DeleteFunc(t.watches, func(other *Watch) bool { return other == w })
 		if len(t.watches) > 0 {
 			return
 		}
-		t.trimBodies()
 		if t.tidying != nil {
 			t.tidying.Stop()
 		}
@@ -199,7 +198,7 @@ func (t *Tab) tidy() {
 			continue
 		}
 		session, end := f.session, coreCall(f.doc, js.WatchEndUpTo(upTo), true)
-		background(func(ctx context.Context) { _, _ = session.Call(ctx, "Runtime.callFunctionOn", end) })
+		monitor.Background(func(ctx context.Context) { _, _ = session.Call(ctx, "Runtime.callFunctionOn", end) })
 	}
 }
 
@@ -208,12 +207,9 @@ func (w *Watch) changes() *Changes {
 	t := w.tab
 	c := &Changes{
 		URL: t.main.url, NewDocument: t.main.doc != w.start, Closed: t.closed, Loading: t.main.loading != nil && !t.closed,
-		Navigations: slices.Clone(w.navigations), Requests: requestsOf(w.requests), Messages: slices.Clone(w.messages),
-		Dialogs: slices.Clone(w.dialogs), Errors: slices.Clone(w.errors),
+		Navigations: slices.Clone(w.navigations), Dialogs: slices.Clone(w.dialogs), Errors: slices.Clone(w.errors),
 	}
-	for i, x := range w.requests {
-		c.Requests[i].Pending = x.Pending && !x.complete
-	}
+	c.Requests, c.Messages = w.traffic.Seen()
 	for _, popup := range w.popups {
 		if !popup.closed {
 			c.Popups = append(c.Popups, popup)

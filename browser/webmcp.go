@@ -11,6 +11,7 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/readback-mcp/readback/browser/internal/bound"
 	"github.com/readback-mcp/readback/browser/internal/js"
 )
 
@@ -60,7 +61,7 @@ func (toolResponded) ProtoEvent() string { return "WebMCP.toolResponded" }
 func (t *Tab) onToolsAdded(e *toolsAdded) {
 	for _, added := range e.Tools {
 		if added.FrameID == t.main.id {
-			t.webMCP.tools = appendBounded(t.webMCP.tools, added.PageTool)
+			t.webMCP.tools = bound.Append(t.webMCP.tools, added.PageTool)
 		}
 	}
 }

@@ -145,7 +145,9 @@ func SecretValues() page.Call { return page.Core.Call("secretValues") }
 func SettleUnderWay(waited, left int64) page.Call {
 	return page.Core.Call("settleUnderWay", waited, left)
 }
-func SettleWait(id int64, options any) page.Call { return page.Core.Call("settleWait", id, options) }
+func SettleWait(id int64, options SettleOptions) page.Call {
+	return page.Core.Call("settleWait", id, options)
+}
 
 // shadow.js
 

@@ -1,4 +1,4 @@
-package browser
+package network
 
 import (
 	"net/http"
@@ -8,13 +8,15 @@ import (
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/readback-mcp/readback/browser/internal/bound"
 )
 
 // inputWindow is how soon after an input a request is taken to be its doing.
 const inputWindow = 100 * time.Millisecond
 
 // caused judges whether a request follows from what was just done, or is the page's routine.
-func (t *Tab) caused(x *exchange, initiator *proto.NetworkInitiator) bool {
+func (o *Observer) caused(x *Exchange, initiator *proto.NetworkInitiator) bool {
 	if !x.scripted() {
 		return x.watched
 	}
@@ -27,17 +29,17 @@ func (t *Tab) caused(x *exchange, initiator *proto.NetworkInitiator) bool {
 		}
 	}
 	// A poll that goes through promises leaves no such trace, but it repeats itself.
-	if len(t.polled) > maxObserved {
-		clear(t.polled)
+	if len(o.polled) > bound.Entries {
+		clear(o.polled)
 	}
-	endpoint := withoutStamps(x.Method + " " + clip(x.URL, 200) + " " + clip(x.Payload, 200))
-	habit := t.polled[endpoint]
-	if habit.count <= pollRepeats && !habit.inputAt.Equal(t.inputAt) {
-		habit = poll{inputAt: t.inputAt}
+	endpoint := withoutStamps(x.Method + " " + bound.Clip(x.URL, 200) + " " + bound.Clip(x.Payload, 200))
+	habit := o.polled[endpoint]
+	if habit.count <= pollRepeats && !habit.inputAt.Equal(o.tab.Page().InputAt) {
+		habit = poll{inputAt: o.tab.Page().InputAt}
 	}
 	habit.count++
-	t.polled[endpoint] = habit
-	return x.watched && !t.renewsLongPoll(x) && (habit.count <= pollRepeats || time.Since(t.inputAt) < inputWindow)
+	o.polled[endpoint] = habit
+	return x.watched && !o.renewsLongPoll(x) && (habit.count <= pollRepeats || time.Since(o.tab.Page().InputAt) < inputWindow)
 }
 
 // poll counts the same request since an input. Once that is more than
@@ -65,10 +67,10 @@ func withoutStamps(text string) string {
 
 // renewsLongPoll reports whether a request takes the place of one that was open
 // before the action and has just been answered, often because of it.
-func (t *Tab) renewsLongPoll(x *exchange) bool {
-	began := t.watches[0].began
+func (o *Observer) renewsLongPoll(x *Exchange) bool {
+	began := o.windows[0].began
 	path, _, _ := strings.Cut(x.URL, "?")
-	return x.Method == http.MethodGet && slices.ContainsFunc(t.requests, func(earlier *exchange) bool {
+	return x.Method == http.MethodGet && slices.ContainsFunc(o.requests, func(earlier *Exchange) bool {
 		earlierPath, _, _ := strings.Cut(earlier.URL, "?")
 		if earlierPath != path || earlier.Method != x.Method || earlier.Status == 0 || !earlier.Started.Before(began) {
 			return false
@@ -77,8 +79,8 @@ func (t *Tab) renewsLongPoll(x *exchange) bool {
 	})
 }
 
-// looksLikeBeacon goes by the words that analytics endpoints are commonly named with.
-func looksLikeBeacon(kind, address string) bool {
+// LooksLikeBeacon reports whether a request is for analytics. It goes by the words that analytics endpoints are commonly named with.
+func LooksLikeBeacon(kind, address string) bool {
 	if kind == "Ping" || kind == "CSPViolationReport" {
 		return true
 	}
@@ -90,27 +92,4 @@ func looksLikeBeacon(kind, address string) bool {
 	return slices.ContainsFunc(parts, func(part string) bool {
 		return slices.Contains([]string{"analytics", "collect", "beacon", "telemetry", "pixel", "rum", "track", "metrics", "pagead", "ingest"}, part)
 	})
-}
-
-// holds reports whether settling should wait for the request.
-func (x *exchange) holds() bool {
-	age := time.Since(x.Started)
-	switch {
-	case x.fetching > 0 && age < backgroundLimit && x.Caused:
-		return true
-	case !x.Pending || !x.Caused || x.Type == "Ping":
-		return false
-	case x.Beacon:
-		return age < 300*time.Millisecond
-	case x.complete:
-		return time.Since(x.activeAt) < 100*time.Millisecond
-	case x.Status != 0:
-		// What has gone quiet is a stream, or a body that the page does not read.
-		return (x.scripted() || x.Type == "Script" || x.Type == "Stylesheet") && x.MIME != "text/event-stream" && time.Since(x.activeAt) < 500*time.Millisecond
-	case x.Method != http.MethodGet:
-		return true
-	case !x.MainFrame:
-		return age < 2*time.Second && (x.scripted() || x.Type == "Document" || x.Type == "Script")
-	}
-	return x.scripted() || x.Type == "Script" || x.Type == "Stylesheet"
 }
