@@ -26,7 +26,7 @@ type readingBack struct {
 // readBack repeats the page's GETs for as long as the judge asks for them.
 // Unless this is the last chance, one is kept for a server that stores late.
 func (w *witness) readBack(ctx context.Context, s *Submission, last bool) {
-	if w.NoReadBack || s.Verdict == workflow.Accepted || s.Request == nil {
+	if w.NoReadBack || !s.Checkable {
 		return
 	}
 	limit := maxRereads
@@ -65,11 +65,20 @@ func (w *witness) gatherSources(ctx context.Context) {
 			source.Before, source.Known, source.Since = a.Body, true, w.writtenSince(a.Seq)
 		}
 	}
+	log := w.tab.Log().Requests
 	for _, a := range w.tab.Answers(ctx) {
 		if a.Seq > lastSeq(w.log) && !slices.ContainsFunc(w.answers, func(old browser.Answer) bool { return old.Seq == a.Seq }) {
-			add(a).Fresh = true
+			source := add(a)
+			if source.Fresh = true; !a.Document && fromServer(log, a) {
+				source.Latest = a.Body
+			}
 		}
 	}
+}
+
+// fromServer reports whether no cache, service worker or mock gave an answer.
+func fromServer(log []browser.Request, a browser.Answer) bool {
+	return slices.ContainsFunc(log, func(r browser.Request) bool { return r.Seq == a.Seq && r.Answerer == browser.ByServer })
 }
 
 // writtenSince returns the writes before the action that may have changed what an answer would be.

@@ -104,7 +104,7 @@ func (t *trial) plan() {
 			t.j.Awaits = cmp.Or(t.j.Awaits, c.ID)
 		}
 	}
-	if t.wantsReadBack() {
+	if t.j.Checkable = t.wantsReadBack(); t.j.Checkable {
 		t.j.Reread, t.j.Rereads = t.nextSource()
 	}
 }

@@ -10,6 +10,7 @@ import (
 
 // HTTP statuses. Package net/http is not imported, as this module does no I/O.
 const (
+	statusOK                = 200
 	statusCreated           = 201
 	statusAccepted          = 202
 	statusNoContent         = 204

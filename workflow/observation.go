@@ -129,6 +129,8 @@ type Source struct {
 	OfPage bool
 	// Fresh is set if the page made this GET since the action.
 	Fresh bool
+	// Latest is what the server then answered the page, if that is data.
+	Latest string
 	// Again is the answer to making it again, or nil.
 	Again *Reread
 }

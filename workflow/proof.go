@@ -79,7 +79,8 @@ func (t *trial) effect() Effect {
 
 // inDoubt reports whether something was left unread or unfinished that could be a refusal.
 func (t *trial) inDoubt() bool {
-	return len(t.page.unread) > 0 || t.page.working || t.answered.doubt != "" || t.showsNextForm()
+	onThePage := len(t.page.unread) > 0 || t.page.working || t.showsNextForm()
+	return onThePage || t.answered.doubt != "" || t.kept.unmoved
 }
 
 // missingEffect says why no effect counts.
@@ -95,7 +96,7 @@ func (t *trial) missingEffect() string {
 		return "nothing shows a signed-in account"
 	case t.j.Lookup:
 		return "the form only asked for a page, and that shows no result"
-	case t.kept.lacks:
+	case t.kept.lacks, t.kept.unmoved:
 		return "no effect was seen: the server, asked again, does not show the values"
 	case t.Page.NewDocument && t.page.form == formKept:
 		return "no effect was seen: the form came back"

@@ -44,6 +44,25 @@ func rereads(before, now string) change {
 	}
 }
 
+// serves gives the written address data, which is asked for again.
+func serves(before, now string) change {
+	return func(o *Observation) {
+		o.Sources = append(o.Sources, Source{URL: o.Exchanges[0].URL, Known: true, Before: before, Again: &Reread{Status: 200, Body: now}})
+	}
+}
+
+// refetches makes the page get its data anew by itself.
+func refetches(before, now string) change {
+	return func(o *Observation) {
+		o.Sources = append(o.Sources, Source{URL: site + "/api/people", Known: true, Fresh: true, Before: before, Latest: now})
+	}
+}
+
+// enters makes v the form's only value.
+func enters(v Value, payload string) change {
+	return func(o *Observation) { o.Values, o.Exchanges[0].Payload = []Value{v}, payload }
+}
+
 func polls(state string) change {
 	return func(o *Observation) {
 		answers(202, `{"id":9,"state":"queued"}`)(o)
@@ -108,6 +127,15 @@ const (
 	listed     = blankForm + `<table><tr><td>Ada Lovelace<td>ada@example.org</table>`
 )
 
+const oldRecord = `{"id":7,"name":"Grace Hopper","email":"grace@example.org"}`
+
+var (
+	choosesJapan = enters(Value{Label: "Country", Kind: Chosen, Names: []string{"to"}, Shown: []string{"Japan"}, Verified: true}, `{"to":"Japan"}`)
+	editsSource  = enters(typed("Source", "source", "Baker\n  Food  14.25 EUR"), `{"source":"Baker\n  Food  14.25 EUR"}`)
+)
+
+func sendsRecord(o *Observation) { o.Exchanges[0].Payload = "{" + storedValues + "}" }
+
 var proofs = map[string]struct {
 	changes []change
 	want    Verdict
@@ -161,6 +189,16 @@ var proofs = map[string]struct {
 	"what an earlier write stored": {[]change{rereads(blankForm, listed), func(o *Observation) {
 		o.Sources[0].Since = slices.Clone(o.Exchanges)
 	}}, Uncertain, ""},
+	"data that the page fetched anew":  {[]change{refetches(`[]`, "["+storedRecord+"]")}, Accepted, EffectReadBack},
+	"the same data, fetched anew":      {[]change{refetches("["+storedRecord+"]", "["+storedRecord+" ]")}, Uncertain, ""},
+	"a choice in a new row":            {[]change{choosesJapan, refetches(`{"html":"<li>Peru</li>"}`, `{"html":"<ul><li>Peru</li><li>Japan</li></ul>"}`)}, Accepted, EffectReadBack},
+	"a choice in an old row":           {[]change{choosesJapan, refetches(`["Japan"]`, `["Japan","Peru"]`)}, Uncertain, ""},
+	"source, laid out anew":            {[]change{editsSource, rereads("<p>Baker<p>Food<p>12.00 EUR", "<p>Food<p>Baker<p>14.25 EUR")}, Accepted, EffectReadBack},
+	"source that was not edited":       {[]change{editsSource, rereads("<p>Baker<p>Food<p>12.00 EUR", "<p>Baker<p>Food<p>12.00 EUR<p>Food")}, Uncertain, ""},
+	"a mute answer and a toast":        {[]change{answers(200, ""), says(MarkLive, "Saved"), serves(`[]`, `[]`)}, Accepted, EffectStated},
+	"a toast over the old record":      {[]change{answers(200, ""), says(MarkLive, "Saved"), serves(oldRecord, oldRecord)}, Uncertain, ""},
+	"a deploy that changed nothing":    {[]change{stars, sendsRecord, answers(200, ""), says(MarkLive, "Deployed"), serves(oldRecord, oldRecord)}, Uncertain, ""},
+	"a deploy of what was there":       {[]change{stars, sendsRecord, answers(200, ""), says(MarkLive, "Deployed"), serves(storedRecord, storedRecord)}, Accepted, EffectStated},
 	"a job that still runs":            {[]change{polls("running"), says(MarkLive, "Saved")}, Uncertain, ""},
 	"a job that failed":                {[]change{polls("failed"), says(MarkLive, "Saved")}, Failed, ""},
 	"a job that succeeded":             {[]change{polls("succeeded")}, Accepted, EffectReturned},
@@ -235,6 +273,17 @@ func TestIgnoranceNeverRaisesAVerdict(t *testing.T) {
 	} {
 		if !stays(drop) {
 			t.Errorf("dropping %s raises a verdict", name)
+		}
+	}
+}
+
+func TestOnlyAMuteAnswerHasAnAcceptedWriteChecked(t *testing.T) {
+	for body, want := range map[string]bool{"": true, `{"ok":true}`: false, storedRecord: false} {
+		o := silent(answers(200, body), says(MarkLive, "Saved"))
+		o.Exchanges[0].URL = site + "/api/me"
+		o.Sources = []Source{{URL: o.Exchanges[0].URL, Known: true, Before: oldRecord}, {URL: site + "/form", Document: true, Known: true}}
+		if got := Judge(o); got.Verdict != Accepted || got.Rereads != want || got.Reread != 0 {
+			t.Errorf("%q: %s, asks again: %v, for source %d", body, got.Verdict, got.Rereads, got.Reread)
 		}
 	}
 }

@@ -2,7 +2,6 @@ package workflow
 
 import (
 	"maps"
-	"slices"
 
 	"github.com/readback-mcp/readback/workflow/internal/wire"
 )
@@ -16,6 +15,8 @@ type keptWitness struct {
 	lost  map[string]string
 	// lacks is set if it was asked, and shows nothing of the write.
 	lacks bool
+	// unmoved is set if the very address that was written to answers as it did before.
+	unmoved bool
 }
 
 func (t *trial) readBack() keptWitness {
@@ -24,35 +25,19 @@ func (t *trial) readBack() keptWitness {
 	claims := t.sentClaims()
 	for i := range t.Sources {
 		s := &t.Sources[i]
-		if s.Again == nil {
-			continue
-		}
-		if t.subjectLeft(s) {
+		r := t.newRereading(s)
+		asked = asked || r != nil && s.Again != nil
+		if t.subjectLeft(s) || r.trusted() && r.showsDeed() {
 			w.evidence = evidence{found: true, whole: true}
 		}
-		if s.Again.Status/100 != 2 || wire.ReadAnswer(s.Again.Body, t.echo).Broken {
+		if !r.trusted() {
 			continue
 		}
-		r := t.newRereading(s)
-		if asked = true; !r.trusted() {
-			continue
-		}
-		lost := map[string]string{}
 		for _, v := range claims {
 			has[v] = has[v] || r.gained(v)
-			if instead := r.instead(v); instead != "" {
-				lost[v.Label] = instead
-			}
 		}
-		// The defaults of a blank form are no record, so a lost value needs a form that has another one.
-		if written := pageOf(s.URL) == t.decisive().endpoint() && !s.Document; written || r.edits() || slices.ContainsFunc(claims, r.gainedByName) {
-			maps.Copy(w.lost, lost)
-		}
-		// A page that was loaded anew has the control as the server has it.
-		redrawn := t.Page.NewDocument && t.Page.Subject.Changed && s.Fresh && SamePage(s.URL, t.Page.URL)
-		if !t.valued() && (redrawn || r.gainedAnyOf(t.implied()) || r.lostSubject()) {
-			w.evidence = evidence{found: true, whole: true}
-		}
+		maps.Copy(w.lost, r.lost(claims))
+		w.unmoved = w.unmoved || r.unmoved()
 	}
 	for _, v := range claims {
 		if has[v] {
@@ -64,13 +49,13 @@ func (t *trial) readBack() keptWitness {
 		w.evidence = survey(claims, func(v *Value) bool { return has[v] })
 		w.whole = w.whole && len(w.lost) == 0
 	}
-	w.lacks = asked && !w.found && t.valued()
+	w.lacks, w.unmoved = asked && !w.found && t.valued(), w.unmoved && !w.found
 	return w
 }
 
 // subjectLeft recognises a record's own address that is gone after a removal, and a sign-in page that now sends its visitor on.
 func (t *trial) subjectLeft(s *Source) bool {
-	if !s.Known {
+	if !s.Known || s.Again == nil {
 		return false
 	}
 	if t.Account != nil {

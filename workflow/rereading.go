@@ -47,8 +47,19 @@ func newHolding(body string) holding {
 
 var complaintKeys = words.Named("complaint-keys")
 
+// newRereading returns nil if the source has no sound answer from after the
+// action. Data that the page fetched anew by itself is one, and costs no request.
 func (t *trial) newRereading(s *Source) *rereading {
-	r := &rereading{t: t, source: s, before: newHolding(s.Before), now: newHolding(s.Again.Body)}
+	now := Reread{}
+	if s.Again != nil {
+		now = *s.Again
+	} else if s.Known && s.Latest != "" && s.Latest != s.Before {
+		now = Reread{Status: statusOK, Body: s.Latest}
+	}
+	if now.Status/100 != 2 || wire.ReadAnswer(now.Body, t.echo).Broken {
+		return nil
+	}
+	r := &rereading{t: t, source: s, before: newHolding(s.Before), now: newHolding(now.Body)}
 	for _, x := range s.Since {
 		c := t.newCall(x)
 		stores := !trials.In(c.names) && !c.asks() && !t.tracks(c, "")
@@ -63,7 +74,7 @@ func (t *trial) newRereading(s *Source) *rereading {
 // understood and that the server repeats is no passing remark: it may tell what
 // became of the record, as "the bank declined" does on an order's page.
 func (r *rereading) trusted() bool {
-	return !slices.ContainsFunc(r.t.page.unread, func(n Notice) bool {
+	return r != nil && !slices.ContainsFunc(r.t.page.unread, func(n Notice) bool {
 		text := words.Fold(n.Text)
 		repeated := words.Holds(r.now.said, text) && !words.Holds(r.before.said, text)
 		// The same words stood around the old value, as in "Signed by Ada".
@@ -74,23 +85,73 @@ func (r *rereading) trusted() bool {
 
 // gained reports whether the server has a value that it lacked.
 func (r *rereading) gained(v *Value) bool {
-	if r.sentBefore(v) {
+	switch {
+	case r.sentBefore(v):
+		return false
+	case r.gainedByName(v):
+		return true
+	case v.telling():
+		return r.replaced(v.Shown[0]) || r.gainedAll(v.passages()) || r.gainedEdit(v)
+	case !r.source.Known || v.empty() || v.Kind == Ticked:
 		return false
 	}
-	if r.gainedByName(v) || v.telling() && r.replaced(v.Shown[0]) {
-		return true
-	}
-	if !v.telling() { // a short number counts only as a line of its own
-		return v.Kind == Typed && !v.empty() && r.source.Known && r.now.count(v.Shown[0]) > r.before.count(v.Shown[0])
-	}
-	gained := false
-	for _, passage := range v.passages() {
+	// A choice or a short number counts only as a line of its own.
+	return r.now.count(v.Shown[0]) > r.before.count(v.Shown[0])
+}
+
+// gainedAll reports whether all the folded passages are there, and one more often than before.
+func (r *rereading) gainedAll(passages []string) (gained bool) {
+	for _, passage := range passages {
 		now := r.now.mentions(passage)
 		if gained = gained || now > r.before.mentions(passage); now == 0 {
 			return false
 		}
 	}
 	return gained
+}
+
+// gainedEdit looks for a text of several lines word by word, since a server lays out source as it likes.
+func (r *rereading) gainedEdit(v *Value) bool {
+	const most = 200
+	var parts []string
+	for part := range strings.FieldsSeq(v.Shown[0]) {
+		if distinctive(part) && len(parts) < most {
+			parts = append(parts, words.Fold(part))
+		}
+	}
+	novel := func(part string) bool { return r.before.mentions(part) == 0 }
+	return r.source.Known && strings.Contains(v.Shown[0], "\n") && slices.ContainsFunc(parts, novel) && r.gainedAll(parts)
+}
+
+// lost returns, by label, what the server has in place of the values. The page's own fetch may have been too early to tell.
+func (r *rereading) lost(claims []*Value) map[string]string {
+	// The defaults of a blank form are no record, so a lost value needs a form that has another one.
+	isRecord := r.t.isWritten(r.source) || r.edits() || slices.ContainsFunc(claims, r.gainedByName)
+	lost := map[string]string{}
+	for _, v := range claims {
+		if instead := r.instead(v); instead != "" && isRecord && r.source.Again != nil {
+			lost[v.Label] = instead
+		}
+	}
+	return lost
+}
+
+// showsDeed is gained for a write that has no values.
+func (r *rereading) showsDeed() bool {
+	page := r.t.Page
+	// A page that was loaded anew has the control as the server has it.
+	redrawn := page.NewDocument && page.Subject.Changed && SamePage(r.source.URL, page.URL)
+	return !r.t.valued() && (redrawn && r.source.Fresh || r.gainedAnyOf(r.t.implied()) || r.lostSubject())
+}
+
+// unmoved reports whether the written address serves what it did before, and not what was sent to it.
+func (r *rereading) unmoved() bool {
+	s := r.source
+	same := s.Again != nil && s.Known && s.Again.Body == s.Before
+	return same && r.t.isWritten(s) && slices.ContainsFunc(r.t.sent.payload.params, func(p wire.Param) bool {
+		key := lastKey(p.Name)
+		return len(r.now.data.byKey[key]) > 0 && !slices.Contains(r.now.data.byText[tidy(p.Value)], key)
+	})
 }
 
 // replaced reports whether a field that came with another text now comes with this one, whatever its name.

@@ -14,6 +14,9 @@ func (t *trial) wantsReadBack() bool {
 	if len(t.main) == 0 || t.j.Lookup || t.kept.whole || t.sent.answerer == ByMock {
 		return false
 	}
+	if t.j.Verdict == Accepted {
+		return t.restsOnThePage()
+	}
 	if t.j.Verdict == NotAccepted {
 		onlyComplaints := t.answered.state != against && !t.endedAtSignIn() && len(t.page.objections) == 0
 		// One reading tells which part of a refused form was saved all the same.
@@ -24,13 +27,27 @@ func (t *trial) wantsReadBack() bool {
 	return provable && (t.j.Verdict == Uncertain || t.j.Verdict == NextStep && !t.goesOn())
 }
 
+// restsOnThePage reports whether a write was accepted on the page's word alone, under an answer that says nothing at all.
+func (t *trial) restsOnThePage() bool {
+	c := t.decisive()
+	mute := c.Status == statusOK && !c.Document && strings.TrimSpace(c.Body) == ""
+	return mute && t.Account == nil && (t.j.Effect == EffectStated || t.j.Effect == EffectChanged)
+}
+
+// isWritten reports whether a source serves the data of the address that was written to.
+func (t *trial) isWritten(s *Source) bool {
+	return !s.Document && pageOf(s.URL) == t.decisive().endpoint()
+}
+
 var acts = words.Named("acts")
 
 // nextSource returns the likeliest source that has not been asked again, and may be.
 func (t *trial) nextSource() (best int, found bool) {
 	top := 0
 	for i := range t.Sources {
-		if s := &t.Sources[i]; s.Again == nil && t.repeatable(s) {
+		s := &t.Sources[i]
+		// What is accepted already is only checked at its own address.
+		if apt := t.j.Verdict != Accepted || s.Known && t.isWritten(s); apt && s.Again == nil && t.repeatable(s) {
 			if score := t.promise(s); score >= top && score > 0 {
 				best, top, found = i, score, true
 			}
@@ -84,7 +101,7 @@ func (t *trial) promise(s *Source) (score int) {
 	}{
 		{!s.Document && above, 8},
 		{s.Document && above, 1},
-		{!s.Document && s.Fresh, 6},
+		{!s.Document && s.Fresh && s.Latest != s.Before, 6},
 		{!s.Document && t.sharesKeys(s), 4},
 		{!s.Document && s.OfPage, 1},
 		{s.Document && formPage, 5},

@@ -94,7 +94,9 @@ type Judgement struct {
 	Carried bool `json:"-"`
 	// Working is set while the page or the server shows that it is not finished.
 	Working bool `json:"-"`
-	// Reread is the index of the source to ask again, if Rereads says that this could change the verdict.
+	// Checkable is set if what the server has now could change the verdict.
+	Checkable bool `json:"-"`
+	// Reread is the index of the source to ask for that, if Rereads says that there is one.
 	Reread  int  `json:"-"`
 	Rereads bool `json:"-"`
 }

@@ -45,7 +45,7 @@ function submitSignOf(control) {
   const lines = record ? submitNotices(record, "", clocks, new Set()).map((notice) => notice.text) : [];
   const states = ["aria-pressed", "aria-checked", "aria-selected"].map((name) => control.getAttribute(name));
   return {
-    name: squash(control.textContent || control.getAttribute("aria-label") || control.getAttribute("title") || control.getAttribute("value")).slice(0, 200),
+    name: (squash(control.textContent) || nameOf(control)).slice(0, 200),
     state: [...states, control.getAttribute("aria-label"), control.matches(":checked")].join(),
     lines: lines.filter((line) => !/\d:\d\d/.test(line)).slice(0, 30),
   };

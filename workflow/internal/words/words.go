@@ -20,18 +20,7 @@ func Fold(text string) string {
 }
 
 // Split folds an identifier or a path, breaking camelCase into words.
-func Split(name string) string {
-	var out strings.Builder
-	previous := ' '
-	for _, r := range name {
-		if unicode.IsUpper(r) && unicode.IsLower(previous) {
-			out.WriteByte(' ')
-		}
-		out.WriteRune(r)
-		previous = r
-	}
-	return Fold(out.String())
-}
+func Split(name string) string { return Fold(plain.Spaced(name)) }
 
 // Holds reports whether text has part in it as whole words. Both are folded.
 func Holds(text, part string) bool {
