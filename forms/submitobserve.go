@@ -136,7 +136,7 @@ func exchangeOf(r browser.Request) (workflow.Exchange, bool) {
 	arriving := isWrite(r) && r.MIME != "text/event-stream" && r.Duration < busyLimit && !r.Whole
 	x := workflow.Exchange{
 		ID: r.ID, Method: r.Method, URL: r.URL, ContentType: r.ContentType, Payload: r.Payload, FinalURL: r.FinalURL, Status: r.Status, Body: r.Body,
-		Document: r.Type == "Document", Background: !r.Caused, Beacon: r.Type == "Ping" || r.Type == "Image", Failure: r.Failure,
+		Document: r.Type == "Document", Shown: isPage(r), Background: !r.Caused, Beacon: r.Type == "Ping" || r.Type == "Image", Failure: r.Failure,
 		Pending: r.Pending && (r.Status == 0 || arriving), Cut: !r.Whole, Authorized: r.RequestHeader.Get("Authorization") != "",
 	}
 	if withheld := x.Cut && !x.Pending && !x.Document && r.Size == 0; withheld && !sameOrigin(r.URL, r.Page) {

@@ -158,7 +158,10 @@ func (w *witness) owesUpload(ctx context.Context, changes *browser.Changes) bool
 }
 
 func mayHaveWritten(changes *browser.Changes) bool {
-	return slices.ContainsFunc(changes.Requests, func(r browser.Request) bool { return r.Caused && isWrite(r) }) ||
+	return slices.ContainsFunc(changes.Requests, func(r browser.Request) bool {
+		x, _ := exchangeOf(r)
+		return r.Caused && x.Writes()
+	}) ||
 		slices.ContainsFunc(changes.Messages, func(m browser.SocketMessage) bool { return m.Sent })
 }
 

@@ -66,8 +66,23 @@ func (c *call) operation() string {
 	return words.Split(strings.Join(parts, " "))
 }
 
-func (c *call) writes() bool {
-	return !slices.Contains([]string{"GET", "HEAD", "OPTIONS"}, c.Method) || c.JSONP && c.carries > 0
+func (c *call) writes() bool { return c.Writes() || c.JSONP && c.carries > 0 }
+
+// Writes reports whether a request is of a kind that changes something. That is
+// told by its method, but for the link that acts and then redirects to a page.
+func (x *Exchange) Writes() bool {
+	if !slices.Contains([]string{"GET", "HEAD", "OPTIONS"}, x.Method) {
+		return true
+	}
+	returns := x.Shown && len(x.Redirects) > 0 && value.SameSite(x.URL, x.FinalURL)
+	return returns && (guardedAgainstForgery(x.URL) || deletesByAddress(x.URL)) && !signOut.In(words.Split(x.URL))
+}
+
+var forgeryKeys = words.Named("forgery-keys")
+
+// guardedAgainstForgery recognises the token that only a request with effects needs.
+func guardedAgainstForgery(address string) bool {
+	return slices.ContainsFunc(wire.Query(address), func(p wire.Param) bool { return forgeryKeys.In(words.Split(p.Name)) })
 }
 
 // awaited reports whether the action is still waiting for this request's answer.
@@ -143,6 +158,15 @@ func SamePage(a, b string) bool {
 		return strings.TrimSuffix(pageOf(address), "/") + "#" + strings.TrimSuffix(fragment, "/")
 	}
 	return routeOf(a) == routeOf(b)
+}
+
+// segments returns an address's path, and with it the one that a front controller is given in its query.
+func segments(address string) []string {
+	path := strings.TrimSuffix(parseURL(address).Path, "/")
+	if query := wire.Query(address); len(query) > 0 && strings.HasPrefix(query[0].Value, "/") {
+		path += query[0].Value
+	}
+	return strings.Split(path, "/")
 }
 
 func parseURL(address string) *url.URL {

@@ -74,7 +74,8 @@ func (t *trial) returnedRecord() (best evidence) {
 				best = e
 			}
 			// A file cannot be compared, so the id that it was given has to do.
-			if len(records) == 1 && (len(claims) == 0 && slices.ContainsFunc(implied, record.repeats) || t.onlyUploads(c)) {
+			repeated := len(claims) == 0 && slices.ContainsFunc(implied, record.repeats)
+			if (len(records) == 1 || c.addresses(params)) && (repeated || t.onlyUploads(c)) {
 				best = evidence{found: true, whole: true}
 			}
 		}
@@ -92,13 +93,18 @@ func (c *call) wholeRecord() []wire.Param {
 		return nil
 	}
 	params := wire.Params("", c.Body)
-	addressed := func(p wire.Param) bool {
-		return lastKey(p.Name) == "id" && strings.HasSuffix(c.address.Path, "/"+p.Value) && p.Value != ""
-	}
-	if c.Status == statusCreated || slices.ContainsFunc(params, addressed) {
+	if c.Status == statusCreated || c.addresses(params) {
 		return params
 	}
 	return nil
+}
+
+// addresses reports whether the request's address ends in the id of a record.
+func (c *call) addresses(record []wire.Param) bool {
+	path := segments(c.URL)
+	return slices.ContainsFunc(record, func(p wire.Param) bool {
+		return lastKey(p.Name) == "id" && p.Value != "" && p.Value == path[len(path)-1]
+	})
 }
 
 // deletes reports whether the write removes a record. What was typed for that only confirms it.

@@ -155,6 +155,8 @@ func (o *Observation) isMessage(w *pageWitness, n Notice, said words.Reading, se
 		return sentence || w.bare || n.Near // and not the "Closed" of a record
 	case n.Mark == MarkItem && !sentence:
 		return false
+	case n.Mark == MarkHeading && w.flashes && o.Page.NewDocument:
+		return known // the page has told the outcome elsewhere, and this is its title
 	case w.bare, inPlace:
 		return sentence || known || inPlace && w.form != formGone
 	case w.short && !w.flashes && at.controls <= shortPage/2:

@@ -134,6 +134,32 @@ var (
 	editsSource  = enters(typed("Source", "source", "Baker\n  Food  14.25 EUR"), `{"source":"Baker\n  Food  14.25 EUR"}`)
 )
 
+// follows makes it the GET of a link, which redirects back.
+func follows(path string) change {
+	return func(o *Observation) {
+		o.Exchanges[0] = Exchange{Method: "GET", URL: site + path, Document: true, Shown: true, Redirects: []int{302}, FinalURL: o.Page.From, Status: 200}
+		o.Page.NewDocument = true
+	}
+}
+
+func publishes(path string) change {
+	return func(o *Observation) {
+		x := &o.Exchanges[0]
+		x.URL, x.Payload, x.Body = site+path, `{"state":"live"}`, `{"id":9,"state":"live","author":{"id":3,"name":"Ada"}}`
+	}
+}
+
+// confirmsDeletion posts a page back to itself. Asked again, that page has this status.
+func confirmsDeletion(status int) change {
+	return func(o *Observation) {
+		const question = "<p>Ziur zaude?</p>"
+		o.Formless, o.Button, o.Page.From = false, "Bai", site+"/people/7/delete"
+		o.Exchanges[0] = Exchange{Method: "POST", URL: o.Page.From, Document: true, Shown: true, Redirects: []int{302}, FinalURL: site + "/people", Status: 200}
+		o.Page.URL, o.Page.NewDocument = site+"/people", true
+		o.Sources = []Source{{URL: o.Page.From, Document: true, Known: true, Before: question, Again: &Reread{Status: status, Body: question}}}
+	}
+}
+
 func sendsRecord(o *Observation) { o.Exchanges[0].Payload = "{" + storedValues + "}" }
 
 var proofs = map[string]struct {
@@ -199,6 +225,18 @@ var proofs = map[string]struct {
 	"a toast over the old record":      {[]change{answers(200, ""), says(MarkLive, "Saved"), serves(oldRecord, oldRecord)}, Uncertain, ""},
 	"a deploy that changed nothing":    {[]change{stars, sendsRecord, answers(200, ""), says(MarkLive, "Deployed"), serves(oldRecord, oldRecord)}, Uncertain, ""},
 	"a deploy of what was there":       {[]change{stars, sendsRecord, answers(200, ""), says(MarkLive, "Deployed"), serves(storedRecord, storedRecord)}, Accepted, EffectStated},
+	"a link that acts":                 {[]change{stars, follows("/post?id=2&do=bin&_wpnonce=bd68c86d51"), says(MarkLive, "Post archived.")}, Accepted, EffectStated},
+	"a link that acts unseen":          {[]change{stars, follows("/post/2/delete")}, Uncertain, ""},
+	"a link that only leads on":        {[]change{stars, follows("/post/latest"), says(MarkLive, "Post archived.")}, "", ""},
+	"a record among its parts":         {[]change{stars, publishes("/index.php?route=/posts/9")}, Accepted, EffectReturned},
+	"another record of a list":         {[]change{stars, publishes("/index.php?route=/posts/8")}, Uncertain, ""},
+	"a question that is moot":          {[]change{stars, confirmsDeletion(302), says(MarkSuccess, unknownWords)}, Accepted, EffectReadBack},
+	"a question that is gone":          {[]change{stars, confirmsDeletion(404), says(MarkLive, unknownWords)}, Accepted, EffectReadBack},
+	"a question that is still asked":   {[]change{stars, confirmsDeletion(200), says(MarkSuccess, unknownWords)}, Uncertain, ""},
+	"a redirect under an alert":        {[]change{stars, confirmsDeletion(302), says(MarkLive, unknownWords)}, Uncertain, ""},
+	"a flash above a page's title":     {[]change{redirects("/people"), says(MarkSuccess, "Saved."), says(MarkHeading, unknownWords)}, Accepted, EffectStated},
+	"a hint beside the new row":        {[]change{redirects("/people"), says(MarkData, "Ada Lovelace"), says(Unmarked, "Click a name to mend spelling errors.")}, Uncertain, ""},
+	"a caption that comes with it":     {[]change{says(Unmarked, unknownWords), rereads(blankForm, "<h3>"+unknownWords+"</h3>"+listed)}, Accepted, EffectReadBack},
 	"a job that still runs":            {[]change{polls("running"), says(MarkLive, "Saved")}, Uncertain, ""},
 	"a job that failed":                {[]change{polls("failed"), says(MarkLive, "Saved")}, Failed, ""},
 	"a job that succeeded":             {[]change{polls("succeeded")}, Accepted, EffectReturned},

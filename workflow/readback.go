@@ -49,7 +49,7 @@ func (t *trial) readBack() keptWitness {
 		w.evidence = survey(claims, func(v *Value) bool { return has[v] })
 		w.whole = w.whole && len(w.lost) == 0
 	}
-	w.lacks, w.unmoved = asked && !w.found && t.valued(), w.unmoved && !w.found
+	w.lacks, w.unmoved = asked && !w.found && len(claims) > 0, w.unmoved && !w.found
 	return w
 }
 
@@ -61,8 +61,10 @@ func (t *trial) subjectLeft(s *Source) bool {
 	if t.Account != nil {
 		return s.Again.Status/100 == 3 && wire.ReadDocument(s.Before).Password
 	}
-	removes := t.decisive().Method == "DELETE" || Assess(Control{Name: t.Button}) == Deletion
-	return removes && (s.Again.Status == 404 || s.Again.Status == 410)
+	removes := t.deletes() || Assess(Control{Name: t.Button}) == Deletion || deletesByAddress(t.decisive().URL)
+	// A page that asked "Delete it?" has nothing left to ask about.
+	moot := s.Again.Status/100 == 3 && t.postsBackTo(s) && !t.page.uneasy
+	return removes && (moot || s.Again.Status == 404 || s.Again.Status == 410)
 }
 
 // noteSaved says which values the server has although the write as a whole did not go through.

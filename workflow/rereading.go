@@ -79,7 +79,9 @@ func (r *rereading) trusted() bool {
 		repeated := words.Holds(r.now.said, text) && !words.Holds(r.before.said, text)
 		// The same words stood around the old value, as in "Signed by Ada".
 		framed := r.source.Known && words.Holds(r.before.said, words.Fold(r.t.withoutValues(n.Text)))
-		return repeated && !framed && n.Mark != MarkSuccess
+		// On the form's own page, a caption such as "One comment" comes with the first record.
+		caption := n.Mark == Unmarked && !words.HasFullStop(n.Text) && r.source.Known && SamePage(r.source.URL, r.t.Page.From)
+		return repeated && !framed && !caption && n.Mark != MarkSuccess
 	})
 }
 

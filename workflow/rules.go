@@ -2,6 +2,8 @@ package workflow
 
 import (
 	"slices"
+
+	"github.com/readback-mcp/readback/workflow/internal/words"
 )
 
 // A rule gives a verdict and returns true, or leaves the case to the next one.
@@ -70,7 +72,9 @@ func pageObjects(t *trial) bool {
 		return false
 	}
 	tied := slices.ContainsFunc(objections, func(n Notice) bool { return n.Field != "" })
-	supported := t.page.confirmation != "" || t.returnedRecord().found || t.shownRecord().found && !t.page.short
+	// On a short page, the values may only stand in what a refusal says to the user.
+	pointed := t.page.short && (prominent || slices.ContainsFunc(objections, func(n Notice) bool { return words.Personal(n.Text) }))
+	supported := t.page.confirmation != "" || t.returnedRecord().found || t.shownRecord().found && !pointed
 	if t.noteSaved(); t.kept.whole || supported && !tied && !t.j.Partial {
 		return t.doubt(PartEffect, "there are signs of both success and failure", objections...)
 	}

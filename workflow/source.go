@@ -36,7 +36,8 @@ func (t *trial) restsOnThePage() bool {
 
 // isWritten reports whether a source serves the data of the address that was written to.
 func (t *trial) isWritten(s *Source) bool {
-	return !s.Document && pageOf(s.URL) == t.decisive().endpoint()
+	c := t.decisive()
+	return !s.Document && parseURL(s.URL).Host == c.address.Host && slices.Equal(segments(s.URL), segments(c.URL))
 }
 
 var acts = words.Named("acts")
@@ -68,7 +69,7 @@ func (t *trial) repeatable(s *Source) bool {
 	}
 	isTheWrite := slices.ContainsFunc(t.main, func(c *call) bool { return !c.writes() && c.URL == s.URL })
 	onlyAcknowledged := !s.Document && len(s.Before) < 40 && wire.ReadAnswer(s.Before, t.echo).Stance == wire.Affirms
-	if isTheWrite || onlyAcknowledged || value.HasToken(s.URL) {
+	if isTheWrite || onlyAcknowledged || value.HasToken(s.URL) || guardedAgainstForgery(s.URL) {
 		return false
 	}
 	// The page of the form is named after what the form does, and only shows it.
@@ -87,14 +88,15 @@ func (t *trial) postsBackTo(s *Source) bool {
 // promise scores how likely a source is to serve what was written. One with no sign of that is left alone.
 func (t *trial) promise(s *Source) (score int) {
 	c := t.decisive()
-	own, written := strings.Split(strings.TrimSuffix(parseURL(s.URL).Path, "/"), "/"), strings.Split(c.address.Path, "/")
+	own, written := segments(s.URL), segments(c.URL)
 	shared := 0
 	for shared < min(len(own), len(written)) && own[shared] == written[shared] {
 		shared++
 	}
 	above := shared == len(own) && shared > 1 // the written address, or the list above it
 	address, _, _ := strings.Cut(s.URL, "#")
-	formPage, current := strings.HasPrefix(t.Page.From+"#", address+"#"), strings.HasPrefix(t.Page.URL+"#", address+"#")
+	formPage, current := strings.HasPrefix(t.Page.From+"#", address+"#"), t.isCurrent(s)
+	foreign := !s.OfPage && !s.Fresh && parseURL(s.URL).Host != c.address.Host
 	for _, sign := range []struct {
 		holds  bool
 		points int
@@ -107,11 +109,17 @@ func (t *trial) promise(s *Source) (score int) {
 		{s.Document && formPage, 5},
 		{s.Document && current, 4},
 		{s.Document && current && s.Fresh && s.Known, 4},
-		{!s.Known && !s.Fresh, -100},
+		{!s.Known && !s.Fresh || foreign, -100},
 	} {
 		score += sign.points * boolInt(sign.holds)
 	}
 	return score + shared*boolInt(score > 0)
+}
+
+// isCurrent reports whether a source is the page on show, which may since have tidied its address.
+func (t *trial) isCurrent(s *Source) bool {
+	address, _, _ := strings.Cut(s.URL, "#")
+	return strings.HasPrefix(t.Page.URL+"#", address+"#") || s.Fresh && SamePage(s.URL, t.Page.URL)
 }
 
 func (t *trial) sharesKeys(s *Source) bool {

@@ -104,7 +104,17 @@ function submitHasLooseText(el) {
 function submitIsControl(el, outer) {
   if (el.matches('button,[role="button"],[role="tab"],[role="menuitem"],summary')) return true;
   // A summary of errors is a list of links.
-  return el.matches("a[href]") && outer !== "error" && !submitHasLooseText(parentOf(el));
+  return el.matches("a[href]") && outer !== "error" && (!submitHasLooseText(parentOf(el)) || submitFollowsMessage(el));
+}
+
+/**
+ * Whether a link stands after the last full stop of its block, as the "Undo" of a message does.
+ * @param {Element} link
+ */
+function submitFollowsMessage(link) {
+  const before = link.previousSibling;
+  const last = [...(link.parentNode?.childNodes ?? [])].findLast((node) => node.textContent?.trim());
+  return last === link && before instanceof Text && /\p{Sentence_Terminal}\s*$/u.test(before.data);
 }
 
 /**
