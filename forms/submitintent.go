@@ -156,12 +156,14 @@ func (w *witness) valuesOf(form *Form) []workflow.Value {
 	for i := range form.Fields {
 		f := &form.Fields[i]
 		v := workflow.Value{Label: f.Title(), Kind: valueKind(f), Names: f.Names, Shown: f.Value, Secret: f.Sensitive, Format: f.format()}
-		w.state.update(func() { v.Day = w.state.entered.days[f.id()] })
+		var stored []string
+		w.state.update(func() { v.Day, stored = w.state.entered.days[f.id()], w.state.stored[v.Label] })
 		if !f.Filled {
 			v.Day = ""
 		}
 		v.Verified = f.Filled || len(f.Value) == 1 && v.Kind == workflow.Typed && slices.Contains(typed, f.Value[0])
-		v.Optional = f.Filled && !f.Changed || !f.Filled && form.Touched
+		unchanged := f.Filled && !f.Changed || stored != nil && slices.Equal(stored, f.Value)
+		v.Optional = unchanged || !f.Filled && form.Touched
 		for _, p := range f.Sent {
 			// Of text, only a picker's hidden copy is another spelling. Any other may be stale.
 			picked := f.traits.Picker && !f.traits.Named && v.Day == ""

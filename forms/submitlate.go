@@ -86,5 +86,6 @@ func Autosaved(ctx context.Context, tab *browser.Tab, report *Report, care Care)
 		return nil, nil
 	}
 	w.state.covered(tab, s)
+	w.state.noteStored(s, w.observation.Values)
 	return s, nil
 }

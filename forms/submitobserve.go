@@ -24,7 +24,7 @@ func (w *witness) judge(ctx context.Context, changes *browser.Changes) (*Submiss
 
 func (w *witness) observe(ctx context.Context, changes *browser.Changes) (*Submission, error) {
 	attempt := w.intent.Attempt
-	o := workflow.Observation{Values: slices.Clone(attempt.Values), Button: attempt.Button, Action: attempt.Action, Formless: w.intent.Formless}
+	o := workflow.Observation{Values: slices.Clone(attempt.Values), Button: attempt.Button, Action: attempt.Action, Formless: w.intent.Formless, Search: w.intent.Search}
 	if form := w.intent.form; form != nil && o.Action == "" && form.Native {
 		o.Action = form.Action
 	}

@@ -39,6 +39,8 @@ type topic struct {
 	Name  string   `json:"name"`
 	State string   `json:"state"`
 	Lines []string `json:"lines"`
+	// Selection are the lines of the ticked row, for a control that stands in none.
+	Selection []string `json:"selection"`
 }
 
 // look reads the main frame, the form's frame, and the frames that show one of
@@ -140,8 +142,9 @@ func (w *witness) subject(now *sight, page *workflow.Page) workflow.Topic {
 	if was == nil {
 		return workflow.Topic{}
 	}
-	samePage := workflow.SamePage(page.URL, page.From) && countOld(page.Notices)*2 >= len(w.before.Notices)-len(was.Lines)-len(w.before.Buttons)
-	return workflow.Topic{Name: was.Name, Lines: was.Lines, Changed: now.Changed && samePage}
+	lines := slices.Concat(was.Lines, was.Selection)
+	samePage := workflow.SamePage(page.URL, page.From) && countOld(page.Notices)*2 >= len(w.before.Notices)-len(lines)-len(w.before.Buttons)
+	return workflow.Topic{Name: was.Name, Lines: lines, Changed: now.Changed && samePage}
 }
 
 func countOld(notices []workflow.Notice) (count int) {

@@ -2,6 +2,7 @@ package forms
 
 import (
 	"context"
+	"regexp"
 	"slices"
 	"time"
 
@@ -51,7 +52,7 @@ func (w *witness) reread(ctx context.Context, at int) {
 // gatherSources lists the answers from before the action, and those that have come since.
 func (w *witness) gatherSources(ctx context.Context) {
 	add := func(a browser.Answer) *workflow.Source {
-		at := slices.IndexFunc(w.sources, func(s workflow.Source) bool { return s.URL == a.URL })
+		at := slices.IndexFunc(w.sources, func(s workflow.Source) bool { return uncached(s.URL) == uncached(a.URL) })
 		if at < 0 {
 			at, w.sources, w.origins = len(w.sources), append(w.sources, workflow.Source{URL: a.URL, Document: a.Document}), append(w.origins, a)
 		}
@@ -75,6 +76,11 @@ func (w *witness) gatherSources(ctx context.Context) {
 		}
 	}
 }
+
+// cacheBuster is the time in milliseconds that some pages end each address with.
+var cacheBuster = regexp.MustCompile(`[?&](\w{1,12}=)?1\d{12}$`)
+
+func uncached(address string) string { return cacheBuster.ReplaceAllString(address, "") }
 
 // fromServer reports whether no cache, service worker or mock gave an answer.
 func fromServer(log []browser.Request, a browser.Answer) bool {

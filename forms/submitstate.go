@@ -17,6 +17,8 @@ type tabState struct {
 
 	mu      sync.Mutex
 	entered entered
+	// stored holds, by label, the values that the page has saved without a submit. A later write may leave them out.
+	stored map[string][]string
 	// acted holds the documents that were given input, and judged the requests that a verdict has covered, by Seq.
 	acted, judged map[int]bool
 }
@@ -38,7 +40,7 @@ var states sync.Map
 
 func stateOf(tab *browser.Tab) *tabState {
 	key := weak.Make(tab)
-	state, known := states.LoadOrStore(key, &tabState{acted: map[int]bool{}, judged: map[int]bool{}})
+	state, known := states.LoadOrStore(key, &tabState{stored: map[string][]string{}, acted: map[int]bool{}, judged: map[int]bool{}})
 	if !known {
 		runtime.AddCleanup(tab, func(key weak.Pointer[browser.Tab]) { states.Delete(key) }, key)
 	}
@@ -84,12 +86,30 @@ func (s *tabState) enter(tab *browser.Tab, texts ...string) *entered {
 	return &s.entered
 }
 
+// noteStored remembers the values that an accepted write without a form has carried, and forgets them with their document.
+func (s *tabState) noteStored(submission *Submission, values []workflow.Value) {
+	s.update(func() {
+		if submission.Changes.NewDocument {
+			clear(s.stored)
+		} else if submission.Verdict == workflow.Accepted && submission.Intent.Formless {
+			for _, v := range values {
+				if slices.Contains(submission.Sent, v.Label) && !v.Secret {
+					s.stored[v.Label] = v.Shown
+				}
+			}
+		}
+	})
+}
+
 // Opened notes that a tab's page was opened afresh on purpose. What was entered
 // before is then not missed, and on loopback its submits may be repeated. A nil
 // guard is the tab's own.
 func Opened(tab *browser.Tab, guard *workflow.Guard) {
 	state := stateOf(tab)
-	state.update(func() { state.entered = entered{} })
+	state.update(func() {
+		state.entered = entered{}
+		clear(state.stored)
+	})
 	if guard == nil {
 		guard = &state.guard
 	}

@@ -235,6 +235,7 @@ func (w *witness) conclude(ctx context.Context, outcome *Outcome) {
 			s.Next, s.Buttons = nil, nil
 		}
 		w.state.covered(w.tab, s)
+		w.state.noteStored(s, w.observation.Values)
 		if !s.Intent.Formless {
 			w.Guard.Record(*s.Intent.Attempt, s.Judgement, time.Now())
 		}

@@ -178,6 +178,10 @@ func (t *trial) expectationMet() evidence {
 // showsResults is all that can be asked of a lookup: a page that is more than a message.
 func (t *trial) showsResults() bool {
 	changed := len(t.page.lines) > 0 || t.Page.Lost
+	// Under a button like "Create", a script's question may be a check that stopped the write.
+	if mayBeACheck := !t.decisive().Document && !t.searches(); mayBeACheck && len(t.page.unread)+len(t.page.invalid) > 0 {
+		return false
+	}
 	about := t.page.echoes || t.Page.NewDocument && t.page.form == formKept && t.valued()
 	alerted := slices.ContainsFunc(t.page.unread, func(n Notice) bool { return n.marked() && t.withoutValues(n.Text) == tidy(n.Text) })
 	return changed && !alerted && (about || !t.page.short || len(t.page.unread) == 0 && t.page.form != formGone)

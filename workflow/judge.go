@@ -52,9 +52,10 @@ func hear(o *Observation) *trial {
 	t.sent, t.answered = t.readRequests(), t.readAnswers()
 	t.kept = t.readBack()
 	t.j.Request, t.j.Carried, t.j.Lookup = c.request(), c.writes() && (c.carries > 0 || c.Shown), t.isLookup()
-	t.j.Seen, t.j.Unchecked, t.j.Working = t.sent.seen, t.sent.unchecked, t.page.working || t.answered.queued
+	t.j.Sent, t.j.Seen, t.j.Unchecked = t.sent.seen, len(t.sent.seen), t.sent.unchecked
+	t.j.Working = t.page.working || t.answered.queued
 	if o.Formless {
-		t.j.Total, t.j.Unchecked = t.sent.seen+len(t.sent.differences), nil
+		t.j.Total, t.j.Unchecked = t.j.Seen+len(t.sent.differences), nil
 	}
 	return t
 }

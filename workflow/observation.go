@@ -10,6 +10,8 @@ type Observation struct {
 	Action string
 	// Button is the name of the control that was activated.
 	Button string
+	// Search is set if the form is a search box.
+	Search bool
 	// Formless is set if no form was submitted. The action is then judged only if it made the page write.
 	Formless bool
 	// Exchanges are the requests made since, in the order they started, and

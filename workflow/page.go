@@ -110,7 +110,7 @@ func (o *Observation) weigh(w *pageWitness, n Notice, at *position) {
 		w.content = append(w.content, n)
 		return
 	}
-	said, sentence := words.Read(own[:min(len(own), maxNotice)], o.Button), words.IsSentence(own)
+	said, sentence := o.read(own[:min(len(own), maxNotice)]), words.IsSentence(own)
 	at.leads = at.lead > 0 && (sentence || n.Mark == MarkHeading)
 	at.lead -= boolInt(at.leads)
 	if !o.isMessage(w, n, said, sentence, *at) {
@@ -138,6 +138,17 @@ func (o *Observation) weigh(w *pageWitness, n Notice, at *position) {
 			w.complaints = append(w.complaints, n)
 		}
 	}
+}
+
+// read reads a text as the answer to the button, or to the deed that was chosen from a list beside it.
+func (o *Observation) read(text string) words.Reading {
+	said := words.Read(text, o.Button)
+	for _, v := range o.Values {
+		if v.Verified && v.Kind == Chosen && !v.empty() && said.Tone == words.Neutral {
+			said = words.Read(text, v.Shown[0])
+		}
+	}
+	return said
 }
 
 // isMessage reports whether a text stands where pages put messages: in a live

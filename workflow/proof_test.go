@@ -131,6 +131,7 @@ const oldRecord = `{"id":7,"name":"Grace Hopper","email":"grace@example.org"}`
 
 var (
 	choosesJapan = enters(Value{Label: "Country", Kind: Chosen, Names: []string{"to"}, Shown: []string{"Japan"}, Verified: true}, `{"to":"Japan"}`)
+	choosesDeed  = enters(Value{Label: "Action", Kind: Chosen, Names: []string{"do"}, Shown: []string{"Move to the bin"}, Codes: []string{"bin"}, Verified: true}, `{"do":"bin"}`)
 	editsSource  = enters(typed("Source", "source", "Baker\n  Food  14.25 EUR"), `{"source":"Baker\n  Food  14.25 EUR"}`)
 )
 
@@ -140,6 +141,11 @@ func follows(path string) change {
 		o.Exchanges[0] = Exchange{Method: "GET", URL: site + path, Document: true, Shown: true, Redirects: []int{302}, FinalURL: o.Page.From, Status: 200}
 		o.Page.NewDocument = true
 	}
+}
+
+// asksFirst makes a GET the only request.
+func asksFirst(o *Observation) {
+	o.Exchanges[0] = Exchange{Method: "GET", URL: site + "/api/people?name=Ada+Lovelace&email=ada@example.org", Status: 200, Body: "{}"}
 }
 
 func publishes(path string) change {
@@ -237,6 +243,11 @@ var proofs = map[string]struct {
 	"a flash above a page's title":     {[]change{redirects("/people"), says(MarkSuccess, "Saved."), says(MarkHeading, unknownWords)}, Accepted, EffectStated},
 	"a hint beside the new row":        {[]change{redirects("/people"), says(MarkData, "Ada Lovelace"), says(Unmarked, "Click a name to mend spelling errors.")}, Uncertain, ""},
 	"a caption that comes with it":     {[]change{says(Unmarked, unknownWords), rereads(blankForm, "<h3>"+unknownWords+"</h3>"+listed)}, Accepted, EffectReadBack},
+	"the verb of a chosen deed":        {[]change{choosesDeed, says(MarkLive, "2 posts moved to the bin.")}, Accepted, EffectStated},
+	"the verb of another deed":         {[]change{choosesDeed, says(MarkLive, "2 posts moved to the queue.")}, Uncertain, ""},
+	"a check that stopped the write":   {[]change{asksFirst, says(Unmarked, "Ada Lovelace izena hartuta dago.")}, Uncertain, ""},
+	"a check that marked the field":    {[]change{asksFirst, says(MarkInvalid, "Izena hartuta dago.")}, NotAccepted, ""},
+	"a search that finds nothing":      {[]change{asksFirst, presses("Search"), says(Unmarked, "Ada Lovelace ez da aurkitu.")}, Accepted, EffectShown},
 	"a job that still runs":            {[]change{polls("running"), says(MarkLive, "Saved")}, Uncertain, ""},
 	"a job that failed":                {[]change{polls("failed"), says(MarkLive, "Saved")}, Failed, ""},
 	"a job that succeeded":             {[]change{polls("succeeded")}, Accepted, EffectReturned},

@@ -24,6 +24,7 @@ var sentRules = []rule{
 	valuesCameBackOtherwise,
 	proven,
 	complained,
+	stoppedByACheck,
 	showsOnlyNewFields,
 	unproven,
 }
@@ -124,6 +125,11 @@ func complained(t *trial) bool {
 	aboutIt := t.page.form != formGone || t.page.announced || t.Account != nil
 	refused := len(t.page.complaints) > 0 && aboutIt && !t.kept.found && !t.j.Lookup
 	return refused && t.rule(NotAccepted, "", t.page.complaints...)
+}
+
+// stoppedByACheck is the page's validation, for which it asked the server.
+func stoppedByACheck(t *trial) bool {
+	return t.j.Lookup && !t.decisive().Document && !t.searches() && stoppedByValidation(t)
 }
 
 func showsOnlyNewFields(t *trial) bool {

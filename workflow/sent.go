@@ -15,7 +15,7 @@ type sentWitness struct {
 
 	payload     *payload
 	uploads     []*Value // the files that went up before, and that the write refers to
-	seen        int
+	seen        []string
 	unchecked   []string
 	differences []Difference
 	// differsNow is set for a difference in this step. The values of earlier ones may be sent at the end.
@@ -51,7 +51,7 @@ func (t *trial) readRequests() sentWitness {
 	case w.answerer != "":
 		w.gap = w.answerer.gap()
 	case !recognised && t.filled() > 0 && t.j.Total > 0 && !t.Formless:
-		w.gap, w.seen = "no request carried the values", 0
+		w.gap, w.seen = "no request carried the values", nil
 	default:
 		w.state = inFavour
 	}
@@ -82,7 +82,7 @@ func (w *sentWitness) note(v *Value, found finding, got string) {
 	stage := map[finding]Stage{omitted: Omitted, altered: Sent, lost: Lost}[found]
 	switch {
 	case found == seen:
-		w.seen++
+		w.seen = append(w.seen, v.Label)
 	case found == uncomparable:
 		w.unchecked = append(w.unchecked, v.Label)
 	case found != omitted || !v.Optional:

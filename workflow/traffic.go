@@ -206,9 +206,11 @@ func (c *call) savesLayout() bool {
 
 // isLookup reports whether the form only asked for something.
 func (t *trial) isLookup() bool {
-	searching := reads.Starts(words.Fold(t.Button))
-	return t.Account == nil && !slices.ContainsFunc(t.main, func(c *call) bool { return c.writes() && (!searching || !c.asks()) })
+	return t.Account == nil && !slices.ContainsFunc(t.main, func(c *call) bool { return c.writes() && (!t.searches() || !c.asks()) })
 }
+
+// searches reports whether the form is a search box, or its button is named like a question.
+func (o *Observation) searches() bool { return o.Search || reads.Starts(words.Fold(o.Button)) }
 
 // decisive is the request that carried most of the form.
 func (t *traffic) decisive() *call {

@@ -73,6 +73,8 @@ type Judgement struct {
 	Seen      int      `json:"seen"`
 	Total     int      `json:"total"`
 	Unchecked []string `json:"unchecked,omitempty"`
+	// Sent names those that were found.
+	Sent []string `json:"-"`
 	// Differences are the verified values that were lost or changed on the way.
 	Differences []Difference `json:"differences,omitempty"`
 	// Confirmation is the page's own message, true or not, unless that objects.

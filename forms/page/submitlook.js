@@ -180,7 +180,7 @@ export function submitNotices(root, inherited, skipped, beside) {
 }
 
 /** @param {SubmitNotice} notice */
-function submitIsMessage(notice) {
+export function submitIsMessage(notice) {
   return /^(live|success|error)$/.test(notice.mark);
 }
 

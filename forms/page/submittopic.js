@@ -1,16 +1,17 @@
 // What a control is about: itself, and the row or card that it stands in.
 
 import { closestOf, containsDeep, parentOf, queryAll, squash } from "../../browser/page/dom.js";
+import { nameOf } from "../../browser/page/name.js";
 import { refOf } from "../../browser/page/runtime.js";
 import { isRendered, isVisible } from "../../browser/page/visible.js";
 import { formNativeOwner } from "./group.js";
 import { formState } from "./scan.js";
 import { submitControlSelector } from "./submitintent.js";
-import { submitNotices } from "./submitlook.js";
+import { submitIsMessage, submitNotices } from "./submitlook.js";
 import { fieldAncestors } from "./text.js";
 
 /**
- * @typedef {{name: string, state: string, lines: string[]}} SubmitTopicSign how a topic is known again, also in another document
+ * @typedef {{name: string, state: string, lines: string[], selection?: string[]}} SubmitTopicSign how a topic is known again, also in another document
  * @typedef {{control: Element, record: Element | null, place: string, sign: SubmitTopicSign}} SubmitTopic
  */
 
@@ -21,6 +22,8 @@ export const submitTopic = {
   zone: [],
 };
 
+const submitTickedSelector = ':is(tbody > tr,[role="row"]):not(:has(th[scope="col"],[role="columnheader"])) :is(input[type="checkbox"]:checked,[role="checkbox"][aria-checked="true"])';
+
 const submitPopupSelector = 'dialog,[role="dialog"],[role="alertdialog"],[aria-modal="true"],[role="menu"],[popover]';
 
 /**
@@ -29,8 +32,9 @@ const submitPopupSelector = 'dialog,[role="dialog"],[role="alertdialog"],[aria-m
  */
 function submitRecordOf(control) {
   const own = squash(control.textContent).length;
+  const make = (/** @type {Element} */ el) => `${el.localName} ${el.className || [...el.children].map((child) => child.localName)}`;
   const repeats = (/** @type {Element} */ el) =>
-    [el.previousElementSibling, el.nextElementSibling].some((other) => other?.localName === el.localName && other.className === el.className && !!other.querySelector(control.localName));
+    [el.previousElementSibling, el.nextElementSibling].some((other) => other && make(other) === make(el) && other.querySelector(control.localName));
   const around = fieldAncestors(control, 8).filter((el) => !el.matches("html,body,main") && squash(el.textContent).length > own && (el.textContent ?? "").length < 3000);
   return around.find((el) => el.matches('tr,li,article,[role="row"],[role="listitem"],[role="article"],[role="treeitem"]') || repeats(el)) ?? null;
 }
@@ -42,7 +46,7 @@ function submitRecordOf(control) {
 function submitSignOf(control) {
   const record = submitRecordOf(control);
   const clocks = new Set(record ? queryAll("time,[datetime]", record) : []);
-  const lines = record ? submitNotices(record, "", clocks, new Set()).map((notice) => notice.text) : [];
+  const lines = record ? submitNotices(record, "", clocks, new Set()).filter((notice) => !submitIsMessage(notice)).map((notice) => notice.text) : [];
   const states = ["aria-pressed", "aria-checked", "aria-selected"].map((name) => control.getAttribute(name));
   return {
     name: (squash(control.textContent) || nameOf(control)).slice(0, 200),
@@ -70,6 +74,28 @@ function submitInPopup(control) {
 }
 
 /**
+ * A control that stands in no record, as in a toolbar, may be about the row that is ticked.
+ * @param {Element} control
+ * @returns {SubmitTopic}
+ */
+function submitTopicOf(control) {
+  const record = submitRecordOf(control);
+  const ticked = record ? undefined : queryAll(submitTickedSelector).find(isRendered);
+  const selection = ticked ? submitSignOf(ticked).lines : [];
+  return { control, record, place: submitPlaceOf(control), sign: { ...submitSignOf(control), selection } };
+}
+
+/**
+ * Whether the page no longer has a row with these lines.
+ * @param {string[]} lines
+ */
+function submitRowLeft(lines) {
+  const unspaced = (/** @type {string} */ line) => line.replace(/\s/g, "");
+  const text = unspaced(submitNotices(document.documentElement, "", new Set()).map((notice) => notice.text).join(""));
+  return lines.some((line) => /\p{L}{3}/u.test(line) && !text.includes(unspaced(line)));
+}
+
+/**
  * Notes what an action is about, before it is made.
  * @param {Element | null} target
  * @param {string} formKey
@@ -78,7 +104,7 @@ export function submitTopicBegin(target, formKey) {
   const label = target && closestOf(target, "label");
   const control = target && ((label instanceof HTMLLabelElement && label.control) || closestOf(target, `${submitControlSelector},[role="switch"],[role="checkbox"]`) || target);
   const inherits = !!control && submitInPopup(control) && !closestOf(control, 'tr,[role="row"],input,[aria-checked],[aria-pressed]');
-  if (!inherits) submitTopic.current = control && { control, record: submitRecordOf(control), place: submitPlaceOf(control), sign: submitSignOf(control) };
+  if (!inherits) submitTopic.current = control && submitTopicOf(control);
   const zone = submitFormRoot(formKey) ?? (inherits ? closestOf(control, submitPopupSelector) : (submitTopic.current?.record ?? control));
   submitTopic.zone = zone ? [zone, ...fieldAncestors(zone, 1)] : [];
   return submitTopic.current?.sign ?? null;
@@ -112,8 +138,13 @@ export function submitTopicWorks() {
  * @param {SubmitTopicSign} was
  */
 export function submitTopicChanged(was) {
-  const same = (/** @type {Element} */ el) => JSON.stringify(submitSignOf(el)) === JSON.stringify(was);
+  // A remark that a refusal adds to the record leaves it the same record.
+  const same = (/** @type {Element} */ el) => {
+    const { name, state, lines } = submitSignOf(el);
+    return name === was.name && state === was.state && was.lines.every((line) => lines.includes(line));
+  };
   const topic = submitTopic.current;
+  if (was.selection?.length && submitRowLeft(was.selection)) return true;
   if (topic?.control.isConnected) {
     const moved = topic.control.matches('[draggable="true"],[draggable="true"] *,:not(a,button,input,[role])') && submitPlaceOf(topic.control) !== topic.place;
     const now = submitSignOf(topic.control);
