@@ -20,6 +20,7 @@ var sentRules = []rule{
 	endedInError,
 	askedFirst,
 	asksForMore,
+	preparesADialog,
 	valuesDiffer,
 	valuesCameBackOtherwise,
 	proven,
@@ -98,6 +99,13 @@ func askedFirst(t *trial) bool {
 
 func asksForMore(t *trial) bool {
 	return t.goesOn() && !t.sent.differsNow && t.rule(NextStep, "")
+}
+
+// preparesADialog is a button that opens one, and whose request is not yet the form's.
+func preparesADialog(t *trial) bool {
+	asks := t.Page.Dialog && (t.Page.NewFields > 0 || trailsOff(t.Button))
+	unsent := t.sent.state == against && t.decisive().carries == 0
+	return asks && unsent && !t.Formless && t.rule(NextStep, "")
 }
 
 func valuesDiffer(t *trial) bool {

@@ -30,7 +30,7 @@ func (o *Observation) traffic() traffic {
 		switch {
 		case t.onlyFollows(c):
 			t.reads = append(t.reads, c)
-		case o.sendsTheForm(c):
+		case o.sendsTheForm(c), len(t.main)+len(t.others) == 0 && o.signsInByHeader(c):
 			t.main = append(t.main, c)
 		case c.Background && !c.writes():
 			t.polls = append(t.polls, c)
@@ -74,6 +74,11 @@ func (o *Observation) sendsTheForm(c *call) bool {
 		return c.Shown || o.declared(c)
 	}
 	return o.declared(c) && c.address.RawQuery != ""
+}
+
+// signsInByHeader recognises HTTP Basic: the first question that has the credentials is the sign-in.
+func (o *Observation) signsInByHeader(c *call) bool {
+	return o.Account != nil && c.Authorized && !c.writes() && !c.Background
 }
 
 // narrow sets aside what only resembles the write, once a better candidate is known.

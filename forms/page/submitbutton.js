@@ -15,7 +15,6 @@ import { fieldAncestors, fieldNaming } from "./text.js";
  */
 function submitIsAside(button) {
   const name = formButtonName(button);
-  if (button.matches('a[href]:not([href^="#"],[href^="javascript:"],[href=""],[onclick])') && !formNamesSending(name)) return true;
   return !formIsAction(button) && !(formNamesDetour(name) && (formNamesSending(name) || /^[^\p{L}]*add/iu.test(name)) && formIsSubmitButton(button));
 }
 

@@ -54,9 +54,8 @@ func (c course) isSave() bool { return c == saves || c == autosaves }
 
 var suites = []suite{gitea, wagtail, mediawiki, nodered, kinto, fava}
 
-// floor is the percentage of real saves below which the judge has become worse.
-// The aim, which docs/benchmarks.md holds the figure against, is higher.
-const floor = 90
+// floor is the least percentage of real saves that must be ACCEPTED.
+const floor = 95
 
 func TestApps(t *testing.T) {
 	var total score

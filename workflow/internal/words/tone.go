@@ -133,8 +133,10 @@ func answers(clause, asked string) bool {
 	if len(stem) < 3 || at < 0 || len(parts[at]) > len(stem)+len("ied") {
 		return false
 	}
-	return !slices.ContainsFunc(parts[at+1:], func(word string) bool { return !Holds(asked, word) })
+	return !slices.ContainsFunc(parts[at+1:], func(word string) bool { return !Holds(asked, word) && !determiners.Is(word) })
 }
+
+var determiners = Named("determiners")
 
 func announcesReceipt(clause string, count int) bool {
 	return receiptWords.In(clause) && count <= 4 && len(receiptWords.Remove(clause)) <= len("your  is")+4
