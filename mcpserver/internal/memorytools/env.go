@@ -12,6 +12,7 @@ import (
 	"github.com/readback-mcp/readback/mcpserver/internal/tool"
 	"github.com/readback-mcp/readback/memory"
 	"github.com/readback-mcp/readback/memory/seal"
+	"github.com/readback-mcp/readback/research"
 	"github.com/readback-mcp/readback/research/ledger"
 )
 
@@ -23,6 +24,7 @@ type Env struct {
 	// Memory is nil if memory is off.
 	Memory             *memory.Memory
 	Ledger             *ledger.Ledger
+	Reader             *research.Reader
 	Secrets            *secrets.Set
 	Learn, KeepSources bool
 

@@ -1,12 +1,14 @@
 package memorytools
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
 
 	"github.com/readback-mcp/readback/mcpserver/internal/tool"
 	"github.com/readback-mcp/readback/memory"
+	"github.com/readback-mcp/readback/research"
 	"github.com/readback-mcp/readback/research/ledger"
 )
 
@@ -20,15 +22,10 @@ func (e *Env) keepSources(ctx context.Context, call *tool.Call) {
 		e.mu.Lock()
 		done := e.kept[s.URL] == s.Hash
 		e.mu.Unlock()
-		scrub := e.Secrets.Scrub
-		if done || memory.Site(s.URL) == "" || scrub(s.URL) != s.URL {
+		if done || memory.Site(s.URL) == "" || e.Secrets.Scrub(s.URL) != s.URL {
 			continue
 		}
-		brief, cancel := context.WithTimeout(ctx, sideLimit)
-		err := e.Memory.Keep(brief, memory.Source{
-			URL: s.URL, Title: scrub(s.Title), Fetched: s.Fetched.UTC(), Text: scrub(s.Text), Markdown: scrub(s.Markdown), PageOffsets: s.PageOffsets,
-		})
-		cancel()
+		err := e.keep(ctx, s)
 		if refusal, ok := errors.AsType[*memory.Error](err); ok && refusal.Code == "bad_argument" {
 			call.Note(func(text *tool.Text) { text.Line("%s was not kept: %s.", s.URL, tool.Own(refusal.Cause)) })
 		} else if err != nil {
@@ -42,6 +39,27 @@ func (e *Env) keepSources(ctx context.Context, call *tool.Call) {
 		e.kept[s.URL] = s.Hash
 		e.mu.Unlock()
 	}
+}
+
+// keep saves what a reader sees of a page. A stored copy has no style sheets to ask later, so they are applied now.
+func (e *Env) keep(ctx context.Context, s *ledger.Source) error {
+	if e.Reader.ApplyStyles(ctx, s.URL); e.lacksSheet(s.URL) {
+		return cmp.Or(ctx.Err(), error(&memory.Error{Code: "bad_argument", Cause: "a style sheet, which may hide some of its text, could not be fetched"}))
+	}
+	if seen, ok := e.Ledger.Seen(s.URL); ok && seen.Fetched.Equal(s.Fetched) {
+		s = seen
+	}
+	ctx, cancel := context.WithTimeout(ctx, sideLimit)
+	defer cancel()
+	scrub := e.Secrets.Scrub
+	return e.Memory.Keep(ctx, memory.Source{
+		URL: s.URL, Title: scrub(s.Title), Fetched: s.Fetched.UTC(), Text: scrub(s.Text), Markdown: scrub(s.Markdown), PageOffsets: s.PageOffsets,
+	})
+}
+
+func (e *Env) lacksSheet(address string) bool {
+	s, unstyled := e.Ledger.Unstyled(address)
+	return unstyled && s.Mode == string(research.Static) && s.Response != nil
 }
 
 // Restore puts the kept copy of a page into the ledger, so that it can be
