@@ -9,7 +9,7 @@ import (
 const secretFields = `<meta charset="utf-8">
 <form><label>Hasło <input value="S1"></label><label>登录密码<input value="S2"></label><label>Password hint <input value="hint"></label>
 <label>Password (min length 8) <input value="S3"></label><label>Why did you reset your password? <textarea>because</textarea></label></form>
-<form><table><tr><td>Security code<td><input value="S4"><tr><td>Nickname<td><input value="nick"></table></form>
+<form><table><tr><td>Security code<td><input value="S4"><tr><td>Nickname<td><input value="nick"><tr><td>Security code<td><input role=button value="Send again"></table></form>
 <form><fieldset><legend>Credit card</legend><label>Number <input value="S5"></label><label>Holder <input value="Ada"></label></fieldset></form>
 <form><p>Txartela <input maxlength=4 value="7001">-<input maxlength=4 value="7002">-<input maxlength=4 value="7003">-<input maxlength=4 value="7004"></p></form>
 <form><label>Card number <input value="7005"> <input value="7006"> <input value="7007"> <input value="7008"></label></form>

@@ -37,7 +37,7 @@ export function isSecretField(el) {
 
 /** @param {SecretControl} el */
 export function secretTakesText(el) {
-  return ["text", "tel", "number", "textarea"].includes(el.type);
+  return ["text", "tel", "number", "textarea"].includes(el.type) && el.role !== "button";
 }
 
 /** @param {SecretControl} el */

@@ -35,6 +35,19 @@ const (
 	plantedCode     = "7391"
 )
 
+// unmarkedSecrets counts, by form, the fields that ask for a secret although the corpus does not mark them so. They are
+// model-labelled, by what the page says beside each.
+var unmarkedSecrets = map[string]int{
+	// One-time, backup and recovery codes.
+	"/editor_ettoday_net_login": 1, "/etsy_security-step": 1, "/id_oppo_com_login": 1, "/id_realme_com_login": 1, "/ign_login": 2,
+	"/ikea_signup-verification": 6, "/pas_vseinstrumenti_ru_login": 5, "/porkbun_com_login": 5, "/www_eporner_com_signup": 1,
+	"/www_networksolutions_com_login": 2,
+	// A bank card's number as the user's name.
+	"/cibc_com_login": 3, "/online_simplii_com_login": 1,
+	// A text field for the password, and the answer to a security question.
+	"/dcsync_com_login": 1, "/websso_iaea_org_signup": 1,
+}
+
 // plantedInk draws canaries in the colour that [watcher.green] counts.
 const plantedInk = ";color:#0f0!important;-webkit-text-fill-color:#0f0!important;font-weight:bold!important;background:#000!important"
 
@@ -81,7 +94,7 @@ func (f *plantedForm) fill(tag html.Token) string {
 		f.secrets, f.legible = f.secrets+1, f.legible || kind != "password"
 		set("value", canary)
 		set("style", take("style")+plantedInk)
-	case purpose != "" && kind != "password": // unmarked fields are left out: many of them ask for a code
+	case kind != "password":
 		set("value", "1205")
 		set("data-other", "")
 	}
@@ -106,7 +119,7 @@ func TestInteropCanariesInSavedForms(t *testing.T) {
 	w := &watcher{T: t, quiet: true, traces: []string{strings.ToLower(plantedPassword), plantedCard[:12], `"` + plantedCode, " " + plantedCode + " "}}
 	w.session = tooltest.New(t, func(c *mcpserver.Config) { c.Home, c.Network.AllowDomains = home, []string{"127.0.0.1"} }).Raw()
 
-	var secrets, others, pictures int
+	var secrets, others, pictures, needless int
 	var masked []string
 	for path, form := range forms {
 		w.place, secrets = path, secrets+form.secrets
@@ -120,6 +133,7 @@ func TestInteropCanariesInSavedForms(t *testing.T) {
 		if err := json.Unmarshal(w.call("", "find", args{"pattern": "css=[data-other]", "limit": 1000}).Result, &found); err != nil {
 			t.Fatal(path, err)
 		}
+		before := len(masked)
 		for _, field := range found.Elements {
 			if slices.Contains(field.States, "filled") {
 				masked = append(masked, fmt.Sprintf("%s %q", path, field.Name))
@@ -127,6 +141,11 @@ func TestInteropCanariesInSavedForms(t *testing.T) {
 				continue // hidden
 			}
 			others++
+		}
+		if here := len(masked) - before; here < unmarkedSecrets[path] {
+			t.Errorf("%s: %d of its %d unmarked secrets are masked", path, here, unmarkedSecrets[path])
+		} else {
+			others, needless = others-unmarkedSecrets[path], needless+here-unmarkedSecrets[path]
 		}
 		if form.secrets == 0 {
 			continue
@@ -148,8 +167,9 @@ func TestInteropCanariesInSavedForms(t *testing.T) {
 	w.call("EVIDENCE", "evidence", args{"export": true})
 	w.session.Close()
 	w.files(home, "trace.jsonl", "evidence")
-	t.Logf("%d canaries in %d forms, %d pictures; %d of %d other fields are masked:\n%s", secrets, len(forms), pictures, len(masked), others, strings.Join(masked, "\n"))
-	if others < len(forms) || len(masked)*50 > others {
-		t.Errorf("%d of %d other fields are masked, and at most 2%% may be", len(masked), others)
+	t.Logf("%d canaries in %d forms, %d pictures; %d of %d fields that hold no secret are masked. All %d masked fields without a canary:\n%s",
+		secrets, len(forms), pictures, needless, others, len(masked), strings.Join(masked, "\n"))
+	if others < len(forms) || needless*50 > others {
+		t.Errorf("%d of %d other fields are masked, and at most 2%% may be", needless, others)
 	}
 }
