@@ -21,7 +21,7 @@ import (
 //go:embed hold.js
 var holdSource string
 
-// Outgoing is a request that is about to leave Chrome, and that could write.
+// Outgoing is a request or a WebSocket message that is about to leave Chrome, and that could write.
 type Outgoing struct {
 	Method, URL string
 	Header      http.Header
@@ -35,6 +35,7 @@ type Outgoing struct {
 
 	context proto.BrowserBrowserContextID
 	opener  *proto.TargetSessionID
+	page    proto.TargetTargetID // of a socket message
 }
 
 // From reports whether the request comes from b's pages or workers. All that use
@@ -59,7 +60,8 @@ type hold struct {
 // Hold makes every request of a Chrome that could write wait for admit, and
 // aborts those that it refuses. They are the requests with a method other than
 // GET or HEAD, and those for a document, data or a script that have a query.
-// A redirect that stays within the origin is not asked about again.
+// A redirect that stays within the origin is not asked about again. Each WebSocket
+// message waits too, as [MethodSocket], and is dropped if it is refused.
 //
 // It covers all contexts, workers included, for as long as the connection lasts,
 // but not pages that were open before. admit is called concurrently and may block.
@@ -77,6 +79,9 @@ func Hold(ctx context.Context, rb *rod.Browser, admit func(*Outgoing) bool) erro
 			h.onEvent(message)
 		}
 	}()
+	if err := holdSockets(ctx, bus, admit); err != nil {
+		return err
+	}
 	return proto.FetchEnable{Patterns: []*proto.FetchRequestPattern{{URLPattern: "*"}}}.Call(client{ctx: ctx, session: h.session})
 }
 

@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	// personWindow is how long after a person's key or click a request counts as its effect. A sign-in makes several in turn.
-	personWindow = 10 * time.Second
+	// PromptAfterInput is how soon after an input a page has made the request that it asked for.
+	PromptAfterInput = 1500 * time.Millisecond
 	// callerWindow is how long after the caller's own input a request might still be the effect of that.
 	callerWindow = 15 * time.Second
 	// personDelay is how far word of a person's input may lag behind the request that it caused.
@@ -26,8 +26,14 @@ const (
 type Person struct {
 	browser *Browser
 	mu      sync.Mutex
-	tabs    []*Tab    // that are listened to
-	actedAt time.Time // guarded by the Browser's lock
+	tabs    []*Tab      // that are listened to
+	last    PersonInput // guarded by the Browser's lock
+}
+
+// PersonInput says when a person last used a page. Its times are zero if they have not.
+type PersonInput struct {
+	// Any is their last key or click, and Pressed their last click or Enter.
+	Any, Pressed time.Time
 }
 
 // WatchPerson starts to notice a person's input, in the open tabs and in later ones, until the Browser is closed.
@@ -57,7 +63,7 @@ func (p *Person) listen(ctx context.Context) {
 		if err != nil {
 			continue
 		}
-		heard := cdp.On(func(*proto.RuntimeBindingCalled) { b.update(func() { p.actedAt = time.Now() }) })
+		heard := cdp.On(p.note)
 		world := b.secret + "-person"
 		_ = client{ctx: ctx, session: b.bus.Session(id, nil, heard)}.pipeline(
 			proto.RuntimeEnable{}, proto.PageEnable{},
@@ -67,16 +73,26 @@ func (p *Person) listen(ctx context.Context) {
 	p.tabs = open
 }
 
-// Acted reports whether a request that is made now is the person's doing. They have just pressed a key or a button,
-// and the caller has neither given input lately nor left script in a page. It is safe on nil.
-func (p *Person) Acted(ctx context.Context) bool {
-	if p == nil {
-		return false
-	}
+func (p *Person) note(input *proto.RuntimeBindingCalled) {
+	p.browser.update(func() {
+		if p.last.Any = time.Now(); input.Payload == "press" {
+			p.last.Pressed = p.last.Any
+		}
+	})
+}
+
+// LastInput returns the input that a request made now could follow from. There is none if the caller has given input
+// lately or left script in a page, since that cannot be told from a person's.
+func (p *Person) LastInput(ctx context.Context) PersonInput {
 	b := p.browser
-	recent := func() bool { return time.Since(p.actedAt) < personWindow }
-	callerMayAct := func(t *Tab) bool { return len(t.family.evaluated) > 0 || p.actedAt.Sub(t.inputAt) < callerWindow }
-	return b.awaitFor(ctx, personDelay, recent) == nil && locked(b, func() bool { return recent() && !slices.ContainsFunc(b.tabs, callerMayAct) })
+	_ = b.awaitFor(ctx, personDelay, func() bool { return time.Since(p.last.Pressed) < PromptAfterInput }) // there may be none to hear of
+	callerMayAct := func(t *Tab) bool { return len(t.family.evaluated) > 0 || p.last.Any.Sub(t.inputAt) < callerWindow }
+	return locked(b, func() PersonInput {
+		if slices.ContainsFunc(b.tabs, callerMayAct) {
+			return PersonInput{}
+		}
+		return p.last
+	})
 }
 
 //go:embed person.js

@@ -51,6 +51,9 @@ func wire(h *Host) *wiring {
 	w.onClose(w.desk.Close)
 	w.explain(explainLaunch)
 	w.explain(explainNetwork)
+	if h.config.ProfileDir != "" && h.config.CDPURL == "" {
+		w.explain(tabs.ExplainBypass)
+	}
 
 	tools := slices.Concat(
 		w.wireWorkflow(),

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/readback-mcp/readback/browser"
 	"github.com/readback-mcp/readback/mcpserver/internal/tool"
 )
 
@@ -97,7 +98,7 @@ func describe(writes []*held) (format string, args []any) {
 
 // method prints the usual methods bare. A script may make up any other.
 func method(name string) any {
-	if slices.Contains([]string{"GET", "POST", "PUT", "PATCH", "DELETE"}, name) {
+	if slices.Contains([]string{"GET", "POST", "PUT", "PATCH", "DELETE", browser.MethodSocket}, name) {
 		return tool.Own(name)
 	}
 	return tool.Clip(name, 20)

@@ -44,8 +44,8 @@ func (o *Office) Admit(request *browser.Outgoing) bool {
 	desks := slices.Clone(o.desks)
 	o.mu.Unlock()
 	for _, d := range desks {
-		if request.From(d.running()) {
-			return d.admit(request)
+		if running := d.running(); request.From(running) {
+			return isRoutineMessage(request, running) || d.admit(request)
 		}
 	}
 	return request.Method == http.MethodGet && !request.Form

@@ -80,3 +80,34 @@ func TestManagedPolicies(t *testing.T) {
 		})
 	}
 }
+
+func TestAPolicyThatArrivesLaterLetsNothingPast(t *testing.T) {
+	office := testkit.Serve(t, testkit.Pages(nil))
+	for name, policy := range map[string]string{
+		"no proxy":           `{"ProxySettings":{"ProxyMode":"direct"}}`,
+		"the office's proxy": `{"ProxyMode":"fixed_servers","ProxyServer":"` + office.URL + `","ProxyBypassList":"<-loopback>"}`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			server, chrome := testkit.Serve(t, testkit.Pages(map[string]string{"/": "Hello"})), managedChrome(t, "{}")
+			s := tooltest.New(t, func(config *mcpserver.Config) {
+				config.ChromePath, config.ProfileDir, config.Network.AllowDomains = chrome, t.TempDir(), []string{"127.0.0.1"}
+			})
+			s.Want("Hello", "navigate", tooltest.Args{"url": server.URL})
+			if err := os.WriteFile(filepath.Join(filepath.Dir(chrome), "policies", "managed", "p.json"), []byte(policy), 0o600); err != nil {
+				t.Fatal(err)
+			}
+			// The page asks for a host that the guard refuses, until Chrome has taken up the policy and its own fails too.
+			s.Want("cut off", "eval", tooltest.Args{"expression": fmt.Sprintf(`
+				const reaches = (url) => fetch(url, {mode: "no-cors", cache: "no-store"}).then(() => true, () => false);
+				while (await reaches("/") && !await reaches(%[1]q)) await new Promise((go) => setTimeout(go, 250));
+				await reaches(%[1]q) ? "leaked" : "cut off"`, server.CrossSiteURL()+"/leak")})
+			s.Want("would not pass the network guard", "navigate", tooltest.Args{"url": server.URL + "/after"})
+			for _, r := range append(server.Received(), office.Received()...) {
+				if r.Path == "/leak" || r.Path == "/after" {
+					t.Errorf("%s arrived", r.Path)
+				}
+			}
+		})
+	}
+}

@@ -43,7 +43,7 @@ func startDisplay(t *testing.T) {
 
 // signInPage tells the server when it has been clicked. Its one field fills the window.
 const signInPage = `<!doctype html><title>Sign in</title><form method=post action=/in>
-<input aria-label=Password type=password name=p style="position:fixed;inset:0;width:100%;height:100%" onclick="fetch('/clicked')"></form>
+<input aria-label=Password type=password name=p style="position:fixed;inset:0;width:100%;height:100%" onclick="fetch('/clicked'); window.late ??= setTimeout(() => fetch('/by-timer', {method: 'POST'}).catch(() => {}).finally(() => fetch('/timer-done')), 4000)"></form>
 <script>setInterval(async () => (await fetch("/cue")).ok && fetch("/by-itself", {method: "POST"}), 200)</script>`
 
 func requests(server *fixtures.Server, path string) (found []fixtures.Request) {
@@ -92,13 +92,17 @@ func TestInteropAPersonSignsInAtTheWindow(t *testing.T) {
 			t.Errorf("xdotool: %v: %s", err, out)
 		}
 	}
-	done := make(chan struct{})
+	// Nor does a timer's write pass for theirs because they clicked a few seconds before.
+	testkit.Eventually(t, "a click to land", func() bool {
+		xdotool("mousemove", "600", "500", "click", "1")
+		return len(requests(server, "/clicked")) > 0
+	})
+	testkit.Eventually(t, "the timer to fire", func() bool { return len(requests(server, "/timer-done")) > 0 })
+
+	done, polls := make(chan struct{}), len(requests(server, "/cue"))
 	go func() {
 		defer close(done)
-		testkit.Eventually(t, "a click to land", func() bool {
-			xdotool("mousemove", "600", "500", "click", "1")
-			return len(requests(server, "/clicked")) > 0
-		})
+		testkit.Eventually(t, "the wait to be under way", func() bool { return len(requests(server, "/cue")) > polls+5 })
 		xdotool("type", "typed-by-hand\n")
 	}()
 	s.Want("Welcome back, [secret]", "wait_for_human", tooltest.Args{"text": "Welcome back"})
@@ -111,7 +115,7 @@ func TestInteropAPersonSignsInAtTheWindow(t *testing.T) {
 	s.Want("Password", "navigate", tooltest.Args{"url": server.URL})
 	s.Want("FILLED", "type", tooltest.Args{"target": "Password", "text": "by-the-agent"})
 	s.Want("NEEDS CONFIRMATION", "press", tooltest.Args{"key": "Enter"})
-	if len(requests(server, "/in")) != 1 || len(requests(server, "/by-itself")) > 0 {
+	if len(requests(server, "/in")) != 1 || len(requests(server, "/by-itself"))+len(requests(server, "/by-timer")) > 0 {
 		t.Error("a write that was not the person's arrived")
 	}
 }
