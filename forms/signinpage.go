@@ -100,7 +100,7 @@ func (a *accountWatch) isNew(s *signInStep) bool {
 func (w *witness) beginAccount(ctx context.Context) error {
 	if form := w.intent.form; w.account == nil && form != nil {
 		step, _ := stepOf(form, &AccountPage{URL: w.from})
-		if step == nil || step.asks() == "username" || step.password != nil && !signsIn(form) {
+		if step == nil || !step.provesWho() {
 			return nil
 		}
 		w.account = &accountWatch{origin: form.Origin, sent: []string{step.asks()}, maybe: step.user == nil}

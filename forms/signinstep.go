@@ -25,6 +25,14 @@ func (s *signInStep) asks() string {
 	return "username"
 }
 
+// provesWho reports whether the step sends a code, or a password that is not one setting among others.
+func (s *signInStep) provesWho() bool {
+	if s.password != nil {
+		return signsIn(s.form) || s.button != ""
+	}
+	return s.code != nil
+}
+
 // findStep returns the form that is likeliest to be a step of a sign-in, or nil.
 // A form of the credential's origin wins over one that is like it.
 func findStep(all []Form, page *AccountPage, origin string) (best *signInStep) {

@@ -19,7 +19,8 @@ type sight struct {
 	Asks, Stepper bool
 	Busy, Dialogs int
 	Topic         *topic
-	Changed, Wall bool
+	Change        string // what became of the topic: "flipped", "changed" or nothing
+	Wall          bool
 	ValuesAt      int64 // in Unix milliseconds
 	Links         []workflow.Link
 	Inputs        []string // the types of the fields that take text
@@ -41,6 +42,18 @@ type topic struct {
 	Lines []string `json:"lines"`
 	// Selection are the lines of the ticked row, for a control that stands in none.
 	Selection []string `json:"selection"`
+}
+
+// add takes in the sight of one more frame.
+func (s *sight) add(one *sight, address string) {
+	s.Topic, s.Change = cmp.Or(s.Topic, one.Topic), cmp.Or(s.Change, one.Change)
+	s.Wall, s.Asks, s.Stepper = s.Wall || one.Wall, s.Asks || one.Asks, s.Stepper || one.Stepper
+	s.Dialogs, s.Busy, s.ValuesAt = s.Dialogs+one.Dialogs, s.Busy+one.Busy, max(s.ValuesAt, one.ValuesAt)
+	s.Links, s.Inputs, s.Buttons = append(s.Links, one.Links...), append(s.Inputs, one.Inputs...), append(s.Buttons, one.Buttons...)
+	s.Notices, s.Gone = append(s.Notices, one.Notices...), append(s.Gone, one.Gone...)
+	if one.Visible {
+		s.addresses = append(s.addresses, address)
+	}
 }
 
 // look reads the main frame, the form's frame, and the frames that show one of
@@ -68,14 +81,8 @@ func (w *witness) look(ctx context.Context, tab *browser.Tab, begin bool, addres
 		if err != nil && (frame == tab.Main() || !gone(err)) {
 			return all, err
 		}
-		all.unseen, all.Topic, all.Changed, all.Wall = all.unseen || err != nil, cmp.Or(all.Topic, one.Topic), all.Changed || one.Changed, all.Wall || one.Wall
-		all.Dialogs += one.Dialogs
-		all.ValuesAt, all.Links, all.Inputs = max(all.ValuesAt, one.ValuesAt), append(all.Links, one.Links...), append(all.Inputs, one.Inputs...)
-		if one.Visible {
-			all.addresses = append(all.addresses, frame.URL())
-		}
-		all.Notices, all.Gone, all.Buttons = append(all.Notices, one.Notices...), append(all.Gone, one.Gone...), append(all.Buttons, one.Buttons...)
-		all.Asks, all.Stepper, all.Busy = all.Asks || one.Asks, all.Stepper || one.Stepper, all.Busy+one.Busy
+		all.unseen = all.unseen || err != nil
+		all.add(&one, frame.URL())
 	}
 	return all, nil
 }
@@ -144,7 +151,7 @@ func (w *witness) subject(now *sight, page *workflow.Page) workflow.Topic {
 	}
 	lines := slices.Concat(was.Lines, was.Selection)
 	samePage := workflow.SamePage(page.URL, page.From) && countOld(page.Notices)*2 >= len(w.before.Notices)-len(lines)-len(w.before.Buttons)
-	return workflow.Topic{Name: was.Name, Lines: lines, Changed: now.Changed && samePage}
+	return workflow.Topic{Name: was.Name, Lines: lines, Changed: now.Change != "" && samePage, Flipped: now.Change == "flipped"}
 }
 
 func countOld(notices []workflow.Notice) (count int) {

@@ -185,8 +185,8 @@ type Topic struct {
 	// Name is the control's text, and Lines those of its record, before the action.
 	Name  string
 	Lines []string
-	// Changed is set if it has since changed its state or left.
-	Changed bool
+	// Changed is set if it has since changed its state or left, and Flipped if it is a switch that now stands the other way.
+	Changed, Flipped bool
 }
 
 // Mark is how a page presents a text.

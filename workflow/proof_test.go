@@ -157,6 +157,15 @@ func signsInByHeader(status int) change {
 	}
 }
 
+// reloadsWith brings the page anew, with a message that the server gives each time.
+func reloadsWith(subject Topic) change {
+	return func(o *Observation) {
+		says(MarkLive, unknownWords)(o)
+		rereads("<p>Tides", "<p>Tides<p>"+unknownWords)(o)
+		o.Page.NewDocument, o.Page.Subject, o.Sources[0].Fresh = true, subject, true
+	}
+}
+
 func publishes(path string) change {
 	return func(o *Observation) {
 		x := &o.Exchanges[0]
@@ -230,50 +239,52 @@ var proofs = map[string]struct {
 	"what an earlier write stored": {[]change{rereads(blankForm, listed), func(o *Observation) {
 		o.Sources[0].Since = slices.Clone(o.Exchanges)
 	}}, Uncertain, ""},
-	"data that the page fetched anew":   {[]change{refetches(`[]`, "["+storedRecord+"]")}, Accepted, EffectReadBack},
-	"the same data, fetched anew":       {[]change{refetches("["+storedRecord+"]", "["+storedRecord+" ]")}, Uncertain, ""},
-	"a choice in a new row":             {[]change{choosesJapan, refetches(`{"html":"<li>Peru</li>"}`, `{"html":"<ul><li>Peru</li><li>Japan</li></ul>"}`)}, Accepted, EffectReadBack},
-	"a choice in an old row":            {[]change{choosesJapan, refetches(`["Japan"]`, `["Japan","Peru"]`)}, Uncertain, ""},
-	"source, laid out anew":             {[]change{editsSource, rereads("<p>Baker<p>Food<p>12.00 EUR", "<p>Food<p>Baker<p>14.25 EUR")}, Accepted, EffectReadBack},
-	"source that was not edited":        {[]change{editsSource, rereads("<p>Baker<p>Food<p>12.00 EUR", "<p>Baker<p>Food<p>12.00 EUR<p>Food")}, Uncertain, ""},
-	"a mute answer and a toast":         {[]change{answers(200, ""), says(MarkLive, "Saved"), serves(`[]`, `[]`)}, Accepted, EffectStated},
-	"a toast over the old record":       {[]change{answers(200, ""), says(MarkLive, "Saved"), serves(oldRecord, oldRecord)}, Uncertain, ""},
-	"a deploy that changed nothing":     {[]change{stars, sendsRecord, answers(200, ""), says(MarkLive, "Deployed"), serves(oldRecord, oldRecord)}, Uncertain, ""},
-	"a deploy of what was there":        {[]change{stars, sendsRecord, answers(200, ""), says(MarkLive, "Deployed"), serves(storedRecord, storedRecord)}, Accepted, EffectStated},
-	"a link that acts":                  {[]change{stars, follows("/post?id=2&do=bin&_wpnonce=bd68c86d51"), says(MarkLive, "Post archived.")}, Accepted, EffectStated},
-	"a link that acts unseen":           {[]change{stars, follows("/post/2/delete")}, Uncertain, ""},
-	"a link that only leads on":         {[]change{stars, follows("/post/latest"), says(MarkLive, "Post archived.")}, "", ""},
-	"a record among its parts":          {[]change{stars, publishes("/index.php?route=/posts/9")}, Accepted, EffectReturned},
-	"another record of a list":          {[]change{stars, publishes("/index.php?route=/posts/8")}, Uncertain, ""},
-	"a question that is moot":           {[]change{stars, confirmsDeletion(302), says(MarkSuccess, unknownWords)}, Accepted, EffectReadBack},
-	"a question that is gone":           {[]change{stars, confirmsDeletion(404), says(MarkLive, unknownWords)}, Accepted, EffectReadBack},
-	"a question that is still asked":    {[]change{stars, confirmsDeletion(200), says(MarkSuccess, unknownWords)}, Uncertain, ""},
-	"a redirect under an alert":         {[]change{stars, confirmsDeletion(302), says(MarkLive, unknownWords)}, Uncertain, ""},
-	"a flash above a page's title":      {[]change{redirects("/people"), says(MarkSuccess, "Saved."), says(MarkHeading, unknownWords)}, Accepted, EffectStated},
-	"a hint beside the new row":         {[]change{redirects("/people"), says(MarkData, "Ada Lovelace"), says(Unmarked, "Click a name to mend spelling errors.")}, Uncertain, ""},
-	"a caption that comes with it":      {[]change{says(Unmarked, unknownWords), rereads(blankForm, "<h3>"+unknownWords+"</h3>"+listed)}, Accepted, EffectReadBack},
-	"the verb of a chosen deed":         {[]change{choosesDeed, says(MarkLive, "2 posts moved to the bin.")}, Accepted, EffectStated},
-	"the verb of another deed":          {[]change{choosesDeed, says(MarkLive, "2 posts moved to the queue.")}, Uncertain, ""},
-	"a check that stopped the write":    {[]change{asksFirst, says(Unmarked, "Ada Lovelace izena hartuta dago.")}, Uncertain, ""},
-	"a check that marked the field":     {[]change{asksFirst, says(MarkInvalid, "Izena hartuta dago.")}, NotAccepted, ""},
-	"a search that finds nothing":       {[]change{asksFirst, presses("Search"), says(Unmarked, "Ada Lovelace ez da aurkitu.")}, Accepted, EffectShown},
-	"the button's verb, and an article": {[]change{presses("Add to basket"), says(MarkLive, "Added to your basket")}, Accepted, EffectStated},
-	"a dialog that is prepared":         {[]change{presses("Save…"), opensDialog}, NextStep, ""},
-	"a dialog after other values":       {[]change{opensDialog}, Uncertain, ""},
-	"credentials in a header":           {[]change{signsInByHeader(200)}, Accepted, EffectChanged},
-	"wrong credentials in a header":     {[]change{signsInByHeader(401)}, NotAccepted, ""},
-	"a job that still runs":             {[]change{polls("running"), says(MarkLive, "Saved")}, Uncertain, ""},
-	"a job that failed":                 {[]change{polls("failed"), says(MarkLive, "Saved")}, Failed, ""},
-	"a job that succeeded":              {[]change{polls("succeeded")}, Accepted, EffectReturned},
-	"a star that flips":                 {[]change{stars, flips}, Accepted, EffectChanged},
-	"a star that stays":                 {[]change{stars}, Uncertain, ""},
-	"a star, acknowledged":              {[]change{stars, answers(204, "")}, Accepted, EffectChanged},
-	"a star that flips under a 409":     {[]change{stars, flips, answers(409, "")}, NotAccepted, ""},
-	"a star that flips under an alert":  {[]change{stars, flips, says(MarkLive, unknownWords)}, Uncertain, ""},
-	"a row that the server has lost":    {[]change{stars, says(MarkLive, unknownWords), rereads("<li><b>Tide tables</b><a>Star</a><li>Moon", "<li>Moon")}, Accepted, EffectReadBack},
-	"values need more than a 204":       {[]change{answers(204, "")}, Uncertain, ""},
-	"a layout":                          {[]change{stars, func(o *Observation) { o.Exchanges[0].Payload = `{"sidebar":{"width":200}}` }}, "", ""},
-	"a question":                        {[]change{stars, func(o *Observation) { o.Exchanges[0].Payload = `{"query":"query { tides }"}` }}, "", ""},
+	"data that the page fetched anew":          {[]change{refetches(`[]`, "["+storedRecord+"]")}, Accepted, EffectReadBack},
+	"the same data, fetched anew":              {[]change{refetches("["+storedRecord+"]", "["+storedRecord+" ]")}, Uncertain, ""},
+	"a choice in a new row":                    {[]change{choosesJapan, refetches(`{"html":"<li>Peru</li>"}`, `{"html":"<ul><li>Peru</li><li>Japan</li></ul>"}`)}, Accepted, EffectReadBack},
+	"a choice in an old row":                   {[]change{choosesJapan, refetches(`["Japan"]`, `["Japan","Peru"]`)}, Uncertain, ""},
+	"source, laid out anew":                    {[]change{editsSource, rereads("<p>Baker<p>Food<p>12.00 EUR", "<p>Food<p>Baker<p>14.25 EUR")}, Accepted, EffectReadBack},
+	"source that was not edited":               {[]change{editsSource, rereads("<p>Baker<p>Food<p>12.00 EUR", "<p>Baker<p>Food<p>12.00 EUR<p>Food")}, Uncertain, ""},
+	"a mute answer and a toast":                {[]change{answers(200, ""), says(MarkLive, "Saved"), serves(`[]`, `[]`)}, Accepted, EffectStated},
+	"a toast over the old record":              {[]change{answers(200, ""), says(MarkLive, "Saved"), serves(oldRecord, oldRecord)}, Uncertain, ""},
+	"a deploy that changed nothing":            {[]change{stars, sendsRecord, answers(200, ""), says(MarkLive, "Deployed"), serves(oldRecord, oldRecord)}, Uncertain, ""},
+	"a deploy of what was there":               {[]change{stars, sendsRecord, answers(200, ""), says(MarkLive, "Deployed"), serves(storedRecord, storedRecord)}, Accepted, EffectStated},
+	"a link that acts":                         {[]change{stars, follows("/post?id=2&do=bin&_wpnonce=bd68c86d51"), says(MarkLive, "Post archived.")}, Accepted, EffectStated},
+	"a link that acts unseen":                  {[]change{stars, follows("/post/2/delete")}, Uncertain, ""},
+	"a link that only leads on":                {[]change{stars, follows("/post/latest"), says(MarkLive, "Post archived.")}, "", ""},
+	"a record among its parts":                 {[]change{stars, publishes("/index.php?route=/posts/9")}, Accepted, EffectReturned},
+	"another record of a list":                 {[]change{stars, publishes("/index.php?route=/posts/8")}, Uncertain, ""},
+	"a question that is moot":                  {[]change{stars, confirmsDeletion(302), says(MarkSuccess, unknownWords)}, Accepted, EffectReadBack},
+	"a question that is gone":                  {[]change{stars, confirmsDeletion(404), says(MarkLive, unknownWords)}, Accepted, EffectReadBack},
+	"a question that is still asked":           {[]change{stars, confirmsDeletion(200), says(MarkSuccess, unknownWords)}, Uncertain, ""},
+	"a redirect under an alert":                {[]change{stars, confirmsDeletion(302), says(MarkLive, unknownWords)}, Uncertain, ""},
+	"a flash above a page's title":             {[]change{redirects("/people"), says(MarkSuccess, "Saved."), says(MarkHeading, unknownWords)}, Accepted, EffectStated},
+	"a hint beside the new row":                {[]change{redirects("/people"), says(MarkData, "Ada Lovelace"), says(Unmarked, "Click a name to mend spelling errors.")}, Uncertain, ""},
+	"a caption that comes with it":             {[]change{says(Unmarked, unknownWords), rereads(blankForm, "<h3>"+unknownWords+"</h3>"+listed)}, Accepted, EffectReadBack},
+	"the verb of a chosen deed":                {[]change{choosesDeed, says(MarkLive, "2 posts moved to the bin.")}, Accepted, EffectStated},
+	"the verb of another deed":                 {[]change{choosesDeed, says(MarkLive, "2 posts moved to the queue.")}, Uncertain, ""},
+	"a check that stopped the write":           {[]change{asksFirst, says(Unmarked, "Ada Lovelace izena hartuta dago.")}, Uncertain, ""},
+	"a check that marked the field":            {[]change{asksFirst, says(MarkInvalid, "Izena hartuta dago.")}, NotAccepted, ""},
+	"a search that finds nothing":              {[]change{asksFirst, presses("Search"), says(Unmarked, "Ada Lovelace ez da aurkitu.")}, Accepted, EffectShown},
+	"the button's verb, and an article":        {[]change{presses("Add to basket"), says(MarkLive, "Added to your basket")}, Accepted, EffectStated},
+	"a dialog that is prepared":                {[]change{presses("Save…"), opensDialog}, NextStep, ""},
+	"a dialog after other values":              {[]change{opensDialog}, Uncertain, ""},
+	"credentials in a header":                  {[]change{signsInByHeader(200)}, Accepted, EffectChanged},
+	"wrong credentials in a header":            {[]change{signsInByHeader(401)}, NotAccepted, ""},
+	"a switch, under a notice that stays":      {[]change{stars, reloadsWith(Topic{Changed: true, Flipped: true})}, Accepted, EffectReadBack},
+	"a button gone, under a notice that stays": {[]change{stars, reloadsWith(Topic{Changed: true})}, Uncertain, ""},
+	"a job that still runs":                    {[]change{polls("running"), says(MarkLive, "Saved")}, Uncertain, ""},
+	"a job that failed":                        {[]change{polls("failed"), says(MarkLive, "Saved")}, Failed, ""},
+	"a job that succeeded":                     {[]change{polls("succeeded")}, Accepted, EffectReturned},
+	"a star that flips":                        {[]change{stars, flips}, Accepted, EffectChanged},
+	"a star that stays":                        {[]change{stars}, Uncertain, ""},
+	"a star, acknowledged":                     {[]change{stars, answers(204, "")}, Accepted, EffectChanged},
+	"a star that flips under a 409":            {[]change{stars, flips, answers(409, "")}, NotAccepted, ""},
+	"a star that flips under an alert":         {[]change{stars, flips, says(MarkLive, unknownWords)}, Uncertain, ""},
+	"a row that the server has lost":           {[]change{stars, says(MarkLive, unknownWords), rereads("<li><b>Tide tables</b><a>Star</a><li>Moon", "<li>Moon")}, Accepted, EffectReadBack},
+	"values need more than a 204":              {[]change{answers(204, "")}, Uncertain, ""},
+	"a layout":                                 {[]change{stars, func(o *Observation) { o.Exchanges[0].Payload = `{"sidebar":{"width":200}}` }}, "", ""},
+	"a question":                               {[]change{stars, func(o *Observation) { o.Exchanges[0].Payload = `{"query":"query { tides }"}` }}, "", ""},
 	"no row changed": {[]change{says(MarkLive, "Saved"), func(o *Observation) {
 		x := &o.Exchanges[0]
 		x.Method, x.URL, x.Body = "PATCH", site+"/rest/people?id=eq.4", "[]"

@@ -27,7 +27,7 @@ func (t *trial) readBack() keptWitness {
 		s := &t.Sources[i]
 		r := t.newRereading(s)
 		asked = asked || r != nil && s.Again != nil
-		if t.subjectLeft(s) || r.trusted() && r.showsDeed() {
+		if t.subjectLeft(s) || r.showsDeed() {
 			w.evidence = evidence{found: true, whole: true}
 		}
 		if !r.trusted() {

@@ -140,10 +140,16 @@ func (r *rereading) lost(claims []*Value) map[string]string {
 
 // showsDeed is gained for a write that has no values.
 func (r *rereading) showsDeed() bool {
-	page := r.t.Page
+	if r == nil || r.t.valued() {
+		return false
+	}
 	// A page that was loaded anew has the control as the server has it.
-	redrawn := page.NewDocument && page.Subject.Changed && SamePage(r.source.URL, page.URL)
-	return !r.t.valued() && (redrawn && r.source.Fresh || r.gainedAnyOf(r.t.implied()) || r.lostSubject())
+	page := r.t.Page
+	redrawn := page.NewDocument && r.source.Fresh && SamePage(r.source.URL, page.URL)
+	if redrawn && page.Subject.Flipped {
+		return true
+	}
+	return r.trusted() && (redrawn && page.Subject.Changed || r.gainedAnyOf(r.t.implied()) || r.lostSubject())
 }
 
 // unmoved reports whether the written address serves what it did before, and not what was sent to it.

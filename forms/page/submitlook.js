@@ -8,7 +8,7 @@ import { watchIsRestless } from "../../browser/page/watch.js";
 import { fieldErrorElements } from "./errors.js";
 import { formButtonName, formButtonSelector, formIsSubmitButton, formNamesDetour, formNativeOwner } from "./group.js";
 import { formState } from "./scan.js";
-import { submitBeside, submitLinks, submitTopic, submitTopicBegin, submitTopicChanged, submitTopicWorks } from "./submittopic.js";
+import { submitBeside, submitLinks, submitTopic, submitTopicBegin, submitTopicChange, submitTopicWorks } from "./submittopic.js";
 import { fieldAncestors, fieldIsRed, fieldLooksLikeError, fieldWords } from "./text.js";
 /** @import { SubmitTopicSign } from "./submittopic.js" */
 
@@ -241,7 +241,7 @@ export function submitLook({ begin, typed, form, control, topic, account }) {
     visible: true,
     notices,
     topic: sign,
-    changed: !!topic && submitTopicChanged(topic),
+    change: topic ? submitTopicChange(topic) : "",
     valuesAt: submitDrawn.valuesAt,
     links: account ? submitLinks() : [],
     inputs: queryAll('input:not([type="hidden"],[type="checkbox"]),textarea').filter(isRendered).map((el) => el.getAttribute("type") ?? ""),

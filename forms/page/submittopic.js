@@ -134,26 +134,35 @@ export function submitTopicWorks() {
 }
 
 /**
- * Whether the control or its record has changed, moved or left. Being disabled or styled anew is no change.
+ * What became of a control that is still in the document. Being disabled or styled anew is no change.
+ * @param {SubmitTopic} topic
  * @param {SubmitTopicSign} was
  */
-export function submitTopicChanged(was) {
-  // A remark that a refusal adds to the record leaves it the same record.
-  const same = (/** @type {Element} */ el) => {
-    const { name, state, lines } = submitSignOf(el);
-    return name === was.name && state === was.state && was.lines.every((line) => lines.includes(line));
-  };
-  const topic = submitTopic.current;
-  if (was.selection?.length && submitRowLeft(was.selection)) return true;
-  if (topic?.control.isConnected) {
-    const moved = topic.control.matches('[draggable="true"],[draggable="true"] *,:not(a,button,input,[role])') && submitPlaceOf(topic.control) !== topic.place;
-    const now = submitSignOf(topic.control);
-    // A menu that has closed takes its lines along, and an unmarked remark adds some.
-    const rewritten = was.lines.some((line) => !now.lines.includes(line)) && now.lines.some((line) => !was.lines.includes(line));
-    return moved || now.name !== was.name || now.state !== was.state || rewritten || (!!topic.record && !isRendered(topic.record) && !submitInPopup(topic.record));
-  }
-  const twins = queryAll(`${submitControlSelector},input,[role="switch"],[role="checkbox"],[draggable="true"]`).filter((el) => !el.textContent || squash(el.textContent).slice(0, 200) === was.name);
-  return !twins.slice(0, 300).some(same);
+function submitChangeInPlace({ control, record, place }, was) {
+  const now = submitSignOf(control);
+  if (now.state !== was.state) return now.name === was.name ? "flipped" : "changed";
+  const moved = control.matches('[draggable="true"],[draggable="true"] *,:not(a,button,input,[role])') && submitPlaceOf(control) !== place;
+  // A menu that has closed takes its lines along, and an unmarked remark adds some.
+  const rewritten = was.lines.some((line) => !now.lines.includes(line)) && now.lines.some((line) => !was.lines.includes(line));
+  const hidden = !!record && !isRendered(record) && !submitInPopup(record);
+  return moved || now.name !== was.name || rewritten || hidden ? "changed" : "";
+}
+
+/**
+ * What became of a control and its record: "flipped" for a switch that stands the other way, "changed", or "".
+ * @param {SubmitTopicSign} was
+ */
+export function submitTopicChange(was) {
+  if (was.selection?.length && submitRowLeft(was.selection)) return "changed";
+  if (submitTopic.current?.control.isConnected) return submitChangeInPlace(submitTopic.current, was);
+  const twins = queryAll(`${submitControlSelector},input,[role="switch"],[role="checkbox"],[draggable="true"]`)
+    .filter((el) => !el.textContent || squash(el.textContent).slice(0, 200) === was.name)
+    .slice(0, 300)
+    .map(submitSignOf)
+    // A remark that a refusal adds to the record leaves it the same record.
+    .filter(({ name, lines }) => name === was.name && was.lines.every((line) => lines.includes(line)));
+  if (twins.some(({ state }) => state === was.state)) return "";
+  return twins.length === 1 ? "flipped" : "changed";
 }
 
 /** The controls that could sign in or out, hidden ones too. */
