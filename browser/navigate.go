@@ -33,6 +33,7 @@ func (t *Tab) Navigate(ctx context.Context, url string) (*Changes, error) {
 // load makes one attempt at a URL. aborted says that it brought no document of its own.
 func (t *Tab) load(ctx context.Context, url string) (changes *Changes, aborted bool, err error) {
 	changes, err = t.travel(ctx, url, func(c client, w *Watch) error {
+		w.opening = t.number.Load() != 0 // a side tab is read only once
 		got, err := proto.PageNavigate{URL: url}.Call(c)
 		switch {
 		case mentions(err, "Cannot navigate to invalid URL"):

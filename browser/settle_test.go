@@ -151,3 +151,14 @@ func TestARenderingWaitsForLateContentOfAFinishedLookingPage(t *testing.T) {
 		t.Errorf("it passes for whole: %s", rendering.HTML)
 	}
 }
+
+func TestAPageThatLooksUnfinishedIsGivenItsTimers(t *testing.T) {
+	links := strings.Repeat(`<a href="/">Guide</a> `, 30)
+	const late = `<script>setTimeout(() => document.title = "Late", 450)</script>`
+	s := visit(t, routes{"/": "", "/small": "<h1>Orders</h1>" + late, "/waiting": links + "<main><p>Wird geladen…</main>" + late})
+	for _, path := range []string{"/small", "/waiting"} {
+		if title := s.open(path).Title; title != "Late" {
+			t.Errorf("%s settled as %q", path, title)
+		}
+	}
+}

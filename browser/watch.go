@@ -81,6 +81,7 @@ type Watch struct {
 	options WatchOptions
 	start   *document
 	began   time.Time
+	opening bool // it follows Navigate, for a caller who can look again
 
 	// Guarded by the Browser's lock.
 	navigations []Navigation
@@ -165,6 +166,11 @@ func (t *Tab) Watch(ctx context.Context, options WatchOptions) (*Watch, error) {
 		return nil, err
 	}
 	return w, nil
+}
+
+// AwaitTimers changes [WatchOptions.Timers] for the next Settle.
+func (w *Watch) AwaitTimers(longest time.Duration) {
+	w.tab.browser.update(func() { w.options.Timers = longest })
 }
 
 // tidyAfter is how long a closed Watch stays in the page. Often the next one takes it out sooner.

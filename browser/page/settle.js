@@ -4,10 +4,22 @@ import { changesListen, changesState } from "./changes.js";
 import { allRoots, nextFrame, queryAll } from "./dom.js";
 import { runtimeAsk } from "./runtime.js";
 import { isVisible, visibleLines } from "./visible.js";
-import { watchObserve, watchStates, watchText } from "./watch.js";
+import { watchNewFields, watchObserve, watchStates, watchText } from "./watch.js";
 /** @import { WatchState } from "./watch.js" */
 
 /** @typedef {{origin: number, due: number, delay: number, routine: boolean}} SettleTimer routine is set for a poll or a clock */
+
+/**
+ * @typedef {object} SettleOptions
+ * @property {boolean} text whether to compare the page's text
+ * @property {number} limit in milliseconds
+ * @property {number} timers the longest timer to wait for
+ * @property {number} frames the least number of frames to wait for
+ * @property {boolean} untouched no script came from outside the page
+ * @property {boolean} doubt a request is open which may or may not bring content
+ * @property {boolean} acted there was input
+ * @property {boolean} opening the page is being opened for a caller who can look again
+ */
 
 /** What the hook in the page's own world knows. */
 function settleHook() {
@@ -63,30 +75,56 @@ function settleUnfinished() {
   return lines.length === 0 || lines.some((line) => line.length < 30 && /(?:…|\.\.\.)$|^loading\b/i.test(line));
 }
 
+/** The fewest links and controls of a page that has evidently been drawn. */
+const settleFullPage = 25;
+
 /**
- * Waits until the page is quiet, for at most limit milliseconds.
+ * The longest of the timers that could still bring what the caller is waiting for.
+ * @param {WatchState} state
+ * @param {SettleOptions} options
+ * @param {number} shortest the delay of the shortest one that is running
+ */
+function settleLongestTimer(state, options, shortest) {
+  const [instant, brief] = [50, Math.min(options.timers, 500)];
+  if (state.since === 0) {
+    const drawn = () => queryAll("a[href],button,input,select,textarea").length >= settleFullPage && !settleUnfinished();
+    return options.opening && shortest > instant && shortest <= brief && drawn() ? instant : brief;
+  }
+  // What opens an editor also starts its slow timers, for hints and drafts.
+  const opened = () => !!state.before && watchNewFields(state).length > 0 && !settleUnfinished();
+  return shortest > brief && shortest <= options.timers && opened() ? brief : options.timers;
+}
+
+/**
+ * What keeps the document from being at rest, other than its changes.
+ * @param {WatchState} state
+ * @param {SettleOptions} options
+ */
+function settleBusy(state, options) {
+  if (document.readyState === "loading") return "the page is still loading";
+  const shortest = Math.min(...settleTimers(state).map((timer) => timer.delay));
+  if (shortest <= settleLongestTimer(state, options, shortest)) return "the page's timers are still running";
+  return state.before && state.since > 0 && settleAnimating(state) ? "an animation is running" : "";
+}
+
+/**
+ * Waits until the page is quiet, for at most options.limit milliseconds.
  * @param {number} id of the watch
- * @param {{text: boolean, limit: number, timers: number, frames: number, untouched: boolean, doubt: boolean, acted: boolean}} options
- *   timers is the longest timer to wait for; frames the least number of frames; untouched, that no script came from
- *   outside the page; doubt, that a request is open which may or may not bring content; acted, that there was input
+ * @param {SettleOptions} options
  */
 export async function settleWait(id, options) {
   const state = watchStates.get(id) ?? watchObserve(id, 0, options.text);
   if (innerWidth <= 1 || innerHeight <= 1) return { busy: "" };
   const deadline = performance.now() + options.limit;
-  const longest = state.since === 0 ? Math.min(options.timers, 500) : options.timers;
   let busy = "";
   let restless = 0;
   const inert = options.untouched && (await settleInert());
   for (let frame = 1; !inert; frame++) {
     const changes = state.changes;
     await nextFrame();
-    if (document.readyState === "loading") busy = "the page is still loading";
-    else if (settleTimers(state).some((timer) => timer.delay <= longest)) busy = "the page's timers are still running";
-    else if (state.before && state.since > 0 && settleAnimating(state)) busy = "an animation is running";
+    busy = settleBusy(state, options);
     // A page that redraws on every frame never comes to rest, and is not waited for.
-    else if (state.changes !== changes && ++restless < 8) busy = "the page is still changing";
-    else busy = "";
+    if (!busy && state.changes !== changes && ++restless < 8) busy = "the page is still changing";
     if ((!busy && frame >= options.frames) || performance.now() >= deadline) break;
   }
   const later = Math.max(0, ...settleTimers(state).filter((timer) => timer.delay <= 10000).map((timer) => timer.left));

@@ -210,7 +210,7 @@ function watchFields(state) {
  * The fields that have appeared. One that was only drawn anew, under the same name, has not.
  * @param {WatchState} state
  */
-function watchNewFields(state) {
+export function watchNewFields(state) {
   const key = (/** @type {Element} */ el) => ["type", "name", "aria-label", "placeholder"].map((name) => el.getAttribute(name)).join();
   const replaced = [...state.shown].filter((el) => !el.isConnected).map(key);
   const fresh = queryAll(watchFieldSelector).filter((el) => {
