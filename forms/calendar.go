@@ -3,6 +3,7 @@ package forms
 import (
 	"context"
 	"errors"
+	"strconv"
 
 	"github.com/readback-mcp/readback/extract/value"
 )
@@ -40,6 +41,22 @@ func (d *driver) calendar(ctx context.Context, day value.Date) (opened bool, err
 		return true, err
 	}
 	return true, errors.Join(d.close(ctx), err)
+}
+
+// inlineCalendar picks a day in a calendar that is a field by itself.
+func (d *driver) inlineCalendar(ctx context.Context) error {
+	if err := d.prepare(ctx); err != nil {
+		return err
+	}
+	return d.pickDate(ctx, single(d.values))
+}
+
+func (d *driver) pickDate(ctx context.Context, text string) error {
+	day, err := value.ParseMonthOrDate(text, true)
+	if err != nil {
+		return unfit(err)
+	}
+	return d.pickDay(ctx, day)
 }
 
 // pickDay turns the open calendar to the day's month and clicks the day.
@@ -81,6 +98,17 @@ func shownMonth(texts []string) (value.Date, bool) {
 	return value.Date{}, false
 }
 
+// datesIn writes days of the month that some texts name as ISO dates.
+func datesIn(texts, days []string) (dates []string) {
+	date, known := shownMonth(texts)
+	for _, day := range days {
+		if date.Day, _ = strconv.Atoi(day); known {
+			dates = append(dates, date.String())
+		}
+	}
+	return dates
+}
+
 func (d *driver) clickDay(ctx context.Context, day value.Date) error {
 	var ref string
 	if err := d.ask(ctx, js.calendarDay(day.Day), &ref); err != nil {
@@ -89,9 +117,6 @@ func (d *driver) clickDay(ctx context.Context, day value.Date) error {
 	if ref == "" {
 		return &refusal{verdict: NoOption, reason: "that day is disabled in its calendar", passing: true}
 	}
-	d.date, d.picked = &day, true
-	if err := d.click(ctx, ref, nil); err != nil {
-		return err
-	}
-	return d.wait(ctx)
+	d.date, d.picked, d.staged = &day, true, true
+	return d.clickAndWait(ctx, ref)
 }

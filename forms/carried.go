@@ -12,30 +12,54 @@ import (
 // uncommitted reports whether a widget shows a value that the hidden control
 // behind it does not hold.
 func (s *step) uncommitted() bool {
-	now, was := s.field.traits.Carried, s.before.traits.Carried
-	_, dateErr := value.ParseDate(single(s.values))
-	widget := s.picked || s.free || s.field.Kind == Chips || s.field.Kind == Combobox || s.field.traits.Picker && dateErr == nil
-	if len(now) == 0 || len(s.chosen) == 1 && s.chosen[0].Value != "" && slices.Contains(now, s.chosen[0].Value) {
+	now := s.field.traits.Carried
+	unmoved := slices.Equal(now, s.before.traits.Carried)
+	switch {
+	case len(now) == 0, s.carriesChosen():
 		return false
-	}
-	if s.before.traits.Uncommitted && slices.Equal(now, was) && slices.Equal(s.field.Value, s.before.Verified) {
+	case s.before.traits.Uncommitted && unmoved && slices.Equal(s.field.Value, s.before.Verified):
 		return true
-	}
-	if s.carriesOtherDay() || s.field.traits.Stranded {
+	case s.carriesOtherDay(), s.field.traits.Stranded:
 		return true
-	}
-	if got := single(s.field.Value); !widget && (s.field.Kind != Radios || s.field.traits.Native) {
+	case !s.isWidget():
 		// An input without a name sends only its copy, which may have been cut.
-		return s.field.sentByCopy() && !slices.Equal(now, was) && cutShort(got, now, s.field.format())
-	}
-	if s.picked && slices.Equal(now, was) && s.carriesSomethingElse() {
+		return s.field.sentByCopy() && !unmoved && cutShort(single(s.field.Value), now, s.field.format())
+	case s.picked && unmoved && s.carriesSomethingElse():
 		return false
-	}
-	if strings.Join(now, "") == "" || slices.Equal(now, was) && !slices.Equal(s.field.Value, s.before.Value) {
+	case strings.Join(now, "") == "", unmoved && !slices.Equal(s.field.Value, s.before.Value):
 		return true
+	}
+	return s.carriesOtherOption()
+}
+
+// isWidget reports whether a script, and not the browser, has to take the value up.
+func (s *step) isWidget() bool {
+	f := &s.field
+	if s.picked || s.free {
+		return true
+	}
+	switch f.Kind {
+	case Chips, Combobox:
+		return true
+	case Radios:
+		return !f.traits.Native
+	}
+	_, dateErr := value.ParseDate(single(s.values))
+	return f.traits.Picker && dateErr == nil
+}
+
+func (s *step) carriesChosen() bool {
+	return len(s.chosen) == 1 && s.chosen[0].Value != "" && slices.Contains(s.field.traits.Carried, s.chosen[0].Value)
+}
+
+func (s *step) carriesOtherOption() bool {
+	now := s.field.traits.Carried
+	if len(s.chosen) != 1 || len(now) != 1 {
+		return false
 	}
 	// A position in the list may pass for a value, so only named options count.
-	return len(s.chosen) == 1 && len(now) == 1 && (s.chosen[0].Value != "" || !sameInteger(now[0], now[0])) && s.namesOther(now[0], s.chosen[0])
+	position := s.chosen[0].Value == "" && isInteger(now[0])
+	return !position && s.namesOther(now[0], s.chosen[0])
 }
 
 // carriesOtherDay reports whether the page has read a date in another way than it was meant.

@@ -23,7 +23,7 @@ func (d *driver) chips(ctx context.Context) error {
 	d.chosen = nil
 	for _, want := range values {
 		d.chosen = append(d.chosen, value.Option{Text: want})
-		if slices.ContainsFunc(d.field.Value, func(held string) bool { return value.SameText(held, want) }) && !d.field.traits.Typed {
+		if _, held := d.field.chosenAs(want); held {
 			continue
 		}
 		if err := d.addChip(ctx, want); err != nil {
@@ -72,7 +72,8 @@ func (d *driver) addChip(ctx context.Context, text string) error {
 func (d *driver) create(ctx context.Context, want string, view listView, alone bool) (bool, error) {
 	holds := func() (bool, error) {
 		err := d.reread(ctx)
-		return err == nil && !d.field.traits.Typed && slices.ContainsFunc(d.field.Value, func(held string) bool { return value.SameText(held, want) }), err
+		_, held := d.field.chosenAs(want)
+		return err == nil && held, err
 	}
 	offer := slices.IndexFunc(view.Options, func(o value.Option) bool { return o.OffersToAdd(want) })
 	if offer >= 0 {
@@ -86,7 +87,9 @@ func (d *driver) create(ctx context.Context, want string, view listView, alone b
 			return true, nil
 		}
 	}
-	if offer < 0 && (len(view.Options) > 0 || alone && !d.field.traits.Chips) || len(view.Options) > 1 {
+	onlyOffer := offer >= 0 && len(view.Options) == 1
+	makesChips := len(view.Options) == 0 && (!alone || d.field.traits.Chips)
+	if !onlyOffer && !makesChips {
 		return false, nil
 	}
 	if err := d.addChip(ctx, want); err != nil {

@@ -51,7 +51,7 @@ func (d *driver) chooseKnown(ctx context.Context) ([]int, error) {
 		return nil, err
 	}
 	d.chosen = nil
-	at, no := choose(d.wanted(d.offered), d.offered, d.field.Multiple || d.field.Kind == Menu)
+	at, no := choose(d.wanted(d.offered), d.offered, d.field.Multiple)
 	if no != nil {
 		return nil, no
 	}
@@ -70,7 +70,8 @@ func (s *step) wanted(options []value.Option) []string {
 	}
 	at := slices.IndexFunc(options, func(o value.Option) bool {
 		shown, err := strconv.Atoi(o.Text)
-		return err == nil && shown == n || s.field.Part == "month" && n > 0 && value.Month(o.Text) == n
+		namesMonth := s.field.Part == "month" && n > 0 && value.Month(o.Text) == n
+		return err == nil && shown == n || namesMonth
 	})
 	switch {
 	case at >= 0:

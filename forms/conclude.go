@@ -52,6 +52,9 @@ func (f *filler) conclude(ctx context.Context, s *step, movedOn bool) Result {
 	field := s.field
 	field.Sensitive = field.Sensitive || s.secret || s.before.Sensitive
 	r := Result{Verdict: s.judge(), Field: &field, Want: s.values, Got: field.Value}
+	if field.Kind == Menu {
+		r.Got = s.choices.ticked
+	}
 	switch {
 	case s.files != nil && s.refusal == nil && f.judgeUploads(ctx, s.files, &r):
 	case s.gone:
@@ -71,6 +74,8 @@ func (f *filler) conclude(ctx context.Context, s *step, movedOn bool) Result {
 		if r.Verdict == Mismatch && !s.refusal.entered {
 			r.Reason += "; it was left as it was"
 		}
+	case r.Verdict == Uncertain && field.Kind == Menu:
+		r.Reason = "its menu could not be opened again to see what it holds"
 	case r.Verdict == Uncertain:
 		r.Reason = "the text was entered, but the editor does not give all of it back"
 	case s.free:
@@ -110,7 +115,8 @@ func (f *filler) judgeGone(ctx context.Context, s *step, movedOn bool) (Verdict,
 		return Filled, ""
 	}
 	wrote := slices.ContainsFunc(f.changes.Requests, func(r browser.Request) bool { return r.Caused && !r.Beacon && r.Payload != "" })
-	if s == f.last && !wrote && !f.changes.NewDocument && !f.changes.Loading && s.field.frame.Call(ctx, js.fieldLastValue(), &s.field.Value) == nil {
+	stayed := !wrote && !f.changes.NewDocument && !f.changes.Loading
+	if s == f.last && stayed && s.field.frame.Call(ctx, js.fieldLastValue(), &s.field.Value) == nil {
 		if verdict := s.judge(); verdict.OK() {
 			return verdict, ""
 		}
@@ -152,7 +158,8 @@ func (f *filler) missing(form *Form) []Field {
 	var all []Field
 	for _, field := range form.Fields {
 		excused := answered[single(field.Names)] && field.Validation == ""
-		if field.Required && field.Empty() && !field.Disabled && !excused && f.claimed[place{field.frame, field.id()}].job == nil {
+		owed := field.Required && field.Empty() && !field.Disabled
+		if owed && !excused && f.claimed[field.place()].job == nil {
 			all = append(all, field)
 		}
 	}
@@ -182,7 +189,7 @@ func (f *filler) remember(ctx context.Context, report *Report) {
 		if s.gone || s.verdict == NotEditable && (s.field.Disabled || s.field.ReadOnly) {
 			continue
 		}
-		n := note{s.field.id(), s.field.Value, !s.verdict.OK() && !s.pending, !slices.Equal(s.field.Value, s.before.Value), s.uncommitted(), s.secret}
+		n := note{s.field.id(), s.field.Value, !s.verdict.OK() && !s.pending, !slices.Equal(s.field.Value, s.original), s.uncommitted(), s.secret}
 		notes[s.field.frame], byPlace[place{s.field.frame, n.ID}] = append(notes[s.field.frame], n), n
 	}
 	// This runs even if the caller has given up, or the guard would block their typing.
@@ -201,7 +208,7 @@ func (f *filler) remember(ctx context.Context, report *Report) {
 	report.Form.Touched = true
 	for i := range report.Form.Fields {
 		field := &report.Form.Fields[i]
-		if n, ok := byPlace[place{field.frame, field.id()}]; ok {
+		if n, ok := byPlace[field.place()]; ok {
 			field.Filled, field.Verified, field.Wrong = true, n.Verified, n.Wrong
 			field.gather(n.Verified)
 			field.Changed, field.Sensitive = field.Changed || n.Changed, field.Sensitive || n.Secret

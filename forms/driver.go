@@ -9,9 +9,6 @@ import (
 	"github.com/readback-mcp/readback/browser/page"
 )
 
-// errChanged says that the page changed between looking and acting.
-var errChanged = errors.New("the field changed meanwhile")
-
 // A driver makes one attempt to give a field its value. It never judges: that
 // is done on what the field holds once the page has settled.
 type driver struct {
@@ -23,15 +20,22 @@ type driver struct {
 	several  bool           // its list has said that it takes several values
 	opened   bool           // a list that shows is the one that this driver opened
 	removing bool           // options are being picked to take them out
+	staged   bool           // a choice was made in a popup that is still to be closed
 	pause    *browser.Watch // for the waits within a widget
 }
 
+func (f *filler) driverFor(s *step) *driver {
+	return &driver{filler: f, step: s, frame: s.field.frame, id: s.field.id()}
+}
+
+func (d *driver) end() {
+	if d.pause != nil {
+		d.pause.Close()
+	}
+}
+
 func (d *driver) drive(ctx context.Context) error {
-	defer func() {
-		if d.pause != nil {
-			d.pause.Close()
-		}
-	}()
+	defer d.end()
 	if err := d.takeFocus(ctx, d.frame); err != nil {
 		return err
 	}
@@ -39,9 +43,9 @@ func (d *driver) drive(ctx context.Context) error {
 	several := f.Multiple || slices.Contains([]Kind{Combobox, Listbox, Menu, Text}, f.Kind)
 	switch {
 	case f.Disabled:
-		return d.obstacle("disabled")
+		return d.refuse(disabled)
 	case f.ReadOnly && f.Kind != Text && f.Kind != Textarea:
-		return d.obstacle("read-only")
+		return d.refuse(readOnly)
 	case len(d.values) > 1 && !several:
 		return unfit(errors.New("it takes one value"))
 	}
@@ -54,8 +58,12 @@ func (d *driver) drive(ctx context.Context) error {
 		return d.nativeSelect(ctx)
 	case Combobox, Listbox:
 		return d.combobox(ctx)
-	case Tree, Menu:
+	case Tree:
 		return d.tree(ctx)
+	case Menu:
+		return d.menu(ctx)
+	case Calendar:
+		return d.inlineCalendar(ctx)
 	case Chips:
 		return d.chips(ctx)
 	case Date, Color:
@@ -102,12 +110,13 @@ func (s *step) maxAttempts() int {
 
 // readiness is the page's answer when asked to get a field ready.
 type readiness struct {
-	Reason               string
+	Reason               obstacle
 	Empty, Done, Focused bool
 	Bare                 bool   // the focus is in an empty block of an editor
 	Size                 int    // how much an editor holds
 	Block                string // the ref of the last of an editor's several blocks
 	Unfolds              bool   // Ref is not yet the item, but what hides it
+	Toggler              bool   // Ref is a button that does nothing but unfold
 	Ref, Text            string
 	At                   *browser.Point
 }
@@ -117,24 +126,19 @@ func (d *driver) ready(ctx context.Context, call fieldCall) (r readiness, err er
 	if err := d.ask(ctx, call, &r); err != nil || r.Reason == "" {
 		return r, err
 	}
-	return r, d.obstacle(r.Reason)
+	return r, d.refuse(r.Reason)
 }
 
 func (d *driver) ask(ctx context.Context, call fieldCall, result any) error {
-	return d.frame.Call(ctx, page.Call(call).On(d.id), result)
-}
-
-func (d *driver) obstacle(reason string) error {
-	switch reason {
-	case "changed":
-		return errChanged
-	case "unfit":
-		// How many days there are depends on the month.
-		return &refusal{verdict: Mismatch, reason: "the value is outside its range or between its steps", passing: d.field.Part != ""}
-	case "unreachable":
-		reason = "out of reach, perhaps behind a dialog"
+	err := d.frame.Call(ctx, page.Call(call).On(d.id), result)
+	if _, thrown := errors.AsType[*browser.ScriptError](err); !thrown {
+		return err
 	}
-	return &refusal{verdict: NotEditable, reason: "it is " + reason, passing: true}
+	var there bool
+	if d.frame.Call(ctx, js.fieldIsThere(d.id), &there) != nil || !there {
+		return errChanged
+	}
+	return err
 }
 
 // reread reads the field by itself, in the middle of driving it.
@@ -175,6 +179,13 @@ func (d *driver) click(ctx context.Context, ref string, at *browser.Point) error
 	}
 	d.touched = true
 	return d.frame.Element(ref).Click(ctx, browser.ClickOptions{At: at})
+}
+
+func (d *driver) clickAndWait(ctx context.Context, ref string) error {
+	if err := d.click(ctx, ref, nil); err != nil {
+		return err
+	}
+	return d.wait(ctx)
 }
 
 func (d *driver) press(ctx context.Context, key string) error {

@@ -73,5 +73,5 @@ func (d *driver) emptyEditor(ctx context.Context, r readiness) (readiness, error
 			stuck = 0
 		}
 	}
-	return r, &refusal{verdict: NotEditable, reason: "it is not letting its text be removed"}
+	return r, keepsText.refusal()
 }

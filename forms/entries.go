@@ -97,14 +97,23 @@ func (entries) formRemember(formKey string, fields any) page.Call {
 	return script.Call("formRemember", formKey, fields)
 }
 
+// menu.js
+
+func (entries) menuBegin() fieldCall         { return fieldCall(script.Call("menuBegin")) }
+func (entries) menuDepth() page.Call         { return script.Call("menuDepth") }
+func (entries) menuView(depth int) fieldCall { return fieldCall(script.Call("menuView", depth)) }
+
 // minor.js
 
-func (entries) minorAdmit() page.Call { return script.Call("minorAdmit") }
+func (entries) minorAdmit(closedMenus bool) page.Call { return script.Call("minorAdmit", closedMenus) }
 
 // options.js
 
 func (entries) widgetOption(index int, text string) page.Call {
 	return script.Call("widgetOption", index, text)
+}
+func (entries) widgetUnfolder(index int) fieldCall {
+	return fieldCall(script.Call("widgetUnfolder", index))
 }
 func (entries) widgetScroll(rewind bool) page.Call { return script.Call("widgetScroll", rewind) }
 
@@ -120,7 +129,9 @@ func (entries) widgetViewSoon() fieldCall { return fieldCall(script.Call("widget
 
 // popupclose.js
 
-func (entries) widgetClose() fieldCall      { return fieldCall(script.Call("widgetClose")) }
+func (entries) widgetClose(staged bool) fieldCall {
+	return fieldCall(script.Call("widgetClose", staged))
+}
 func (entries) widgetToggleShut() fieldCall { return fieldCall(script.Call("widgetToggleShut")) }
 
 // rich.js
@@ -128,6 +139,10 @@ func (entries) widgetToggleShut() fieldCall { return fieldCall(script.Call("widg
 func (entries) editorFocus(edited bool) fieldCall {
 	return fieldCall(script.Call("editorFocus", edited))
 }
+
+// scan.js
+
+func (entries) fieldIsThere(id string) page.Call { return script.Call("fieldIsThere", id) }
 
 // spill.js
 
@@ -176,11 +191,11 @@ func (entries) submitTrapRelease() page.Call  { return script.Call("submitTrapRe
 
 // tree.js
 
-func (entries) treeApproach(path string) fieldCall {
-	return fieldCall(script.Call("treeApproach", path))
+func (entries) treeApproach(path string, toUnfold bool) fieldCall {
+	return fieldCall(script.Call("treeApproach", path, toUnfold))
 }
-func (entries) treeUnexplored(wanted string) fieldCall {
-	return fieldCall(script.Call("treeUnexplored", wanted))
+func (entries) treeUnexplored(wanted string, tried []string) fieldCall {
+	return fieldCall(script.Call("treeUnexplored", wanted, tried))
 }
 
 // typing.js

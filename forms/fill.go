@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/readback-mcp/readback/browser"
@@ -39,7 +38,7 @@ type filler struct {
 
 	all       []Form // as last read
 	handovers []*handover
-	wide      bool // toolbars and the like have been made fields
+	breadth   breadth
 	main      place
 	claimed   map[place]claim
 	frames    []*browser.Frame // those that were given input
@@ -79,7 +78,7 @@ func Fill(ctx context.Context, tab *browser.Tab, entries []Entry, options FillOp
 		if err != nil {
 			return nil, err
 		}
-		f.main = place{form.Frame, form.Key}
+		f.main = form.place()
 	}
 	if f.watch, err = tab.Watch(ctx, browser.WatchOptions{NoText: true, Timers: longestTimer}); err != nil {
 		return nil, err
@@ -128,7 +127,7 @@ func (f *filler) rounds(ctx context.Context) error {
 		case slow < slowRounds && f.busy() && (open || f.waiting()):
 			slow++
 			f.entered++ // what is still on its way may change any answer
-		case !open || waited || !f.reveal(work):
+		case !open && !f.lost(), waited, !f.reveal(work):
 			return nil
 		default:
 			waited = true
@@ -148,28 +147,33 @@ func (f *filler) due() []*step {
 	position := map[place]int{}
 	for _, form := range f.all {
 		for _, field := range form.Fields {
-			position[place{field.frame, field.id()}] = len(position)
+			position[field.place()] = len(position)
 		}
 	}
 	due := slices.DeleteFunc(f.steps(), func(s *step) bool {
 		switch {
 		case s.gone || s.attempts >= s.maxAttempts():
 			return true
-		case s.secret && s.attempts > 0 && s.field.Type != "password" && s.field.Empty() && f.wrote():
+		case s.codeWasTaken() && f.wrote():
 			return true // a code that sent itself was refused; more tries could lock the account
 		case s.refusal != nil:
 			return !s.refusal.passing || s.triedAt == f.entered && s.rested
 		case s.files != nil && len(f.uploadsOf(s.files, s.files.names[0])) > 0:
 			return true // the page has sent them
-		case s.field.Partial:
+		case s.field.Kind == Code && s.field.Partial:
 			return s.attempts > 0 // entering it again would not make it readable
 		}
 		return s.judge().OK()
 	})
 	slices.SortStableFunc(due, func(a, b *step) int {
-		return cmp.Compare(position[place{a.field.frame, a.field.id()}], position[place{b.field.frame, b.field.id()}])
+		return cmp.Compare(position[a.field.place()], position[b.field.place()])
 	})
 	return due
+}
+
+// codeWasTaken reports whether the page has emptied a field since a one-time code was entered.
+func (s *step) codeWasTaken() bool {
+	return s.secret && s.field.Type != "password" && s.attempts > 0 && s.field.Empty()
 }
 
 // wrote reports whether the input so far made the page send something.
@@ -193,7 +197,7 @@ func (f *filler) steps() []*step {
 
 // attempt drives one field. Only the loss of the tab is an error.
 func (f *filler) attempt(ctx context.Context, s *step) error {
-	d := &driver{filler: f, step: s, frame: s.field.frame, id: s.field.id()}
+	d := f.driverFor(s)
 	s.refusal, s.rested = nil, f.settled == f.inputs
 	if s.secret && s.origin != "" {
 		ctx = browser.WithSecretOrigin(ctx, s.origin)
@@ -236,7 +240,5 @@ func (f *filler) attempt(ctx context.Context, s *step) error {
 // replaced reports whether err means that the page changed under a driver.
 func replaced(err error) bool {
 	_, stale := errors.AsType[*browser.StaleRefError](err)
-	script, thrown := errors.AsType[*browser.ScriptError](err)
-	return stale || errors.Is(err, errChanged) || errors.Is(err, browser.ErrNavigated) || errors.Is(err, browser.ErrLoading) ||
-		thrown && strings.Contains(script.Message, "readback: the field has gone")
+	return stale || errors.Is(err, errChanged) || errors.Is(err, browser.ErrNavigated) || errors.Is(err, browser.ErrLoading)
 }

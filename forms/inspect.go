@@ -106,7 +106,9 @@ func inspectFrame(ctx context.Context, frame *browser.Frame, whole bool) ([]Form
 func (s scannedField) in(frame *browser.Frame, formKey, origin string) Field {
 	f := s.Field
 	f.traits, f.frame, f.formKey, f.Origin = s.Traits, frame, formKey, origin
-	f.gather(f.Verified)
+	if f.gather(f.Verified); f.Kind == Calendar {
+		f.Value = datesIn(f.traits.Month, f.Value)
+	}
 	return f
 }
 

@@ -19,6 +19,8 @@ func filledIf(ok bool) Verdict {
 func (s *step) judge() Verdict {
 	f := &s.field
 	switch {
+	case f.Kind == Menu:
+		return s.choices.judge()
 	case f.Partial:
 		return Uncertain
 	case f.Kind == Checkbox:
@@ -28,7 +30,7 @@ func (s *step) judge() Verdict {
 		return filledIf(f.Empty())
 	case f.Kind == File:
 		return filledIf(s.files != nil && slices.Equal(f.Value, s.files.names))
-	case f.Kind == Tree, f.Kind == Menu:
+	case f.Kind == Tree:
 		return s.judgeTree()
 	case f.spreads(single(s.values)):
 		return Filled
@@ -47,7 +49,9 @@ func (s *step) judge() Verdict {
 // calendarDue reports whether typing a date has brought a calendar to light,
 // whose format the text need not be in.
 func (s *step) calendarDue() bool {
-	if !s.field.traits.Picker || s.before.traits.Picker || s.attempts != 1 || s.date != nil || s.noCalendar || s.field.format().Layout != "" {
+	appeared := s.field.traits.Picker && !s.before.traits.Picker
+	untried := s.attempts == 1 && s.date == nil && !s.noCalendar
+	if !appeared || !untried || s.field.format().Layout != "" {
 		return false
 	}
 	day, err := value.ParseDate(s.typed)
@@ -66,7 +70,7 @@ func (s *step) judgeText() Verdict {
 		return Filled
 	case likeness == value.Equivalent:
 		return Reformatted
-	case f.Kind == Text || f.Kind == Textarea || f.editor() || f.Kind == Chips || s.typed == "":
+	case slices.Contains([]Kind{Text, Textarea, RichText, Code, Chips}, f.Kind), s.typed == "":
 		return Mismatch
 	case got == s.typed && f.Kind == Split:
 		return Filled
@@ -75,6 +79,8 @@ func (s *step) judgeText() Verdict {
 	}
 	return Mismatch
 }
+
+func isInteger(text string) bool { return sameInteger(text, text) }
 
 func sameInteger(a, b string) bool {
 	x, errX := strconv.Atoi(a)
@@ -101,51 +107,65 @@ func (s *step) judgeDate() Verdict {
 func (s *step) judgeChoice() Verdict {
 	f, chosen := &s.field, s.chosen
 	if len(chosen) == 0 {
-		// It has not been driven: it may hold the value already.
-		if f.traits.Typed && (!f.Filled || f.Wrong || f.Drifted()) || f.OptionCount > len(f.Options) {
+		if chosen = s.chosenAlready(); chosen == nil {
 			return Mismatch
-		}
-		var options []value.Option
-		for _, o := range f.Options {
-			options = append(options, value.Option{Text: o.Text, Value: o.Value})
-		}
-		for _, text := range f.Value {
-			if f.OptionCount == 0 {
-				options = append(options, value.Option{Text: text})
-			}
-		}
-		at, no := choose(s.wanted(options), options, f.Multiple || f.OptionCount == 0)
-		if no != nil {
-			return Mismatch
-		}
-		for _, i := range at {
-			chosen = append(chosen, options[i])
 		}
 	}
-	if f.Kind == Select || f.Kind == Radios && f.traits.Native {
+	switch {
+	case f.Kind == Select, f.Kind == Radios && f.traits.Native:
 		return filledIf(holdsOptions(f, chosen))
-	}
-	if s.summary != nil && slices.Equal(s.summary, f.Value) {
+	case len(chosen) == 1 && f.traits.Prompt != "" && f.restsOn(chosen[0]), s.summary != nil && slices.Equal(s.summary, f.Value):
+		return Filled
+	case s.listed && value.Counts(f.Value, len(chosen)) && !slices.ContainsFunc(f.Value[:len(f.Value)-1], func(text string) bool { return !s.asked(text) }):
 		return Filled
 	}
-	shown := f.Value
-	if s.listed && value.Counts(shown, len(chosen)) && !slices.ContainsFunc(shown[:len(shown)-1], func(text string) bool { return !s.asked(text) }) {
-		return Filled
+	return filledIf(s.showsOnly(chosen))
+}
+
+// chosenAlready finds the values among the options of a field that has not been driven, since it may hold them as it is.
+func (s *step) chosenAlready() (chosen []value.Option) {
+	f := &s.field
+	proved := f.Filled && !f.Wrong && !f.Drifted()
+	if f.traits.Typed && !proved || f.OptionCount > len(f.Options) {
+		return nil
 	}
+	var options []value.Option
+	for _, o := range f.Options {
+		options = append(options, value.Option{Text: o.Text, Value: o.Value})
+	}
+	if f.OptionCount == 0 {
+		for _, text := range f.Value {
+			options = append(options, value.Option{Text: text})
+		}
+	}
+	at, _ := choose(s.wanted(options), options, f.Multiple || f.OptionCount == 0)
+	for _, i := range at {
+		chosen = append(chosen, options[i])
+	}
+	return chosen
+}
+
+// restsOn reports whether the field's <select> has an option chosen whose value is empty.
+func (f *Field) restsOn(option value.Option) bool {
+	return option.Value == "" && f.Empty() && f.traits.Prompt == option.Text
+}
+
+// showsOnly reports whether the widget shows these options and nothing else.
+func (s *step) showsOnly(chosen []value.Option) bool {
+	shown := slices.Clone(s.field.Value)
 	if len(chosen) == 1 && len(shown) > 1 {
 		shown = []string{strings.Join(shown, " ")} // a title and its description
 	} else if len(chosen) > 1 && len(shown) == 1 {
 		shown = value.List(shown[0])
 	}
-	shown = slices.Clone(shown)
 	for _, option := range chosen {
 		at := slices.IndexFunc(shown, func(text string) bool { return option.ShownAs(text) && !s.namesOther(text, option) })
 		if at < 0 {
-			return Mismatch
+			return false
 		}
 		shown = slices.Delete(shown, at, at+1)
 	}
-	return filledIf(len(shown) == 0)
+	return len(shown) == 0
 }
 
 // asked reports whether text shows one of the chosen options.
@@ -157,7 +177,7 @@ func (s *step) asked(text string) bool {
 // the same text, by what it would send.
 func holdsOptions(f *Field, chosen []value.Option) bool {
 	chosen = slices.DeleteFunc(slices.Clone(chosen), func(o value.Option) bool {
-		return f.Kind == Select && o.Value == "" && f.Empty() && f.traits.Prompt == o.Text
+		return f.Kind == Select && f.restsOn(o)
 	})
 	return len(chosen) == len(f.Value) && !slices.ContainsFunc(chosen, func(o value.Option) bool {
 		sent := len(f.Sent) == 0 || o.Value == "" || slices.ContainsFunc(f.Sent, func(p Param) bool { return p.Value == o.Value })

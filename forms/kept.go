@@ -64,17 +64,17 @@ func Type(ctx context.Context, field *browser.Element, text string, byKeys bool)
 }
 
 func typeInEditor(ctx context.Context, field *browser.Element, id, text string) error {
-	d := &driver{filler: &filler{tab: field.Frame.Tab()}, step: &step{values: []string{text}}, frame: field.Frame, id: id}
+	d := &driver{filler: &filler{tab: field.Frame.Tab()}, step: &step{order: order{values: []string{text}}}, frame: field.Frame, id: id}
 	defer func() { _ = d.frame.Call(context.WithoutCancel(ctx), js.formRemember("", nil), nil) }() // lifts the guard on typing
 	err := d.reread(ctx)
 	if err == nil && d.field.ReadOnly {
-		err = d.obstacle("read-only")
+		err = d.refuse(readOnly)
 	} else if err == nil {
 		err = d.editor(ctx)
 	}
 	if no, ok := errors.AsType[*refusal](err); ok {
 		described, _ := field.Describe(ctx)
-		return &browser.NotActionableError{Element: described, Reason: strings.TrimPrefix(no.reason, "it is ")}
+		return &browser.NotActionableError{Element: described, Reason: string(no.obstacle)}
 	}
 	return err
 }
@@ -110,7 +110,7 @@ func Kept(ctx context.Context, field *browser.Element, text string) (Verdict, br
 	if err := field.Call(ctx, js.fieldDescribeControl(), &found); err != nil {
 		return Mismatch, held, err
 	}
-	s := step{values: []string{text}, field: found.in(field.Frame, "", "")}
+	s := step{order: order{values: []string{text}}, field: found.in(field.Frame, "", "")}
 	if s.field.editor() {
 		held.Text = single(s.field.Value)
 	}

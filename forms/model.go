@@ -77,6 +77,8 @@ const (
 	Tree Kind = "tree"
 	// Menu is a button whose menu holds choices.
 	Menu Kind = "menu"
+	// Calendar is a calendar that is always open.
+	Calendar Kind = "calendar"
 	// Split is one value spread over several boxes, such as a one-time code.
 	Split Kind = "split"
 )
@@ -112,7 +114,8 @@ type Field struct {
 	// Value is what the field holds: text, the chosen options' texts, file
 	// names, or "true", "false" or "mixed".
 	Value []string `json:"value,omitempty"`
-	// Partial is set if Value is only what a code editor has drawn. See [InspectWhole].
+	// Partial is set if Value is only what a code editor has drawn (see
+	// [InspectWhole]), or unknown since a menu has no items while it is closed.
 	Partial bool `json:"partial,omitempty"`
 	// Names are the names of its controls, hidden ones included.
 	Names []string `json:"names,omitempty"`
@@ -188,6 +191,9 @@ func (f *Field) typed() bool {
 // editor reports whether the field is a code or rich-text editor.
 func (f *Field) editor() bool { return f.Kind == Code || f.Kind == RichText }
 
+// takesText reports whether text of any kind can be put into the field.
+func (f *Field) takesText() bool { return f.typed() || f.editor() }
+
 func (f *Field) format() value.Format {
 	inputType := f.Type
 	if strings.HasSuffix(f.Autocomplete, "password") {
@@ -222,6 +228,7 @@ type traits struct {
 	Suggests    bool     // a list of suggestions seems to be folded away beside it
 	Stranded    bool     // its text is sent only by a hidden control, which nothing will write
 	Minor       bool     // it is a field only because it was asked for: see page/minor.js
+	SharesLabel bool     // one label stands over it and its neighbours
 	Front       bool     // it is in the modal dialog that is on top
 	Editing     bool     // it is in the one row that is open for editing
 	Bare        bool     // it is an input with no form, hidden control or chosen values beside its text
@@ -231,8 +238,9 @@ type traits struct {
 	Replaces    bool     // it is an editor that was put in the place of a <textarea>
 	Late        bool     // the page was seen to write its hidden control on sending
 	Own         string   // the value attribute of a checkbox
-	Prompt      string   // the text of the chosen option of a <select>, if its value is empty
+	Prompt      string   // the text of the chosen option of its <select>, if its value is empty
 	Chips       bool     // its markup speaks of chips or tags
 	Uncommitted bool     // the last Fill found that Carried had not followed Value
+	Month       []string // texts that say which month a Calendar shows
 	Boxes       []int    // the lengths of a Split field's boxes
 }

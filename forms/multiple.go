@@ -19,8 +19,8 @@ func (d *driver) removeOthers(ctx context.Context) error {
 		_, err := d.search(ctx, "")
 		return errors.Join(err, d.close(ctx))
 	}
-	if len(held) == 1 && len(d.before.Value) > 0 && d.field.Kind == Combobox && !d.field.traits.Typed && len(d.values) > 0 {
-		held = value.List(held[0]) // "Red, Blue" on the face of a button
+	if d.field.showsOneText() && len(d.before.Value) > 0 && len(d.values) > 0 {
+		held = value.List(held[0])
 		if len(held) <= len(d.chosen) || !slices.ContainsFunc(d.offered, func(o value.Option) bool { return o.Text == held[0] }) {
 			return nil
 		}
@@ -36,7 +36,7 @@ func (d *driver) removeOthers(ctx context.Context) error {
 		var ref string
 		err := d.ask(ctx, js.widgetRemover(text), &ref)
 		if err == nil && ref != "" {
-			err = errors.Join(d.click(ctx, ref, nil), d.wait(ctx))
+			err = d.clickAndWait(ctx, ref)
 		} else if err == nil && d.field.Kind != Chips && (len(held) > 1 || d.field.Kind == Listbox) {
 			_, err = d.pick(ctx, text, false)
 		}
@@ -45,6 +45,11 @@ func (d *driver) removeOthers(ctx context.Context) error {
 		}
 	}
 	return d.close(ctx)
+}
+
+// showsOneText reports whether a combobox has a single text on its face, which may list several values: "Red, Blue".
+func (f *Field) showsOneText() bool {
+	return f.Kind == Combobox && len(f.Value) == 1 && !f.traits.Typed
 }
 
 // noteSummary deals with a widget that shows "4 selected" or "Red +3" in place

@@ -27,11 +27,18 @@ type job struct {
 	button  *handover // to a button or a drop zone
 }
 
-// A step gives one field its value.
-type step struct {
+// An order is what one field is to be given.
+type order struct {
 	values []string
+	off    bool // the values are choices of a menu to be unticked
 	secret bool
 	origin string // the only one that the values may go to
+}
+
+// A step gives one field its value.
+type step struct {
+	order
+	original []string // what the page had put there
 	// before is the field as it was found, and field as it was last read.
 	before, field Field
 	gone          bool
@@ -53,6 +60,7 @@ type step struct {
 	modelled   bool           // it is an editor whose own script took the text
 	late       bool           // its hidden control is written only on sending
 	date       *value.Date    // the day that was picked in a calendar
+	choices    menuChoices
 	files      *handover
 	noCalendar bool // clicking it opened none
 }
@@ -62,6 +70,7 @@ type refusal struct {
 	verdict    Verdict
 	reason     string
 	candidates []string
+	obstacle   obstacle // what kept the driver out, if that is the reason
 	// passing is set if another field's value could change the answer.
 	passing bool
 	// entered is set if an earlier attempt has changed the field.
@@ -86,17 +95,15 @@ func unfit(err error) *refusal {
 // plan turns an entry into a step for each field that it addresses.
 func plan(c candidate, e Entry) ([]*step, *refusal) {
 	values := slices.Clone(e.Values)
-	// Some callers can only pass strings. In a text field, JSON is just text.
-	var list []string
-	if f := c.fields[0]; len(values) == 1 && !f.typed() && !f.editor() && strings.HasPrefix(values[0], "[") && json.Unmarshal([]byte(values[0]), &list) == nil {
-		values = list
+	if !c.fields[0].takesText() { // there, JSON is just text
+		values = unpacked(values)
 	}
 	each := [][]string{slices.DeleteFunc(values, func(v string) bool { return v == "" })}
 	var no *refusal
 	switch {
 	case e.Origin != "" && e.Origin != c.fields[0].Origin:
 		no = &refusal{verdict: NotEditable, reason: "the value may not be entered on the field's origin", candidates: []string{c.fields[0].Origin}}
-	case e.Secret && e.Origin != "" && !c.fields[0].typed() && !c.fields[0].editor():
+	case e.Secret && e.Origin != "" && !c.fields[0].takesText():
 		no = &refusal{verdict: NotEditable, reason: "a secret goes only into a text field"}
 	case c.option != "":
 		each = [][]string{{c.option}}
@@ -108,11 +115,22 @@ func plan(c candidate, e Entry) ([]*step, *refusal) {
 	if no != nil {
 		return nil, no
 	}
+	on, _ := value.Bool(single(e.Values))
 	var steps []*step
 	for i, values := range each {
-		steps = append(steps, &step{values: values, secret: e.Secret, origin: e.Origin, before: *c.fields[i], field: *c.fields[i]})
+		o := order{values: values, off: c.option != "" && !on, secret: e.Secret, origin: e.Origin}
+		steps = append(steps, &step{order: o, original: c.fields[i].Value, before: *c.fields[i], field: *c.fields[i]})
 	}
 	return steps, nil
+}
+
+// unpacked reads a lone JSON list as the values in it, since some callers can only pass strings.
+func unpacked(values []string) []string {
+	var list []string
+	if len(values) == 1 && strings.HasPrefix(values[0], "[") && json.Unmarshal([]byte(values[0]), &list) == nil {
+		return list
+	}
+	return values
 }
 
 // spreadChoices ticks the boxes that the values name, and unticks the others.
@@ -162,19 +180,30 @@ func spreadDate(parts []*Field, text string) ([][]string, *refusal) {
 	}
 	for i, f := range parts {
 		n := numbers[f.Part]
-		short := f.MaxLength == 2 || strings.EqualFold(f.Placeholder, "yy") || len(f.Options) > 1 && len(f.Options[len(f.Options)-1].Text) == 2
 		switch {
 		case f.Part == "period":
 			each[i] = []string{[]string{"AM", "PM"}[clock.Hour/12]}
-		case f.Part == "year" && short:
+		case f.Part == "year" && f.takesShortYear():
 			each[i] = []string{fmt.Sprintf("%02d", n%100)}
-		case f.MaxLength == 2 || len(f.Placeholder) == 2 || !f.traits.Native && f.Kind == Number || f.Part == "minute":
+		case f.takesTwoDigits():
 			each[i] = []string{fmt.Sprintf("%02d", n)}
 		default:
 			each[i] = []string{strconv.Itoa(n)}
 		}
 	}
 	return each, nil
+}
+
+// takesShortYear reports whether a field wants a year without its century.
+func (f *Field) takesShortYear() bool {
+	listsShort := len(f.Options) > 1 && len(f.Options[len(f.Options)-1].Text) == 2
+	return f.MaxLength == 2 || strings.EqualFold(f.Placeholder, "yy") || listsShort
+}
+
+// takesTwoDigits reports whether a part of a date or time wants a leading zero.
+func (f *Field) takesTwoDigits() bool {
+	segment := f.Kind == Number && !f.traits.Native
+	return f.MaxLength == 2 || len(f.Placeholder) == 2 || segment || f.Part == "minute"
 }
 
 // choose returns the position of the option that each value names. Where

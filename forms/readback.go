@@ -54,7 +54,12 @@ func (f *filler) firstReading(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	if f.widen(ctx) {
+	// A page with nothing else to fill need not wait for its menus to be tried.
+	reach := withMinors
+	if !f.fillable() {
+		reach = withClosedMenus
+	}
+	if f.widen(ctx, reach) {
 		f.all, err = Inspect(ctx, f.tab)
 	}
 	return err
@@ -81,7 +86,7 @@ func (f *filler) reveal(ctx context.Context) (some bool) {
 	}
 	var animated bool
 	some = f.awaitScripts(ctx) || some
-	some = f.widen(ctx) || some
+	some = f.widen(ctx, withClosedMenus) || some
 	return f.focus != nil && f.focus.Call(ctx, js.formAwaitAnimations(), &animated) == nil && animated || some
 }
 
@@ -132,42 +137,6 @@ func (f *filler) readBack(ctx context.Context) error {
 		}
 	}
 	f.relocate()
+	f.rereadMenus(ctx)
 	return nil
-}
-
-// relocate finds each step's field in the last reading: by its identity or,
-// where a re-mount has changed that, as the only field that looks the same.
-func (f *filler) relocate() {
-	type look struct {
-		origin, title, group string
-		kind                 Kind
-	}
-	byPlace, byRef, byLook := map[place]*Field{}, map[string]*Field{}, map[look][]*Field{}
-	for _, form := range f.all {
-		for i := range form.Fields {
-			field := &form.Fields[i]
-			l := look{field.Origin, field.Title(), field.Group, field.Kind}
-			byPlace[place{field.frame, field.id()}], byRef[field.Ref], byLook[l] = field, field, append(byLook[l], field)
-		}
-	}
-	remounted := f.mainForm() == nil
-	for _, s := range f.steps() {
-		was := place{s.field.frame, s.field.id()}
-		now := byPlace[was]
-		if same := byRef[s.field.Ref]; now == nil && same != nil && same.Kind == s.field.Kind && !s.field.typed() {
-			now = same // a widget may relabel itself when it has a value
-		}
-		alike := byLook[look{s.field.Origin, s.field.Title(), s.field.Group, s.field.Kind}]
-		if now == nil && len(alike) == 1 && (alike[0].formKey == s.field.formKey || remounted && !alike[0].Filled && !f.changes.NewDocument) {
-			now = alike[0]
-		}
-		if s.gone = now == nil || now.Origin != s.field.Origin; s.gone {
-			continue
-		}
-		if f.main == (place{s.field.frame, s.field.formKey}) {
-			f.main = place{now.frame, now.formKey}
-		}
-		s.field = *now
-		f.claimed[place{now.frame, now.id()}] = f.claimed[was]
-	}
 }

@@ -42,7 +42,8 @@ func mainForms(all []*Form, jobs []*job) []*Form {
 // belongsWith reports whether two forms may be one to a person: card fields
 // have frames of their own, and loose fields are grouped by a guess.
 func belongsWith(a, b *Form) bool {
-	return (!b.Search || b.minor()) && (a.Frame != b.Frame || !a.Native || !b.Native)
+	apart := a.Frame == b.Frame && a.Native && b.Native
+	return !apart && (!b.Search || b.minor())
 }
 
 // minor reports whether a form has only toggle buttons and the like.
@@ -94,18 +95,14 @@ type claim struct {
 	candidate
 }
 
-// A place is a field's identity across readings.
-type place struct {
-	frame *browser.Frame
-	id    string
-}
-
 // grant binds a key to its fields, unless a key that names them better has them.
 func (f *filler) grant(c claim) {
 	for _, field := range c.fields {
-		rival := f.claimed[place{field.frame, field.id()}]
+		rival := f.claimed[field.place()]
 		switch {
 		case rival.job == nil, rival.group && !c.group && field.Part != "":
+			continue
+		case field.Kind == Menu && rival.option != c.option: // it may hold several questions
 			continue
 		case rival.rank > c.rank && c.rank < match.ID:
 			return
@@ -121,10 +118,10 @@ func (f *filler) grant(c claim) {
 		return
 	}
 	for _, field := range c.fields {
-		f.claimed[place{field.frame, field.id()}] = c
+		f.claimed[field.place()] = c
 	}
 	if f.main == (place{}) {
-		f.main = place{c.form.Frame, c.form.Key}
+		f.main = c.form.place()
 	}
 	c.job.decided, c.job.loose = true, c.rank == match.Partial && !c.group
 	c.job.steps, c.job.refusal = plan(c.candidate, c.job.Entry)
@@ -143,14 +140,14 @@ func (f *filler) mains(scope []*Form, open []*job) []*Form {
 	}
 	mains := mainForms(scope, open)
 	if len(mains) == 1 {
-		f.main = place{mains[0].Frame, mains[0].Key}
+		f.main = mains[0].place()
 	}
 	return mains
 }
 
 func (f *filler) mainForm() *Form {
 	for i := range f.all {
-		if form := &f.all[i]; (place{form.Frame, form.Key}) == f.main {
+		if form := &f.all[i]; form.place() == f.main {
 			return form
 		}
 	}
@@ -186,7 +183,7 @@ func (f *filler) unmatched(j *job) *refusal {
 			continue
 		}
 		for _, field := range form.Fields {
-			if f.claimed[place{field.frame, field.id()}].job == nil {
+			if f.claimed[field.place()].job == nil && !field.unopened() {
 				titles = append(titles, field.Title())
 			}
 		}
@@ -196,6 +193,9 @@ func (f *filler) unmatched(j *job) *refusal {
 	}
 	return &refusal{verdict: Unmatched, reason: "the nearest fields are", candidates: value.Nearest(j.Key, titles, 3)}
 }
+
+// unopened reports whether the field is a button whose menu may hold no choices at all.
+func (f *Field) unopened() bool { return f.Kind == Menu && f.Partial && !f.Filled }
 
 // locate finds the field that a ref or selector points into, since that may be
 // any part of a widget, or its label.

@@ -39,27 +39,35 @@ func preferred(found []candidate) []candidate {
 	return found
 }
 
-// widen makes fields of toolbars, toggle buttons, trees and menus too, if a key
-// names no other field outright. It reports whether there may be new ones.
-func (f *filler) widen(ctx context.Context) (some bool) {
-	if f.wide {
+// A breadth says which controls count as fields.
+type breadth int
+
+const (
+	// withMinors adds toolbars, toggle buttons, trees and the menus that show their choices.
+	withMinors breadth = iota + 1
+	// withClosedMenus adds the buttons whose menu has no items until it opens. Most
+	// of those hold commands, so they are the last resort for a key.
+	withClosedMenus
+)
+
+// widen makes fields of more controls, if a key names no other field outright.
+// It reports whether there may be new ones.
+func (f *filler) widen(ctx context.Context, to breadth) (some bool) {
+	if f.breadth >= to {
 		return false
 	}
 	c := newCatalog(inScope(f.all, f.jobs...)...)
-	if !slices.ContainsFunc(f.jobs, func(j *job) bool {
-		rank, found := c.find(j)
-		return !j.decided && (rank <= match.Purpose || found[0].option != "")
-	}) {
+	if !slices.ContainsFunc(f.jobs, func(j *job) bool { return !j.decided && !c.namesOutright(j) }) {
 		return false
 	}
 	for _, frame := range f.tab.Frames() {
 		var has bool
-		if frame.Call(ctx, js.minorAdmit(), &has) == nil && has {
-			f.wide = true
+		if frame.Call(ctx, js.minorAdmit(to == withClosedMenus), &has) == nil && has {
+			f.breadth, some = to, true
 			f.enlist(frame)
 		}
 	}
-	return f.wide
+	return some
 }
 
 // enlist notes a frame whose state must be ended with the fill.

@@ -38,37 +38,52 @@ func (d *driver) slider(ctx context.Context) error {
 		return err
 	}
 	if state.Min < state.Max && (goal < state.Min || goal > state.Max) {
-		return d.obstacle("unfit")
+		return d.refuse(outOfRange)
 	}
 	if _, err := d.ready(ctx, js.fieldFocus(0, false)); err != nil {
 		return err
 	}
-	pressed := 0
+	move := slide{goal: goal, now: state.Now}
 	for _, keys := range [][2]string{{"PageDown", "PageUp"}, {"ArrowLeft", "ArrowRight"}, {"ArrowDown", "ArrowUp"}} {
-		for stride := 0.0; math.Abs(goal-state.Now) > 1e-9; {
-			from, key, times := state.Now, keys[0], 1
-			if goal > from {
-				key = keys[1]
-			}
-			if stride > 0 {
-				times = int(math.Abs(goal-from)/stride + 1e-6)
-			}
-			if pressed += times; pressed > maxSliderKeys {
-				return unfit(errors.New("the value is too many steps away"))
-			}
-			for range times {
-				if err := d.press(ctx, key); err != nil {
-					return err
-				}
-			}
-			if err := d.ask(ctx, js.fieldSliderState(), &state); err != nil {
+		if err := d.approach(ctx, &move, keys[0], keys[1]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// A slide is how far a slider has come.
+type slide struct {
+	goal, now float64
+	pressed   int
+}
+
+// approach presses one pair of keys until they bring the slider no nearer.
+func (d *driver) approach(ctx context.Context, s *slide, less, more string) error {
+	for stride := 0.0; math.Abs(s.goal-s.now) > 1e-9; {
+		from, key, times := s.now, less, 1
+		if s.goal > from {
+			key = more
+		}
+		if stride > 0 {
+			times = int(math.Abs(s.goal-from)/stride + 1e-6)
+		}
+		if s.pressed += times; s.pressed > maxSliderKeys {
+			return unfit(errors.New("the value is too many steps away"))
+		}
+		for range times {
+			if err := d.press(ctx, key); err != nil {
 				return err
 			}
-			if state.Now == from || (state.Now > from) != (goal > from) {
-				break
-			}
-			stride = math.Abs(state.Now-from) / float64(times)
 		}
+		var state sliderState
+		if err := d.ask(ctx, js.fieldSliderState(), &state); err != nil {
+			return err
+		}
+		if s.now = state.Now; s.now == from || (s.now > from) != (s.goal > from) {
+			break
+		}
+		stride = math.Abs(s.now-from) / float64(times)
 	}
 	return nil
 }

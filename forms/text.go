@@ -49,51 +49,90 @@ func (s *step) spellings() []spelling {
 }
 
 func (d *driver) text(ctx context.Context) error {
-	want, format := strings.Join(d.values, ", "), d.before.format()
+	want := strings.Join(d.values, ", ")
 	if err := d.guardRetry(ctx, want); err != nil {
 		return err
 	}
-	day, err := value.ParseDate(want)
-	_, ambiguous := errors.AsType[*value.AmbiguousError](err)
-	dated := format.Layout != "" || d.field.traits.Picker || d.field.Autocomplete == "bday"
-	if ambiguous && dated && !format.Layout.Holds(want) {
-		return unfit(err)
+	day, notDate := value.ParseDate(want)
+	if _, ambiguous := errors.AsType[*value.AmbiguousError](notDate); ambiguous && d.asksForDate() && !d.before.format().Layout.Holds(want) {
+		return unfit(notDate)
 	}
-	if err == nil && d.attempts > 0 && !d.noCalendar && !d.field.ReadOnly && format.Layout == "" {
-		// Emptied, a mask shows its format, and a calendar opens at the present.
-		if err := d.clear(ctx); err != nil {
+	if notDate == nil {
+		if picked, err := d.tryCalendar(ctx, day); picked || err != nil {
 			return err
 		}
 	}
-	// A calendar knows its own format; so it is used when none is stated, or typing has failed.
-	picker := d.field.ReadOnly || d.attempts > 0 || d.field.traits.Picker && format.Layout == ""
-	if err == nil && day.Day > 0 && picker && !d.noCalendar {
-		if picked, err := d.calendar(ctx, day); picked || err != nil {
-			return err
-		}
-		d.noCalendar = !d.field.ReadOnly || d.attempts > 0 // the popup of the field before may have been in the way
-	}
-	if d.field.ReadOnly && d.field.traits.Picker && err != nil && want != "" {
+	switch words := notDate != nil && want != ""; {
+	case words && d.field.traits.Picker && d.field.ReadOnly:
 		if err := d.combobox(ctx); len(d.offered) > 0 || !refused(err) {
 			return err
 		}
-		return d.obstacle("read-only")
+		return d.refuse(readOnly)
+	case words && d.maySuggest():
+		return d.enterBesideList(ctx, func() error { return d.takeSuggestion(ctx, want) })
+	case words && d.field.traits.Picker && d.attempts > 0:
+		// A picker of times or colours may keep what is typed only after its own OK.
+		return d.enterBesideList(ctx, func() error {
+			_, err := d.look(ctx)
+			d.staged = true
+			return errors.Join(err, d.close(ctx))
+		})
 	}
-	// A hidden partner may hold the id of a suggestion, which typing alone does not set.
-	suggests := d.field.Kind == Text && (len(d.field.traits.Carried) > 0 || d.field.traits.Suggests) && err != nil && want != "" && d.field.Type != "password" && !format.Phone
-	if suggests {
-		if err := d.prepare(ctx); err != nil {
-			return err
-		}
-		if _, err := d.ready(ctx, js.widgetBegin()); err != nil {
-			return err
-		}
-	}
-	all := d.spellings()
-	if err := d.enter(ctx, all[min(d.attempts, len(all)-1)]); err != nil || !suggests {
+	return d.enter(ctx, d.spelling())
+}
+
+// spelling returns the way to enter the text in this attempt.
+func (s *step) spelling() spelling {
+	all := s.spellings()
+	return all[min(s.attempts, len(all)-1)]
+}
+
+func (s *step) asksForDate() bool {
+	return s.before.format().Layout != "" || s.field.traits.Picker || s.field.Autocomplete == "bday"
+}
+
+// maySuggest reports whether typing may open a list of suggestions. A hidden
+// partner may hold the id of one, which typing alone does not set.
+func (s *step) maySuggest() bool {
+	partnered := len(s.field.traits.Carried) > 0 || s.field.traits.Suggests
+	return partnered && s.field.Kind == Text && s.field.Type != "password" && !s.before.format().Phone
+}
+
+// enterBesideList types the text while watching for a list to open, and then does the rest.
+func (d *driver) enterBesideList(ctx context.Context, rest func() error) error {
+	if err := d.prepare(ctx); err != nil {
 		return err
 	}
-	return d.takeSuggestion(ctx, want)
+	if _, err := d.ready(ctx, js.widgetBegin()); err != nil {
+		return err
+	}
+	if err := d.enter(ctx, d.spelling()); err != nil {
+		return err
+	}
+	return rest()
+}
+
+// tryCalendar picks a day in the field's calendar, which knows its own format,
+// if the field states none or typing has failed.
+func (d *driver) tryCalendar(ctx context.Context, day value.Date) (picked bool, err error) {
+	if d.noCalendar {
+		return false, nil
+	}
+	unstated := d.before.format().Layout == ""
+	if unstated && d.attempts > 0 && !d.field.ReadOnly {
+		// Emptied, a mask shows its format, and a calendar opens at the present.
+		if err := d.clear(ctx); err != nil {
+			return false, err
+		}
+	}
+	better := d.field.ReadOnly || d.attempts > 0 || d.field.traits.Picker && unstated
+	if !better || day.Day == 0 {
+		return false, nil
+	}
+	if picked, err = d.calendar(ctx, day); !picked && err == nil {
+		d.noCalendar = !d.field.ReadOnly || d.attempts > 0 // the popup of the field before may have been in the way
+	}
+	return picked, err
 }
 
 // guardRetry refuses to enter a text again if the page has moved a part of it out

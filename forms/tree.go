@@ -15,7 +15,7 @@ const (
 	maxTreeDepth = 24
 )
 
-// tree chooses items of a tree, a grid or a menu, unfolding what hides them.
+// tree chooses items of a tree or a grid, unfolding what hides them.
 func (d *driver) tree(ctx context.Context) error {
 	if err := d.prepare(ctx); err != nil {
 		return err
@@ -40,33 +40,41 @@ func (d *driver) tree(ctx context.Context) error {
 
 // explore finds the step's values among the items, and opens folders until it does.
 func (d *driver) explore(ctx context.Context) error {
+	wanted, tried := strings.Join(d.values, " "), []string{}
 	for range maxUnfoldings {
 		_, missing := d.chooseKnown(ctx)
 		if !refused(missing) {
 			return missing
 		}
 		var folder string
-		if err := d.ask(ctx, js.treeUnexplored(strings.Join(d.values, " ")), &folder); err != nil {
+		if err := d.ask(ctx, js.treeUnexplored(wanted, tried), &folder); err != nil {
 			return err
 		} else if folder == "" {
 			return missing
 		}
-		r, err := d.reachItem(ctx, folder)
-		if err == nil {
-			err = d.pressItem(ctx, r, "ArrowRight", d.attempts == 0)
-		}
-		if err != nil {
+		tried = append(tried, folder)
+		if err := d.unfold(ctx, folder, strings.Contains(wanted, folder+" / ")); err != nil {
 			return err
 		}
 	}
 	return &refusal{verdict: NoOption, reason: "it was not found in 40 folders; give its path, as Folder / Item"}
 }
 
+// unfold opens a folder by its arrow or by key. A click on the folder itself may
+// choose it, so that is only for one that was named and takes no focus.
+func (d *driver) unfold(ctx context.Context, folder string, named bool) error {
+	r, err := d.reachItem(ctx, folder, true)
+	if mayPress := r.Toggler || r.Focused || named; err != nil || !mayPress {
+		return err
+	}
+	return d.pressItem(ctx, r, "ArrowRight", !r.Toggler)
+}
+
 func (d *driver) setItem(ctx context.Context, option value.Option, on bool) error {
 	if err := d.reread(ctx); err != nil || slices.Contains(d.field.Value, option.Text) == on {
 		return err
 	}
-	r, err := d.reachItem(ctx, option.Value)
+	r, err := d.reachItem(ctx, option.Value, false)
 	if err != nil {
 		return err
 	}
@@ -77,11 +85,11 @@ func (d *driver) setItem(ctx context.Context, option value.Option, on bool) erro
 	return d.reread(ctx)
 }
 
-// reachItem unfolds what hides the item with a path, and returns the item.
-func (d *driver) reachItem(ctx context.Context, path string) (readiness, error) {
+// reachItem unfolds what hides the item with a path, and returns the item, or what unfolds that too.
+func (d *driver) reachItem(ctx context.Context, path string, toUnfold bool) (readiness, error) {
 	var last string
 	for range maxTreeDepth {
-		r, err := d.ready(ctx, js.treeApproach(path))
+		r, err := d.ready(ctx, js.treeApproach(path, toUnfold))
 		if err != nil || !r.Unfolds {
 			return r, err
 		}
@@ -90,7 +98,7 @@ func (d *driver) reachItem(ctx context.Context, path string) (readiness, error) 
 		}
 		last = r.Ref
 	}
-	return readiness{}, d.obstacle("not unfolding")
+	return readiness{}, d.refuse(staysFolded)
 }
 
 func (d *driver) pressItem(ctx context.Context, r readiness, key string, byKey bool) (err error) {
@@ -111,11 +119,9 @@ func (s *step) surplus(item value.Option) bool {
 	kin := func(wanted value.Option) bool {
 		return wanted == item || strings.HasPrefix(item.Value, wanted.Value+" / ") || strings.HasPrefix(wanted.Value, item.Value+" / ")
 	}
-	return s.field.Kind == Tree && slices.Contains(s.field.Value, item.Text) && !slices.ContainsFunc(s.chosen, kin)
+	return slices.Contains(s.field.Value, item.Text) && !slices.ContainsFunc(s.chosen, kin)
 }
 
-// judgeTree judges a tree, a grid or a menu. A menu may hold several questions,
-// so its other choices do not count against it.
 func (s *step) judgeTree() Verdict {
 	missing := func(o value.Option) bool { return !slices.Contains(s.field.Value, o.Text) }
 	return filledIf(len(s.chosen) > 0 && !slices.ContainsFunc(s.chosen, missing) && !slices.ContainsFunc(s.offered, s.surplus))

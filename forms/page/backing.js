@@ -84,8 +84,25 @@ export function fieldReplacesTextarea({ kind, backing }) {
 /**
  * Whether a hidden control is plainly meant to send a field's text, and does not merely stand next to it.
  * @param {FieldRecord} field
+ * @param {FieldRecord["backing"][number]} control
  */
-export function fieldHasCopy({ el, kind, label, wrapper, backing }) {
-  const meant = (/** @type {FieldRecord["backing"][number]} */ control) => kind !== "text" || containsDeep(wrapper, control) || promptAgrees(control.name, `${label} ${el.id}`);
-  return backing.some((control) => control.name && meant(control));
+function fieldIsMeantFor({ el, kind, label, wrapper }, control) {
+  return kind !== "text" || containsDeep(wrapper, control) || promptAgrees(control.name, `${label} ${el.id}`);
+}
+
+/** @param {FieldRecord} field */
+export function fieldHasCopy(field) {
+  return field.backing.some((control) => control.name && fieldIsMeantFor(field, control));
+}
+
+/**
+ * The hidden controls that are sent for a field. One that sends its own text has none of those
+ * that only stand beside it.
+ * @param {FieldRecord} field
+ */
+export function fieldPartners(field) {
+  const own = field.kind === "text" && field.el.getAttribute("name");
+  if (!own) return field.backing;
+  const kin = (/** @type {string} */ name) => name.startsWith(own) || promptAgrees(name, `${field.label} ${field.el.id} ${own}`);
+  return field.backing.filter((control) => kin(control.name) || (field.backing.length === 1 && containsDeep(field.wrapper, control)));
 }

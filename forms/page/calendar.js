@@ -1,6 +1,6 @@
 // Calendars, recognised by the days of a month in order.
 
-import { activeElement, allRoots, containsDeep, nextFrame, parentOf, queryAll } from "../../browser/page/dom.js";
+import { activeElement, allRoots, containsDeep, elementAt, nextFrame, parentOf, queryAll } from "../../browser/page/dom.js";
 import { nameOf } from "../../browser/page/name.js";
 import { refOf } from "../../browser/page/runtime.js";
 import { isDisabled, isRendered, isVisible, visibleText } from "../../browser/page/visible.js";
@@ -9,7 +9,7 @@ import { fieldBegin, fieldCommit, formAwaitAnimations } from "./edit.js";
 import { formIsSubmitButton } from "./group.js";
 import { widgetAdjoins } from "./popup.js";
 import { widgetPress } from "./popupclose.js";
-import { formState } from "./scan.js";
+import { fieldNeeded, formState } from "./scan.js";
 import { fieldAncestors, fieldHasWords, fieldNaming, fieldPieces } from "./text.js";
 /** @import { FieldRecord } from "./scan.js" */
 
@@ -30,7 +30,7 @@ export const calendarState = {
  * The cells of the first month under root, from day 1.
  * @param {Element} root
  */
-function calendarDays(root) {
+export function calendarDays(root) {
   /** @type {Element[]} */
   const days = [];
   const skip = (/** @type {Element} */ el) => el.matches('th,[role="rowheader"],[role="option"]:not([aria-label])') || /\bweek ?(number|num|col)s?\b|^cw\b/.test(fieldNaming(el));
@@ -75,20 +75,52 @@ export function calendarNote(input) {
   if (calendarGrids().some((grid) => calendarHangsFrom(grid, input))) calendarState.openers.add(input);
 }
 
-/** @param {FieldRecord} field */
+/**
+ * The months that a field's calendar has drawn, from the top.
+ * @param {FieldRecord} field
+ */
+function calendarMonths(field) {
+  if (field.kind === "calendar") return [field.el];
+  const own = calendarGrids().filter((grid) => !calendarState.before.includes(grid) || containsDeep(field.wrapper, grid) || calendarHangsFrom(grid, field.el));
+  return own.length > 1 && calendarScroller(own[0]) ? own.sort((a, b) => a.getBoundingClientRect().top - b.getBoundingClientRect().top) : own;
+}
+
+/**
+ * The first month of a field's calendar; of one that scrolls, the first in view.
+ * @param {FieldRecord} field
+ */
 export function calendarGrid(field) {
-  return calendarGrids().find((grid) => !calendarState.before.includes(grid) || containsDeep(field.wrapper, grid) || calendarHangsFrom(grid, field.el));
+  const months = calendarMonths(field);
+  return (months.length > 1 && calendarScroller(months[0]) && months.find(calendarIsInView)) || months[0];
+}
+
+/** @param {Element} grid */
+function calendarScroller(grid) {
+  const scrolls = (/** @type {Element} */ el) => el.scrollHeight > el.clientHeight * 1.5 && /auto|scroll/.test(getComputedStyle(el).overflowY);
+  return fieldAncestors(grid, 10).find((a) => !formState.counts.has(a) && scrolls(a));
+}
+
+/** @param {Element} grid */
+function calendarIsInView(grid) {
+  const { left, top, width, height } = grid.getBoundingClientRect();
+  return containsDeep(grid, elementAt(left + width / 2, top + height / 2));
+}
+
+/** @param {string} id */
+function calendarParts(id) {
+  return calendarPartsOf(fieldBegin(id));
 }
 
 /**
  * A calendar with its heading and buttons.
- * @param {string} id
+ * @param {FieldRecord} field
  */
-function calendarParts(id) {
-  const grid = calendarGrid(fieldBegin(id));
+export function calendarPartsOf(field) {
+  const grid = calendarGrid(field);
   if (!grid) return null;
   const days = calendarDays(grid);
-  const around = [grid, ...fieldAncestors(grid, 7)].filter((a) => !formState.counts.has(a) && !a.matches("body,html"));
+  const stands = field.kind === "calendar";
+  const around = [grid, ...fieldAncestors(grid, stands ? 5 : 7)].filter((a) => (stands || !formState.counts.has(a)) && !a.matches("body,html"));
   /** @param {Element} root */
   const heading = (root) => {
     const controls = queryAll("select,input", root).filter(fieldIsNative).filter(isRendered);
@@ -125,13 +157,21 @@ function calendarButtons(root, days) {
 }
 
 /**
- * The texts that say which month a calendar shows, or null without a calendar.
+ * Like calendarMonthTexts, once the calendar has come to rest.
  * @param {string} id
  */
 export async function calendarView(id) {
   await formAwaitAnimations();
-  const parts = calendarParts(id);
-  if (!parts) return null;
+  return calendarMonthTexts(fieldBegin(id));
+}
+
+/**
+ * The texts that say which month a calendar shows.
+ * @param {FieldRecord} field
+ */
+export function calendarMonthTexts(field) {
+  const parts = calendarPartsOf(field);
+  if (!parts) return [];
   const cell = [parts.days[16], ...fieldAncestors(parts.days[16], 2)];
   return [parts.title, ...cell.flatMap((el) => ["data-date", "aria-label", "title"].map((name) => el.getAttribute(name) ?? ""))].filter(Boolean);
 }
@@ -155,6 +195,7 @@ export async function calendarTurn(id, months, year) {
     return now ? calendarButtons(now.root, now.days) : [];
   };
   let buttons = findButtons();
+  if (!buttons.length) return calendarScroll(fieldNeeded(id), months);
   for (let presses = 0; months && presses < 120; presses++) {
     if (!buttons.every(({ el }) => el.isConnected)) buttons = findButtons();
     const fitting = buttons.filter((b) => Math.sign(b.months) === Math.sign(months) && Math.abs(b.months) <= Math.abs(months) && !isDisabled(b.el));
@@ -165,6 +206,26 @@ export async function calendarTurn(id, months, year) {
     await new Promise((resolve) => setTimeout(resolve));
   }
   return nextFrame();
+}
+
+/**
+ * Scrolls a calendar that has its months one under the other.
+ * @param {FieldRecord} field
+ * @param {number} months
+ */
+async function calendarScroll(field, months) {
+  const drawn = calendarMonths(field);
+  const grid = calendarGrid(field);
+  const scroller = grid && calendarScroller(grid);
+  if (!scroller) return;
+  const tops = drawn.map((month) => month.getBoundingClientRect().top);
+  const from = drawn.indexOf(grid);
+  const pitch = drawn.length > 1 ? (tops[tops.length - 1] - tops[0]) / (tops.length - 1) : grid.getBoundingClientRect().height;
+  scroller.scrollBy({ top: from + months in tops ? tops[from + months] - tops[from] : months * pitch, behavior: "instant" });
+  // After a leap, such a calendar draws its months only once the scrolling has paused.
+  const end = performance.now() + 1000;
+  do await nextFrame().then(nextFrame);
+  while (!calendarMonths(field).some(calendarIsInView) && performance.now() < end);
 }
 
 /**

@@ -7,7 +7,7 @@ import { refOf } from "../../browser/page/runtime.js";
 import { isVisible } from "../../browser/page/visible.js";
 import { frontModal } from "./front.js";
 import { formButtonSelector, formIsSubmitButton } from "./group.js";
-import { fieldControlSelector, fieldPieces } from "./text.js";
+import { fieldControlSelector, fieldLinkSelector, fieldPieces } from "./text.js";
 
 const chooserWords = /upload|attach|file|browse|choose|select|add|photo|image|picture|document|datei|hochladen|anh[aä]ng|fichier|joindre|archivo|adjunt|subir|carica|alleg|ファイル|上传/i;
 
@@ -41,7 +41,7 @@ export function chooserTargets(indexes, exact) {
  */
 function chooserAt({ el, text }, exact) {
   const control = closestOf(el, `${formButtonSelector},a[href]`);
-  if (control && (formIsSubmitButton(control) || control.matches('a[href]:not([href^="#"],[href^="javascript"])'))) return undefined;
+  if (control && (formIsSubmitButton(control) || control.matches(fieldLinkSelector))) return undefined;
   const pressable = control ?? (el.matches("[onclick],[tabindex]") || getComputedStyle(el).cursor === "pointer" ? el : undefined);
   if (pressable && (exact || chooserWords.test(text))) return pressable;
   return filesIsDropZone(el) ? el : undefined;

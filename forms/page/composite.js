@@ -28,7 +28,7 @@ export function fieldJoinRadios(fields) {
     if (field.kind !== "radios") return true;
     const { el } = field;
     const name = el.getAttribute("name") ?? "";
-    const around = closestOf(el, '[role="radiogroup"]') ?? (name ? null : closestOf(el, 'fieldset,[role="group"],[role="menu"],[role="menubar"]'));
+    const around = closestOf(el, '[role="radiogroup"]') ?? (name ? null : closestOf(el, 'fieldset,[role="group"],[role="menu"],[role="menubar"],[role="tablist"]'));
     const shared = () => fieldAncestors(el, 4).find((a) => queryAll('[role="radio"],[type="radio"]', a).length > 1);
     const scope = around ?? (name ? (closestOf(el, "form") ?? document) : shared());
     const named = groups.get(scope) ?? new Map();
@@ -101,7 +101,7 @@ function fieldContinues(run, box) {
  * @param {Set<FieldRecord>} nameless
  */
 export function fieldShareLabels(fields, nameless) {
-  const plain = (/** @type {FieldRecord} */ field) => /^(text|number|select)$/.test(field.kind);
+  const plain = (/** @type {FieldRecord} */ field) => /^(text|number|select|combobox)$/.test(field.kind);
   for (let start = 0, end = 1; nameless.size && start < fields.length; start = end++) {
     const first = fields[start];
     while (plain(first) && nameless.has(fields[end]) && plain(fields[end]) && parentOf(fields[end].wrapper) === parentOf(first.wrapper)) end++;
@@ -109,9 +109,28 @@ export function fieldShareLabels(fields, nameless) {
     if (run.length < 2 || run.some(fieldPartOf)) continue;
     const label = nameless.has(first) ? fieldClean(fieldGroupLabel(run.map((field) => field.el), run.length)) : first.label;
     const names = label.split(/\s*[/,、・&]\s*| (?:and|und|et|y|e|en) /).map(fieldClean).filter(fieldHasWords);
-    if (names.length !== run.length && !(label && nameless.has(first))) continue;
-    run.forEach((field, i) => (field.label = names.length === run.length ? names[i] : label));
+    if (names.length === run.length) run.forEach((field, i) => (field.label = names[i]));
+    else if (label && nameless.has(first)) fieldShareLabel(run, label);
+    else if (first.label && fieldAddsToChoice(run)) fieldShareLabel(run, first.label);
   }
+}
+
+/**
+ * @param {FieldRecord[]} run
+ * @param {string} label
+ */
+function fieldShareLabel(run, label) {
+  for (const field of run) Object.assign(field, { label, sharesLabel: true });
+}
+
+/**
+ * Whether a run is a choice and the box for what it does not offer, which is named after it: "reason" and "reason-other".
+ * @param {FieldRecord[]} run
+ */
+function fieldAddsToChoice([choice, box, ...more]) {
+  const select = [choice.el, ...choice.backing].find((control) => control instanceof HTMLSelectElement);
+  const rest = select?.name && box.el.getAttribute("name")?.split(select.name);
+  return !more.length && !!rest && rest.length === 2 && /^[\W_]*(other|custom|text)\W*$/i.test(rest.join("").replace(/_$/, ""));
 }
 
 /**

@@ -4,7 +4,7 @@ import { closestOf, queryAll, squash } from "../../browser/page/dom.js";
 import { isRendered, isVisible } from "../../browser/page/visible.js";
 import { fieldHints, fieldLabelElements } from "./labels.js";
 import { spillState } from "./spill.js";
-import { fieldAncestors, fieldControlSelector, fieldNaming, fieldPieces } from "./text.js";
+import { fieldAncestors, fieldControlSelector, fieldLinkSelector, fieldNaming, fieldPieces } from "./text.js";
 import { fieldRemover, fieldTokens } from "./value.js";
 /** @import { FieldRecord } from "./scan.js" */
 
@@ -80,7 +80,8 @@ export function fieldIsOffered(el, kind) {
   // The segments of a date stay transparent under a floating label.
   switch (kind === "number" && !fieldIsNative(el) ? "slider" : kind) {
     case "file":
-      return framed || fieldLabelElements(el).some(isVisible);
+      // Upload scripts keep a nameless input at the end of the page, far from their drop zone.
+      return (framed && !el.matches("body > :not([name],[id])")) || fieldLabelElements(el).some(isVisible);
     case "checkbox":
     case "radios":
       return fieldLabelElements(el).some(isVisible) || (framed && !skipped && fieldLiesOver(el, around));
@@ -169,10 +170,19 @@ export function fieldFace(el, counts) {
     const style = getComputedStyle(face);
     const bordered = parseFloat(style.borderBottomWidth) > 0 && style.borderBottomColor !== "rgba(0, 0, 0, 0)";
     if ((bordered || style.boxShadow !== "none") && isVisible(face)) break;
-    if ((counts.get(parent) ?? 0) > 1 || parent.matches("form,body,label,td,fieldset") || parent.querySelector("label")) break;
+    if ((counts.get(parent) ?? 0) > 1 || parent.matches("form,body,label,td,fieldset") || parent.querySelector("label") || fieldHoldsLinks(parent)) break;
     face = parent;
   }
   return face;
+}
+
+/**
+ * Whether el shows links to other pages, as a menu does and a row of chosen values does not.
+ * @param {Element} el
+ */
+function fieldHoldsLinks(el) {
+  const links = [...el.querySelectorAll(fieldLinkSelector)].slice(0, 8);
+  return links.filter((link) => isVisible(link) && !link.closest('[role="listbox"],[data-value]')).length > 1;
 }
 
 /** @param {Element} el */

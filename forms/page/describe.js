@@ -4,8 +4,8 @@ import { closestOf, containsDeep, squash } from "../../browser/page/dom.js";
 import { refOf } from "../../browser/page/runtime.js";
 import { isSecretField, secretSays } from "../../browser/page/secret_field.js";
 import { isDisabled, isVisible } from "../../browser/page/visible.js";
-import { fieldCarried, fieldHasCopy, fieldReplacesTextarea } from "./backing.js";
-import { calendarState } from "./calendar.js";
+import { fieldCarried, fieldHasCopy, fieldPartners, fieldReplacesTextarea } from "./backing.js";
+import { calendarMonthTexts, calendarState } from "./calendar.js";
 import { codeRead, codeRefresh, codeText } from "./code.js";
 import { fieldIsNative, fieldNamedForChips } from "./controls.js";
 import { drawnSuggests } from "./drawn.js";
@@ -15,6 +15,7 @@ import { formDescribeButtons, formName, formNativeOwner } from "./group.js";
 import { fieldClean, fieldHints, fieldLabelElements, fieldOwnLabels, fieldPlaceholder, fieldRadioText } from "./labels.js";
 import { lateNever, lateWritten } from "./late.js";
 import { formMemory } from "./memory.js";
+import { menuOptions } from "./menu.js";
 import { minorAdmit, minorSelector } from "./minor.js";
 import { fieldTextBeside } from "./nearby.js";
 import { widgetDescribe, widgetItems } from "./options.js";
@@ -94,10 +95,11 @@ function fieldDescribe(field) {
   const options = fieldOptions(field);
   const errors = fieldErrorElements(field).map((message) => fieldText(message, () => false)).filter(Boolean);
   const failing = controls.filter(fieldIsNative).find((c) => c.willValidate && !c.validity.valid && !c.form?.noValidate);
-  const names = [...new Set(controls.map(fieldControlName).filter(Boolean))];
+  const names = [...new Set([...field.members, ...fieldPartners(field)].map(fieldControlName).filter(Boolean))];
   const group = kind === "radios" ? closestOf(el, '[role="radiogroup"]') : null;
   const states = [...controls, input, group].filter((c) => !!c);
   const typed = kind === "text" || kind === "split";
+  const select = controls.find((c) => c instanceof HTMLSelectElement);
   return {
     ref: refOf(el),
     key: field.key,
@@ -115,7 +117,7 @@ function fieldDescribe(field) {
     placeholder: fieldPlaceholder(field),
     maxLength: kind !== "split" && input ? Math.max(input.maxLength, 0) : 0,
     value: fieldValue(field),
-    partial: kind === "code" && codeText(field) === null,
+    partial: (kind === "code" && codeText(field) === null) || (kind === "menu" && !options.length),
     names,
     sent: fieldSent(field),
     options: options.slice(0, fieldOptionLimit),
@@ -135,7 +137,9 @@ function fieldDescribe(field) {
       prefix: typed ? fieldCallingCode(field) : "",
       carried: fieldCarried(field),
       native: fieldIsNative(el),
-      prompt: el instanceof HTMLSelectElement && !el.value ? squash(el.selectedOptions[0]?.label) : "",
+      prompt: select && !select.value ? squash(select.selectedOptions[0]?.label) : "",
+      sharesLabel: !!field.sharesLabel,
+      month: kind === "calendar" ? calendarMonthTexts(field) : [],
       own: kind === "checkbox" ? (el.getAttribute("value") ?? "") : "",
       typed: !!input?.value && !field.backing.some((c) => c instanceof HTMLSelectElement) && !input.readOnly,
       chips: kind === "combobox" && fieldNamedForChips(el),
@@ -182,7 +186,9 @@ function fieldIsReadOnly({ el, keys, kind }) {
 export function fieldIsSensitive(field) {
   const code = field.kind === "split" && field.members.every((box) => Number(box.getAttribute("maxlength")) <= 1);
   const named = /^(text|number|split|code)$/.test(field.kind) && secretSays(field.label, "secret");
-  if (code || named || isSecretField(field.el)) formMemory.secret.add(field.id);
+  // A combobox asks for a "new password" only to keep the browser's own suggestions away.
+  const wards = field.kind === "combobox" && field.el.matches('[autocomplete="new-password"]:not([type="password"])') && !secretSays(field.label, "secret");
+  if (code || named || (!wards && isSecretField(field.el))) formMemory.secret.add(field.id);
   return formMemory.secret.has(field.id);
 }
 
@@ -193,7 +199,8 @@ export function fieldIsSensitive(field) {
  */
 export function fieldOptions(field) {
   const select = [field.el, ...field.backing].find((c) => c instanceof HTMLSelectElement);
-  if (field.kind === "tree" || field.kind === "menu") return treeOptions(field);
+  if (field.kind === "tree") return treeOptions(field);
+  if (field.kind === "menu") return menuOptions(field);
   if (field.kind === "listbox") return widgetItems(field.el).map(widgetDescribe);
   if (select) return [...select.options].map((o) => ({ text: squash(o.label || o.text), value: o.value, disabled: o.matches(":disabled") || o.hidden }));
   if (field.kind !== "radios") return [];
@@ -249,7 +256,7 @@ export function formFrameOwner(owner) {
  * @param {Element} el
  */
 export function fieldAround(el) {
-  if (closestOf(el, `${minorSelector},[aria-haspopup]`) && minorAdmit()) formScan();
+  if (closestOf(el, `${minorSelector},[aria-haspopup]`) && minorAdmit(!!closestOf(el, "[aria-haspopup]"))) formScan();
   const fields = [...formState.fields.values()].sort((a, b) => Number(!a.minor) - Number(!b.minor));
   const part = el instanceof HTMLLabelElement ? (el.control ?? el) : el;
   const owner = fields.find((f) => [...f.members, ...f.backing].some((c) => containsDeep(c, part))) ?? fields.find((f) => containsDeep(f.wrapper, part));

@@ -8,7 +8,7 @@ import { fieldFloats, fieldIsLifted, fieldIsNative } from "./controls.js";
 import { formButtonSelector, formIsSubmitButton, formNamesSending } from "./group.js";
 import { fieldTextBeside } from "./nearby.js";
 import { formCount } from "./scan.js";
-import { fieldAncestors, fieldSiblings, fieldText } from "./text.js";
+import { fieldAncestors, fieldLinkSelector, fieldSiblings, fieldText } from "./text.js";
 /** @import { FieldRecord } from "./scan.js" */
 
 /**
@@ -48,7 +48,7 @@ function drawnBeside(clue, counts) {
   const sides = clue instanceof HTMLLabelElement ? [true] : clue instanceof HTMLSelectElement ? [true, false] : [false, true];
   /** @type {(el: Element, sure: boolean, depth: number) => Element | undefined} */
   const search = (el, sure, depth) => {
-    if (!isRendered(el) || el.matches('label,h1,h2,h3,h4,a[href]:not([href^="#"],[href^="javascript"])')) return undefined;
+    if (!isRendered(el) || el.matches(`label,h1,h2,h3,h4,${fieldLinkSelector}`)) return undefined;
     const kind = drawnKindOf(el, clue, sure);
     if (kind) drawnKinds.set(el, kind);
     if (kind || !depth) return kind ? el : undefined;
@@ -144,14 +144,17 @@ export function drawnIsChosen(field, item) {
 }
 
 /**
- * The option that a widget's hidden control names, where the widget shows another of its options.
+ * The options that a widget's hidden control names, where the widget shows none, or another of its options.
  * @param {FieldRecord} field
  * @param {string[]} shown
  */
 export function drawnHeldInstead(field, shown) {
   const carried = fieldCarried(field);
-  const items = carried.length === 1 && shown.length === 1 ? [...field.wrapper.querySelectorAll("[data-value]")] : [];
+  const items = carried.length === 1 && shown.length <= 1 ? [...field.wrapper.querySelectorAll("[data-value]")] : [];
+  /** @param {string} code */
+  const named = (code) => items.find((item) => code && item.getAttribute("data-value") === code);
+  if (!shown.length) return (carried[0] ?? "").split(",").flatMap((code) => named(code) ?? []).map((item) => squash(item.textContent));
   const showing = items.filter((item) => squash(item.textContent) === shown[0]);
-  const held = items.find((item) => item.getAttribute("data-value") === carried[0]);
+  const held = named(carried[0]);
   return held && showing.length && !showing.includes(held) ? [squash(held.textContent)] : null;
 }

@@ -10,8 +10,11 @@ import { fieldLabelElements } from "./labels.js";
 import { formMemory } from "./memory.js";
 import { fieldById, fieldNeeded, formState } from "./scan.js";
 import { spillNote } from "./spill.js";
-import { fieldCarriedState, fieldIsChecked, fieldIsMixed, fieldRangeValue, fieldValue } from "./value.js";
+import { fieldCarriedState, fieldCheckedRadios, fieldIsChecked, fieldIsMixed, fieldRangeValue, fieldValue } from "./value.js";
 /** @import { FieldRecord } from "./scan.js" */
+
+/** One of the obstacles of obstacle.go, as are "changed", "unfit", "disabled" and "read-only". */
+export const fieldUnreachable = "out of reach, perhaps behind a dialog";
 
 export const fieldTyping = {
   /**
@@ -81,7 +84,7 @@ export function fieldSelect(el) {
   el.focus({ preventScroll: true });
   // Some fields are read-only until they get the focus, to keep autofill out.
   if (el.matches('[readonly],[aria-readonly="true"]') || (fieldKindOf(el) === "richtext" && !el.isContentEditable)) return { reason: "read-only" };
-  if (el.isConnected && !containsDeep(el, activeElement())) return { reason: "unreachable" };
+  if (el.isConnected && !containsDeep(el, activeElement())) return { reason: fieldUnreachable };
   if (fieldIsTextControl(el)) {
     if (/^\D*mm\D*$/i.test(el.value || el.placeholder)) formMemory.masks.set(el, el.value || el.placeholder);
     el.select();
@@ -166,7 +169,7 @@ export function fieldToggle(id, member, on) {
   const field = fieldBegin(id);
   const el = field.members[member];
   if (!el) return { reason: "changed" };
-  if (field.kind === "checkbox" ? fieldValue(field)[0] === String(on) : fieldIsChecked(el) === on) return { done: true };
+  if (field.kind === "checkbox" ? fieldValue(field)[0] === String(on) : fieldCheckedRadios(field).includes(el)) return { done: true };
   if (field.kind === "checkbox" && fieldCarriedState(field) === !on && fieldIsChecked(el) === on && !fieldIsMixed(el)) return { done: true };
   if (isDisabled(el)) return { reason: "disabled" };
   el.focus({ preventScroll: true });

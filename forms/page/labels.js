@@ -2,15 +2,19 @@
 
 import { closestOf, containsDeep, parentOf, queryAll, squash } from "../../browser/page/dom.js";
 import { isVisible } from "../../browser/page/visible.js";
+import { calendarNames } from "./calendarfield.js";
 import { fieldCommonAncestor, fieldPartOf } from "./composite.js";
-import { fieldIsNative, fieldLiesOver } from "./controls.js";
+import { fieldIsLifted, fieldIsNative, fieldLiesOver } from "./controls.js";
 import { formButtonSelector } from "./group.js";
 import { formMemory } from "./memory.js";
 import { fieldLabelLeads, fieldLabelTrails, fieldNearbyText, fieldTextAbove, fieldTextBeside, fieldUnitAfter } from "./nearby.js";
 import { promptOutranks } from "./prompt.js";
 import { formState } from "./scan.js";
 import { fieldColumnHeader, fieldSectionName, fieldTableHeaders } from "./sections.js";
-import { fieldAncestors, fieldControlSelector, fieldHasWords, fieldLooksLikeError, fieldReferenced, fieldSiblings, fieldText, fieldWords } from "./text.js";
+import {
+  fieldAncestors, fieldControlSelector, fieldHasWords, fieldIsPlaceholder, fieldLooksLikeError, fieldPieces, fieldReferenced, fieldSiblings,
+  fieldText, fieldWords,
+} from "./text.js";
 import { fieldInput } from "./value.js";
 /** @import { FieldRecord } from "./scan.js" */
 
@@ -59,16 +63,20 @@ function fieldLabelIndex(root) {
 export function fieldOwnLabels(el) {
   /** @type {Element[]} */
   const hints = fieldReferenced(el, "aria-describedby");
-  const skip = (/** @type {Element} */ inner) => inner === el || hints.includes(inner) || fieldLooksLikeError(inner);
+  // A button with no text of its own has its value drawn beside it, for the eye alone.
+  const drawnValue = (/** @type {Element} */ inner) => inner.matches('[aria-hidden="true"]') && el.matches("button:empty") && parentOf(inner) === parentOf(el) && fieldHasWords(inner.textContent);
+  const skip = (/** @type {Element} */ inner) => inner === el || hints.includes(inner) || fieldLooksLikeError(inner) || drawnValue(inner);
   // A button that lists itself among its labels would be named by its value.
   const named = fieldReferenced(el, "aria-labelledby").filter((by) => !containsDeep(el, by) && !by.matches(fieldControlSelector));
   const labels = fieldLabelElements(el).filter((label) => !fieldLooksLikeError(label));
   const root = el.getRootNode();
   const stated = el.getAttribute("aria-label") ?? "";
+  // The thumbs of a range share a label, and tell themselves apart by their own.
+  const thumb = el.matches('[type="range"],[role="slider"]') && fieldReferenced(el, "aria-labelledby").some((by) => by === el) ? stated : "";
   // A label around a whole widget holds its chosen values too.
   const wraps = stated && el.matches('[role="combobox"],button') && labels.some((label) => label.contains(el) && fieldText(label, skip).includes(stated));
   return [
-    [...new Set(named.map((by) => fieldText(by, skip)))].join(" "),
+    [...new Set([thumb, ...named.map((by) => fieldText(by, skip))])].join(" ").trim(),
     ...(wraps ? [] : labels.map((label) => fieldText(label, skip))),
     stated,
     el instanceof SVGElement ? (el.querySelector(":scope > title")?.textContent ?? "") : "",
@@ -96,6 +104,30 @@ export function fieldClean(text) {
  */
 export function fieldName(field) {
   const { el, kind } = field;
+  const names = kind === "calendar" ? calendarNames(field) : fieldStatedNames(field);
+  const table = fieldTableHeaders(field);
+  if (!names.some(fieldHasWords)) names.push(table.column, fieldUnitAfter(el), fieldTextAbove(field), ...fieldGuessedNames(field));
+  else if (/combobox|chips|richtext|code/.test(kind) && !fieldLabelElements(el).length) names.push(...fieldNearbyText(field.wrapper, field, false));
+  names.push(fieldPlaceholder(field), el.getAttribute("title") ?? "");
+  const legend = closestOf(el, "fieldset");
+  const shown = names.some(fieldHasWords);
+  if (!shown) names.push(...fieldLastNames(field, legend));
+  if (legend && formState.counts.get(legend) === 1) names.push(fieldSectionName(legend));
+  if (kind === "code") names.push("Editor", "Code editor", ...fieldOwnLabels(field.keys).map((name) => name.split(/[;,]/)[0]));
+  const all = names.filter(fieldHasWords);
+  field.starred = /^\s*[*＊]|[*＊][\s:]*$|\(required\)/i.test(all[0] ?? "") || fieldRequiredWord.test(all[0] ?? "");
+  [field.label = "", ...field.aliases] = [...new Set(all.map(fieldClean))];
+  if (table.row && table.row !== field.label) field.sections = [table.row];
+  if (table.row && formState.counts.get(closestOf(el, "tr") ?? el) === 1) field.aliases.push(table.row);
+  return shown;
+}
+
+/**
+ * The names that a field's labels and its own text give it, best first.
+ * @param {FieldRecord} field
+ */
+function fieldStatedNames(field) {
+  const { el, kind } = field;
   const several = kind === "radios" || kind === "split";
   const input = kind === "combobox" ? fieldInput(field) : null;
   const own = kind === "radios" ? [] : [el, ...(input && input !== el ? [input] : []), ...field.backing].flatMap(fieldOwnLabels);
@@ -110,29 +142,25 @@ export function fieldName(field) {
   if (kind === "menu" && names[0]) names.unshift(names[0].split(":")[0]); // "Font: Serif" names its value too
   if (field.minor && kind !== "radios") names.push(el.getAttribute("title") ?? "");
   if (kind === "file") names.push(...queryAll(formButtonSelector, parentOf(el) ?? el).filter((button) => fieldLiesOver(el, button)).map((button) => fieldText(button)));
-  const table = fieldTableHeaders(field);
-  if (!names.some(fieldHasWords)) names.push(table.column, fieldUnitAfter(el), fieldTextAbove(field), ...fieldGuessedNames(field));
-  else if (/combobox|chips|richtext|code/.test(kind) && !fieldLabelElements(el).length) names.push(...fieldNearbyText(field.wrapper, field, false));
-  names.push(fieldPlaceholder(field), el.getAttribute("title") ?? "");
-  const legend = closestOf(el, "fieldset");
-  const shown = names.some(fieldHasWords);
-  // A legend over a choice and the box that adds to it names the choice.
-  if (!shown && legend && /select|combobox/.test(kind) && !fieldPartOf(field)) names.push(fieldSectionName(legend));
-  if (!shown) {
-    const prompt = el instanceof HTMLSelectElement && !el.options[0]?.value ? el.options[0]?.text : "";
-    const heading = [...fieldSiblings(field.wrapper, false)].slice(0, 1).filter((n) => n instanceof HTMLHeadingElement);
-    const autocomplete = el.getAttribute("autocomplete")?.replace(/^(on|off)$/, "");
-    names.push(prompt ?? "", ...heading.map((h) => fieldText(h)), kind === "radios" && field.members.length === 1 ? fieldRadioText(el) : "");
-    names.push(autocomplete || fieldWords(el.getAttribute("name") || field.backing[0]?.name || el.id));
-  }
-  if (legend && formState.counts.get(legend) === 1) names.push(fieldSectionName(legend));
-  if (kind === "code") names.push("Editor", "Code editor", ...fieldOwnLabels(field.keys).map((name) => name.split(/[;,]/)[0]));
-  const all = names.filter(fieldHasWords);
-  field.starred = /^\s*[*＊]|[*＊][\s:]*$|\(required\)/i.test(all[0] ?? "") || fieldRequiredWord.test(all[0] ?? "");
-  [field.label = "", ...field.aliases] = [...new Set(all.map(fieldClean))];
-  if (table.row && table.row !== field.label) field.sections = [table.row];
-  if (table.row && formState.counts.get(closestOf(el, "tr") ?? el) === 1) field.aliases.push(table.row);
-  return shown;
+  return names;
+}
+
+/**
+ * What to call a field for which the page shows no name at all.
+ * @param {FieldRecord} field
+ * @param {Element | null} legend the fieldset around it
+ */
+function fieldLastNames(field, legend) {
+  const { el, kind } = field;
+  const heading = [...fieldSiblings(field.wrapper, false)].slice(0, 1).filter((n) => n instanceof HTMLHeadingElement);
+  return [
+    // A legend over a choice and the box that adds to it names the choice.
+    legend && /select|combobox/.test(kind) && !fieldPartOf(field) ? fieldSectionName(legend) : "",
+    el instanceof HTMLSelectElement && !el.options[0]?.value ? (el.options[0]?.text ?? "") : "",
+    ...heading.map((h) => fieldText(h)),
+    kind === "radios" && field.members.length === 1 ? fieldRadioText(el) : "",
+    el.getAttribute("autocomplete")?.replace(/^(on|off)$/, "") || fieldWords(el.getAttribute("name") || field.backing[0]?.name || el.id),
+  ];
 }
 
 /**
@@ -141,7 +169,21 @@ export function fieldName(field) {
  */
 function fieldGuessedNames(field) {
   const near = fieldNearbyText(field.wrapper, field, field.kind === "checkbox" ? !fieldLabelLeads(field.el) : fieldLabelTrails(field.el));
+  const caption = near.length ? fieldOwnCaption(field, near[0]) : "";
+  if (caption) return [caption];
   return near.length && promptOutranks(field, near[0]) ? [fieldPlaceholder(field), ...near] : near;
+}
+
+/**
+ * The text on a dropdown that shows what it is for, and lists what was chosen after itself.
+ * @param {FieldRecord} field
+ * @param {string} near the text that would name it otherwise
+ */
+function fieldOwnCaption({ el, kind }, near) {
+  if (kind !== "combobox" || ![...fieldSiblings(el, true)].some((node) => squash(node.textContent ?? "").includes(near))) return "";
+  const face = fieldPieces(el, (inner) => inner.matches('[role="listbox"],[role="menu"]') || fieldIsLifted(inner) || fieldIsPlaceholder(inner));
+  const offered = [...el.querySelectorAll('[data-value],[role="option"]')].map((item) => squash(item.textContent));
+  return face.length === 1 && offered.length && !offered.includes(face[0].text) ? face[0].text : "";
 }
 
 /** @param {FieldRecord} field */
@@ -192,7 +234,7 @@ export function fieldRadioText(el) {
   if (own) return own;
   const [next] = fieldSiblings(el, !fieldLabelLeads(el));
   const beside = next && !(next instanceof Element && next.matches(fieldControlSelector)) ? fieldText(next) : "";
-  return beside || (cell && fieldColumnHeader(cell)) || fieldText(parentOf(el) ?? el) || (el.getAttribute("value") ?? "");
+  return beside || (cell && fieldColumnHeader(cell)) || fieldText(parentOf(el) ?? el) || (el.getAttribute("value") ?? el.getAttribute("aria-posinset") ?? "");
 }
 
 /**

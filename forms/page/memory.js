@@ -4,6 +4,7 @@
 import { codeState } from "./code.js";
 import { fieldIsNative } from "./controls.js";
 import { fieldTyping } from "./edit.js";
+import { menuState } from "./menu.js";
 import { widgetState } from "./popup.js";
 import { formScan, formState } from "./scan.js";
 import { spillState } from "./spill.js";
@@ -49,6 +50,7 @@ export function formRemember(formKey, fields) {
     if (secret) formMemory.secret.add(id);
   }
   spillState.before.clear();
+  Object.assign(menuState, { trying: false, id: "" });
   formState.wide = [...formMemory.fields.keys()].some((id) => formState.fields.get(id)?.minor);
   for (const type of ["input", "pointerdown", "keydown"]) addEventListener(type, formNoteEdit, true);
 }

@@ -1,24 +1,33 @@
 // Controls that hold a value but are seldom what a form asks for: those of toolbars, toggle
-// buttons, trees, grids and menus. They are fields only once they have been asked for, so
+// buttons, tabs, trees, grids and menus. They are fields only once they have been asked for, so
 // that an editor's toolbar or a row of stars does not change how the rest of a form reads.
 
 import { closestOf, queryAll, walkElements } from "../../browser/page/dom.js";
+import { calendarStands } from "./calendarfield.js";
 import { fieldJoinRadios } from "./composite.js";
 import { fieldIsOffered, fieldKindOf } from "./controls.js";
 import { formIsSubmitButton } from "./group.js";
+import { fieldClean } from "./labels.js";
+import { menuAnyToTry, menuIsField, menuState, menuWithChoices } from "./menu.js";
 import { fieldRecord, formState } from "./scan.js";
-import { treeMenuOf } from "./tree.js";
+import { fieldSectionName } from "./sections.js";
+import { fieldLinkSelector } from "./text.js";
 /** @import { FieldRecord } from "./scan.js" */
 
 export const minorToolbar = '[role="toolbar"]:not(:has([type="submit"]))';
-export const minorSelector = `${minorToolbar},[aria-pressed],[role="tree"],[role="treegrid"],[role="grid"],[role="menuitemradio"],[role="menuitemcheckbox"],[role="separator"][aria-valuenow]`;
+const minorTabs = '[role="tablist"]:is([aria-label],[aria-labelledby])';
+export const minorSelector = `${minorToolbar},[aria-pressed],[role="tree"],[role="treegrid"],[role="grid"],[role="menuitemradio"],[role="menuitemcheckbox"],[role="separator"][aria-valuenow],${minorTabs}`;
 
 /**
  * Makes them fields from now on.
+ * @param {boolean} closedMenus to take any button with a menu for one
  * @returns {boolean} whether the document may have any
  */
-export function minorAdmit() {
-  return (formState.wide ||= queryAll(minorSelector).length > 0);
+export function minorAdmit(closedMenus) {
+  const tries = closedMenus && !menuState.trying && menuAnyToTry();
+  menuState.trying ||= tries;
+  formState.wide ||= tries || queryAll(minorSelector).length > 0;
+  return formState.wide;
 }
 
 /**
@@ -28,11 +37,12 @@ export function minorAdmit() {
 function minorKindOf(el) {
   if (el.matches('[aria-pressed="true"],[aria-pressed="false"],[aria-pressed="mixed"]')) return formIsSubmitButton(el) ? "" : "checkbox";
   if (el.matches('[role="menuitemcheckbox"]')) return "checkbox";
-  if (el.matches('[role="menuitemradio"]')) return "radios";
+  if (el.matches(`[role="menuitemradio"],${minorTabs} [role="tab"]:not(${fieldLinkSelector})`)) return "radios";
+  if (calendarStands(el)) return "calendar";
   if (el.matches('[role="separator"][aria-valuenow][tabindex]')) return "slider";
   if (el.matches('[role="tree"]')) return el.querySelector('[role="treeitem"]:not(a[href])') ? "tree" : "";
   if (el.matches('[role="grid"],[role="treegrid"]')) return el.querySelector('[role="row"][aria-selected]') ? "tree" : "";
-  return treeMenuOf(el) ? "menu" : "";
+  return menuIsField(el) ? "menu" : "";
 }
 
 /**
@@ -52,9 +62,23 @@ export function minorCollect(majors) {
     const own = fieldKindOf(el);
     const kind = minorKindOf(el) || (own && closestOf(el, minorToolbar) ? own : "");
     if (!kind || !fieldIsOffered(el, kind)) return true;
-    if (kind === "menu") menus.add(treeMenuOf(el));
+    if (kind === "menu") menus.add(menuWithChoices(el));
     found.push({ ...fieldRecord(el, kind), minor: true });
     return false;
   });
   return fieldJoinRadios(found);
+}
+
+/**
+ * Makes a group of the toggle buttons that are all that a named toolbar or group holds.
+ * @param {FieldRecord[]} minors
+ * @param {number} taken how many ids the other groups may have
+ */
+export function minorGroupToggles(minors, taken) {
+  for (const [holder, run] of Map.groupBy(minors, (field) => closestOf(field.el, '[role="toolbar"],[role="group"]'))) {
+    const name = holder ? fieldClean(fieldSectionName(holder)) : "";
+    if (!name || run.length < 2 || !run.every((field) => field.el.hasAttribute("aria-pressed"))) continue;
+    const groupID = taken + minors.indexOf(run[0]) + 1;
+    for (const field of run) Object.assign(field, { group: name, groupID });
+  }
 }

@@ -58,7 +58,8 @@ export function fieldTextBeside(el, after) {
   let hint = "";
   for (const node of fieldSiblings(el, after)) {
     if (node instanceof Element) {
-      if (formState.counts.has(node) || node.matches("h1,h2,h3,h4,h5,h6,hr,legend,header,nav")) break;
+      if (formState.counts.has(node) || node.matches("h1,h2,h3,h4,h5,h6,hr,legend,header,footer,nav")) break;
+      if (node.querySelector("tr + tr")) break; // a table of data names nothing
       if (node instanceof HTMLLabelElement && node.control && !containsDeep(el, node.control) && isVisible(node.control)) break;
       if (!isVisible(node) || fieldLooksLikeError(node) || node.matches("button")) continue;
       if (node.matches(fieldTabsSelector) || node.querySelector(fieldTabsSelector)) break;

@@ -1,12 +1,13 @@
 // The options in a widget's list, and scrolling to them.
 
-import { nextFrame, squash, walkElements } from "../../browser/page/dom.js";
+import { closestOf, nextFrame, squash, walkElements } from "../../browser/page/dom.js";
 import { refOf } from "../../browser/page/runtime.js";
 import { isRendered, visibleLines } from "../../browser/page/visible.js";
+import { fieldBegin } from "./edit.js";
 import { widgetShows, widgetState } from "./popup.js";
 import { formState } from "./scan.js";
 import { fieldAncestors, fieldHasWords, fieldPieces, fieldText } from "./text.js";
-import { treeItemText } from "./tree.js";
+import { treeItemText, treeNest, treeUnfolder } from "./tree.js";
 
 /**
  * The options in a list, by role or else by structure.
@@ -24,9 +25,9 @@ export function widgetItems(list) {
     const items = all.filter((el) => el.matches(selector));
     if (items.length) return items.filter(isRendered);
   }
-  const rows = (/** @type {Element} */ el) => [...el.children].filter((child) => child.textContent?.trim() && isRendered(child) && !child.matches("b,strong,em,mark"));
-  for (const selector of ["label:has(input)", "[data-value]"]) {
-    const items = all.filter((el) => el.matches(selector) && isRendered(el));
+  const rows = (/** @type {Element} */ el) => [...el.children].filter((child) => child.textContent?.trim() && isRendered(child) && !child.matches('b,strong,em,mark,[role="listbox"]'));
+  for (const selector of ["label:has(input)", "[data-value]", '[role="radio"],[role="checkbox"]']) {
+    const items = all.filter((el) => el.matches(selector) && isRendered(el) && (!el.hasAttribute("aria-checked") || el.textContent));
     if (items.length) return items;
   }
   return [list, ...all].map(rows).reduce((best, some) => (some.length > best.length ? some : best));
@@ -39,7 +40,8 @@ export function widgetIsSelected(item) {
 
 /** @param {Element} item */
 export function widgetDescribe(item) {
-  const text = fieldText(item, (el) => el.getAttribute("aria-hidden") === "true") || squash(item.getAttribute("aria-label") ?? item.textContent);
+  const shown = item.matches('[role="treeitem"]') ? treeItemText(item) : fieldText(item, (el) => el.getAttribute("aria-hidden") === "true");
+  const text = shown || squash(item.getAttribute("aria-label") ?? item.textContent) || (item.querySelector("[title]")?.getAttribute("title") ?? "");
   const lines = item.childElementCount ? fieldPieces(item, (el) => el.getAttribute("aria-hidden") === "true").filter((piece) => fieldHasWords(piece.text)) : [];
   // A description is set apart in a block or in another style; a highlighted match is not a title.
   const [first, second] = lines.map((piece) => getComputedStyle(piece.el));
@@ -62,6 +64,7 @@ export async function widgetOption(index, text) {
   const item = widgetState.items[index];
   const stands = () => item?.isConnected && widgetDescribe(item).text === text;
   if (!stands()) return "";
+  widgetState.picked = text;
   const scroller = widgetScroller(item);
   if (scroller) {
     const [inner, outer] = [item.getBoundingClientRect(), scroller.getBoundingClientRect()];
@@ -71,6 +74,33 @@ export async function widgetOption(index, text) {
     }
   }
   return stands() ? refOf(item) : "";
+}
+
+/**
+ * What unfolds an item of a tree in the last view.
+ * @param {string} id
+ * @param {number} index
+ */
+export function widgetUnfolder(id, index) {
+  fieldBegin(id);
+  const item = widgetState.items[index];
+  return item?.isConnected ? treeUnfolder(item) : { reason: "changed" };
+}
+
+/**
+ * How the options of the last view are nested: as a tree, whose items have their paths for values, or as a cascade of menus.
+ * @param {Element | null} list
+ * @param {{value: string}[]} options
+ */
+export function widgetNesting(list, options) {
+  const { items } = widgetState;
+  if (list && items[0]?.matches('[role="treeitem"]')) {
+    treeNest(items, list).forEach(({ path }, i) => (options[i].value ||= path));
+    return { folded: items.flatMap((item, i) => (item.matches('[aria-expanded="false"]') ? [i] : [])) };
+  }
+  const menus = items[0]?.matches('[role^="menuitem"]') ? items.map((item) => closestOf(item, '[role="menu"]')) : [];
+  const columns = [...new Set(menus)];
+  return { columns: menus.map((menu) => columns.indexOf(menu)) };
 }
 
 /** @param {Element} item */

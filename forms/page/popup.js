@@ -4,10 +4,11 @@ import { closestOf, containsDeep, elementAt, nextFrame, parentOf, queryAll, squa
 import { refOf } from "../../browser/page/runtime.js";
 import { isDisabled, isRendered, isVisible, visibleBox } from "../../browser/page/visible.js";
 import { calendarGrid, calendarGrids, calendarState } from "./calendar.js";
+import { fieldCommonAncestor } from "./composite.js";
 import { fieldFloats, fieldIsLifted, fieldIsNative, fieldIsTextControl } from "./controls.js";
 import { drawnKinds } from "./drawn.js";
 import { fieldBegin, fieldSelect, fieldTyping, formAwaitAnimations } from "./edit.js";
-import { widgetDescribe, widgetIsWhole, widgetItems } from "./options.js";
+import { widgetDescribe, widgetIsWhole, widgetItems, widgetNesting } from "./options.js";
 import { formState } from "./scan.js";
 import { fieldAncestors, fieldLooksLikeError, fieldReferenced } from "./text.js";
 import { fieldInput, fieldRemover, fieldTokens } from "./value.js";
@@ -23,6 +24,8 @@ export const widgetState = {
   before: new Set(),
   /** @type {Element[]} */
   items: [],
+  /** The text of the option that was clicked last. */
+  picked: "",
   /**
    * What lay over the page's corner then, such as a dialog's backdrop.
    * @type {Element | null}
@@ -57,6 +60,7 @@ export function widgetBegin(id) {
   widgetState.before = new Set(queryAll(widgetListSelector).filter(isVisible));
   widgetState.corner = elementAt(1, 1);
   widgetState.stirred.clear();
+  widgetState.picked = "";
   widgetState.observer.observe(document, { subtree: true, childList: true, attributeFilter: ["class", "style", "hidden"] });
   const parts = [field.face ?? field.el, ...fieldAncestors(field.el, 2)].filter((a) => containsDeep(field.wrapper, a));
   widgetState.folded = parts.flatMap((a) => [...a.children, a.nextElementSibling ?? a]).filter((el) => !formState.counts.has(el) && !fieldIsNative(el) && !isVisible(el));
@@ -93,6 +97,8 @@ export function widgetPopup(field) {
   const fresh = queryAll(widgetListSelector).filter((list) => !widgetState.before.has(list) && !formState.counts.has(list) && isVisible(list));
   const near = fresh.filter((list) => !fieldLooksLikeError(list) && (containsDeep(field.wrapper, list) || [list, ...fieldAncestors(list, 3)].some(fieldFloats) || parentOf(list) === parentOf(field.wrapper)));
   const own = widgetExpanded(field) ? queryAll('[role="listbox"]', field.wrapper).filter((list) => !containsDeep(list, field.el)).findLast(isVisible) : null;
+  const cascade = fresh.filter((list) => list.matches('[role="menu"]'));
+  if (cascade.length > 1 && !formState.counts.has(fieldCommonAncestor(cascade))) return fieldCommonAncestor(cascade);
   return fresh.find((list) => list.matches('[role="listbox"],[role="menu"],[role="tree"]')) ?? near.findLast((list) => list.matches("ul,ol")) ?? near[0] ?? own ?? widgetAppeared(field);
 }
 
@@ -165,12 +171,14 @@ export function widgetView(id) {
   const notice = list && options.length <= 1 ? squash(list.textContent) : "";
   const boxes = widgetState.items.map((item) => item.querySelector('input[type="checkbox"]'));
   const ticked = drawnKinds.has(field.el) && boxes.length > 0 && !boxes.includes(null);
-  const multiple = !!list && (list.matches('[aria-multiselectable="true"]') || !!list.querySelector('[aria-multiselectable="true"],[aria-checked] [type="checkbox"]') || ticked);
+  const declared = list?.matches('[aria-multiselectable="true"]') || list?.querySelector('[aria-multiselectable="true"],[aria-checked] [type="checkbox"]');
+  const multiple = !!declared || ticked || !!widgetState.items[0]?.matches('[role="checkbox"]');
   // Some lists use aria-selected for the option that is merely highlighted.
   const marked = widgetState.items.some((item) => item.hasAttribute("aria-checked")) ? "aria-checked" : "aria-selected";
   const trusted = multiple && !field.backing.some((c) => c instanceof HTMLSelectElement);
   return {
     options,
+    ...widgetNesting(list, options),
     multiple,
     selected: options.filter((_, i) => trusted && (ticked ? boxes[i]?.matches(":checked") : widgetState.items[i].getAttribute(marked) === "true")).map((option) => option.text),
     open: !!list,
@@ -179,7 +187,7 @@ export function widgetView(id) {
     whole: multiple && widgetIsWhole(),
     busy: spinning || /^(loading|searching|lädt|laden|chargement|cargando|buscando|加载中|読み込み中)/i.test(notice),
     searchable: !!widgetSearchBox(field, list),
-    calendar: !!calendarGrid(field),
+    calendar: field.kind !== "listbox" && !!calendarGrid(field),
   };
 }
 

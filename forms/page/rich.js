@@ -5,7 +5,7 @@ import { editorDrawnText } from "../../browser/page/editor.js";
 import { refOf } from "../../browser/page/runtime.js";
 import { isDisabled, isRendered } from "../../browser/page/visible.js";
 import { fieldCommonAncestor } from "./composite.js";
-import { fieldBegin } from "./edit.js";
+import { fieldBegin, fieldUnreachable } from "./edit.js";
 import { fieldOwnLabels, fieldPlaceholder } from "./labels.js";
 import { fieldRecord } from "./scan.js";
 import { fieldAncestors, fieldHasWords, fieldNaming, fieldPieces } from "./text.js";
@@ -114,7 +114,7 @@ export async function editorFocus(id, edited) {
   await nextFrame();
   const around = code ? field.el : [field.wrapper, field.anchor].find((el) => containsDeep(el, keys));
   if (!around || !keys.isConnected) return { reason: "changed" };
-  if (!containsDeep(around, activeElement())) return { reason: "unreachable" };
+  if (!containsDeep(around, activeElement())) return { reason: fieldUnreachable };
   const text = code ? editorDrawnText(field.el) : richValue(field);
   const pictures = code ? 0 : field.anchor.querySelectorAll("img[src]:not([src^='data:']),table,video,hr").length;
   const size = text.length + pictures + field.members.length - 1;

@@ -11,7 +11,7 @@ import {
 import { drawnFind, drawnKinds, drawnSearches } from "./drawn.js";
 import { formButtonSelector, formGroup, formIdentity, formIsAction, formIsSubmitButton } from "./group.js";
 import { fieldName } from "./labels.js";
-import { minorCollect, minorToolbar } from "./minor.js";
+import { minorCollect, minorGroupToggles, minorToolbar } from "./minor.js";
 import { promptShareCaptions } from "./prompt.js";
 import { richJoinBlocks } from "./rich.js";
 import { fieldAssignSections } from "./sections.js";
@@ -29,6 +29,7 @@ import { fieldAncestors, fieldReferenced } from "./text.js";
  * @property {Element | null} face where a widget shows its chosen values
  * @property {(HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement)[]} backing hidden controls that carry its value
  * @property {string} label
+ * @property {boolean} [sharesLabel] whether one label stands over it and its neighbours
  * @property {boolean} starred whether the label marks it as required
  * @property {string[]} aliases
  * @property {string[]} sections
@@ -179,15 +180,24 @@ export function formScan() {
   fieldGroupCheckboxes(fields);
   fieldGroupParts(fields);
   const minors = formState.wide ? formNameMinors(minorCollect(fields), found) : [];
+  minorGroupToggles(minors, fields.length);
   const forms = formGroup([...fields, ...minors], buttons, actions, hidden);
   formAssignKeys(forms.map((form) => ({ el: form.root, base: formIdentity(form), record: form })));
   formState.fields.clear();
   for (const form of forms) {
-    const base = (/** @type {FieldRecord} */ f) => (f.kind !== "combobox" && f.el.getAttribute("name")) || `${f.minor ? f.kind : f.group}/${f.label}`;
-    formAssignKeys(form.fields.map((field) => ({ el: field.el, base: base(field), record: field })));
+    formAssignKeys(form.fields.map((field) => ({ el: field.el, base: fieldIdentity(field), record: field })));
     for (const field of form.fields) formState.fields.set((field.id = `${form.key}\n${field.key}`), field);
   }
   return forms;
+}
+
+/**
+ * What a field's key is made of. A widget has that of the control whose place it took, so that what was read back there still counts.
+ * @param {FieldRecord} field
+ */
+function fieldIdentity({ el, kind, backing, minor, group, label }) {
+  const replaced = backing.find((control) => !(control instanceof HTMLInputElement))?.name;
+  return (kind !== "combobox" && el.getAttribute("name")) || replaced || `${minor ? kind : group}/${label}`;
 }
 
 /**
@@ -255,11 +265,16 @@ export function fieldById(id) {
 }
 
 /**
- * Like fieldById, for the drivers, which know this error.
+ * Like fieldById, but it throws. A driver that gets an error asks fieldIsThere.
  * @param {string} id
  */
 export function fieldNeeded(id) {
   const field = fieldById(id);
-  if (!field) throw new Error("readback: the field has gone");
+  if (!field) throw new Error("the field has gone");
   return field;
+}
+
+/** @param {string} id */
+export function fieldIsThere(id) {
+  return !!fieldById(id);
 }

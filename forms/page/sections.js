@@ -1,7 +1,7 @@
 // The groups, table cells and headings that a field stands under.
 
 import { childrenOf, closestOf } from "../../browser/page/dom.js";
-import { fieldClean } from "./labels.js";
+import { fieldClean, fieldLabelElements } from "./labels.js";
 import { formState } from "./scan.js";
 import { fieldAncestors, fieldHasWords, fieldReferenced, fieldText } from "./text.js";
 /** @import { FieldRecord } from "./scan.js" */
@@ -11,10 +11,12 @@ import { fieldAncestors, fieldHasWords, fieldReferenced, fieldText } from "./tex
  * @param {Element} el
  */
 export function fieldSectionName(el) {
-  if (!el.matches('fieldset,section,details,[role="group"],[role="radiogroup"],[role="region"],[role="toolbar"],[role="menu"],[role="tabpanel"]')) return "";
+  if (!el.matches('fieldset,section,details,[role="group"],[role="radiogroup"],[role="region"],[role="toolbar"],[role="menu"],[role="tablist"],[role="tabpanel"]')) return "";
   const caption = childrenOf(el).find((child) => child instanceof Element && child.matches("legend,summary"));
   const named = fieldReferenced(el, "aria-labelledby").map((by) => fieldText(by)).join(" ");
-  return (caption && fieldText(caption)) || named.trim() || (el.getAttribute("aria-label") ?? "");
+  // A label may point at a group, though the browser makes nothing of that.
+  const pointing = el.id && el.matches('[role$="group"]') ? fieldLabelElements(el).find((label) => label.getAttribute("for") === el.id) : undefined;
+  return (caption && fieldText(caption)) || named.trim() || (pointing && fieldText(pointing)) || (el.getAttribute("aria-label") ?? "");
 }
 
 /** @param {Element} cell */

@@ -6,6 +6,9 @@ import { isRendered, isVisible } from "../../browser/page/visible.js";
 export const fieldControlSelector =
   'input,select,textarea,[role="combobox"],[role="listbox"],[role="textbox"],[role="spinbutton"],[role="slider"]';
 
+/** Links that lead to another page. */
+export const fieldLinkSelector = 'a[href]:not([href^="#"],[href^="javascript"])';
+
 /**
  * The ancestors of node in the flat tree, nearest first.
  * @param {Node} node

@@ -4,13 +4,15 @@
 import { closestOf, containsDeep, parentOf, queryAll, squash } from "../../browser/page/dom.js";
 import { editorDrawnText } from "../../browser/page/editor.js";
 import { isRendered, isVisible } from "../../browser/page/visible.js";
-import { fieldCarried } from "./backing.js";
+import { fieldCarried, fieldPartners } from "./backing.js";
+import { calendarChosen } from "./calendarfield.js";
 import { codeText } from "./code.js";
 import { fieldFloats, fieldIsLifted, fieldIsNative, fieldIsTextControl } from "./controls.js";
 import { drawnHeldInstead, drawnIsChosen } from "./drawn.js";
 import { fieldFiles } from "./files.js";
 import { fieldClean, fieldPlaceholder, fieldRadioText } from "./labels.js";
 import { formMemory } from "./memory.js";
+import { menuOptions } from "./menu.js";
 import { widgetDescribe, widgetIsSelected, widgetItems } from "./options.js";
 import { widgetExpanded } from "./popup.js";
 import { richValue } from "./rich.js";
@@ -34,10 +36,20 @@ export function fieldInput(field) {
 export function fieldIsChecked(el) {
   if (el instanceof HTMLInputElement) return el.checked;
   if (el.hasAttribute("aria-pressed")) return el.getAttribute("aria-pressed") === "true";
-  if (el.hasAttribute("role")) return el.getAttribute("aria-checked") === "true";
+  if (el.hasAttribute("role")) return el.getAttribute(el.matches('[role="tab"]') ? "aria-selected" : "aria-checked") === "true";
   const form = closestOf(el, "form");
   const name = el.getAttribute("name");
   return form instanceof HTMLFormElement && name ? new FormData(form).getAll(name).includes(el.getAttribute("value") ?? "on") : el.hasAttribute("checked");
+}
+
+/**
+ * A row of stars that are only numbered has all of them checked up to the chosen one.
+ * @param {FieldRecord} field
+ */
+export function fieldCheckedRadios({ members }) {
+  const checked = members.filter(fieldIsChecked);
+  const counts = checked.length > 1 && checked.every((star, i) => fieldRadioText(star) === String(i + 1) && star.hasAttribute("aria-posinset"));
+  return counts ? checked.slice(-1) : checked;
 }
 
 /** @param {Element} el */
@@ -76,6 +88,7 @@ export function fieldTokens(field) {
   /** @param {Element} inner */
   const skip = (inner) =>
     inner === el ||
+    fieldAddsChip(inner, el) ||
     hangs(inner) ||
     inner.matches(el.matches("button:empty") ? "label,legend,small" : 'label,legend,small,[aria-hidden="true"]') ||
     (inner.matches('[role="status"],[role="log"],[role="alert"],[aria-live]:not([aria-live="off"])') && !announces(inner)) ||
@@ -87,6 +100,16 @@ export function fieldTokens(field) {
   return fieldPieces(face, skip)
     .map((piece) => ({ el: piece.el, text: piece.text.replace(/^[×✕✖]\s*|\s*[×✕✖▾▼⌄▲▴]$/g, "") }))
     .filter((piece) => fieldHasWords(piece.text) && !prompts.includes(fieldClean(piece.text)) && !fieldRemoves(piece.el));
+}
+
+/**
+ * Whether el is the button after a chips input that adds what was typed.
+ * @param {Element} el
+ * @param {Element} input
+ */
+function fieldAddsChip(el, input) {
+  const follows = input.compareDocumentPosition(el) === Node.DOCUMENT_POSITION_FOLLOWING;
+  return follows && input instanceof HTMLInputElement && el.matches("button") && /^\W*(add|hinzufügen|ajouter|añadir|agregar)\b/i.test(el.textContent);
 }
 
 /**
@@ -137,12 +160,14 @@ export function fieldValue(field) {
       if (fieldIsMixed(carrier ?? el)) return ["mixed"];
       return [String(fieldCarriedState(field) ?? fieldIsChecked(carrier ?? el))];
     case "radios":
-      return field.members.filter(fieldIsChecked).map(fieldRadioText);
+      return fieldCheckedRadios(field).map(fieldRadioText);
     case "listbox":
       return widgetItems(el).filter((item) => widgetIsSelected(item) || drawnIsChosen(field, item)).map((item) => widgetDescribe(item).text);
     case "tree":
     case "menu":
-      return treeOptions(field).filter((option) => option.chosen).map((option) => option.text);
+      return (field.kind === "tree" ? treeOptions : menuOptions)(field).filter((option) => option.chosen).map((option) => option.text);
+    case "calendar":
+      return calendarChosen(field);
     case "split":
       return [field.members.map((box) => (fieldIsNative(box) ? box.value : "")).join("")].filter(Boolean);
     case "file":
@@ -202,7 +227,7 @@ export function fieldControlName(el) {
  * @param {FieldRecord} field
  */
 export function fieldSent(field) {
-  return [...field.members, ...field.backing].filter(fieldIsNative).flatMap((c) => {
+  return [...field.members, ...fieldPartners(field)].filter(fieldIsNative).flatMap((c) => {
     const { name } = c;
     if (!name || c.matches(":disabled") || (/^(checkbox|radio)$/.test(c.type) && !fieldIsChecked(c))) return [];
     if (c instanceof HTMLSelectElement) return [...c.selectedOptions].map((o) => ({ name, value: o.value }));

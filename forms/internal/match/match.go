@@ -222,7 +222,8 @@ func (x *Index) partial(key []string, allowed func(int) bool) Match {
 		return best
 	}
 	for i, label := range x.labels {
-		if (opens(label, whole) || inOrder(label, key) && !turnsMeaning(label, key)) && (allowed == nil || allowed(i)) {
+		holds := inOrder(label, key) && !turnsMeaning(label, key)
+		if (holds || opens(label, whole)) && (allowed == nil || allowed(i)) {
 			best.offer(i, Partial)
 		}
 	}

@@ -92,7 +92,7 @@ func (r inspectResult) renderField(text *tool.Text, f *forms.Field) {
 	if f.Group != "" {
 		text.Add(" of %s", f.Group)
 	}
-	if f.Partial {
+	if f.Partial && f.Kind == forms.Code {
 		text.Add(" (only the lines in view)")
 	}
 	multiline := len(f.Value) == 1 && strings.Contains(f.Value[0], "\n")
