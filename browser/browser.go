@@ -5,6 +5,8 @@
 // by [Tab.Resolve] and acted on by its methods. A [Watch], begun before an
 // action, waits for the page to settle and returns the [Changes]. All methods
 // may be called from several goroutines.
+//
+// Package snapshot reads a tab as text, and package capture takes its picture.
 package browser
 
 import (
@@ -38,6 +40,8 @@ type Options struct {
 	CheckURL func(url string) error
 	// Explain gives the proxy's reason why a request made since then failed, or nil.
 	Explain func(url string, since time.Time) error
+	// Secrecy names the values that must not get out.
+	Secrecy Secrecy
 	// HangLimit is how long a page may ignore all calls before its script is
 	// stopped and the call fails with ErrUnresponsive. The default is 4 s.
 	HangLimit time.Duration
@@ -71,7 +75,7 @@ type Browser struct {
 	tabs      []*Tab
 	opening   int           // tabs that are being created and may be attached already
 	mocked    recent[*Mock] // by the id of the request
-	downloads map[string]*download
+	downloads map[string]*transfer
 	origins   map[string]bool // of the pages that its tabs have shown
 	traffic   network.Shared
 }
@@ -82,7 +86,7 @@ type counters struct{ tabs, refs, serial atomic.Int64 }
 func newBrowser(rb *rod.Browser, options Options) *Browser {
 	b := &Browser{
 		bus: cdp.Listen(rb), secret: "r" + rand.Text()[:8], token: "@r" + rand.Text()[:7], counters: &counters{},
-		downloads: map[string]*download{}, origins: map[string]bool{},
+		downloads: map[string]*transfer{}, origins: map[string]bool{},
 	}
 	b.state = monitor.New(b.bus, b.gone, b.checkPulse)
 	b.traffic = network.Shared{Monitor: b.state, Own: b.secret, Explain: options.Explain, Mocked: b.mockedBody}

@@ -3,7 +3,9 @@ package browser
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"strconv"
+	"sync"
 	"time"
 
 	"github.com/go-rod/rod/lib/proto"
@@ -177,4 +179,29 @@ func (f *Frame) callFunction(ctx context.Context, call functionCall) (remote, er
 		return remote{}, &ScriptError{Message: console.ExceptionText(got.ExceptionDetails)}
 	}
 	return got.Result, nil
+}
+
+// askFrames asks all frames at once. A subframe that is loading, or goes away
+// or hangs meanwhile, gives the zero answer.
+func askFrames[T any](ctx context.Context, t *Tab, ask func(context.Context, *Frame) (T, error)) ([]*Frame, []T, error) {
+	if err := t.prepare(ctx); err != nil {
+		return nil, nil, err
+	}
+	frames := t.Frames()
+	answers, errs := make([]T, len(frames)), make([]error, len(frames))
+	var asking sync.WaitGroup
+	for i, f := range frames {
+		if i > 0 && locked(t.browser, func() bool { return f.loading != nil }) {
+			continue
+		}
+		asking.Go(func() { answers[i], errs[i] = ask(ctx, f) })
+	}
+	asking.Wait()
+	for i, err := range errs {
+		away := errors.Is(err, ErrNavigated) || errors.Is(err, ErrLoading) || fatal(err)
+		if err != nil && (i == 0 || !away) {
+			return frames, answers, err
+		}
+	}
+	return frames, answers, nil
 }

@@ -34,6 +34,10 @@ func (f *Frame) client(ctx context.Context) client {
 
 // Call implements proto.Client.
 func (c client) Call(_ context.Context, _, method string, params any) (result []byte, err error) {
+	if method == "Page.printToPDF" { // a long page is busy for a while, and not stuck
+		result, err = c.session.Call(c.ctx, method, params)
+		return result, c.translate(err)
+	}
 	err = c.supervise(func(ctx context.Context) error {
 		if method == "Page.captureScreenshot" {
 			go c.tab.keepInFront(ctx)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"time"
 
 	"github.com/go-rod/rod/lib/proto"
 
@@ -16,7 +17,8 @@ type Element struct {
 	Frame *Frame
 	Ref   string
 
-	given bool // by its ref, which means the record that the caller saw
+	patience time.Duration
+	given    bool // by its ref, which means the record that the caller saw
 }
 
 // Element returns the element that a page script of this frame named with refOf.
@@ -113,4 +115,31 @@ func (f *Frame) adopt(ctx context.Context, node proto.DOMBackendNodeID) (el *Ele
 		return err
 	})
 	return el, err
+}
+
+// Focus gives the element the keyboard focus.
+func (e *Element) Focus(ctx context.Context) error {
+	_, err := e.ready(ctx, js.InputFocus())
+	return err
+}
+
+// Value is the content of a text field.
+type Value struct {
+	Text   string
+	Secret bool // a password, card number or one-time code
+	Rich   bool // an editable region, whose white space follows its markup
+}
+
+// Value reads a text field.
+func (e *Element) Value(ctx context.Context) (v Value, err error) {
+	err = e.Call(ctx, js.InputValue(), &v)
+	return v, err
+}
+
+// Within returns the element with another patience: how long its actions wait for it to become actionable.
+// At 0 they wait up to 5 s, but only 0.4 s once nothing is under way in the page.
+func (e *Element) Within(patience time.Duration) *Element {
+	other := *e
+	other.patience = patience
+	return &other
 }

@@ -3,6 +3,8 @@ package browser
 import (
 	"errors"
 	"fmt"
+
+	"github.com/readback-mcp/readback/browser/internal/input"
 )
 
 // Errors about the state of a tab or of the browser.
@@ -82,12 +84,10 @@ type ScriptError struct{ Message string }
 
 func (e *ScriptError) Error() string { return "script failed: " + e.Message }
 
-// KeyError reports a key or modifier name that is not known.
-type KeyError struct{ Key string }
-
-func (e *KeyError) Error() string { return fmt.Sprintf("unknown key %q", e.Key) }
-
 // fatal reports whether err means that the tab cannot be used as it is.
 func fatal(err error) bool {
 	return errors.Is(err, ErrTabClosed) || errors.Is(err, ErrCrashed) || errors.Is(err, ErrUnresponsive) || errors.Is(err, ErrBrowserGone)
 }
+
+// KeyError reports a key or modifier name that is not known.
+type KeyError = input.KeyError

@@ -34,7 +34,7 @@ const toJSON = `async function () {
 
 // Eval runs JavaScript in the page's own world, as the console would, and
 // returns the last value as JSON; nil for undefined. Top-level await works, and
-// a function is called. See [WithSecrets] and [WithSecretOrigin] for when it is refused.
+// a function is called. See [Secrecy] and [Keyboard.SecretOf] for when it is refused.
 func (t *Tab) Eval(ctx context.Context, expression string) (json.RawMessage, error) {
 	if err := t.admitEval(ctx); err != nil {
 		return nil, err

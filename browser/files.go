@@ -47,7 +47,7 @@ func (e *Element) ChooseFiles(ctx context.Context, paths []string) error {
 	if err := e.Call(ctx, js.InputFileKind(), &kind); err != nil {
 		return err
 	}
-	if kind.Reason != "not a file input" {
+	if !kind.Final {
 		return e.SetFiles(ctx, paths)
 	}
 	var way struct {
@@ -58,7 +58,7 @@ func (e *Element) ChooseFiles(ctx context.Context, paths []string) error {
 		return err
 	}
 	if way.Input != "" {
-		return e.Frame.Element(way.Input).SetFiles(ctx, paths)
+		return e.Frame.Element(way.Input).Within(e.patience).SetFiles(ctx, paths)
 	}
 	if way.Drops && !way.Button {
 		return e.dropFiles(ctx, paths)
@@ -130,12 +130,4 @@ func (e *Element) holdFiles(ctx context.Context, f *Frame, paths []string) error
 		return err
 	}
 	return e.refuse(ctx, "left without the file, which Chrome cannot read; a snap or Flatpak sees only some folders, such as ~/Downloads")
-}
-
-func (e *Element) refuse(ctx context.Context, reason string) error {
-	described, err := e.Describe(ctx)
-	if err != nil {
-		return err
-	}
-	return &NotActionableError{Element: described, Reason: reason}
 }

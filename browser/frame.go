@@ -275,3 +275,25 @@ func (t *Tab) awaitsServer(s *cdp.Session) bool {
 		return f.session == s && f.loading != nil && (f.parent == nil || f.parent.session != s)
 	})
 }
+
+// unlessLeaving runs a call, giving up with ErrNavigated as soon as the frame
+// or the tab starts for another document: Chrome would hold the call until it arrives.
+func (f *Frame) unlessLeaving(ctx context.Context, call func(context.Context) error) error {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	doc := f.document()
+	go func() {
+		if f.tab.browser.await(ctx, func() bool { return f.doc != doc || f.loading != nil || f.tab.main.loading != nil }) == nil {
+			cancel(ErrNavigated)
+		}
+	}()
+	return call(ctx)
+}
+
+// Children returns the frames that this one holds.
+func (f *Frame) Children() []*Frame {
+	return slices.DeleteFunc(f.Tab().Frames(), func(other *Frame) bool { return other.Parent() != f })
+}
+
+// Protocol returns a client for commands that this package has no method for. They fail, and do not hang, if the page does.
+func (f *Frame) Protocol(ctx context.Context) proto.Client { return f.client(ctx) }

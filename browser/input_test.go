@@ -37,7 +37,7 @@ func TestClickNamesWhatIsInTheWay(t *testing.T) {
 		<div style="position:fixed;inset:0" role=dialog aria-label="Cookie consent"><p style="height:100%;margin:0">We use cookies</div>`,
 		"/frame": `<button onclick="hit('framed')">Framed</button>`})
 	for target, want := range map[string]string{"Under": "covered", "Framed": "covered", "Off": "disabled", "Gone": "hidden"} {
-		got := wantError[*browser.NotActionableError](t, s.find(target).Click(impatient(s.ctx), browser.ClickOptions{}))
+		got := wantError[*browser.NotActionableError](t, s.find(target).Within(browser.NoPatience).Click(s.ctx, browser.ClickOptions{}))
 		if got.Reason != want || want == "covered" && got.Obstacle.Name != "Cookie consent" {
 			t.Errorf("%s: %v, want %s", target, got, want)
 		}
@@ -50,9 +50,9 @@ func TestClickSurvivesALayoutShift(t *testing.T) {
 		<button onclick="hit('send')">Send</button>
 		<p><button onmouseover="if (!this.moved) { this.moved = decoy.hidden = false; this.moved = true }" onclick="hit('shy')">Shy</button></p>
 		<button id=decoy hidden style="position:fixed;inset:0;width:100%;height:100%" onclick="hit('decoy')">Offer</button>`})
-	s.must(s.find("Name").Replace(s.ctx, "x"))
+	s.must(s.tab.Keyboard().Replace(s.ctx, s.find("Name"), "x"))
 	s.click("Send")
-	err := s.find("Shy").Click(impatient(s.ctx), browser.ClickOptions{})
+	err := s.find("Shy").Within(browser.NoPatience).Click(s.ctx, browser.ClickOptions{})
 	if got := wantError[*browser.NotActionableError](t, err); got.Obstacle == nil || got.Obstacle.Name != "Offer" {
 		t.Errorf("got %v", got)
 	}
@@ -68,12 +68,12 @@ func TestButtonsChordsAndText(t *testing.T) {
 	s.must(s.find("Pad").Click(s.ctx, browser.ClickOptions{Count: 2}))
 	s.must(s.find("Pad").Click(s.ctx, browser.ClickOptions{Button: "right", Modifiers: []string{"shift"}}))
 	text, rich, locked := s.find("Text"), s.find("Rich"), s.find("Locked")
-	s.must(text.Replace(s.ctx, "gone"))
-	s.must(s.tab.Press(s.ctx, "Ctrl+A"))
-	s.must(s.tab.TypeKeys(s.ctx, "Añ 1+😀x"))
-	s.must(s.tab.Press(s.ctx, "Backspace"))
-	s.must(rich.Replace(s.ctx, "three"))
-	if got := wantError[*browser.NotActionableError](t, locked.Replace(impatient(s.ctx), "X")); got.Reason != "read-only" {
+	s.must(s.tab.Keyboard().Replace(s.ctx, text, "gone"))
+	s.must(s.tab.Keyboard().Press(s.ctx, "Ctrl+A"))
+	s.must(s.tab.Keyboard().Type(s.ctx, "Añ 1+😀x"))
+	s.must(s.tab.Keyboard().Press(s.ctx, "Backspace"))
+	s.must(s.tab.Keyboard().Replace(s.ctx, rich, "three"))
+	if got := wantError[*browser.NotActionableError](t, s.tab.Keyboard().Replace(s.ctx, locked.Within(browser.NoPatience), "X")); got.Reason != "read-only" {
 		t.Errorf("got %v", got)
 	}
 	for el, want := range map[*browser.Element]string{text: "Añ 1+😀", rich: "three", locked: "A"} {
@@ -84,29 +84,32 @@ func TestButtonsChordsAndText(t *testing.T) {
 	if got := s.eval("seen"); got != `["double","menu true","Control","a"]` {
 		t.Errorf("the page saw %s", got)
 	}
-	_ = wantError[*browser.KeyError](t, s.tab.Press(s.ctx, "Hyper+x"))
+	_ = wantError[*browser.KeyError](t, s.tab.Keyboard().Press(s.ctx, "Hyper+x"))
 }
 
 func TestGateSeesEveryActivation(t *testing.T) {
 	s := visit(t, routes{"/": `<iframe src="CROSS/frame" style="position:fixed;left:0;top:0"></iframe>`,
 		"/frame": `<button style="position:fixed;inset:0;width:100%;height:100%" onclick="hit('paid')">Pay</button>`})
 	pay, refused := s.find("Pay"), errors.New("refused")
-	ctx := browser.WithGate(s.ctx, func(_ context.Context, a browser.Activation) error {
+	ctx, gate := s.ctx, func(_ context.Context, a browser.Activation) error {
 		if a.Element.Ref == pay.Ref {
 			return refused
 		}
 		return nil
-	})
+	}
 	s.must(pay.Focus(ctx))
 	at := browser.Point{X: 50, Y: 50}
-	for i, err := range []error{
-		pay.Click(ctx, browser.ClickOptions{}), s.tab.ClickAt(ctx, at, browser.ClickOptions{}), s.tab.Drag(ctx, at, at),
-		s.tab.Press(ctx, "Enter"), s.tab.Press(ctx, "Space"), s.tab.TypeKeys(ctx, "\n"),
-	} {
-		if !errors.Is(err, refused) {
-			t.Errorf("way %d: %v", i, err)
+	s.must(s.tab.Gated(gate, func() error {
+		for i, err := range []error{
+			pay.Click(ctx, browser.ClickOptions{}), s.tab.Mouse().ClickAt(ctx, at, browser.ClickOptions{}), s.tab.Mouse().Drag(ctx, at, at),
+			s.tab.Keyboard().Press(ctx, "Enter"), s.tab.Keyboard().Press(ctx, "Space"), s.tab.Keyboard().Type(ctx, "\n"),
+		} {
+			if !errors.Is(err, refused) {
+				t.Errorf("way %d: %v", i, err)
+			}
 		}
-	}
+		return nil
+	}))
 	s.click("Pay")
 	s.wantHits("paid")
 }
@@ -117,7 +120,7 @@ func TestDrag(t *testing.T) {
 		<div style="margin-top:200px;height:80px" ondragover="event.preventDefault()" ondrop="hit(event.dataTransfer.getData('text/plain'))"
 			onmouseup="if (window.held) hit('handle')">Bin</div>`})
 	for _, source := range []string{"Card", "Handle"} {
-		s.do(func() error { return s.tab.Drag(s.ctx, s.find(source), s.find("Bin")) })
+		s.do(func() error { return s.tab.Mouse().Drag(s.ctx, s.find(source), s.find("Bin")) })
 	}
 	s.wantHits("card", "handle")
 }

@@ -8,18 +8,27 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 
 	"github.com/readback-mcp/readback/browser/internal/bound"
+	"github.com/readback-mcp/readback/browser/internal/input"
 	"github.com/readback-mcp/readback/browser/internal/js"
 )
 
-// Focus gives the element the keyboard focus.
-func (e *Element) Focus(ctx context.Context) error {
-	_, err := e.ready(ctx, js.InputFocus())
-	return err
+// Keyboard enters keys and text at a tab's focus.
+type Keyboard struct {
+	tab *Tab
+	// secretOf is the origin whose secret the text is, or empty.
+	secretOf string
 }
 
+// Keyboard returns the tab's keyboard.
+func (t *Tab) Keyboard() Keyboard { return Keyboard{tab: t} }
+
+// SecretOf returns a keyboard whose text is a secret of one origin. It goes only into a document of that origin
+// which Eval cannot have touched, and Eval is refused there afterwards. With an empty origin the text is no secret.
+func (k Keyboard) SecretOf(origin string) Keyboard { return Keyboard{tab: k.tab, secretOf: origin} }
+
 // Focused returns the element that has the keyboard focus, in whichever frame; nil if none has.
-func (t *Tab) Focused(ctx context.Context) (*Element, error) {
-	for f := t.main; ; {
+func (k Keyboard) Focused(ctx context.Context) (*Element, error) {
+	for f := k.tab.main; ; {
 		var focused struct {
 			Ref   string
 			Frame bool
@@ -31,63 +40,34 @@ func (t *Tab) Focused(ctx context.Context) (*Element, error) {
 		if !focused.Frame {
 			return el, nil
 		}
-		if f = t.frameOf(ctx, el); f == nil {
+		if f = k.tab.frameOf(ctx, el); f == nil {
 			return el, nil
 		}
 	}
 }
 
-// Replace puts text in place of a text field's content, as a paste would. A
-// field that is not editable is left as it is. The focus stays in the field.
-func (e *Element) Replace(ctx context.Context, text string) error {
-	r, err := e.ready(ctx, js.InputSelectAll())
-	switch {
-	case err != nil:
-		return err
-	case text != "":
-		return e.Frame.tab.InsertText(ctx, text)
-	case r.Empty:
-		return nil
+// Insert enters text in one step, with input events but no key events.
+func (k Keyboard) Insert(ctx context.Context, text string) error {
+	if k.secretOf != "" {
+		return k.insertSecret(ctx, text)
 	}
-	return e.Frame.tab.Press(ctx, "Delete")
+	k.tab.noteTyped(text)
+	return k.tab.input(ctx, proto.InputInsertText{Text: text})
 }
 
-// Value is the content of a text field.
-type Value struct {
-	Text   string
-	Secret bool // a password, card number or one-time code
-	Rich   bool // an editable region, whose white space follows its markup
-}
-
-// Value reads a text field.
-func (e *Element) Value(ctx context.Context) (v Value, err error) {
-	err = e.Call(ctx, js.InputValue(), &v)
-	return v, err
-}
-
-// InsertText enters text at the focus in one step, with input events but no key events.
-func (t *Tab) InsertText(ctx context.Context, text string) error {
-	if origin, secret := ctx.Value(originKey{}).(string); secret {
-		return t.insertSecret(ctx, origin, text)
-	}
-	t.noteTyped(text)
-	return t.input(ctx, proto.InputInsertText{Text: text})
-}
-
-// TypeKeys enters text at the focus key by key. A line break is the Enter key.
-func (t *Tab) TypeKeys(ctx context.Context, text string) error {
-	origin, secret := ctx.Value(originKey{}).(string)
-	if !secret {
-		t.noteTyped(text)
+// Type enters text key by key. A line break is the Enter key.
+func (k Keyboard) Type(ctx context.Context, text string) error {
+	if k.secretOf == "" {
+		k.tab.noteTyped(text)
 	}
 	// Each key is waited for: a page may move the focus or rewrite the field between two.
 	for _, r := range strings.ReplaceAll(text, "\r\n", "\n") {
-		if secret {
-			if _, err := t.secretField(ctx, origin, text); err != nil {
+		if k.secretOf != "" {
+			if _, err := k.secretField(ctx, text); err != nil {
 				return err
 			}
 		}
-		if err := t.pressKeys(ctx, []key{characterKey(r)}); err != nil {
+		if err := k.press(ctx, input.Character(r)); err != nil {
 			return err
 		}
 	}
@@ -95,21 +75,62 @@ func (t *Tab) TypeKeys(ctx context.Context, text string) error {
 }
 
 // Press presses a key or a chord, such as "Enter", "a" or "Control+Shift+K".
-func (t *Tab) Press(ctx context.Context, chord string) error {
-	keys, err := parseChord(chord)
+func (k Keyboard) Press(ctx context.Context, chord string) error {
+	keys, err := input.ParseChord(chord)
 	if err != nil {
 		return err
 	}
-	return t.pressKeys(ctx, keys)
+	return k.press(ctx, keys)
 }
 
-func (t *Tab) pressKeys(ctx context.Context, keys []key) error {
-	if code := keys[len(keys)-1].code; code == "Enter" || code == "Space" {
-		if err := pass(ctx, code, func() (*Element, error) { return t.Focused(ctx) }); err != nil {
+func (k Keyboard) press(ctx context.Context, keys input.Chord) error {
+	if code := keys.Code(); code == "Enter" || code == "Space" {
+		if err := k.tab.pass(ctx, code, func() (*Element, error) { return k.Focused(ctx) }); err != nil {
 			return err
 		}
 	}
-	return t.input(ctx, chordEvents(keys)...)
+	return k.tab.input(ctx, keys.Events()...)
+}
+
+// Replace puts text in place of a text field's content, as a paste would. A
+// field that is not editable is left as it is. The focus stays in the field.
+func (k Keyboard) Replace(ctx context.Context, field *Element, text string) error {
+	r, err := field.ready(ctx, js.InputSelectAll())
+	switch {
+	case err != nil:
+		return err
+	case text != "":
+		return k.Insert(ctx, text)
+	case r.Empty:
+		return nil
+	}
+	return k.Press(ctx, "Delete")
+}
+
+// Paste enters text at the focus, which must be in the element, as a paste from
+// the clipboard would: an editor neither indents it nor closes its brackets. The
+// system's clipboard is left alone. It reports whether the page's own script
+// took the text, as an editor with a model of its own does.
+func (k Keyboard) Paste(ctx context.Context, e *Element, text string) (taken bool, err error) {
+	// A paste event hands its text to every listener on the way, so a secret is inserted instead.
+	if k.secretOf != "" {
+		return false, k.Insert(ctx, text)
+	}
+	var r struct {
+		Reason string
+		Taken  bool
+	}
+	k.tab.noteInput()
+	switch err := e.Call(ctx, js.EditorPaste(text), &r); {
+	case err != nil:
+		return false, err
+	case r.Reason != "":
+		return false, e.refuse(ctx, r.Reason)
+	case r.Taken:
+		k.tab.noteTyped(text)
+		return true, nil
+	}
+	return false, k.Insert(ctx, text)
 }
 
 // noteTyped remembers what the caller entered, so that a Rendering can tell it from the page's own words.

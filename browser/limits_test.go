@@ -11,6 +11,7 @@ import (
 	"github.com/readback-mcp/readback/browser"
 	"github.com/readback-mcp/readback/browser/browsertest"
 	"github.com/readback-mcp/readback/browser/page"
+	"github.com/readback-mcp/readback/browser/snapshot"
 	"github.com/readback-mcp/readback/fixtures/testkit"
 )
 
@@ -37,12 +38,12 @@ export function walkFor(ms) { for (const end = Date.now() + ms; Date.now() < end
 func TestThousandsOfEditableRows(t *testing.T) {
 	s := visit(t, routes{"/": "<table>" + numbered(`<tr><td><label for=f%[1]d>Item %[1]d</label><td><input id=f%[1]d>`, 5000) + `</table>
 		<button onclick="hit('save'); document.querySelector('table').remove()">Save</button>`})
-	glance, err := s.tab.Snapshot(s.ctx, browser.SnapshotOptions{Glance: true})
+	glance, err := snapshot.Take(s.ctx, s.tab, snapshot.Options{Glance: true})
 	s.must(err)
 	if view := glance.Brief(700); !strings.Contains(view, `"Item 1"`) || !strings.Contains(view, "… over ") {
 		t.Error(view)
 	}
-	found, err := s.tab.Find(s.ctx, "css=input", 3)
+	found, err := snapshot.Find(s.ctx, s.tab, "css=input", 3)
 	s.must(err)
 	changes := s.click("Save")
 	if gone := len(changes.Removed) + changes.MoreRemoved; found.Total != 5000 || len(found.Elements) != 3 || gone != 5000 {

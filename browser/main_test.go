@@ -37,7 +37,7 @@ type routes map[string]any
 func visit(t *testing.T, pages routes) *site {
 	t.Helper()
 	t.Parallel()
-	s := &site{T: t, ctx: browser.WithPatience(t.Context(), ample)}
+	s := &site{T: t, ctx: t.Context()}
 	s.Server = testkit.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch page := pages[r.URL.Path].(type) {
 		case string:
@@ -61,9 +61,9 @@ func (s *site) must(err error) {
 
 func (s *site) find(target string) *browser.Element {
 	s.Helper()
-	el, err := s.tab.Resolve(s.ctx, target)
+	el, err := s.tab.ResolveWith(s.ctx, target, browser.ResolveOptions{Patience: ample})
 	s.must(err)
-	return el
+	return el.Within(ample)
 }
 
 // do runs an action under a Watch and requires the page to come to rest.
@@ -119,8 +119,5 @@ func wantError[E error](t *testing.T, err error) E {
 	}
 	return typed
 }
-
-// impatient allows one attempt only.
-func impatient(ctx context.Context) context.Context { return browser.WithPatience(ctx, 0) }
 
 func never(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }

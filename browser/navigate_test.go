@@ -112,7 +112,7 @@ func TestRenderFlattensAndMarks(t *testing.T) {
 	if tabs := s.tab.Browser().Tabs(); r.Status != 200 || len(tabs) != 1 || s.tab.URL() != s.URL+"/" {
 		t.Errorf("status %d, tabs %v", r.Status, tabs)
 	}
-	s.must(s.find("Note").Replace(s.ctx, "my own words"))
+	s.must(s.tab.Keyboard().Replace(s.ctx, s.find("Note"), "my own words"))
 	s.eval("1")
 	r, err = s.tab.Render(s.ctx)
 	s.must(err)
@@ -162,7 +162,7 @@ func TestOwnScriptOnOwnRodPage(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer theirs.Close()
-	s := &site{T: t, ctx: browser.WithPatience(t.Context(), ample)}
+	s := &site{T: t, ctx: t.Context()}
 	s.must(theirs.WaitLoad())
 	s.tab, err = browser.FromPage(s.ctx, theirs)
 	s.must(err)
@@ -177,7 +177,7 @@ function own(el) { return el.value }
 export const both = (text, el) => text + nothing + own(el);`)},
 	})
 	deep := s.find("Deep")
-	s.must(deep.Replace(s.ctx, "!"))
+	s.must(s.tab.Keyboard().Replace(s.ctx, deep, "!"))
 	s.find("Framed")
 	var got string
 	s.must(deep.Call(s.ctx, script.OnElement("tags", map[string]any{"list": []*browser.Element{deep}}), &got))

@@ -2,10 +2,8 @@ package browser
 
 import (
 	"fmt"
-	"path/filepath"
 	"strings"
 	"testing"
-	"unicode/utf8"
 
 	"github.com/leanovate/gopter"
 	"github.com/leanovate/gopter/gen"
@@ -21,25 +19,6 @@ func TestParseTarget(t *testing.T) {
 	} {
 		if got, err := parseTarget(target); err != nil || got != want {
 			t.Errorf("%q: got %+v, %v; want %+v", target, got, err, want)
-		}
-	}
-}
-
-func TestParseChord(t *testing.T) {
-	for chord, want := range map[string]string{
-		"enter": "Enter", "ctrl + Shift + k": "Control Shift k", "+": "+", "Control++": "Control +", " ": " ", "F5": "F5", "down": "ArrowDown", "é": "é",
-		"": "error", "a+b": "error", "Control+": "error", "F13": "error", "12": "error",
-	} {
-		keys, err := parseChord(chord)
-		var names []string
-		for _, k := range keys {
-			names = append(names, k.name)
-		}
-		if err != nil {
-			names = []string{"error"}
-		}
-		if got := strings.Join(names, " "); got != want {
-			t.Errorf("%q: got %q, want %q", chord, got, want)
 		}
 	}
 }
@@ -72,29 +51,6 @@ func FuzzParseTarget(f *testing.F) {
 	f.Fuzz(func(t *testing.T, target string) {
 		if q, err := parseTarget(target); err == nil && (q.Pattern == "" || q.Kind == "ref" && !isRef(q.Pattern)) {
 			t.Errorf("got %+v", q)
-		}
-	})
-}
-
-func FuzzParseChord(f *testing.F) {
-	for _, seed := range []string{"", "+", "++", "Control+Shift+~", "\x00", "\xff+a", "é+é"} {
-		f.Add(seed)
-	}
-	f.Fuzz(func(t *testing.T, chord string) {
-		if keys, err := parseChord(chord); err == nil && len(chordEvents(keys)) != 2*len(keys) {
-			t.Error("not every key that goes down comes up")
-		}
-	})
-}
-
-func FuzzSafeFileName(f *testing.F) {
-	for _, seed := range []string{"", "..", "../../.bashrc", `C:\x`, "a\nb", strings.Repeat("é", 300) + ".pdf"} {
-		f.Add(seed)
-	}
-	f.Fuzz(func(t *testing.T, suggested string) {
-		name := safeFileName(suggested)
-		if name != filepath.Base(name) || name[0] == '.' || len(name) > 200 || !utf8.ValidString(name) {
-			t.Errorf("got %q", name)
 		}
 	})
 }

@@ -7,13 +7,14 @@ import (
 	"testing"
 
 	"github.com/readback-mcp/readback/browser"
+	"github.com/readback-mcp/readback/browser/snapshot"
 )
 
 func (s *site) tree() string {
 	s.Helper()
-	snapshot, err := s.tab.Snapshot(s.ctx, browser.SnapshotOptions{})
+	view, err := snapshot.Take(s.ctx, s.tab, snapshot.Options{})
 	s.must(err)
-	return snapshot.Compact()
+	return view.Compact()
 }
 
 // refAfter returns the first ref that follows a text in the snapshot.
@@ -115,7 +116,7 @@ func TestCaptionsAndStyledDoublesTakeClicks(t *testing.T) {
 		<div style="position:relative"><p style="pointer-events:none">Below</p><div style="position:absolute;inset:0" onclick="hit('veil')"></div></div>`})
 	s.click("Tick")
 	s.click("Choose")
-	_ = wantError[*browser.NotActionableError](t, s.find("Below").Click(impatient(s.ctx), browser.ClickOptions{}))
+	_ = wantError[*browser.NotActionableError](t, s.find("Below").Within(browser.NoPatience).Click(s.ctx, browser.ClickOptions{}))
 	s.wantHits("node", "double")
 }
 
@@ -124,13 +125,13 @@ func TestTargetsInOtherToolsForms(t *testing.T) {
 	want := s.find("Save").Ref
 	for _, target := range []string{"#go", "button.main", "button[type=submit]", "form > button", "//button",
 		`role=button[name="Save"]`, `getByRole('button', { name: 'Save' })`, `page.getByText("Save")`, `button:has-text("Save")`} {
-		if el, err := s.tab.Resolve(impatient(s.ctx), target); err != nil || el.Ref != want {
+		if el, err := s.tab.ResolveWith(s.ctx, target, browser.ResolveOptions{Patience: browser.NoPatience}); err != nil || el.Ref != want {
 			t.Errorf("%s: %v, %v", target, el, err)
 		}
 	}
 	if s.find(".main").Ref == want {
 		t.Error("a selector won over a visible name")
 	}
-	_, err := s.tab.Resolve(impatient(s.ctx), "note:later")
+	_, err := s.tab.ResolveWith(s.ctx, "note:later", browser.ResolveOptions{Patience: browser.NoPatience})
 	_ = wantError[*browser.NotFoundError](t, err)
 }

@@ -5,7 +5,7 @@ import (
 	"image/png"
 	"testing"
 
-	"github.com/readback-mcp/readback/browser"
+	"github.com/readback-mcp/readback/browser/capture"
 )
 
 // The secrets are the only red on these pages, so any red in a picture is a leak.
@@ -28,12 +28,12 @@ func TestMasksStayOnSecretsWhereverTheyAre(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			tab := showing(t, c.html)
 			if c.mobile {
-				if err := tab.SetViewport(t.Context(), browser.Viewport{Width: 390, Height: 500, Scale: 2, Mobile: true}); err != nil {
+				if err := capture.SetViewport(t.Context(), tab, capture.Viewport{Width: 390, Height: 500, Scale: 2, Mobile: true}); err != nil {
 					t.Fatal(err)
 				}
 			}
 			for _, fullPage := range []bool{false, true} {
-				picture, err := tab.Screenshot(t.Context(), browser.ScreenshotOptions{FullPage: fullPage, PNG: true, Secrets: []string{secret}})
+				picture, err := capture.Screenshot(t.Context(), tab, capture.Options{FullPage: fullPage, PNG: true, Secrets: []string{secret}})
 				if err != nil {
 					t.Fatal(err)
 				}
@@ -41,7 +41,7 @@ func TestMasksStayOnSecretsWhereverTheyAre(t *testing.T) {
 					t.Errorf("full page %v: %d red pixels, masked %v", fullPage, leaked, picture.Masked)
 				}
 			}
-			plain, err := tab.Screenshot(t.Context(), browser.ScreenshotOptions{PNG: true})
+			plain, err := capture.Screenshot(t.Context(), tab, capture.Options{PNG: true})
 			if err != nil || redPixels(t, plain) == 0 {
 				t.Errorf("without secrets the red should show (error %v)", err)
 			}
@@ -49,7 +49,7 @@ func TestMasksStayOnSecretsWhereverTheyAre(t *testing.T) {
 	}
 }
 
-func redPixels(t *testing.T, picture *browser.Picture) (count int) {
+func redPixels(t *testing.T, picture *capture.Picture) (count int) {
 	t.Helper()
 	decoded, err := png.Decode(bytes.NewReader(picture.Data))
 	if err != nil {

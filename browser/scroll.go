@@ -16,7 +16,8 @@ type ScrollPosition struct {
 // Scroll moves by a number of pages, to the right or else down. It scrolls the
 // pane in or around an element; with a nil element, the page, or the dialog or
 // largest pane that scrolls in its stead.
-func (t *Tab) Scroll(ctx context.Context, within *Element, across, down float64) (position ScrollPosition, err error) {
+func (m Mouse) Scroll(ctx context.Context, within *Element, across, down float64) (position ScrollPosition, err error) {
+	t := m.tab
 	if within == nil {
 		err = t.main.Call(ctx, js.ScrollPages(nil, across, down), &position)
 	} else if f := t.frameOf(ctx, within); f != nil {

@@ -4,7 +4,9 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"unicode/utf16"
 
+	"github.com/readback-mcp/readback/browser/internal/input"
 	"github.com/readback-mcp/readback/browser/internal/js"
 )
 
@@ -18,34 +20,19 @@ type Secrets interface {
 	Empty() bool
 }
 
-type (
-	secretsKey struct{}
-	originKey  struct{}
-)
-
-type secrecy struct{ all, guarded Secrets }
-
-// WithSecrets makes the calls under ctx keep secrets. All of them are painted
-// over in pictures. The guarded ones are unknown to the caller, who must not
-// learn them by asking either: words do not match them, and selectors, Eval and
-// Drag are refused where they could reach one.
-func WithSecrets(ctx context.Context, all, guarded Secrets) context.Context {
-	return context.WithValue(ctx, secretsKey{}, secrecy{all, guarded})
+// Secrecy is what a Browser must keep. Either set may be nil, and may grow while the Browser is in use.
+type Secrecy struct {
+	// All are painted over in pictures.
+	All Secrets
+	// Guarded are unknown to the caller, who must not learn them by asking either: words do not
+	// match them, and selectors, Eval and Drag are refused where they could reach one.
+	Guarded Secrets
 }
 
-func secrecyOf(ctx context.Context) secrecy {
-	s, _ := ctx.Value(secretsKey{}).(secrecy)
-	return s
-}
+// Secrecy returns what [Options] gave.
+func (b *Browser) Secrecy() Secrecy { return b.options.Secrecy }
 
 func some(s Secrets) bool { return s != nil && !s.Empty() }
-
-// WithSecretOrigin declares the text that is entered under ctx a secret of one
-// origin. It goes only into a document of that origin which Eval cannot have
-// touched, and Eval is refused there afterwards.
-func WithSecretOrigin(ctx context.Context, origin string) context.Context {
-	return context.WithValue(ctx, originKey{}, origin)
-}
 
 // A SecretRule is a reason to refuse a call for the sake of a secret.
 type SecretRule int
@@ -91,8 +78,9 @@ func (f *Frame) CheckOrigin(ctx context.Context, origin string) error {
 }
 
 // secretField returns the focused field, if a secret of origin may go into it.
-func (t *Tab) secretField(ctx context.Context, origin, text string) (*Element, error) {
-	el, err := t.Focused(ctx)
+func (k Keyboard) secretField(ctx context.Context, text string) (*Element, error) {
+	t, origin := k.tab, k.secretOf
+	el, err := k.Focused(ctx)
 	var field struct {
 		Origin    string
 		MaxLength int
@@ -105,7 +93,7 @@ func (t *Tab) secretField(ctx context.Context, origin, text string) (*Element, e
 		return nil, err
 	case field.Origin != origin:
 		return nil, &SecretError{Rule: SecretOrigin, Want: origin, Got: field.Origin}
-	case field.MaxLength > 1 && utf16Length(text) > field.MaxLength: // a box for one character passes the rest on
+	case field.MaxLength > 1 && len(utf16.Encode([]rune(text))) > field.MaxLength: // a box for one character passes the rest on
 		return nil, &SecretError{Rule: SecretTooLong}
 	}
 	return el, locked(t.browser, func() error {
@@ -119,8 +107,9 @@ func (t *Tab) secretField(ctx context.Context, origin, text string) (*Element, e
 
 // insertSecret types inside the page, in one step with a check of the focus.
 // The protocol's input goes to whichever frame has the focus when it arrives.
-func (t *Tab) insertSecret(ctx context.Context, origin, text string) error {
-	el, err := t.secretField(ctx, origin, text)
+func (k Keyboard) insertSecret(ctx context.Context, text string) error {
+	t, origin := k.tab, k.secretOf
+	el, err := k.secretField(ctx, text)
 	if err != nil {
 		return err
 	}
@@ -141,7 +130,7 @@ type exposure struct {
 
 // exposure searches the frame. Its content comes out to be searched, so that no secret enters it.
 func (f *Frame) exposure(ctx context.Context) (e exposure, err error) {
-	guarded := secrecyOf(ctx).guarded
+	guarded := f.tab.browser.Secrecy().Guarded
 	if !some(guarded) {
 		return e, nil
 	}
@@ -178,9 +167,12 @@ func (f *Frame) veil(ctx context.Context, q query) error {
 	return f.Call(ctx, js.SecretSetVeil(append([]string{}, e.pieces...)), nil)
 }
 
+// Veil readies the frame for a search by words, which then does not match a guarded secret.
+func (f *Frame) Veil(ctx context.Context) error { return f.veil(ctx, query{}) }
+
 // unlessExposed refuses by the rule if any frame holds a guarded secret.
 func (t *Tab) unlessExposed(ctx context.Context, rule SecretRule) error {
-	if !some(secrecyOf(ctx).guarded) {
+	if !some(t.browser.Secrecy().Guarded) {
 		return nil
 	}
 	_, all, err := askFrames(ctx, t, func(ctx context.Context, f *Frame) (exposure, error) { return f.exposure(ctx) })
@@ -190,22 +182,22 @@ func (t *Tab) unlessExposed(ctx context.Context, rule SecretRule) error {
 	return err
 }
 
-// CheckKey refuses a chord that would copy a guarded secret, or edit a field
+// Check refuses a chord that would copy a guarded secret, or edit a field
 // that holds one: the page's echo of a part would not be recognised.
-func (t *Tab) CheckKey(ctx context.Context, chord string) error {
-	guarded := secrecyOf(ctx).guarded
-	keys, err := parseChord(chord)
+func (k Keyboard) Check(ctx context.Context, chord string) error {
+	t, guarded := k.tab, k.tab.browser.Secrecy().Guarded
+	keys, err := input.ParseChord(chord)
 	if err != nil || !some(guarded) {
 		return err
 	}
-	code := keys[len(keys)-1].code
+	code := keys.Code()
 	if code == "Enter" || code == "Tab" || code == "Escape" {
 		return nil
 	}
 	if len(keys) > 1 && slices.Contains([]string{"KeyC", "KeyX", "Insert", "Delete"}, code) {
 		return t.unlessExposed(ctx, SecretEdit)
 	}
-	el, err := t.Focused(ctx)
+	el, err := k.Focused(ctx)
 	if el == nil {
 		return err
 	}

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"time"
 )
 
 // A family is a tab, its popups and theirs. Script in one of their documents can
@@ -82,5 +81,3 @@ func (t *Tab) admitEval(ctx context.Context) error {
 		return nil
 	})
 }
-
-func (t *Tab) noteInput() { t.browser.update(func() { t.inputAt = time.Now() }) }

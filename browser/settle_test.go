@@ -96,7 +96,7 @@ func TestAQuietPageIsGivenUpOnSoon(t *testing.T) {
 	if _ = wantError[*browser.NotFoundError](t, err); attempts > 20 {
 		t.Errorf("%d attempts", attempts)
 	}
-	if covered := wantError[*browser.NotActionableError](t, s.find("Save").Click(ctx, browser.ClickOptions{})); covered.Reason != "covered" {
+	if covered := wantError[*browser.NotActionableError](t, s.find("Save").Within(0).Click(ctx, browser.ClickOptions{})); covered.Reason != "covered" {
 		t.Error(covered)
 	}
 }

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/readback-mcp/readback/browser"
+	"github.com/readback-mcp/readback/browser/snapshot"
 )
 
 func numbered(format string, count int) string {
@@ -40,9 +40,9 @@ func TestBriefShowsThePointOfThePage(t *testing.T) {
 	s := visit(t, pages)
 	for path, c := range cases {
 		s.open(path)
-		snapshot, err := s.tab.Snapshot(s.ctx, browser.SnapshotOptions{})
+		taken, err := snapshot.Take(s.ctx, s.tab, snapshot.Options{})
 		s.must(err)
-		view := snapshot.Brief(700)
+		view := taken.Brief(700)
 		for _, want := range c.want {
 			if !strings.Contains(view, want) || strings.Contains(view, "Format") || len(view) > 730 {
 				t.Errorf("%s: want %s in %d bytes:\n%s", path, want, len(view), view)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/readback-mcp/readback/browser"
 	"github.com/readback-mcp/readback/browser/browsertest"
+	"github.com/readback-mcp/readback/browser/snapshot"
 	"github.com/readback-mcp/readback/fixtures/testkit"
 )
 
@@ -20,13 +21,13 @@ func showing(t *testing.T, html string) *browser.Tab {
 	return browsertest.Tab(t, site.URL)
 }
 
-func snapshotOf(t *testing.T, tab *browser.Tab, target string) *browser.Snapshot {
+func snapshotOf(t *testing.T, tab *browser.Tab, target string) *snapshot.Snapshot {
 	t.Helper()
-	snapshot, err := tab.Snapshot(t.Context(), browser.SnapshotOptions{Target: target})
+	view, err := snapshot.Take(t.Context(), tab, snapshot.Options{Target: target})
 	if err != nil {
 		t.Fatal(err)
 	}
-	return snapshot
+	return view
 }
 
 // wantTree compares trees, in which [] stands for any ref.
@@ -155,10 +156,10 @@ func TestSnapshotDropsAndCountsHiddenText(t *testing.T) {
 		<div id=box style="height:30px;overflow:auto"><p>Scrolled away</p><p style="height:9000px"></p></div>
 		<div style="height:0;overflow:hidden"><p style="position:fixed;top:0">Escapes</p></div>
 		<p style="margin-top:3000px" aria-hidden=true>Far down</p><script>box.scrollTop = 8000; scrollTo(0, 2000)</script>`
-	snapshot := snapshotOf(t, showing(t, page), "")
-	wantTree(t, snapshot.String(), "link \"Link\" [] /x\nShown again\nOver a picture\nScrolled away\nEscapes\nFar down")
-	if want := len(hiding) + 4; snapshot.Hidden != want {
-		t.Errorf("counted %d hidden texts, want %d", snapshot.Hidden, want)
+	view := snapshotOf(t, showing(t, page), "")
+	wantTree(t, view.String(), "link \"Link\" [] /x\nShown again\nOver a picture\nScrolled away\nEscapes\nFar down")
+	if want := len(hiding) + 4; view.Hidden != want {
+		t.Errorf("counted %d hidden texts, want %d", view.Hidden, want)
 	}
 }
 
@@ -187,17 +188,17 @@ func TestSnapshotRunsThroughFrames(t *testing.T) {
 
 func TestSnapshotViews(t *testing.T) {
 	t.Parallel()
-	snapshot := snapshotOf(t, showing(t, `<nav><a href=/a>Home</a></nav><main><h1>Orders</h1><p>All of <a href=/b>yours</a>.</p>
+	view := snapshotOf(t, showing(t, `<nav><a href=/a>Home</a></nav><main><h1>Orders</h1><p>All of <a href=/b>yours</a>.</p>
 		<table><tr><th>Id<th>Do<tr><td>17<td><button>Edit</button>`+strings.Repeat("<tr><td>row<td>plain", 60)+`</table>
 		<select aria-label=N>`+strings.Repeat("<option>x", 10)+`</select></main>`), "")
-	wantTree(t, snapshot.Interactive().Compact(), `
+	wantTree(t, view.Interactive().Compact(), `
 navigation
  link "Home" []
 link "yours" []
 table 61 rows
  17 button "Edit" []
 combobox "N" [] = "x" (x; x; x; x; x; x; x; x; +2)`)
-	wantTree(t, snapshot.Brief(300), `
+	wantTree(t, view.Brief(300), `
 h1 Orders
 All of link "yours" [].
 table 61 rows: Id | Do
@@ -207,7 +208,7 @@ table 61 rows: Id | Do
  row | plain
 combobox "N" [] = "x" (x; x; x; x; x; x; x; x; +2)
 … 59 more lines`)
-	if whole := snapshot.String(); !strings.Contains(whole, "] /a\n") || strings.Count(whole, "\n") != strings.Count(snapshot.Compact(), "\n") {
+	if whole := view.String(); !strings.Contains(whole, "] /a\n") || strings.Count(whole, "\n") != strings.Count(view.Compact(), "\n") {
 		t.Errorf("the whole tree should be the compact one with addresses:\n%s", whole)
 	}
 }
@@ -217,8 +218,8 @@ func TestSnapshotOfAPageNestedTooDeep(t *testing.T) {
 	tab := showing(t, `<p>Top</p><script>let at = document.body;
 		for (let i = 0; i < 600; i++) at = at.appendChild(document.createElement("div"));
 		at.append("Bottom")</script>`)
-	if snapshot := snapshotOf(t, tab, ""); !snapshot.Cut || snapshot.Compact() != "Top" {
-		t.Errorf("cut %v, tree %q", snapshot.Cut, snapshot.Compact())
+	if view := snapshotOf(t, tab, ""); !view.Cut || view.Compact() != "Top" {
+		t.Errorf("cut %v, tree %q", view.Cut, view.Compact())
 	}
 }
 
@@ -230,7 +231,7 @@ func BenchmarkSnapshot(b *testing.B) {
 			site := testkit.Serve(b, testkit.Pages(map[string]string{"/": "<table>" + strings.Repeat(row, rows)}))
 			tab := browsertest.Tab(b, site.URL)
 			for b.Loop() {
-				if _, err := tab.Snapshot(b.Context(), browser.SnapshotOptions{}); err != nil {
+				if _, err := snapshot.Take(b.Context(), tab, snapshot.Options{}); err != nil {
 					b.Fatal(err)
 				}
 			}

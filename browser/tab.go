@@ -39,6 +39,7 @@ type Tab struct {
 	ownWork            int // counts the signs that a script of ours keeps the page busy
 	attaching          int // frames in other processes that are being set up
 	frames             []*Frame
+	gates              []*Gate
 	watches            []*Watch
 	tidying            *time.Timer
 	marks              map[string]bool
@@ -177,3 +178,22 @@ func (t *Tab) Attend(ctx context.Context) (end func(), err error) {
 	}
 	return end, nil
 }
+
+// input sends Input commands. That they close the tab is no error.
+func (t *Tab) input(ctx context.Context, events ...proto.Request) error {
+	if t.life.Err() != nil {
+		return context.Cause(t.life)
+	}
+	stamp := func() { t.inputAt = time.Now() }
+	t.browser.update(func() {
+		stamp()
+		t.main.doc.touched = true
+	})
+	defer t.browser.update(stamp)
+	if err := t.client(ctx).pipeline(events...); !errors.Is(err, ErrTabClosed) {
+		return err
+	}
+	return nil
+}
+
+func (t *Tab) noteInput() { t.browser.update(func() { t.inputAt = time.Now() }) }

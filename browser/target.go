@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"sync"
+	"time"
 
 	"github.com/readback-mcp/readback/browser/internal/js"
 )
@@ -25,20 +25,35 @@ type Match struct {
 type matchSet struct {
 	matches     []Match
 	rank, total int
+	unread      int // frames
 }
 
 // Matches returns the elements, up to 100, that answer best to a target right
 // now. Hidden ones are returned only if no visible one matches.
 func (t *Tab) Matches(ctx context.Context, target string) ([]Match, error) {
+	found, err := t.Search(ctx, target, 100)
+	return found.Matches, err
+}
+
+// Matching is the first elements that answer to a target, and how many do.
+type Matching struct {
+	Matches []Match
+	Total   int
+	// UnreadFrames counts the frames that were loading or stuck, and may hold more.
+	UnreadFrames int
+}
+
+// Search is [Tab.Matches] with a limit of the caller's.
+func (t *Tab) Search(ctx context.Context, target string, limit int) (Matching, error) {
 	q, err := parseTarget(target)
 	if err != nil {
-		return nil, err
+		return Matching{}, err
 	}
-	found, err := t.match(ctx, q, 100)
+	found, err := t.match(ctx, q, limit)
 	if found.rank == rankNear {
-		return nil, err
+		return Matching{UnreadFrames: found.unread}, err
 	}
-	return found.matches, err
+	return Matching{Matches: found.matches, Total: found.total, UnreadFrames: found.unread}, err
 }
 
 func (t *Tab) match(ctx context.Context, q query, limit int) (matchSet, error) {
@@ -63,11 +78,13 @@ func (t *Tab) search(ctx context.Context, q query, limit int) (matchSet, error) 
 		Invalid     bool
 		Rank, Total int
 		Matches     []Description
+		read        bool
 	}
 	frames, answers, err := askFrames(ctx, t, func(ctx context.Context, f *Frame) (a answer, err error) {
 		if err = f.veil(ctx, q); err == nil {
 			err = f.Call(ctx, js.TargetMatches(q, limit), &a)
 		}
+		a.read = err == nil
 		return a, err
 	})
 	if err != nil {
@@ -89,6 +106,7 @@ func (t *Tab) search(ctx context.Context, q query, limit int) (matchSet, error) 
 			best.matches = append(best.matches, Match{Element: frames[i].Element(d.Ref), Description: d, Visible: a.Rank != rankHidden})
 		}
 	}
+	best.unread = len(slices.DeleteFunc(answers, func(a answer) bool { return a.read }))
 	return best, nil
 }
 
@@ -113,21 +131,25 @@ func (t *Tab) matchRef(ctx context.Context, ref string) (matchSet, error) {
 // css=… or xpath=…, in any frame or shadow root. It waits for a match to appear
 // and never chooses among several.
 func (t *Tab) Resolve(ctx context.Context, target string) (*Element, error) {
-	return t.resolve(ctx, target, false)
+	return t.ResolveWith(ctx, target, ResolveOptions{})
 }
 
-// ResolveField is Resolve, except that a text field wins over anything else of the same name.
-func (t *Tab) ResolveField(ctx context.Context, target string) (*Element, error) {
-	return t.resolve(ctx, target, true)
+// ResolveOptions tune the search for a target.
+type ResolveOptions struct {
+	// Field lets a text field win over anything else of the same name.
+	Field bool
+	// Patience is how long a match is waited for, as in [Element.Within].
+	Patience time.Duration
 }
 
-func (t *Tab) resolve(ctx context.Context, target string, field bool) (el *Element, err error) {
+// ResolveWith is [Tab.Resolve] with options.
+func (t *Tab) ResolveWith(ctx context.Context, target string, options ResolveOptions) (el *Element, err error) {
 	q, err := parseTarget(target)
 	if err != nil {
 		return nil, err
 	}
-	q.Field = field
-	err = t.persist(ctx, func() (bool, error) {
+	q.Field = options.Field
+	err = t.persist(ctx, options.Patience, func() (bool, error) {
 		found, err := t.match(ctx, q, 8)
 		if err != nil {
 			return !errors.Is(err, ErrNavigated), err
@@ -148,34 +170,10 @@ func (t *Tab) resolve(ctx context.Context, target string, field bool) (el *Eleme
 	return el, err
 }
 
-// askFrames asks all frames at once. A subframe that is loading, or goes away
-// or hangs meanwhile, gives the zero answer.
-func askFrames[T any](ctx context.Context, t *Tab, ask func(context.Context, *Frame) (T, error)) ([]*Frame, []T, error) {
-	if err := t.prepare(ctx); err != nil {
-		return nil, nil, err
-	}
-	frames := t.Frames()
-	answers, errs := make([]T, len(frames)), make([]error, len(frames))
-	var asking sync.WaitGroup
-	for i, f := range frames {
-		if i > 0 && locked(t.browser, func() bool { return f.loading != nil }) {
-			continue
-		}
-		asking.Go(func() { answers[i], errs[i] = ask(ctx, f) })
-	}
-	asking.Wait()
-	for i, err := range errs {
-		if err != nil && (i == 0 || !errors.Is(err, ErrNavigated) && !fatal(err) && !errors.Is(err, ErrLoading)) {
-			return frames, answers, err
-		}
-	}
-	return frames, answers, nil
-}
-
 // Shows reports whether a text is visible in any frame, whatever its case and spacing.
 func (t *Tab) Shows(ctx context.Context, text string) (bool, error) {
 	_, answers, err := askFrames(ctx, t, func(ctx context.Context, f *Frame) (shown bool, err error) {
-		if err = f.veil(ctx, query{}); err == nil {
+		if err = f.Veil(ctx); err == nil {
 			err = f.Call(ctx, js.TargetTextShown(text), &shown)
 		}
 		return shown, err

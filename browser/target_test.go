@@ -28,7 +28,7 @@ func TestTargetsNameOneElement(t *testing.T) {
 		"css=.deep": "button Opened", "css=#secret": "button Shut in", "css=#far": "button Far away",
 		"xpath=//button[@id='far']": "button Far away", "xpath=//button[@class='deep']": "button Opened",
 	} {
-		el, err := s.tab.Resolve(impatient(s.ctx), target)
+		el, err := s.tab.ResolveWith(s.ctx, target, browser.ResolveOptions{Patience: browser.NoPatience})
 		if err != nil {
 			t.Errorf("%s: %v", target, err)
 			continue
@@ -42,7 +42,7 @@ func TestTargetsNameOneElement(t *testing.T) {
 		}
 	}
 	for _, target := range []string{"quit", "Page 1", "e99999", "css=.none"} {
-		_, err := s.tab.Resolve(impatient(s.ctx), target)
+		_, err := s.tab.ResolveWith(s.ctx, target, browser.ResolveOptions{Patience: browser.NoPatience})
 		if missing := wantError[*browser.NotFoundError](t, err); target == "quit" && (len(missing.Near) != 1 || missing.Near[0].Name != "Don't quit") {
 			t.Errorf("near %q: %v", target, missing.Near)
 		}

@@ -88,7 +88,7 @@ type Watch struct {
 	traffic     *network.Window
 	dialogs     []Dialog
 	popups      []*Tab
-	downloads   []*download
+	downloads   []*transfer
 	errors      []ConsoleEntry
 	chooser     *fileChooser
 	popup       expectation

@@ -242,7 +242,7 @@ func TestSettleGivesFramesToEveryKindOfScript(t *testing.T) {
 		"/eval":     page,
 	}
 	server := testkit.Serve(t, testkit.Pages(pages))
-	s := &site{T: t, Server: server, ctx: browser.WithPatience(t.Context(), ample), tab: browsertest.Tab(t, server.URL+"/eval")}
+	s := &site{T: t, Server: server, ctx: t.Context(), tab: browsertest.Tab(t, server.URL+"/eval")}
 	for path := range pages {
 		_, err := s.tab.Navigate(s.ctx, s.URL+path)
 		s.must(err)

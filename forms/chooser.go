@@ -22,7 +22,7 @@ func (f *filler) uploadByButtons(ctx context.Context) error {
 		if j.button, err = f.handOver(ctx, target.Frame, paths); err != nil {
 			return err
 		}
-		err = target.ChooseFiles(ctx, paths)
+		err = target.Within(actionPatience).ChooseFiles(ctx, paths)
 		if blocked, ok := errors.AsType[*browser.NotActionableError](err); ok {
 			j.refusal = &refusal{verdict: NotEditable, reason: "it is " + blocked.Reason}
 		} else if err != nil && !replaced(err) {

@@ -178,7 +178,15 @@ func (d *driver) click(ctx context.Context, ref string, at *browser.Point) error
 		return errChanged
 	}
 	d.touched = true
-	return d.frame.Element(ref).Click(ctx, browser.ClickOptions{At: at})
+	return d.frame.Element(ref).Within(actionPatience).Click(ctx, browser.ClickOptions{At: at})
+}
+
+// keyboard keeps a secret value to its origin.
+func (d *driver) keyboard() browser.Keyboard {
+	if d.secret {
+		return d.tab.Keyboard().SecretOf(d.origin)
+	}
+	return d.tab.Keyboard()
 }
 
 func (d *driver) clickAndWait(ctx context.Context, ref string) error {
@@ -190,14 +198,14 @@ func (d *driver) clickAndWait(ctx context.Context, ref string) error {
 
 func (d *driver) press(ctx context.Context, key string) error {
 	d.touched = true
-	return d.tab.Press(ctx, key)
+	return d.keyboard().Press(ctx, key)
 }
 
 // replace puts text in place of the selection that r was the answer for.
 func (d *driver) replace(ctx context.Context, r readiness, text string, byKeys bool) error {
 	d.touched = true
 	if !r.Empty && (text == "" || byKeys) {
-		if err := d.tab.Press(ctx, "Backspace"); err != nil {
+		if err := d.keyboard().Press(ctx, "Backspace"); err != nil {
 			return err
 		}
 	}
@@ -205,7 +213,7 @@ func (d *driver) replace(ctx context.Context, r readiness, text string, byKeys b
 	case text == "":
 		return nil
 	case byKeys:
-		return d.tab.TypeKeys(ctx, text)
+		return d.keyboard().Type(ctx, text)
 	}
-	return d.tab.InsertText(ctx, text)
+	return d.keyboard().Insert(ctx, text)
 }

@@ -32,9 +32,9 @@ func (d *driver) editor(ctx context.Context) error {
 	}
 	// A rich-text editor may read marks in what is pasted, such as *stars*, and leave inserted text alone.
 	if !code && d.attempts > 0 {
-		return d.tab.InsertText(ctx, d.typed)
+		return d.keyboard().Insert(ctx, d.typed)
 	}
-	d.modelled, err = d.frame.Element(r.Ref).Paste(ctx, d.typed)
+	d.modelled, err = d.keyboard().Paste(ctx, d.frame.Element(r.Ref), d.typed)
 	return err
 }
 

@@ -84,7 +84,7 @@ func Fill(ctx context.Context, tab *browser.Tab, entries []Entry, options FillOp
 		return nil, err
 	}
 	defer f.watch.Close()
-	err = f.rounds(browser.WithPatience(ctx, actionPatience))
+	err = f.rounds(ctx)
 	var report *Report
 	if err == nil {
 		report = f.report(ctx)
@@ -199,9 +199,6 @@ func (f *filler) steps() []*step {
 func (f *filler) attempt(ctx context.Context, s *step) error {
 	d := f.driverFor(s)
 	s.refusal, s.rested = nil, f.settled == f.inputs
-	if s.secret && s.origin != "" {
-		ctx = browser.WithSecretOrigin(ctx, s.origin)
-	}
 	err := ctx.Err()
 	if err == nil {
 		err = f.witnessing(ctx, s, d.drive)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"strings"
+	"time"
 	"unicode"
 	"unicode/utf8"
 
@@ -11,9 +12,9 @@ import (
 )
 
 // TextField finds the text field or editor that a target names. It is
-// [browser.Tab.ResolveField], and also knows an editor by its label in a form.
-func TextField(ctx context.Context, tab *browser.Tab, target string) (*browser.Element, error) {
-	el, err := tab.ResolveField(browser.WithPatience(ctx, 0), target)
+// [browser.Tab.ResolveWith] for a field, and also knows an editor by its label in a form.
+func TextField(ctx context.Context, tab *browser.Tab, target string, patience time.Duration) (*browser.Element, error) {
+	el, err := tab.ResolveWith(ctx, target, browser.ResolveOptions{Field: true, Patience: browser.NoPatience})
 	if err == nil {
 		var ref string
 		if err := el.Call(ctx, js.typingField(), &ref); err != nil || ref != "" {
@@ -28,13 +29,20 @@ func TextField(ctx context.Context, tab *browser.Tab, target string) (*browser.E
 	if _, found := newCatalog(inScope(all, key)...).find(key); len(found) == 1 && found[0].fields[0].editor() {
 		return found[0].form.Frame.Element(found[0].fields[0].Ref), nil
 	}
-	return tab.ResolveField(ctx, target)
+	return tab.ResolveWith(ctx, target, browser.ResolveOptions{Field: true, Patience: patience})
 }
 
-// Type puts text in place of what a text field or editor holds, and leaves the
-// focus there. With byKeys it types key by key, but never presses Enter or Tab:
-// a text that holds one goes in whole, up to its last character.
-func Type(ctx context.Context, field *browser.Element, text string, byKeys bool) error {
+// TypeOptions say how [Type] enters a text.
+type TypeOptions struct {
+	// ByKeys types key by key, but never presses Enter or Tab: a text that holds one goes in whole, up to its last character.
+	ByKeys bool
+	// SecretOf is the origin whose secret the text is, as in [browser.Keyboard.SecretOf].
+	SecretOf string
+}
+
+// Type puts text in place of what a text field or editor holds, and leaves the focus there.
+func Type(ctx context.Context, field *browser.Element, text string, options TypeOptions) error {
+	keyboard := field.Frame.Tab().Keyboard().SecretOf(options.SecretOf)
 	var begun struct {
 		ID      string // set for an editor
 		OneLine bool
@@ -46,25 +54,25 @@ func Type(ctx context.Context, field *browser.Element, text string, byKeys bool)
 		text = oneLine.Replace(text)
 	}
 	whole, keyed := text, ""
-	if last, size := utf8.DecodeLastRuneInString(text); byKeys && !strings.ContainsFunc(text, unicode.IsControl) {
+	if last, size := utf8.DecodeLastRuneInString(text); options.ByKeys && !strings.ContainsFunc(text, unicode.IsControl) {
 		whole, keyed = "", text
-	} else if byKeys && !unicode.IsControl(last) {
+	} else if options.ByKeys && !unicode.IsControl(last) {
 		whole, keyed = text[:len(text)-size], text[len(text)-size:]
 	}
 	var err error
 	if begun.ID == "" {
-		err = field.Replace(ctx, whole)
+		err = keyboard.Replace(ctx, field, whole)
 	} else {
-		err = typeInEditor(ctx, field, begun.ID, whole)
+		err = typeInEditor(ctx, field, begun.ID, whole, options.SecretOf)
 	}
 	if err != nil || keyed == "" {
 		return err
 	}
-	return field.Frame.Tab().TypeKeys(ctx, keyed)
+	return keyboard.Type(ctx, keyed)
 }
 
-func typeInEditor(ctx context.Context, field *browser.Element, id, text string) error {
-	d := &driver{filler: &filler{tab: field.Frame.Tab()}, step: &step{order: order{values: []string{text}}}, frame: field.Frame, id: id}
+func typeInEditor(ctx context.Context, field *browser.Element, id, text, secretOf string) error {
+	d := &driver{filler: &filler{tab: field.Frame.Tab()}, step: &step{order: order{values: []string{text}, secret: secretOf != "", origin: secretOf}}, frame: field.Frame, id: id}
 	defer func() { _ = d.frame.Call(context.WithoutCancel(ctx), js.formRemember("", nil), nil) }() // lifts the guard on typing
 	err := d.reread(ctx)
 	if err == nil && d.field.ReadOnly {
@@ -93,7 +101,7 @@ func Resume(ctx context.Context, field *browser.Element) error {
 	if err := field.Call(ctx, js.typingKeys(), &ref); err != nil || ref == "" {
 		return err
 	}
-	return field.Frame.Element(ref).Focus(browser.WithPatience(ctx, 0))
+	return field.Frame.Element(ref).Within(browser.NoPatience).Focus(ctx)
 }
 
 // Kept judges a text field that was given text by other means than [Fill], by

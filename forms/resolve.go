@@ -205,7 +205,7 @@ func (f *filler) locate(ctx context.Context, j *job) error {
 	if !isRef && !strings.HasPrefix(j.Key, "css=") && !strings.HasPrefix(j.Key, "xpath=") {
 		return nil
 	}
-	el, err := f.tab.Resolve(browser.WithPatience(ctx, 0), j.Key)
+	el, err := f.tab.ResolveWith(ctx, j.Key, browser.ResolveOptions{Patience: browser.NoPatience})
 	if _, missing := errors.AsType[*browser.NotFoundError](err); missing {
 		return nil
 	} else if err != nil {

@@ -52,7 +52,7 @@ func (d *driver) search(ctx context.Context, query string) (listView, error) {
 	if err := d.replace(ctx, r, string(runes[:cut]), false); err != nil {
 		return listView{}, err
 	}
-	if err := d.tab.TypeKeys(ctx, string(runes[cut:])); err != nil {
+	if err := d.keyboard().Type(ctx, string(runes[cut:])); err != nil {
 		return listView{}, err
 	}
 	return d.look(ctx)

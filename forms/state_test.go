@@ -109,7 +109,7 @@ func TestDriftAndDeliberateEdits(t *testing.T) {
 	if _, err := tab.Eval(t.Context(), `a.value = "9"`); err != nil {
 		t.Fatal(err)
 	}
-	if err := tab.Main().Element(report.Results[1].Field.Ref).Replace(t.Context(), "typed"); err != nil {
+	if err := tab.Keyboard().Replace(t.Context(), tab.Main().Element(report.Results[1].Field.Ref), "typed"); err != nil {
 		t.Fatal(err)
 	}
 	f := mustInspect(t, tab)[0].Fields

@@ -148,10 +148,11 @@ func pressing(ctx context.Context, form *Form, name string) (func(context.Contex
 		return nil, &ButtonsError{buttons}
 	case len(buttons) == 1:
 		return func(ctx context.Context) error {
+			button := form.Frame.Element(buttons[0].Ref)
 			if buttons[0].Disabled {
-				ctx = browser.WithPatience(ctx, enablePatience)
+				button = button.Within(enablePatience)
 			}
-			return form.Frame.Element(buttons[0].Ref).Click(ctx, browser.ClickOptions{})
+			return button.Click(ctx, browser.ClickOptions{})
 		}, nil
 	case name != "": // it stands outside the form, as in a toolbar
 		el, err := form.Frame.Tab().Resolve(ctx, name)
@@ -163,7 +164,7 @@ func pressing(ctx context.Context, form *Form, name string) (func(context.Contex
 				if err := form.Frame.Element(f.Ref).Focus(ctx); err != nil {
 					return err
 				}
-				return form.Frame.Tab().Press(ctx, "Enter")
+				return form.Frame.Tab().Keyboard().Press(ctx, "Enter")
 			}
 		}
 		return nil

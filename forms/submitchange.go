@@ -18,6 +18,7 @@ const maxWatched = 5
 // takes to send that form, and a file may go up by itself, so what follows is judged.
 func (f *filler) witnessing(ctx context.Context, s *step, drive func(context.Context) error) error {
 	w := newWitness(f.tab, Care{NoReadBack: f.options.NoReadBack})
+	w.chooses = true
 	w.noteEntry(ctx, s)
 	form, at := f.selfSending(s)
 	if form == nil && len(f.jobs) == 1 && s.field.Kind == Checkbox {
@@ -35,7 +36,6 @@ func (f *filler) witnessing(ctx context.Context, s *step, drive func(context.Con
 		return err
 	}
 	var driven error
-	// The driver keeps its own context: its clicks choose, and press nothing.
 	outcome, err := w.run(ctx, browser.WatchOptions{NoText: true}, func(context.Context) error {
 		driven = drive(ctx)
 		s.describe(&values[at])

@@ -33,12 +33,13 @@ type witness struct {
 	tab   *browser.Tab
 	state *tabState
 	// insist makes any press a submit, of the chosen form if there is one.
-	insist bool
-	chosen *Form
-	opens  bool // the action opens a page
-	files  bool // it hands files over
-	blind  bool // the page was not read before the action, so none of its text is known to be new
-	typed  int  // how many texts had been typed before
+	insist  bool
+	chosen  *Form
+	opens   bool // the action opens a page
+	chooses bool // its clicks choose and press nothing, so no gate sees them
+	files   bool // it hands files over
+	blind   bool // the page was not read before the action, so none of its text is known to be new
+	typed   int  // how many texts had been typed before
 
 	mu      sync.Mutex // the gate may be asked by the traps of several frames
 	pressed bool
@@ -80,7 +81,11 @@ func (w *witness) run(ctx context.Context, options browser.WatchOptions, action 
 		defer w.tab.AnswerNextDialog(false, "") // or a later question would get this yes
 	}
 	document := documentOf(w.tab.Log().Requests)
-	err = action(browser.WithGate(ctx, w.gate))
+	if w.chooses {
+		err = action(ctx)
+	} else {
+		err = w.tab.Gated(w.gate, func() error { return action(ctx) })
+	}
 	if stopped, ok := errors.AsType[stop](err); ok {
 		return &Outcome{Submission: stopped.Submission}, nil
 	}

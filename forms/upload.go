@@ -87,7 +87,7 @@ func (d *driver) upload(ctx context.Context) error {
 		return err
 	}
 	d.touched = true
-	if err = d.frame.Element(d.field.Ref).SetFiles(ctx, paths); err != nil {
+	if err = d.frame.Element(d.field.Ref).Within(actionPatience).SetFiles(ctx, paths); err != nil {
 		d.files = nil
 	}
 	return err

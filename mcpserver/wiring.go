@@ -41,9 +41,10 @@ type wiring struct {
 }
 
 func wire(h *Host) *wiring {
+	known := new(secrets.Set)
 	w := &wiring{
 		config: h.config, guard: h.guard, keys: h.keys, memory: &memorytools.Env{Memory: h.memory},
-		tabs: tabs.NewSet(h.chrome), originals: new(originals.Store), secrets: new(secrets.Set),
+		tabs: tabs.NewSet(h.chrome, known), originals: new(originals.Store), secrets: known,
 	}
 	w.dispatcher = &dispatch.Dispatcher{Tabs: w.tabs, Secrets: w.secrets, Originals: w.originals, Log: h.config.Log}
 	w.onClose(w.tabs.Close)

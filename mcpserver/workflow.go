@@ -51,7 +51,7 @@ func (w *wiring) wireWorkflow() []tool.Tool {
 		stats.Count(event)
 	})
 
-	w.workflow.actor = &acting.Actor{Desk: w.desk, Hide: w.secrets.Add, NoReadBack: config.NoReadBack}
+	w.workflow.actor = &acting.Actor{Desk: w.desk, Hide: w.secrets.Add, Veil: w.secrets.Veil, NoReadBack: config.NoReadBack}
 	w.dispatcher.News = func(text *tool.Text) { w.workflow.actor.TellLate(w.tabs.Running(), text) }
 	tasks := &workflowtools.Tasks{Actor: w.workflow.actor}
 	w.workflow.actor.Observe(tasks.Note)

@@ -40,7 +40,7 @@ export function inputFocus(el) {
 export function inputSelectAll(target) {
   const el = inputField(target);
   if (isDisabled(el)) return { reason: "disabled" };
-  if (!inputTypable(el) && !(el instanceof HTMLElement && el.isContentEditable)) return { reason: "not editable" };
+  if (!inputTypable(el) && !(el instanceof HTMLElement && el.isContentEditable)) return { reason: "not editable", final: true };
   // Some fields are read-only until they get the focus, to keep autofill out.
   const focused = inputFocus(el);
   if (el.matches("[readonly], [aria-readonly=true]")) return { reason: "read-only" };
@@ -71,7 +71,7 @@ export function inputFocused() {
 
 /** @param {Element} el */
 export function inputFileKind(el) {
-  if (!(el instanceof HTMLInputElement) || el.type !== "file") return { reason: "not a file input" };
+  if (!(el instanceof HTMLInputElement) || el.type !== "file") return { reason: "not a file input", final: true };
   return el.disabled ? { reason: "disabled" } : { multiple: el.multiple };
 }
 

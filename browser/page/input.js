@@ -7,7 +7,7 @@ import { refOf } from "./runtime.js";
 import { isDisabled, isRendered, isVisible, visibleBox, visibleOffPage } from "./visible.js";
 
 /** @typedef {{x: number, y: number}} InputPoint */
-/** @typedef {{reason: string, obstacle?: ReturnType<typeof describe>}} InputRefusal */
+/** @typedef {{reason: string, final?: boolean, obstacle?: ReturnType<typeof describe>}} InputRefusal */
 
 /**
  * @param {Element} el
@@ -173,7 +173,7 @@ function inputShifted(el, before) {
  */
 export async function inputAim(el, options) {
   if (options.enabled && isDisabled(el)) return { reason: "disabled" };
-  if (el instanceof HTMLOptionElement && !isRendered(el)) return { reason: "an option of a closed list" };
+  if (el instanceof HTMLOptionElement && !isRendered(el)) return { reason: "an option of a closed list", final: true };
   if (await inputMoving(el)) return { reason: "moving" };
   /** @type {InputRefusal | undefined} */
   let refusal;

@@ -13,7 +13,6 @@ import (
 	"github.com/readback-mcp/readback/browser"
 	"github.com/readback-mcp/readback/forms"
 	"github.com/readback-mcp/readback/mcpserver/internal/approval"
-	"github.com/readback-mcp/readback/mcpserver/internal/secrets"
 	"github.com/readback-mcp/readback/mcpserver/internal/tool"
 	"github.com/readback-mcp/readback/research/netguard"
 	"github.com/readback-mcp/readback/workflow"
@@ -30,6 +29,8 @@ type Actor struct {
 	Desk *approval.Desk
 	// Hide, if set, is given each secret that a form is about to send, with the names of its controls.
 	Hide func(value string, fields ...string)
+	// Veil, if set, masks secrets in what checks are tested against. Otherwise they could find one out letter by letter.
+	Veil func(string) string
 	// NoReadBack forbids extra GETs for a verdict.
 	NoReadBack bool
 
@@ -99,10 +100,9 @@ func (o *Outcome) Render(text *tool.Text) {
 }
 
 // Care turns the caller's wishes into those of package forms.
-func (a *Actor) Care(ctx context.Context, action Action) (forms.Care, error) {
+func (a *Actor) Care(_ context.Context, action Action) (forms.Care, error) {
 	checks, err := ParseChecks(action.Expect)
-	veil := func(text string) string { return secrets.Veil(ctx, text) } // or checks could find a secret out letter by letter
-	return forms.Care{Confirm: action.Confirm, Expect: checks, NoReadBack: a.NoReadBack, Guard: &a.guard, Veil: veil, Allow: a.hideSecrets}, err
+	return forms.Care{Confirm: action.Confirm, Expect: checks, NoReadBack: a.NoReadBack, Guard: &a.guard, Veil: a.Veil, Allow: a.hideSecrets}, err
 }
 
 // hideSecrets covers those that the server filled in, which no tool has seen.

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/readback-mcp/readback/browser"
-	"github.com/readback-mcp/readback/mcpserver/internal/tabs"
 	"github.com/readback-mcp/readback/mcpserver/internal/tool"
 	"github.com/readback-mcp/readback/research/netguard"
 )
@@ -21,7 +20,7 @@ func (a *Actor) Route(ctx context.Context, call *tool.Call, address string) (tab
 			return nil, nil, err
 		}
 	}
-	if tab, err = call.Tab(tabs.Opening(ctx)); err != nil {
+	if tab, err = call.LockTab(ctx, call.TabID(), tool.OpensPage); err != nil {
 		return nil, nil, err
 	}
 	if address == "reload" {

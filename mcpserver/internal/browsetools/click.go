@@ -50,7 +50,7 @@ func (e *Env) runClick(ctx context.Context, call *tool.Call, req clickRequest) (
 	action := acting.Action{Expect: req.Expect, Confirm: req.Confirm, Clicks: len(files) == 0, Files: len(files) > 0}
 	if atPoint {
 		result.Report, err = e.act(ctx, tab, action, func(ctx context.Context) error {
-			return tab.ClickAt(ctx, browser.Point{X: *req.X, Y: *req.Y}, options)
+			return tab.Mouse().ClickAt(ctx, browser.Point{X: *req.X, Y: *req.Y}, options)
 		})
 		return result, err
 	}

@@ -46,7 +46,7 @@ func (e *Env) drag() tool.Tool {
 			}
 		}
 		result.Report, err = e.act(ctx, tab, action, func(ctx context.Context) error {
-			return tab.Drag(ctx, ends[0], ends[1])
+			return tab.Mouse().Drag(ctx, ends[0], ends[1])
 		})
 		return result, err
 	})

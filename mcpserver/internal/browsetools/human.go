@@ -52,7 +52,7 @@ func (e *Env) runHuman(ctx context.Context, call *tool.Call, req humanRequest) (
 	case req.Text != "" || req.URL != "":
 		r.Saw = "The page is as you described"
 		done = func(ctx context.Context) (bool, error) {
-			return waitRequest{Text: req.Text, URL: req.URL}.holds(ctx, tab)
+			return e.holds(ctx, tab, waitRequest{Text: req.Text, URL: req.URL})
 		}
 	case challenge != "":
 		r.Saw = "The challenge is gone"

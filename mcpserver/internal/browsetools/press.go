@@ -46,7 +46,7 @@ func (e *Env) runPress(ctx context.Context, call *tool.Call, req pressRequest) (
 		return r, err
 	}
 	if req.Target != "" {
-		el, err := tab.ResolveField(ctx, req.Target)
+		el, err := tab.ResolveWith(ctx, req.Target, browser.ResolveOptions{Field: true})
 		if err == nil {
 			err = el.Focus(ctx)
 		}
@@ -60,10 +60,10 @@ func (e *Env) runPress(ctx context.Context, call *tool.Call, req pressRequest) (
 	}
 	r.Report, err = e.act(ctx, tab, acting.Action{Expect: req.Expect, Confirm: req.Confirm}, func(ctx context.Context) error {
 		for range max(req.Times, 1) {
-			if err := tab.CheckKey(ctx, req.Key); err != nil {
+			if err := tab.Keyboard().Check(ctx, req.Key); err != nil {
 				return err
 			}
-			if err := tab.Press(ctx, req.Key); err != nil {
+			if err := tab.Keyboard().Press(ctx, req.Key); err != nil {
 				return err
 			}
 		}
@@ -86,7 +86,7 @@ func (e *Env) runPress(ctx context.Context, call *tool.Call, req pressRequest) (
 }
 
 func readFocus(ctx context.Context, tab *browser.Tab) (f focus, err error) {
-	el, err := tab.Focused(ctx)
+	el, err := tab.Keyboard().Focused(ctx)
 	if el == nil {
 		return f, err
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/readback-mcp/readback/browser"
+	"github.com/readback-mcp/readback/browser/snapshot"
 	"github.com/readback-mcp/readback/mcpserver/internal/acting"
 	"github.com/readback-mcp/readback/workflow"
 )
@@ -146,12 +147,12 @@ func (e *Env) scrub(lines []string) (scrubbed []string) {
 }
 
 func (e *Env) view(ctx context.Context, tab *browser.Tab) (string, error) {
-	snapshot, err := tab.Snapshot(ctx, browser.SnapshotOptions{Glance: true})
+	view, err := snapshot.Take(ctx, tab, snapshot.Options{Glance: true})
 	if err != nil {
 		return "", err
 	}
-	snapshot.Scrub(e.Secrets.Scrub)
-	return snapshot.Brief(viewChars), nil
+	view.Scrub(e.Secrets.Scrub)
+	return view.Brief(viewChars), nil
 }
 
 // notable picks the requests worth a line, failures first.

@@ -48,7 +48,7 @@ func (e *Env) scroll() tool.Tool {
 			if el != nil && req.Direction == "" {
 				return el.ScrollIntoView(ctx)
 			}
-			position, err := tab.Scroll(ctx, el, by[0], by[1])
+			position, err := tab.Mouse().Scroll(ctx, el, by[0], by[1])
 			r.Position = &position
 			return err
 		})

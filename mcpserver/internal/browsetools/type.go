@@ -49,7 +49,7 @@ func (e *Env) runType(ctx context.Context, call *tool.Call, req typeRequest) (r 
 	if err != nil {
 		return r, err
 	}
-	el, err := forms.TextField(ctx, tab, req.Target)
+	el, err := forms.TextField(ctx, tab, req.Target, 0)
 	if err != nil {
 		return r, err
 	}
@@ -71,14 +71,15 @@ func (e *Env) runType(ctx context.Context, call *tool.Call, req typeRequest) (r 
 	} else if req.Text, err = e.Facts(ctx, req.Text); err != nil {
 		return r, err
 	}
+	how := forms.TypeOptions{ByKeys: req.Keys}
 	if entry.Secret {
-		ctx = browser.WithSecretOrigin(ctx, entry.Origin)
+		how.SecretOf = entry.Origin
 	}
 	if r.Secret = before.Secret || entry.Secret; r.Secret {
 		e.Secrets.Add(req.Text)
 	}
 	r.Report, err = e.act(ctx, tab, acting.Action{Expect: req.Expect, Confirm: req.Confirm}, func(ctx context.Context) error {
-		return r.enter(ctx, el, req)
+		return r.enter(ctx, el, req, how)
 	})
 	if r.implied = !r.Entered; r.implied || slices.ContainsFunc(r.Fields, func(f browser.FieldChange) bool { return f.Ref == r.Element.Ref && f.Value == r.Value }) {
 		r.leaveOut(r.Element.Ref)
@@ -88,7 +89,7 @@ func (e *Env) runType(ctx context.Context, call *tool.Call, req typeRequest) (r 
 
 // enter types the text and reads it back. With submit, what counts is the text at the moment
 // of Enter; otherwise it is the text that stays when the field is left.
-func (r *typeResult) enter(ctx context.Context, el *browser.Element, req typeRequest) error {
+func (r *typeResult) enter(ctx context.Context, el *browser.Element, req typeRequest, how forms.TypeOptions) error {
 	tab := el.Frame.Tab()
 	watch, err := tab.Watch(ctx, browser.WatchOptions{NoText: true})
 	if err != nil {
@@ -102,7 +103,7 @@ func (r *typeResult) enter(ctx context.Context, el *browser.Element, req typeReq
 		}
 		return err
 	}
-	if err := forms.Type(ctx, el, req.Text, req.Keys); err != nil {
+	if err := forms.Type(ctx, el, req.Text, how); err != nil {
 		return err
 	}
 	if err := check(); err != nil {
@@ -128,7 +129,7 @@ func (r *typeResult) enter(ctx context.Context, el *browser.Element, req typeReq
 		return err
 	}
 	r.Entered = true
-	return tab.Press(ctx, "Enter")
+	return tab.Keyboard().Press(ctx, "Enter")
 }
 
 // refusesFocus reports whether err says that the page has locked or covered a field.
@@ -144,7 +145,7 @@ func (r *typeResult) readBack(ctx context.Context, el *browser.Element, typed st
 	}
 	kept, value, err := forms.Kept(ctx, el, typed)
 	if _, stale := errors.AsType[*browser.StaleRefError](err); stale {
-		if el, err = forms.TextField(browser.WithPatience(ctx, 0), el.Frame.Tab(), r.Element.Name); err != nil {
+		if el, err = forms.TextField(ctx, el.Frame.Tab(), r.Element.Name, browser.NoPatience); err != nil {
 			return nil, nil //nolint:nilerr // the field is gone, which UNCERTAIN says
 		}
 		r.Element.Ref = el.Ref

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/readback-mcp/readback/browser"
-	"github.com/readback-mcp/readback/mcpserver/internal/secrets"
 	"github.com/readback-mcp/readback/mcpserver/internal/tool"
 )
 
@@ -49,7 +48,7 @@ func (e *Env) runWait(ctx context.Context, call *tool.Call, req waitRequest) (r 
 		if checks++; sleeps {
 			return false, nil
 		}
-		return req.holds(ctx, tab)
+		return e.holds(ctx, tab, req)
 	})
 	if err == nil && !met && !sleeps {
 		call.Note(report.Render)
@@ -62,8 +61,8 @@ func (e *Env) runWait(ctx context.Context, call *tool.Call, req waitRequest) (r 
 
 func seconds(s float64) time.Duration { return time.Duration(s * float64(time.Second)) }
 
-func (req waitRequest) holds(ctx context.Context, tab *browser.Tab) (bool, error) {
-	if req.URL != "" && strings.Contains(secrets.Veil(ctx, tab.URL()), req.URL) == req.Gone {
+func (e *Env) holds(ctx context.Context, tab *browser.Tab, req waitRequest) (bool, error) {
+	if req.URL != "" && strings.Contains(e.Secrets.Veil(tab.URL()), req.URL) == req.Gone {
 		return false, nil
 	}
 	if req.Text != "" {

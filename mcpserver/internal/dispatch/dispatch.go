@@ -77,7 +77,8 @@ func (d *Dispatcher) Call(ctx context.Context, request Request) tool.Reply {
 	if known, err := d.Find(request.Tool); err == nil {
 		request.Tool = known.Name
 	}
-	ctx, cancel := context.WithTimeout(d.Secrets.Context(ctx), callLimit)
+	d.Secrets.Refresh(ctx)
+	ctx, cancel := context.WithTimeout(ctx, callLimit)
 	defer cancel()
 
 	run := newRun(d, request)

@@ -104,7 +104,7 @@ func (r *run) LockTab(ctx context.Context, id string, use tool.TabUse) (*browser
 	if tab := r.locked[id]; tab != nil {
 		return tab, nil
 	}
-	tab, release, err := r.dispatcher.Tabs.Acquire(ctx, id, use != tool.ReadsTab, r.call.Note)
+	tab, release, err := r.dispatcher.Tabs.Acquire(ctx, id, use, r.call.Note)
 	if err != nil {
 		return nil, err
 	}

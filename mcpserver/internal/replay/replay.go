@@ -197,7 +197,7 @@ func (r *runner) tab(ctx context.Context, id string) *browser.Tab {
 	if len(r.tabs()) == 0 {
 		return nil
 	}
-	tab, release, err := r.Tabs.Acquire(ctx, id, false, func(func(*tool.Text)) {})
+	tab, release, err := r.Tabs.Acquire(ctx, id, tool.ReadsTab, func(func(*tool.Text)) {})
 	if err != nil {
 		return nil
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/readback-mcp/readback/browser"
+	"github.com/readback-mcp/readback/browser/capture"
 	"github.com/readback-mcp/readback/mcpserver/internal/script"
 	"github.com/readback-mcp/readback/workflow"
 )
@@ -71,13 +72,14 @@ type Message struct{ Level, Text string }
 // picture returns nil if the page cannot be seen.
 func (r *runner) picture(ctx context.Context) []byte {
 	const limit, side = 5 * time.Second, 960
-	ctx, cancel := context.WithTimeout(r.Secrets.Context(ctx), limit)
+	r.Secrets.Refresh(ctx)
+	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	tab := r.tab(ctx, "")
 	if tab == nil {
 		return nil
 	}
-	taken, err := tab.Screenshot(ctx, browser.ScreenshotOptions{MaxSide: side, Secrets: r.Secrets.Values()})
+	taken, err := capture.Screenshot(ctx, tab, capture.Options{MaxSide: side, Secrets: r.Secrets.Values()})
 	if err != nil {
 		return nil
 	}

@@ -185,3 +185,13 @@ func masked(text string, spans [][2]int) string {
 	out.WriteString(text[at:])
 	return out.String()
 }
+
+// Refresh takes in what [Set.Load] has to add. Work that could show a secret begins with it.
+func (s *Set) Refresh(ctx context.Context) {
+	if s.Load != nil {
+		s.Load(ctx)
+	}
+}
+
+// Veil masks the guarded secrets in a text that a caller's question is about to be tested against.
+func (s *Set) Veil(text string) string { return s.Guarded().ScrubKnown(text) }

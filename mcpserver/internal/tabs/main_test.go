@@ -93,7 +93,8 @@ func newSession(t *testing.T, options tabs.Options) *session {
 		t.Fatal(err)
 	}
 	chrome, actor := tabs.NewChrome(options), new(acting.Actor)
-	set, known, kept := tabs.NewSet(chrome), new(secrets.Set), new(originals.Store)
+	known, kept := new(secrets.Set), new(originals.Store)
+	set := tabs.NewSet(chrome, known)
 	memory := &memorytools.Env{Secrets: known}
 	noVault := func(context.Context, *forms.Entry) error { return nil }
 	s := &session{t: t, chrome: chrome, dispatcher: &dispatch.Dispatcher{

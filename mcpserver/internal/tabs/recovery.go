@@ -51,7 +51,7 @@ func (s *Set) restore(ctx context.Context, open *browser.Browser) error {
 }
 
 // usable returns the tab with an id, replacing a broken one if the call is about to load a page.
-func (s *Set) usable(ctx context.Context, open *browser.Browser, id string) (*browser.Tab, error) {
+func (s *Set) usable(ctx context.Context, open *browser.Browser, id string, use tool.TabUse) (*browser.Tab, error) {
 	tab := open.Tab(id)
 	if tab == nil {
 		if tab = s.lost[id]; tab == nil {
@@ -62,7 +62,7 @@ func (s *Set) usable(ctx context.Context, open *browser.Browser, id string) (*br
 	switch {
 	case fault == nil:
 		return tab, nil
-	case ctx.Value(openingKey{}) != nil:
+	case use == tool.OpensPage:
 	case errors.Is(fault, browser.ErrUnresponsive):
 		return tab, nil // its script was stopped, and the page may be worth keeping
 	case errors.Is(fault, browser.ErrBrowserGone):

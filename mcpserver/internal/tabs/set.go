@@ -9,6 +9,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/readback-mcp/readback/browser"
+	"github.com/readback-mcp/readback/mcpserver/internal/secrets"
 	"github.com/readback-mcp/readback/mcpserver/internal/tool"
 )
 
@@ -20,6 +21,7 @@ type Note = func(func(*tool.Text))
 
 // Set is one session's browser context and its tabs.
 type Set struct {
+	secrecy  browser.Secrecy
 	attaches bool // to a Chrome of the user's
 	running  atomic.Pointer[browser.Browser]
 	active   atomic.Int64 // calls that hold or await a tab
@@ -35,9 +37,10 @@ type Set struct {
 }
 
 // NewSet returns a set with no tab. It starts nothing.
-func NewSet(chrome *Chrome) *Set {
+func NewSet(chrome *Chrome, known *secrets.Set) *Set {
 	return &Set{
-		chrome: chrome, attaches: chrome.options.CDPURL != "", turn: make(turn, 1),
+		secrecy: browser.Secrecy{All: known, Guarded: known.Guarded()},
+		chrome:  chrome, attaches: chrome.options.CDPURL != "", turn: make(turn, 1),
 		identity: newIdentity(FirstIdentity), parked: map[string]parked{},
 	}
 }
@@ -81,7 +84,7 @@ func (s *Set) open(ctx context.Context) (*browser.Browser, error) {
 			_ = process.Close() // the next call starts another
 		},
 		DefaultContext: options.CDPURL != "" || options.Launch.ProfileDir != "",
-		CheckURL:       options.Guard.CheckURL, Explain: proxy.Failure,
+		CheckURL:       options.Guard.CheckURL, Explain: proxy.Failure, Secrecy: s.secrecy,
 	})
 	if err != nil {
 		return nil, err
@@ -94,21 +97,15 @@ func (s *Set) open(ctx context.Context) (*browser.Browser, error) {
 	return opened, s.restore(ctx, opened)
 }
 
-type openingKey struct{}
-
-// Opening marks a call that is about to load a page. Such a call gets a fresh
-// tab in place of one that is crashed, stuck or lost; any other is told of the loss.
-func Opening(ctx context.Context) context.Context { return context.WithValue(ctx, openingKey{}, true) }
-
 // Acquire returns the tab with the given id, or the current one, and locks it
 // until release is called. What the caller should know is passed to note.
-func (s *Set) Acquire(ctx context.Context, id string, write bool, note Note) (tab *browser.Tab, release func(), err error) {
+func (s *Set) Acquire(ctx context.Context, id string, use tool.TabUse, note Note) (tab *browser.Tab, release func(), err error) {
 	s.active.Add(1)
 	var weight int64 = 1
-	if write {
+	if use != tool.ReadsTab {
 		weight = shares
 	}
-	tab, lock, chrome, err := s.find(ctx, id, note)
+	tab, lock, chrome, err := s.find(ctx, id, use, note)
 	if err == nil {
 		err = lock.Acquire(ctx, weight)
 	}
@@ -122,7 +119,7 @@ func (s *Set) Acquire(ctx context.Context, id string, write bool, note Note) (ta
 		chrome.touch()
 	}
 	if tab.Err() != nil { // it may have been replaced during the wait
-		if tab, _, _, err = s.find(ctx, tab.ID(), note); err != nil {
+		if tab, _, _, err = s.find(ctx, tab.ID(), use, note); err != nil {
 			release()
 			return nil, nil, err
 		}
@@ -130,14 +127,14 @@ func (s *Set) Acquire(ctx context.Context, id string, write bool, note Note) (ta
 	return tab, release, nil
 }
 
-func (s *Set) find(ctx context.Context, id string, note Note) (tab *browser.Tab, lock *semaphore.Weighted, chrome *Chrome, err error) {
+func (s *Set) find(ctx context.Context, id string, use tool.TabUse, note Note) (tab *browser.Tab, lock *semaphore.Weighted, chrome *Chrome, err error) {
 	err = s.with(ctx, note, func(open *browser.Browser) error {
 		if id == "" {
 			if id, err = s.currentID(ctx, open); err != nil {
 				return err
 			}
 		}
-		if tab, err = s.usable(ctx, open, id); err != nil {
+		if tab, err = s.usable(ctx, open, id, use); err != nil {
 			return err
 		}
 		if s.locks[id] == nil {

@@ -32,6 +32,8 @@ const (
 	NoTab TabUse = iota
 	ReadsTab
 	WritesTab
+	// OpensPage writes too. It gets a fresh tab in place of one that is crashed, stuck or lost, where the others are told of the loss.
+	OpensPage
 )
 
 // Spec declares what a tool is and needs. The dispatcher enforces it.

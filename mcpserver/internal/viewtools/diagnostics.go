@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/readback-mcp/readback/browser"
+	"github.com/readback-mcp/readback/browser/capture"
 	"github.com/readback-mcp/readback/mcpserver/internal/originals"
 	"github.com/readback-mcp/readback/mcpserver/internal/secrets"
 	"github.com/readback-mcp/readback/mcpserver/internal/tool"
@@ -100,7 +101,7 @@ func diagnosticsTool(store *originals.Store, known *secrets.Set) tool.Tool {
 func readTimings(ctx context.Context, tab *browser.Tab) *timings {
 	ctx, cancel := context.WithTimeout(ctx, timingsLimit)
 	defer cancel()
-	t, err := tab.Timings(ctx)
+	t, err := capture.TimingsOf(ctx, tab)
 	if err != nil {
 		return nil
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/readback-mcp/readback/browser"
+	"github.com/readback-mcp/readback/browser/snapshot"
 	"github.com/readback-mcp/readback/mcpserver/internal/secrets"
 	"github.com/readback-mcp/readback/mcpserver/internal/tool"
 )
@@ -53,9 +54,9 @@ func findTool(known *secrets.Set) tool.Tool {
 		pattern := strings.TrimSpace(cmp.Or(request.Pattern, request.Target))
 		pattern = strings.TrimPrefix(strings.TrimPrefix(pattern, "text="), "label=")
 		limit := cmp.Or(request.Limit, defaultFindLimit)
-		found, err := tab.Find(ctx, pattern, limit)
+		found, err := snapshot.Find(ctx, tab, pattern, limit)
 		if selector := asSelector(pattern); err == nil && found.Total == 0 && selector != "" {
-			found, err = tab.Find(ctx, selector, limit)
+			found, err = snapshot.Find(ctx, tab, selector, limit)
 			if invalid := new(browser.TargetError); errors.As(err, &invalid) {
 				err = nil // they were words after all
 			}
@@ -78,7 +79,7 @@ func asSelector(pattern string) string {
 }
 
 // elements scrubs before a line is shortened: half of a secret would slip past the dispatcher.
-func elements(found []browser.Found, known *secrets.Set) []element {
+func elements(found []snapshot.Found, known *secrets.Set) []element {
 	all := make([]element, len(found))
 	for i, f := range found {
 		f.Name, f.Value = known.Scrub(f.Name), known.Scrub(f.Value)
@@ -90,7 +91,7 @@ func elements(found []browser.Found, known *secrets.Set) []element {
 func listElements(all []element) string {
 	lines := make([]string, len(all))
 	for i, e := range all {
-		lines[i] = browser.Found(e).String()
+		lines[i] = snapshot.Found(e).String()
 	}
 	return strings.Join(lines, "\n")
 }

@@ -3,6 +3,7 @@ package viewtools
 import (
 	"context"
 
+	"github.com/readback-mcp/readback/browser/capture"
 	"github.com/readback-mcp/readback/mcpserver/internal/secrets"
 	"github.com/readback-mcp/readback/mcpserver/internal/tool"
 )
@@ -39,7 +40,7 @@ func lookTool(known *secrets.Set) tool.Tool {
 		if err != nil {
 			return nil, err
 		}
-		look, err := tab.Look(ctx, known.Values())
+		look, err := capture.LookAt(ctx, tab, known.Values())
 		if err != nil {
 			return nil, err
 		}

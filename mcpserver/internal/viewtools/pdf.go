@@ -5,7 +5,7 @@ import (
 	"context"
 	"errors"
 
-	"github.com/readback-mcp/readback/browser"
+	"github.com/readback-mcp/readback/browser/capture"
 	"github.com/readback-mcp/readback/mcpserver/internal/output"
 	"github.com/readback-mcp/readback/mcpserver/internal/tool"
 )
@@ -28,8 +28,8 @@ func pdfTool(folder output.Folder) tool.Tool {
 		if err != nil {
 			return nil, err
 		}
-		data, err := tab.Print(ctx, request.Landscape)
-		if errors.Is(err, browser.ErrShowsSecret) {
+		data, err := capture.Print(ctx, tab, request.Landscape)
+		if errors.Is(err, capture.ErrShowsSecret) {
 			return nil, tool.Refusal(tool.Blocked, "Use screenshot with full_page and file, which paints it over", "the page holds a password, a card number or another secret")
 		} else if err != nil {
 			return nil, err

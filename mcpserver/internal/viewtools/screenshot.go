@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/readback-mcp/readback/browser"
+	"github.com/readback-mcp/readback/browser/capture"
 	"github.com/readback-mcp/readback/mcpserver/internal/output"
 	"github.com/readback-mcp/readback/mcpserver/internal/secrets"
 	"github.com/readback-mcp/readback/mcpserver/internal/tool"
@@ -41,7 +42,7 @@ type picture struct {
 	Masked    bool    `json:"masked,omitempty"`
 	Unchanged bool    `json:"unchanged,omitempty"`
 
-	taken *browser.Picture
+	taken *capture.Picture
 }
 
 // lastPictures remembers the hash of the picture that a tool last sent for each tab.
@@ -49,11 +50,11 @@ type lastPictures struct{ perTab[[sha256.Size]byte] }
 
 var pictureFormats = map[string]string{".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg"}
 
-func pictureOf(taken *browser.Picture) picture {
+func pictureOf(taken *capture.Picture) picture {
 	return picture{Width: taken.Width, Height: taken.Height, Scale: math.Round(taken.Scale*100) / 100, Masked: taken.Masked, taken: taken}
 }
 
-func (l *lastPictures) compare(tab *browser.Tab, taken *browser.Picture, force bool) picture {
+func (l *lastPictures) compare(tab *browser.Tab, taken *capture.Picture, force bool) picture {
 	p := pictureOf(taken)
 	hash := sha256.Sum256(taken.Data)
 	l.update(tab, func(last *[sha256.Size]byte) {
@@ -89,11 +90,11 @@ func screenshotTool(known *secrets.Set, folder output.Folder) tool.Tool {
 		if err != nil {
 			return nil, err
 		}
-		taken, err := tab.Screenshot(ctx, browser.ScreenshotOptions{
+		taken, err := capture.Screenshot(ctx, tab, capture.Options{
 			Target: request.Target, FullPage: request.FullPage || request.Part > 0, Part: request.Part,
 			MaxSide: request.MaxSize, PNG: request.Format == "png", Secrets: known.Values(),
 		})
-		if errors.Is(err, browser.ErrNoSuchPart) {
+		if errors.Is(err, capture.ErrNoSuchPart) {
 			return nil, tool.Errorf("bad_argument", "Ask for an earlier part", "%s", tool.Own(err.Error()))
 		}
 		if err != nil {

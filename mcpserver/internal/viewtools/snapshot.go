@@ -5,7 +5,7 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/readback-mcp/readback/browser"
+	"github.com/readback-mcp/readback/browser/snapshot"
 	"github.com/readback-mcp/readback/extract"
 	"github.com/readback-mcp/readback/mcpserver/internal/originals"
 	"github.com/readback-mcp/readback/mcpserver/internal/secrets"
@@ -55,30 +55,30 @@ func snapshotTool(store *originals.Store, known *secrets.Set) tool.Tool {
 		if err != nil {
 			return nil, err
 		}
-		snapshot, err := tab.Snapshot(ctx, browser.SnapshotOptions{Target: request.Target})
+		view, err := snapshot.Take(ctx, tab, snapshot.Options{Target: request.Target})
 		if err != nil {
 			return nil, err
 		}
 		request.Query = strings.TrimSpace(request.Query)
 		// Secrets go before anything is cut or searched: half of one would slip past the dispatcher.
-		snapshot.Scrub(known.Scrub)
-		whole := snapshot.String()
+		view.Scrub(known.Scrub)
+		whole := view.String()
 		result := &snapshotResult{
-			URL: snapshot.URL, Title: snapshot.Title, Hidden: snapshot.Hidden, Partial: snapshot.Cut, Loading: snapshot.Loading,
+			URL: view.URL, Title: view.Title, Hidden: view.Hidden, Partial: view.Cut, Loading: view.Loading,
 			Handle: store.Put(whole), TokensBefore: extract.Tokens(whole), request: request,
 		}
-		result.choose(snapshot, whole)
+		result.choose(view, whole)
 		result.TokensAfter = extract.Tokens(result.Tree)
 		return result, nil
 	})
 }
 
 // choose sets the part of the snapshot that the reply shows.
-func (r *snapshotResult) choose(snapshot *browser.Snapshot, whole string) {
+func (r *snapshotResult) choose(view *snapshot.Snapshot, whole string) {
 	if r.request.Interactive {
-		snapshot = snapshot.Interactive()
+		view = view.Interactive()
 	}
-	tree := snapshot.Compact()
+	tree := view.Compact()
 	if r.request.Query != "" {
 		// An address or an option that the compact form leaves out can still be asked for.
 		for _, text := range []string{tree, whole} {

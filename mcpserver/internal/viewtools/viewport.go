@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"github.com/readback-mcp/readback/browser"
+	"github.com/readback-mcp/readback/browser/capture"
 	"github.com/readback-mcp/readback/mcpserver/internal/tool"
 )
 
@@ -24,7 +25,7 @@ type viewportResult struct {
 	Dark         bool    `json:"dark"`
 	ContentWidth int     `json:"content_width"`
 	// Overflow is what makes the page wider.
-	Overflow *browser.Overflow `json:"overflow,omitempty"`
+	Overflow *capture.Overflow `json:"overflow,omitempty"`
 }
 
 func viewportTool() tool.Tool {
@@ -44,11 +45,11 @@ func viewportTool() tool.Tool {
 		if request == (viewportRequest{}) {
 			return measure(ctx, tab)
 		}
-		view, err := tab.Viewport(ctx)
+		view, err := capture.ViewportOf(ctx, tab)
 		if err != nil {
 			return viewportResult{}, err
 		}
-		if err := tab.SetViewport(ctx, request.apply(view)); err != nil {
+		if err := capture.SetViewport(ctx, tab, request.apply(view)); err != nil {
 			return viewportResult{}, err
 		}
 		return measure(ctx, tab)
@@ -56,23 +57,23 @@ func viewportTool() tool.Tool {
 }
 
 func measure(ctx context.Context, tab *browser.Tab) (viewportResult, error) {
-	v, err := tab.Viewport(ctx)
+	v, err := capture.ViewportOf(ctx, tab)
 	r := viewportResult{Width: v.Width, Height: v.Height, Scale: v.Scale, Mobile: v.Mobile, Dark: v.Dark, ContentWidth: v.ContentWidth}
 	if err == nil && v.ContentWidth > v.Width {
-		r.Overflow, err = tab.Overflow(ctx)
+		r.Overflow, err = capture.OverflowOf(ctx, tab)
 	}
 	return r, err
 }
 
-func (r viewportRequest) apply(view browser.Viewport) browser.Viewport {
+func (r viewportRequest) apply(view capture.Viewport) capture.Viewport {
 	dark := r.ColorScheme == "dark" || r.ColorScheme == "" && view.Dark
 	switch r.Device {
 	case "phone":
-		view = browser.Viewport{Width: 390, Height: 844, Scale: 3, Mobile: true}
+		view = capture.Viewport{Width: 390, Height: 844, Scale: 3, Mobile: true}
 	case "tablet":
-		view = browser.Viewport{Width: 820, Height: 1180, Scale: 2, Mobile: true}
+		view = capture.Viewport{Width: 820, Height: 1180, Scale: 2, Mobile: true}
 	case "desktop":
-		view = browser.Viewport{Width: 1280, Height: 720, Scale: 1}
+		view = capture.Viewport{Width: 1280, Height: 720, Scale: 1}
 	}
 	view.Width, view.Height, view.Scale = cmp.Or(r.Width, view.Width), cmp.Or(r.Height, view.Height), cmp.Or(r.Scale, view.Scale)
 	view.Dark = dark

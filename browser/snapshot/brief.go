@@ -1,4 +1,4 @@
-package browser
+package snapshot
 
 import (
 	"cmp"
@@ -106,7 +106,7 @@ func (o outline) indent(chosen []string) (shown []string) {
 func (o outline) withContext(i int) []int {
 	lines := []int{i}
 	unnamed := o.lines[i].isWordless() && o.lines[i].Parts[0].isField()
-	if unnamed && i > 0 && o.zones[i-1] == o.zones[i] && !slices.ContainsFunc(o.lines[i-1].Parts, snapshotPart.isField) {
+	if unnamed && i > 0 && o.zones[i-1] == o.zones[i] && !slices.ContainsFunc(o.lines[i-1].Parts, linePart.isField) {
 		lines = append(lines, i-1)
 	}
 	for j := o.parents[i]; j >= 0; j = o.parents[j] {
@@ -125,7 +125,7 @@ func (o outline) withContext(i int) []int {
 
 // brief writes a line shortly and without its indentation. A record is written with all that stands under it.
 func (o outline) brief(i int, record bool) string {
-	line := snapshotLine{Kind: o.lines[i].Kind, Parts: slices.Clone(o.lines[i].Parts)}
+	line := treeLine{Kind: o.lines[i].Kind, Parts: slices.Clone(o.lines[i].Parts)}
 	if record {
 		line.Parts = o.parts(i)
 	} else if line.Kind == "item" || line.Kind == "row" {
@@ -138,7 +138,7 @@ func (o outline) brief(i int, record bool) string {
 	for j := range line.Parts {
 		p := &line.Parts[j]
 		if room <= 0 && !p.isField() && !p.Submits {
-			*p = snapshotPart{}
+			*p = linePart{}
 		}
 		p.Text, p.Name, p.Value = shorten(p.Text, max(room, 1)), shorten(p.Name, briefNameChars), shorten(p.Value, briefNameChars)
 		room -= len([]rune(p.Text + p.Name))
@@ -147,8 +147,8 @@ func (o outline) brief(i int, record bool) string {
 }
 
 // plainly turns the controls of a long row into their words, but for the first link or button and the fields.
-func plainly(parts []snapshotPart, header bool) (plain []snapshotPart) {
-	opener := slices.IndexFunc(parts, func(p snapshotPart) bool { return p.Ref != "" && p.Name != "" && !p.isField() })
+func plainly(parts []linePart, header bool) (plain []linePart) {
+	opener := slices.IndexFunc(parts, func(p linePart) bool { return p.Ref != "" && p.Name != "" && !p.isField() })
 	for i, part := range parts {
 		switch {
 		case part.Role == "", part.takesText(), header && i == 0, !header && i == opener:
@@ -157,7 +157,7 @@ func plainly(parts []snapshotPart, header bool) (plain []snapshotPart) {
 		case part.isField():
 			plain = append(plain, part)
 		default:
-			plain = append(plain, snapshotPart{Text: " " + cmp.Or(part.Value, part.Name) + " "})
+			plain = append(plain, linePart{Text: " " + cmp.Or(part.Value, part.Name) + " "})
 		}
 	}
 	return plain
@@ -182,7 +182,7 @@ func (o outline) ranks(rows []int, listed []bool) []int {
 		ranks[i] = briefLead
 		if n < briefFirstLines {
 			ranks[i] = briefPoint
-		} else if slices.ContainsFunc(o.lines[i].Parts, func(p snapshotPart) bool { return slices.Contains(p.States, "required") }) {
+		} else if slices.ContainsFunc(o.lines[i].Parts, func(p linePart) bool { return slices.Contains(p.States, "required") }) {
 			ranks[i] = briefRequired
 		}
 	}
@@ -207,7 +207,7 @@ func (o outline) trimAround(ranks []int) {
 	}
 }
 
-func (l snapshotLine) unfolds() bool {
+func (l treeLine) unfolds() bool {
 	return l.role() == "button" && (slices.Contains(l.Parts[0].States, "collapsed") || slices.Contains(l.Parts[0].States, "expanded"))
 }
 
@@ -216,7 +216,7 @@ func (o outline) plainRanks(listed []bool) []int {
 	ranks := make([]int, len(o.lines))
 	leads, others := 0, 0
 	for i, line := range o.lines {
-		content, field := o.zones[i] == zoneContent, slices.ContainsFunc(line.Parts, snapshotPart.isField)
+		content, field := o.zones[i] == zoneContent, slices.ContainsFunc(line.Parts, linePart.isField)
 		switch {
 		case listed[i], line.Kind == "frame", line.Kind == "group" && !field, line.isWordless() && !field && o.zones[i] != zoneUrgent:
 			ranks[i] = briefNever
@@ -240,11 +240,11 @@ func (o outline) plainRanks(listed []bool) []int {
 }
 
 // isSentence reports whether the line starts with text that is more than a caption or a figure.
-func (l snapshotLine) isSentence() bool {
+func (l treeLine) isSentence() bool {
 	return l.firstText() != "" && len(l.format(false))-l.Depth >= 15
 }
 
 // isWordless reports whether the line is one element with neither name nor value, such as an icon.
-func (l snapshotLine) isWordless() bool {
+func (l treeLine) isWordless() bool {
 	return len(l.Parts) == 1 && l.Parts[0].Ref != "" && l.Parts[0].Name+l.Parts[0].Value == ""
 }

@@ -1,13 +1,15 @@
-package browser
+// Package input makes the events of a keyboard and a mouse. It sends none itself.
+package input
 
 import (
+	"fmt"
 	"runtime"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/go-rod/rod/lib/input"
+	rodinput "github.com/go-rod/rod/lib/input"
 	"github.com/go-rod/rod/lib/proto"
 )
 
@@ -19,7 +21,7 @@ type key struct {
 	shifted          bool // typed with Shift
 }
 
-func namedKey(k input.Key) key {
+func namedKey(k rodinput.Key) key {
 	info := k.Info()
 	return key{name: info.Key, code: info.Code, keyCode: info.KeyCode, modifier: k.Modifier()}
 }
@@ -33,7 +35,7 @@ func characterKey(r rune) key {
 	case r < ' ' || r > '~':
 		return key{name: string(r), text: string(r)}
 	}
-	k := namedKey(input.Key(r))
+	k := namedKey(rodinput.Key(r))
 	k.text, k.shifted = string(r), unicode.IsUpper(r) || strings.ContainsRune(`~!@#$%^&*()_+{}|:"<>?`, r)
 	return k
 }
@@ -44,24 +46,25 @@ func lookUpKey(name string) (key, bool) {
 		return characterKey(r), true
 	}
 	name = strings.ToLower(name)
-	if number, err := strconv.Atoi(strings.TrimPrefix(name, "f")); err == nil && name[0] == 'f' && number >= 1 && number <= 12 {
+	digits, function := strings.CutPrefix(name, "f")
+	if number, _ := strconv.Atoi(digits); function && number >= 1 && number <= 12 {
 		label := "F" + strconv.Itoa(number)
 		return key{name: label, code: label, keyCode: 111 + number}, true
 	}
 	if r, ok := map[string]rune{"enter": '\n', "return": '\n', "tab": '\t', "space": ' ', "plus": '+'}[name]; ok {
 		return characterKey(r), true
 	}
-	shortcut := input.ControlLeft
+	shortcut := rodinput.ControlLeft
 	if runtime.GOOS == "darwin" {
-		shortcut = input.MetaLeft
+		shortcut = rodinput.MetaLeft
 	}
-	k, ok := map[string]input.Key{
-		"escape": input.Escape, "esc": input.Escape, "backspace": input.Backspace, "delete": input.Delete, "del": input.Delete,
-		"insert": input.Insert, "home": input.Home, "end": input.End, "pageup": input.PageUp, "pagedown": input.PageDown,
-		"up": input.ArrowUp, "down": input.ArrowDown, "left": input.ArrowLeft, "right": input.ArrowRight,
-		"contextmenu": input.ContextMenu, "shift": input.ShiftLeft, "alt": input.AltLeft, "option": input.AltLeft,
-		"control": input.ControlLeft, "ctrl": input.ControlLeft, "meta": input.MetaLeft, "cmd": input.MetaLeft,
-		"command": input.MetaLeft, "controlormeta": shortcut, "mod": shortcut,
+	k, ok := map[string]rodinput.Key{
+		"escape": rodinput.Escape, "esc": rodinput.Escape, "backspace": rodinput.Backspace, "delete": rodinput.Delete, "del": rodinput.Delete,
+		"insert": rodinput.Insert, "home": rodinput.Home, "end": rodinput.End, "pageup": rodinput.PageUp, "pagedown": rodinput.PageDown,
+		"up": rodinput.ArrowUp, "down": rodinput.ArrowDown, "left": rodinput.ArrowLeft, "right": rodinput.ArrowRight,
+		"contextmenu": rodinput.ContextMenu, "shift": rodinput.ShiftLeft, "alt": rodinput.AltLeft, "option": rodinput.AltLeft,
+		"control": rodinput.ControlLeft, "ctrl": rodinput.ControlLeft, "meta": rodinput.MetaLeft, "cmd": rodinput.MetaLeft,
+		"command": rodinput.MetaLeft, "controlormeta": shortcut, "mod": shortcut,
 	}[strings.TrimPrefix(name, "arrow")]
 	if !ok {
 		return key{}, false
@@ -69,9 +72,23 @@ func lookUpKey(name string) (key, bool) {
 	return namedKey(k), true
 }
 
-// parseChord splits "Control+Shift+a" into its keys; all but the last are modifiers.
-func parseChord(chord string) ([]key, error) {
-	var keys []key
+// KeyError reports a key or modifier name that is not known.
+type KeyError struct{ Key string }
+
+func (e *KeyError) Error() string { return fmt.Sprintf("unknown key %q", e.Key) }
+
+// Chord is a key, after the modifiers that are held down for it.
+type Chord []key
+
+// Character returns the chord that types a character.
+func Character(r rune) Chord { return Chord{characterKey(r)} }
+
+// Code names the chord's last key by its place on the keyboard, such as Enter or KeyC.
+func (c Chord) Code() string { return c[len(c)-1].code }
+
+// ParseChord splits "Control+Shift+a" into its keys; all but the last are modifiers.
+func ParseChord(chord string) (Chord, error) {
+	var keys Chord
 	for rest := chord; ; {
 		name, more := rest, false
 		if cut := strings.IndexByte(rest[min(1, len(rest)):], '+'); cut >= 0 {
@@ -90,17 +107,17 @@ func parseChord(chord string) ([]key, error) {
 	}
 }
 
-// chordEvents presses the keys in order and releases them in reverse.
-func chordEvents(keys []key) []proto.Request {
+// Events presses the keys in order and releases them in reverse.
+func (c Chord) Events() []proto.Request {
 	var down, up []proto.Request
 	modifiers := 0
-	for _, k := range keys {
+	for _, k := range c {
 		released := modifiers
 		modifiers |= k.modifier
-		shortcut := modifiers&^input.ModifierShift != 0
+		shortcut := modifiers&^rodinput.ModifierShift != 0
 		letter := len(k.name) == 1 && unicode.IsLetter(rune(k.name[0]))
 		switch {
-		case letter && modifiers&input.ModifierShift != 0:
+		case letter && modifiers&rodinput.ModifierShift != 0:
 			k = characterKey(unicode.ToUpper(rune(k.name[0])))
 		case letter && shortcut: // Control+A means the key, not the capital
 			k = characterKey(unicode.ToLower(rune(k.name[0])))
@@ -109,7 +126,7 @@ func chordEvents(keys []key) []proto.Request {
 			Type: proto.InputDispatchKeyEventTypeRawKeyDown, Key: k.name, Code: k.code, WindowsVirtualKeyCode: k.keyCode, Modifiers: modifiers,
 		}
 		if k.shifted {
-			event.Modifiers |= input.ModifierShift
+			event.Modifiers |= rodinput.ModifierShift
 		}
 		release := event
 		if release.Type = proto.InputDispatchKeyEventTypeKeyUp; k.modifier != 0 {
@@ -119,7 +136,7 @@ func chordEvents(keys []key) []proto.Request {
 			event.Type, event.Text, event.UnmodifiedText = proto.InputDispatchKeyEventTypeKeyDown, k.text, k.text
 		}
 		// On macOS these shortcuts belong to the menu bar, which synthetic keys do not reach.
-		if command := map[string]string{"a": "selectAll", "c": "copy", "x": "cut", "v": "paste", "z": "undo"}[k.name]; command != "" && modifiers == input.ModifierMeta {
+		if command := map[string]string{"a": "selectAll", "c": "copy", "x": "cut", "v": "paste", "z": "undo"}[k.name]; command != "" && modifiers == rodinput.ModifierMeta {
 			event.Commands = []string{command}
 		}
 		down, up = append(down, event), append([]proto.Request{release}, up...)

@@ -1,8 +1,9 @@
-package browser
+package capture
 
 import (
 	"context"
 
+	"github.com/readback-mcp/readback/browser"
 	"github.com/readback-mcp/readback/browser/internal/js"
 )
 
@@ -18,8 +19,8 @@ type Timings struct {
 	CLS float64
 }
 
-// Timings returns the timings of the main frame's document so far.
-func (t *Tab) Timings(ctx context.Context) (Timings, error) {
+// TimingsOf returns the timings of the main frame's document so far.
+func TimingsOf(ctx context.Context, t *browser.Tab) (Timings, error) {
 	var timings Timings
 	err := t.Main().Call(ctx, js.ViewTimings(), &timings)
 	return timings, err

@@ -1,4 +1,4 @@
-package browser
+package capture
 
 import (
 	"context"
@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/readback-mcp/readback/browser"
 	"github.com/readback-mcp/readback/browser/internal/js"
 )
 
@@ -14,9 +15,9 @@ import (
 var ErrShowsSecret = errors.New("the page holds a secret")
 
 // Print returns the page as a PDF on A4 paper, or on the paper that its style sheet names. It refuses a page that has a
-// filled secret field, or one of the secrets of [WithSecrets] in its text or links.
-func (t *Tab) Print(ctx context.Context, landscape bool) ([]byte, error) {
-	known := secrecyOf(ctx).all
+// filled secret field, or one of the secrets of [browser.Secrecy] in its text or links.
+func Print(ctx context.Context, t *browser.Tab, landscape bool) ([]byte, error) {
+	known := t.Browser().Secrecy().All
 	holds := func(text string) bool { return some(known) && len(known.Find(text)) > 0 }
 	fields, err := t.SecretValues(ctx)
 	if err != nil {
@@ -36,16 +37,14 @@ func (t *Tab) Print(ctx context.Context, landscape bool) ([]byte, error) {
 	}
 	printed, err := proto.PagePrintToPDF{
 		Landscape: landscape, PrintBackground: true, PreferCSSPageSize: true, PaperWidth: new(8.27), PaperHeight: new(11.69),
-	}.Call(client{ctx: ctx, session: t.session}) // a long page is busy for a while, and not stuck
+	}.Call(t.Main().Protocol(ctx))
 	if err != nil {
-		return nil, t.client(ctx).translate(err)
+		return nil, err
 	}
-	for _, link := range printedLink.FindAll(printed.Data, -1) {
+	for _, link := range regexp.MustCompile(`/URI \(.*`).FindAll(printed.Data, -1) {
 		if holds(string(link)) {
 			return nil, ErrShowsSecret
 		}
 	}
 	return printed.Data, nil
 }
-
-var printedLink = regexp.MustCompile(`/URI \(.*`)

@@ -1,22 +1,23 @@
-package browser
+package capture
 
 import (
 	"context"
 	"strings"
 	"unicode/utf16"
 
+	"github.com/readback-mcp/readback/browser"
 	"github.com/readback-mcp/readback/browser/internal/js"
 )
 
 // A masking collects the boxes to paint over. It measures before and after the picture is taken, so that a secret
 // which moves or appears meanwhile is covered in both places.
 type masking struct {
-	tab     *Tab
+	tab     *browser.Tab
 	secrets []string
 	boxes   []region
 }
 
-func (t *Tab) startMasking(ctx context.Context, secrets []string) (*masking, error) {
+func startMasking(ctx context.Context, t *browser.Tab, secrets []string) (*masking, error) {
 	m := &masking{tab: t, secrets: secrets}
 	return m, m.measure(ctx, t.Main(), true)
 }
@@ -27,9 +28,9 @@ func (m *masking) finish(ctx context.Context) ([]region, error) {
 	return m.boxes, err
 }
 
-func (m *masking) measure(ctx context.Context, f *Frame, shooting bool) error {
+func (m *masking) measure(ctx context.Context, f *browser.Frame, shooting bool) error {
 	var text string
-	known := secrecyOf(ctx).all
+	known := m.tab.Browser().Secrecy().All
 	if len(m.secrets) > 0 || some(known) {
 		if err := f.Call(ctx, js.MaskText(), &text); err != nil {
 			return err
@@ -49,7 +50,7 @@ func (m *masking) measure(ctx context.Context, f *Frame, shooting bool) error {
 		return err
 	}
 	if len(boxes) > 0 {
-		toTab, err := f.projection(ctx)
+		toTab, err := projection(ctx, f)
 		if err != nil {
 			return err
 		}
@@ -57,7 +58,7 @@ func (m *masking) measure(ctx context.Context, f *Frame, shooting bool) error {
 			m.boxes = append(m.boxes, toTab(box))
 		}
 	}
-	for _, child := range f.children() {
+	for _, child := range f.Children() {
 		inner, cancel := context.WithTimeout(ctx, frameViewLimit)
 		err := m.measure(inner, child, shooting)
 		cancel()
@@ -66,7 +67,7 @@ func (m *masking) measure(ctx context.Context, f *Frame, shooting bool) error {
 		}
 		// A frame that cannot be searched is covered whole. One that is gone has no owner, and shows nothing.
 		if owner, err := child.Owner(ctx); err == nil {
-			if box, err := owner.viewportBox(ctx); err == nil {
+			if box, err := viewportBox(ctx, owner); err == nil {
 				m.boxes = append(m.boxes, box)
 			}
 		}
@@ -98,3 +99,5 @@ func utf16Length(text string) int {
 	}
 	return length
 }
+
+func some(s browser.Secrets) bool { return s != nil && !s.Empty() }

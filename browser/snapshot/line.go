@@ -1,4 +1,4 @@
-package browser
+package snapshot
 
 import (
 	"fmt"
@@ -17,17 +17,17 @@ const (
 	compactCaption = 40
 )
 
-// A snapshotLine is one line of the tree, as page/snapshot.js reports it.
-type snapshotLine struct {
+// A treeLine is one line of the tree, as page/snapshot.js reports it.
+type treeLine struct {
 	Depth int
 	Kind  string // text, heading, item, group, table, row or frame
-	Parts []snapshotPart
+	Parts []linePart
 
 	inMain bool
 }
 
-// A snapshotPart is a run of text or, if it has a role, an element.
-type snapshotPart struct {
+// A linePart is a run of text or, if it has a role, an element.
+type linePart struct {
 	Text                        string
 	Role, Name, Ref, Value, URL string
 	Verbatim                    bool // the white space of Text is kept
@@ -35,16 +35,16 @@ type snapshotPart struct {
 	States, Options             []string
 }
 
-func (l snapshotLine) hasRef() bool {
-	return slices.ContainsFunc(l.Parts, func(p snapshotPart) bool { return p.Ref != "" })
+func (l treeLine) hasRef() bool {
+	return slices.ContainsFunc(l.Parts, func(p linePart) bool { return p.Ref != "" })
 }
 
 // controls reduces the line to its elements that have refs.
-func (l snapshotLine) controls() []snapshotLine {
+func (l treeLine) controls() []treeLine {
 	if l.Kind == "group" || l.Kind == "frame" {
-		return []snapshotLine{l}
+		return []treeLine{l}
 	}
-	var kept []snapshotPart
+	var kept []linePart
 	captioned := l.Kind == "text" || l.Kind == "heading" || l.Kind == "table"
 	var caption string
 	for i, part := range l.Parts {
@@ -56,20 +56,20 @@ func (l snapshotLine) controls() []snapshotLine {
 		}
 	}
 	if l.Kind == "text" {
-		lines := make([]snapshotLine, len(kept))
+		lines := make([]treeLine, len(kept))
 		for i := range kept {
-			lines[i] = snapshotLine{Depth: l.Depth, Kind: l.Kind, Parts: kept[i : i+1]}
+			lines[i] = treeLine{Depth: l.Depth, Kind: l.Kind, Parts: kept[i : i+1]}
 		}
 		return lines
 	}
 	if caption = strings.Trim(caption, " |"); caption != "" {
-		kept = slices.Insert(kept, 0, snapshotPart{Text: shorten(caption, compactCaption)})
+		kept = slices.Insert(kept, 0, linePart{Text: shorten(caption, compactCaption)})
 	}
 	l.Parts = kept
-	return []snapshotLine{l}
+	return []treeLine{l}
 }
 
-func (l snapshotLine) format(full bool) string {
+func (l treeLine) format(full bool) string {
 	if l.Kind == "text" && len(l.Parts) == 1 && l.Parts[0].Verbatim {
 		columns := strings.Split(l.Parts[0].Text, "\t")
 		for i, column := range columns {
@@ -103,7 +103,7 @@ func (l snapshotLine) format(full bool) string {
 	return strings.Repeat(" ", l.Depth) + squeeze(b.String())
 }
 
-func (p snapshotPart) format(b *strings.Builder, full bool) {
+func (p linePart) format(b *strings.Builder, full bool) {
 	name, value, options := p.Name, p.Value, p.Options
 	if !full {
 		name, value = shorten(name, compactName), shorten(value, compactValue)

@@ -1,10 +1,11 @@
-package browser
+package capture
 
 import (
 	"context"
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/readback-mcp/readback/browser"
 	"github.com/readback-mcp/readback/browser/internal/js"
 )
 
@@ -18,20 +19,20 @@ type Viewport struct {
 	Mobile bool
 	// Dark is the preferred colour scheme.
 	Dark bool
-	// ContentWidth is how wide the page has laid itself out. [Tab.SetViewport] ignores it.
+	// ContentWidth is how wide the page has laid itself out. [SetViewport] ignores it.
 	ContentWidth int
 }
 
-// Viewport returns the viewport as the page has it.
-func (t *Tab) Viewport(ctx context.Context) (Viewport, error) {
+// ViewportOf returns the viewport as the page has it.
+func ViewportOf(ctx context.Context, t *browser.Tab) (Viewport, error) {
 	var v Viewport
 	err := t.Main().Call(ctx, js.ViewMeasure(), &v)
 	return v, err
 }
 
 // SetViewport changes the viewport for as long as the tab lives.
-func (t *Tab) SetViewport(ctx context.Context, v Viewport) error {
-	client := t.client(ctx)
+func SetViewport(ctx context.Context, t *browser.Tab, v Viewport) error {
+	client := t.Main().Protocol(ctx)
 	metrics := proto.EmulationSetDeviceMetricsOverride{
 		Width: v.Width, Height: v.Height, DeviceScaleFactor: v.Scale, Mobile: v.Mobile,
 		ScreenWidth: &v.Width, ScreenHeight: &v.Height,

@@ -1,4 +1,5 @@
-package browser
+// Package snapshot reads a tab as a person sees it, in text: all of it, its point in brief, or the elements that match.
+package snapshot
 
 import (
 	"context"
@@ -6,14 +7,15 @@ import (
 	"sync"
 	"time"
 
+	"github.com/readback-mcp/readback/browser"
 	"github.com/readback-mcp/readback/browser/internal/js"
 )
 
 // frameViewLimit keeps one stuck advert from holding up the view of a page.
 const frameViewLimit = 5 * time.Second
 
-// SnapshotOptions narrow a snapshot.
-type SnapshotOptions struct {
+// Options narrow a snapshot.
+type Options struct {
 	// Target limits the snapshot to one element: a ref, a visible name, css=… or xpath=….
 	Target string
 	// Glance reads only the first 20,000 elements of each frame, which is enough for [Snapshot.Brief].
@@ -32,13 +34,13 @@ type Snapshot struct {
 	// Loading reports that the end of a document has yet to arrive.
 	Loading bool
 
-	lines []snapshotLine
+	lines []treeLine
 }
 
-// Snapshot reads the page as it is now, in time linear in its size.
-func (t *Tab) Snapshot(ctx context.Context, options SnapshotOptions) (*Snapshot, error) {
+// Take reads the page as it is now, in time linear in its size.
+func Take(ctx context.Context, t *browser.Tab, options Options) (*Snapshot, error) {
 	frame := t.Main()
-	var root *Element
+	var root *browser.Element
 	if options.Target != "" {
 		var err error
 		if root, err = t.Resolve(ctx, options.Target); err != nil {
@@ -46,7 +48,7 @@ func (t *Tab) Snapshot(ctx context.Context, options SnapshotOptions) (*Snapshot,
 		}
 		frame = root.Frame
 	}
-	snapshot, err := frame.snapshot(ctx, root, options.Glance)
+	snapshot, err := read(ctx, frame, root, options.Glance)
 	if err != nil {
 		return nil, err
 	}
@@ -57,7 +59,7 @@ func (t *Tab) Snapshot(ctx context.Context, options SnapshotOptions) (*Snapshot,
 
 // unwrapMain lifts the content of the main landmark to the top level. What is not main content stands under a
 // landmark of its own, and a level of indentation costs a token on most lines.
-func unwrapMain(lines []snapshotLine) []snapshotLine {
+func unwrapMain(lines []treeLine) []treeLine {
 	kept, inMain := lines[:0], false
 	for _, line := range lines {
 		if line.Depth == 0 {
@@ -72,11 +74,11 @@ func unwrapMain(lines []snapshotLine) []snapshotLine {
 	return kept
 }
 
-// snapshot reads the frame, or only root if that is not nil, with the frames inside it.
-func (f *Frame) snapshot(ctx context.Context, root *Element, glance bool) (*Snapshot, error) {
+// read reads the frame, or only root if that is not nil, with the frames inside it.
+func read(ctx context.Context, f *browser.Frame, root *browser.Element, glance bool) (*Snapshot, error) {
 	var taken struct {
 		Title        string
-		Lines        []snapshotLine
+		Lines        []treeLine
 		Hidden       int
 		Cut, Loading bool
 	}
@@ -84,7 +86,7 @@ func (f *Frame) snapshot(ctx context.Context, root *Element, glance bool) (*Snap
 		return nil, err
 	}
 	s := &Snapshot{Title: taken.Title, Hidden: taken.Hidden, Cut: taken.Cut, Loading: taken.Loading}
-	inner := f.childSnapshots(ctx, taken.Lines, glance)
+	inner := readChildren(ctx, f, taken.Lines, glance)
 	for _, line := range taken.Lines {
 		s.lines = append(s.lines, line)
 		for i, part := range line.Parts {
@@ -107,9 +109,9 @@ func (f *Frame) snapshot(ctx context.Context, root *Element, glance bool) (*Snap
 	return s, ctx.Err()
 }
 
-// childSnapshots reads the frames whose elements are among lines, by the element's ref. Those that do not answer are
+// readChildren reads the frames whose elements are among lines, by the element's ref. Those that do not answer are
 // left out.
-func (f *Frame) childSnapshots(ctx context.Context, lines []snapshotLine, glance bool) map[string]*Snapshot {
+func readChildren(ctx context.Context, f *browser.Frame, lines []treeLine, glance bool) map[string]*Snapshot {
 	shown := map[string]bool{}
 	for _, line := range lines {
 		for _, part := range line.Parts {
@@ -128,13 +130,13 @@ func (f *Frame) childSnapshots(ctx context.Context, lines []snapshotLine, glance
 		readers sync.WaitGroup
 		found   = map[string]*Snapshot{}
 	)
-	for _, child := range f.children() {
+	for _, child := range f.Children() {
 		readers.Go(func() {
 			owner, err := child.Owner(ctx)
 			if err != nil || !shown[owner.Ref] {
 				return
 			}
-			if s, err := child.snapshot(ctx, nil, glance); err == nil {
+			if s, err := read(ctx, child, nil, glance); err == nil {
 				mu.Lock()
 				defer mu.Unlock()
 				found[owner.Ref] = s
@@ -189,7 +191,7 @@ func (s *Snapshot) Interactive() *Snapshot {
 	return &narrowed
 }
 
-func joinLines(lines []snapshotLine, full bool) string {
+func joinLines(lines []treeLine, full bool) string {
 	var b strings.Builder
 	for i, line := range lines {
 		if i > 0 {
@@ -201,7 +203,7 @@ func joinLines(lines []snapshotLine, full bool) string {
 }
 
 // lineParents gives the index of each line's parent, or -1.
-func lineParents(lines []snapshotLine) []int {
+func lineParents(lines []treeLine) []int {
 	parents := make([]int, len(lines))
 	for i, line := range lines {
 		p := i - 1

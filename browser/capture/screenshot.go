@@ -1,4 +1,5 @@
-package browser
+// Package capture takes pictures and PDFs of a tab, with its secrets kept out, and measures how it is drawn.
+package capture
 
 import (
 	"bytes"
@@ -8,9 +9,11 @@ import (
 	"fmt"
 	"image"
 	"math"
+	"time"
 
 	"github.com/go-rod/rod/lib/proto"
 
+	"github.com/readback-mcp/readback/browser"
 	"github.com/readback-mcp/readback/browser/internal/js"
 )
 
@@ -21,13 +24,16 @@ const (
 	// partHeight is how much of a tall page or element one picture shows, in CSS pixels.
 	partHeight  = 2000
 	jpegQuality = 80
+
+	// frameViewLimit keeps one stuck advert from holding up the picture of a page.
+	frameViewLimit = 5 * time.Second
 )
 
 // ErrNoSuchPart is returned for a part past the end of the page or element.
 var ErrNoSuchPart = errors.New("there is no such part")
 
-// ScreenshotOptions choose what a picture shows. The zero value is the viewport, as a JPEG.
-type ScreenshotOptions struct {
+// Options choose what a picture shows. The zero value is the viewport, as a JPEG.
+type Options struct {
 	// Target is one element: a ref, a visible name, css=… or xpath=…. It is scrolled into view.
 	Target   string
 	FullPage bool
@@ -54,10 +60,13 @@ type Picture struct {
 	Masked bool
 }
 
+// A point is a position in CSS pixels.
+type point struct{ X, Y float64 }
+
 // A region is a rectangle in CSS pixels.
 type region struct{ X, Y, Width, Height float64 }
 
-func (r region) moved(by Point) region { return region{r.X + by.X, r.Y + by.Y, r.Width, r.Height} }
+func (r region) moved(by point) region { return region{r.X + by.X, r.Y + by.Y, r.Width, r.Height} }
 
 func (r region) intersect(o region) region {
 	x, y := max(r.X, o.X), max(r.Y, o.Y)
@@ -67,29 +76,29 @@ func (r region) intersect(o region) region {
 func (r region) empty() bool { return r.Width < 1 || r.Height < 1 }
 
 // Screenshot takes a picture of the viewport, the page or an element.
-func (t *Tab) Screenshot(ctx context.Context, options ScreenshotOptions) (*Picture, error) {
-	return t.shoot(ctx, options, nil)
+func Screenshot(ctx context.Context, t *browser.Tab, options Options) (*Picture, error) {
+	return shoot(ctx, t, options, nil)
 }
 
 // shoot takes a picture and draws marks, which are in viewport coordinates, on it.
-func (t *Tab) shoot(ctx context.Context, options ScreenshotOptions, marks []mark) (*Picture, error) {
-	shot, err := t.frameShot(ctx, options)
+func shoot(ctx context.Context, t *browser.Tab, options Options, marks []mark) (*Picture, error) {
+	shot, err := frameShot(ctx, t, options)
 	if err == nil && shot.beyondViewport() && shot.scrollBar > 0 {
 		// Capturing beyond the viewport takes the scroll bars away, which moves the content. One pixel is captured
 		// first, so that boxes are measured where the picture will have them.
 		pixel := proto.PageCaptureScreenshot{Clip: &proto.PageViewport{Width: 1, Height: 1, Scale: 1}, CaptureBeyondViewport: true}
-		if _, err = pixel.Call(t.client(ctx)); err == nil {
-			shot, err = t.frameShot(ctx, options)
+		if _, err = pixel.Call(t.Main().Protocol(ctx)); err == nil {
+			shot, err = frameShot(ctx, t, options)
 		}
 	}
 	if err != nil {
 		return nil, err
 	}
-	masking, err := t.startMasking(ctx, options.Secrets)
+	masking, err := startMasking(ctx, t, options.Secrets)
 	if err != nil {
 		return nil, err
 	}
-	picture, err := t.capture(ctx, shot, options)
+	picture, err := expose(ctx, t, shot, options)
 	masks, maskErr := masking.finish(ctx)
 	if err = cmp.Or(err, maskErr); err != nil {
 		return nil, err
@@ -99,14 +108,14 @@ func (t *Tab) shoot(ctx context.Context, options ScreenshotOptions, marks []mark
 			masks[i].X, masks[i].Width = masks[i].X-shot.scrollBar, masks[i].Width+2*shot.scrollBar
 		}
 	}
-	origin := Point{X: shot.scroll.X - shot.area.X, Y: shot.scroll.Y - shot.area.Y}
+	origin := point{X: shot.scroll.X - shot.area.X, Y: shot.scroll.Y - shot.area.Y}
 	return picture, picture.draw(origin, masks, marks)
 }
 
 // A framing is what a picture will show, in page coordinates.
 type framing struct {
 	area, viewport region
-	scroll         Point
+	scroll         point
 	// originX is where Chrome's x = 0 lies for a clip inside the viewport. It is not 0 on a wide right-to-left page.
 	originX     float64
 	parts       int
@@ -119,20 +128,20 @@ func (f framing) beyondViewport() bool {
 	return inView.Width < f.area.Width-1 || inView.Height < f.area.Height-1
 }
 
-func (t *Tab) frameShot(ctx context.Context, options ScreenshotOptions) (framing, error) {
-	var element *Element
+func frameShot(ctx context.Context, t *browser.Tab, options Options) (framing, error) {
+	var element *browser.Element
 	var box region
 	if options.Target != "" {
 		var err error
-		if element, box, err = t.bringIntoView(ctx, options.Target); err != nil {
+		if element, box, err = bringIntoView(ctx, t, options.Target); err != nil {
 			return framing{}, err
 		}
 	}
-	view, err := t.Viewport(ctx)
+	view, err := ViewportOf(ctx, t)
 	if err != nil {
 		return framing{}, err
 	}
-	metrics, err := proto.PageGetLayoutMetrics{}.Call(t.client(ctx))
+	metrics, err := proto.PageGetLayoutMetrics{}.Call(t.Main().Protocol(ctx))
 	if err != nil {
 		return framing{}, err
 	}
@@ -140,7 +149,7 @@ func (t *Tab) frameShot(ctx context.Context, options ScreenshotOptions) (framing
 	shot := framing{
 		viewport:    region{float64(layout.PageX) + visual.OffsetX, visual.PageY, visual.ClientWidth, visual.ClientHeight},
 		originX:     math.Round(float64(layout.PageX) + visual.OffsetX - visual.PageX),
-		scroll:      Point{X: float64(layout.PageX), Y: float64(layout.PageY)},
+		scroll:      point{X: float64(layout.PageX), Y: float64(layout.PageY)},
 		deviceScale: view.Scale,
 		scrollBar:   max(0, float64(view.Width-layout.ClientWidth)),
 	}
@@ -150,7 +159,7 @@ func (t *Tab) frameShot(ctx context.Context, options ScreenshotOptions) (framing
 	case element != nil:
 		if shot.area = box.moved(shot.scroll).intersect(page); shot.area.empty() {
 			described, err := element.Describe(ctx)
-			return framing{}, cmp.Or[error](err, &NotActionableError{Element: described, Reason: "hidden"})
+			return framing{}, cmp.Or[error](err, &browser.NotActionableError{Element: described, Reason: "hidden"})
 		}
 	case options.FullPage:
 		// One element parked far to the right must not shrink the page to a sliver.
@@ -170,7 +179,7 @@ func (t *Tab) frameShot(ctx context.Context, options ScreenshotOptions) (framing
 }
 
 // bringIntoView returns a target and its box in the tab's viewport.
-func (t *Tab) bringIntoView(ctx context.Context, target string) (*Element, region, error) {
+func bringIntoView(ctx context.Context, t *browser.Tab, target string) (*browser.Element, region, error) {
 	element, err := t.Resolve(ctx, target)
 	if err != nil {
 		return nil, region{}, err
@@ -178,35 +187,38 @@ func (t *Tab) bringIntoView(ctx context.Context, target string) (*Element, regio
 	if err := element.ScrollIntoView(ctx); err != nil {
 		return nil, region{}, err
 	}
-	box, err := element.viewportBox(ctx)
+	box, err := viewportBox(ctx, element)
 	return element, box, err
 }
 
-func (e *Element) viewportBox(ctx context.Context) (region, error) {
+func viewportBox(ctx context.Context, e *browser.Element) (region, error) {
 	var box region
 	if err := e.Call(ctx, js.ViewBoxOf(), &box); err != nil {
 		return region{}, err
 	}
-	toTab, err := e.Frame.projection(ctx)
+	toTab, err := projection(ctx, e.Frame)
 	return toTab(box), err
 }
 
 // projection returns what carries a box from the frame's viewport to the tab's, through frames that are scaled too.
-func (f *Frame) projection(ctx context.Context) (toTab func(region) region, err error) {
-	origin, scale := Point{}, 1.0
-	for ; f.parent != nil && err == nil; f = f.parent {
-		var box frameBox
-		box, err = f.box(ctx)
-		origin, scale = Point{box.X + origin.X*box.Scale, box.Y + origin.Y*box.Scale}, scale*box.Scale
+func projection(ctx context.Context, f *browser.Frame) (toTab func(region) region, err error) {
+	origin, scale := point{}, 1.0
+	for ; f.Parent() != nil && err == nil; f = f.Parent() {
+		var box struct{ X, Y, Scale float64 }
+		var owner *browser.Element
+		if owner, err = f.Owner(ctx); err == nil {
+			err = owner.Call(ctx, js.InputFrameBox(), &box)
+		}
+		origin, scale = point{box.X + origin.X*box.Scale, box.Y + origin.Y*box.Scale}, scale*box.Scale
 	}
 	return func(r region) region {
 		return region{r.X * scale, r.Y * scale, r.Width * scale, r.Height * scale}.moved(origin)
 	}, err
 }
 
-// capture has Chrome scale the picture. The limit is checked on the image that comes back, because Chrome multiplies
+// expose has Chrome scale the picture. The limit is checked on the image that comes back, because Chrome multiplies
 // by the device's scale factor and rounds.
-func (t *Tab) capture(ctx context.Context, shot framing, options ScreenshotOptions) (*Picture, error) {
+func expose(ctx context.Context, t *browser.Tab, shot framing, options Options) (*Picture, error) {
 	limit, scale := maxPictureSide, 1.0
 	if options.MaxSide > 0 {
 		limit, scale = min(options.MaxSide, maxPictureSide), shot.deviceScale
@@ -226,7 +238,7 @@ func (t *Tab) capture(ctx context.Context, shot framing, options ScreenshotOptio
 		request.Format, request.Quality = proto.PageCaptureScreenshotFormatPng, nil
 	}
 	for range 3 {
-		taken, err := request.Call(t.client(ctx))
+		taken, err := request.Call(t.Main().Protocol(ctx))
 		if err != nil {
 			return nil, err
 		}

@@ -1,4 +1,4 @@
-package browser
+package snapshot
 
 import (
 	"slices"
@@ -23,15 +23,15 @@ var zoneOfRole = map[string]zone{
 
 // An outline is what a snapshot's lines are to each other. It finds the point of the page.
 type outline struct {
-	lines   []snapshotLine
+	lines   []treeLine
 	parents []int
 	ends    []int // the first line after each line's subtree
 	zones   []zone
 }
 
-func newOutline(lines []snapshotLine) outline {
+func newOutline(lines []treeLine) outline {
 	o := outline{lines: lines, parents: lineParents(lines), ends: make([]int, len(lines)), zones: make([]zone, len(lines))}
-	hasMain := slices.ContainsFunc(lines, func(l snapshotLine) bool { return l.inMain || l.role() == "main" })
+	hasMain := slices.ContainsFunc(lines, func(l treeLine) bool { return l.inMain || l.role() == "main" })
 	for i, line := range lines {
 		if parent := o.parents[i]; parent >= 0 {
 			o.zones[i] = o.zones[parent]
@@ -60,10 +60,10 @@ func (o outline) within(i int, role string) int {
 }
 
 // parts returns those of a line and of all lines under it.
-func (o outline) parts(i int) []snapshotPart {
+func (o outline) parts(i int) []linePart {
 	parts := slices.Clone(o.lines[i].Parts)
 	for _, line := range o.lines[i+1 : o.ends[i]] {
-		parts = append(append(parts, snapshotPart{Text: " "}), line.Parts...)
+		parts = append(append(parts, linePart{Text: " "}), line.Parts...)
 	}
 	return parts
 }
@@ -84,13 +84,13 @@ func (o outline) isRecord(i int) bool {
 		return false
 	}
 	parts := o.parts(i)
-	says := func(p snapshotPart) bool { return p.Role == "link" || p.Role == "" && strings.Trim(p.Text, " |") != "" }
-	if slices.ContainsFunc(parts, snapshotPart.takesText) || !slices.ContainsFunc(parts, says) {
+	says := func(p linePart) bool { return p.Role == "link" || p.Role == "" && strings.Trim(p.Text, " |") != "" }
+	if slices.ContainsFunc(parts, linePart.takesText) || !slices.ContainsFunc(parts, says) {
 		return false
 	}
 	// In a form, a row or a box to tick is part of the form, unless it links to a record.
-	ofForm := o.within(i, "form") >= 0 && (line.Kind == "row" || slices.ContainsFunc(parts, snapshotPart.isField))
-	return !ofForm || slices.ContainsFunc(parts, func(p snapshotPart) bool { return p.Role == "link" })
+	ofForm := o.within(i, "form") >= 0 && (line.Kind == "row" || slices.ContainsFunc(parts, linePart.isField))
+	return !ofForm || slices.ContainsFunc(parts, func(p linePart) bool { return p.Role == "link" })
 }
 
 // records returns the rows of the page's largest table or list, and marks the lines of every such collection.
@@ -134,7 +134,7 @@ func (o outline) mainForm(listed []bool) (fields, submits []int) {
 	byForm := map[int][]int{}
 	var forms []int
 	for i, line := range o.lines {
-		asks := func(p snapshotPart) bool { return p.isField() && p.Role != "searchbox" }
+		asks := func(p linePart) bool { return p.isField() && p.Role != "searchbox" }
 		if o.zones[i] != zoneContent || listed[i] || line.Kind == "table" || !slices.ContainsFunc(line.Parts, asks) {
 			continue
 		}
@@ -158,7 +158,7 @@ func (o outline) mainForm(listed []bool) (fields, submits []int) {
 }
 
 func (o outline) searches(form int, writes bool) bool {
-	return !writes && slices.ContainsFunc(o.lines[form:o.ends[form]], func(l snapshotLine) bool { return l.has("searchbox") })
+	return !writes && slices.ContainsFunc(o.lines[form:o.ends[form]], func(l treeLine) bool { return l.has("searchbox") })
 }
 
 // submitDistance is how many lines after the last field a button outside any form may stand.
@@ -175,7 +175,7 @@ func (o outline) submits(form int, fields []int, listed []bool) []int {
 		if o.zones[i] == zoneTools || listed[i] || !o.lines[i].has("button") {
 			continue
 		}
-		if form >= 0 && i < o.ends[form] && slices.ContainsFunc(o.lines[i].Parts, func(p snapshotPart) bool { return p.Submits }) {
+		if form >= 0 && i < o.ends[form] && slices.ContainsFunc(o.lines[i].Parts, func(p linePart) bool { return p.Submits }) {
 			declared = append(declared, i)
 		} else if i >= fields[len(fields)-1] && i < reach && o.zones[i] == zoneContent && !o.lines[i].isWordless() {
 			following = append(following, i)
@@ -192,28 +192,28 @@ func (o outline) submits(form int, fields []int, listed []bool) []int {
 }
 
 // role is that of the element with which the line starts, or "".
-func (l snapshotLine) role() string {
+func (l treeLine) role() string {
 	if len(l.Parts) == 0 {
 		return ""
 	}
 	return l.Parts[0].Role
 }
 
-func (l snapshotLine) firstText() string {
+func (l treeLine) firstText() string {
 	if len(l.Parts) == 0 {
 		return ""
 	}
 	return l.Parts[0].Text
 }
 
-func (l snapshotLine) has(role string) bool {
-	return slices.ContainsFunc(l.Parts, func(p snapshotPart) bool { return p.Role == role })
+func (l treeLine) has(role string) bool {
+	return slices.ContainsFunc(l.Parts, func(p linePart) bool { return p.Role == role })
 }
 
-func (p snapshotPart) takesText() bool {
+func (p linePart) takesText() bool {
 	return slices.Contains([]string{"textbox", "searchbox", "combobox", "listbox", "spinbutton", "slider"}, p.Role)
 }
 
-func (p snapshotPart) isField() bool {
+func (p linePart) isField() bool {
 	return p.takesText() || slices.Contains([]string{"checkbox", "radio", "switch"}, p.Role) || slices.Contains(p.States, "file")
 }

@@ -1,8 +1,9 @@
-package browser
+package capture
 
 import (
 	"context"
 
+	"github.com/readback-mcp/readback/browser"
 	"github.com/readback-mcp/readback/browser/internal/js"
 )
 
@@ -15,8 +16,8 @@ type Overflow struct {
 	By int `json:"by"`
 }
 
-// Overflow returns the element that sticks out furthest, or nil. What scrolls or is cut off inside a box does not count.
-func (t *Tab) Overflow(ctx context.Context) (o *Overflow, err error) {
-	err = t.main.Call(ctx, js.OverflowCulprit(), &o)
+// OverflowOf returns the element that sticks out furthest, or nil. What scrolls or is cut off inside a box does not count.
+func OverflowOf(ctx context.Context, t *browser.Tab) (o *Overflow, err error) {
+	err = t.Main().Call(ctx, js.OverflowCulprit(), &o)
 	return o, err
 }

@@ -1,4 +1,4 @@
-package browser
+package capture
 
 import (
 	"bytes"
@@ -28,7 +28,7 @@ var markColours = [...]color.RGBA{{200, 0, 60, 255}, {0, 80, 200, 255}, {0, 115,
 const labelHeight = 14
 
 // draw paints over masks and adds marks. origin is where the viewport's corner falls in the picture, in CSS pixels.
-func (p *Picture) draw(origin Point, masks []region, marks []mark) error {
+func (p *Picture) draw(origin point, masks []region, marks []mark) error {
 	bounds := image.Rect(0, 0, p.Width, p.Height)
 	pixels := func(r region) image.Rectangle {
 		r = r.moved(origin)
