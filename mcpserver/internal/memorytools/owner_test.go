@@ -14,12 +14,15 @@ func TestAutoFillsOnlyTheUsersOwnFields(t *testing.T) {
 		"/unknown":  input("Email", "email", ""),
 		"/contact":  input("Your email", "email", "") + "<p><b>Emergency contact</b></p>" + input("Phone", "phone", "autocomplete=tel"),
 		"/plain":    input("Your email", "email", "") + "<p>In case of emergency</p>" + input("Phone", "phone", "autocomplete=tel"),
+		"/basque":   email + "<p><b>Larrialdiko kontaktua</b></p>" + input("Izena", "n", "autocomplete=name") + input("Telefonoa", "phone", "autocomplete=tel"),
+		"/address":  email + "<p><b>Helbidea</b></p>" + input("Izena", "n", "autocomplete=name") + input("Kodea", "z", "autocomplete=postal-code") + input("Telefonoa", "phone", "autocomplete=tel"),
 		"/own":      "<h1>Create an account</h1><b>Email</b><input name=email><b>Phone</b><input name=phone>",
 	}
 	server, s := site(t, func(path string) string { return pages[path] }), at(t, t.TempDir(), mcpserver.MemoryConfig{})
 	remember(s, map[string]string{"email": "ada@example.com", "phone": "0131 496 0000"})
 	for path, want := range map[string]string{
 		"/employee": "", "/bold": "", "/unknown": "", "/contact": "email=ada%40example.com&phone=", "/plain": "email=ada%40example.com&phone=",
+		"/basque": "email=ada%40example.com&n=&phone=", "/address": "email=ada%40example.com&n=&phone=0131+496+0000&z=",
 		"/own": "email=ada%40example.com&phone=0131+496+0000",
 	} {
 		server.Reset()

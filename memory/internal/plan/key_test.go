@@ -19,7 +19,7 @@ func TestLabelsFoldAsEverywhereElse(t *testing.T) {
 			t.Errorf("%q and %q differ", pair[0], pair[1])
 		}
 	}
-	for _, list := range []string{otherParts, otherWords, fillers, ownPurposes} {
+	for _, list := range []string{otherParts, otherWords, fillers, ownPurposes, recordVerbs} {
 		if " "+Fold(list)+" " != list && Fold(list) != list {
 			t.Errorf("this list is not folded: %s", list)
 		}

@@ -20,7 +20,8 @@ const (
 
 	// recordVerbs start the title of a form that makes or changes a record, as in "New employee".
 	recordVerbs = " new add create edit update invite register enrol enroll onboard neuer neue neues nouveau nouvel nouvelle ajouter creer modifier " +
-		"nuevo nueva crear anadir agregar editar novo nova criar nuovo nuova nieuwe "
+		"nuevo nueva crear anadir agregar editar novo nova criar nuovo nuova nieuwe " +
+		"ny nyt nytt opret opprett skapa tilfoj uusi lisaa nowy nowa dodaj utworz novy nova pridat uj yeni новыи новая добавить создать додати "
 	// trailingVerbs end such a title, as in "Benutzer anlegen".
 	trailingVerbs = " anlegen erstellen hinzufugen bearbeiten einladen toevoegen aanmaken "
 	articles      = " a an the new free un une una um uma ein einen "
@@ -49,6 +50,8 @@ func (c *chooser) doubtOwners(choices []Choice) {
 		case !choices[i].Sure(), c.isTaught(i), saysSelf(f):
 		case record, !c.isOwnForm() && (makesRecord(f.part()) || c.pathMakesRecord()):
 			choices[i].Doubt = "the form may be about someone else"
+		case c.bringsInPerson(i):
+			choices[i].Doubt = "this part of the form may be about a second person"
 		case shown[f.part()], c.isOwnForm() && c.isOwnPart(i):
 		default:
 			choices[i].Doubt = "nothing shows that the field is the user's own"
@@ -86,6 +89,27 @@ func (c *chooser) pathMakesRecord() bool {
 func (c *chooser) isOwnPart(i int) bool {
 	part := c.form.Fields[i].part()
 	return part == c.form.Fields[0].part() || part == "" || anyIn(ownParts, Words(part))
+}
+
+// bringsInPerson reports whether field i is in a later part that asks for a name under a heading that is not
+// understood. That may say "Emergency contact" in any language, and pages put tokens on such fields too. A part with a
+// postal code is taken for an address of the user's.
+func (c *chooser) bringsInPerson(i int) bool {
+	if c.isOwnPart(i) {
+		return false
+	}
+	asksName := false
+	for j, f := range c.form.Fields {
+		if f.part() != c.form.Fields[i].part() {
+			continue
+		}
+		purpose := cmp.Or(tokenOf(f.Autocomplete), c.asked[j].purpose)
+		if purpose == "postal-code" || c.asked[j].qualifiers&(billing|shipping) != 0 {
+			return false
+		}
+		asksName = asksName || in(" name given-name family-name ", purpose)
+	}
+	return asksName
 }
 
 func namesOwnPurpose(text string) bool {
