@@ -14,8 +14,9 @@ type flow struct {
 	// count is a script that prints how many records hold mark, or else path the address of their list.
 	count, path string
 	// replaces is set if each run's record takes the place of the last.
-	replaces   bool
-	playwright bool
+	replaces bool
+	// exported is set if its Playwright export is run too.
+	exported bool
 	// believes is set if the page states success on any 200, which the verdict accepts. Its write is dropped with no answer.
 	believes bool
 }
@@ -45,11 +46,11 @@ func rows(from string) string {
 var look = step{"snapshot", client.Args{}}
 
 var flows = []flow{
-	{app: "gitea", playwright: true, count: rows("milestone where name"), steps: []step{
+	{app: "gitea", exported: true, count: rows("milestone where name"), steps: []step{
 		open("/user/login"), look, submit("Username or Email Address", apps.User, "Password", apps.Password),
 		open("/ada/notes/milestones/new"), submit("Title", mark, "Due Date", "2031-06-21"),
 	}},
-	{app: "wagtail", playwright: true, count: rows("wagtailredirects_redirect where old_path"), steps: []step{
+	{app: "wagtail", exported: true, count: rows("wagtailredirects_redirect where old_path"), steps: []step{
 		open("/admin/login/"), submit("Username", apps.User, "Password", apps.Password),
 		open("/admin/redirects/add/"), look, submit("Redirect from", "/"+mark, "Permanent", "no", "Redirect to any URL", "https://example.test/wood"),
 	}},

@@ -3,7 +3,8 @@
 // Package replays records a flow in each real app through the readback binary, and runs the test that it leaves on a
 // fresh copy at another port.
 //
-//	go test -tags apps ./bench/internal/replays -v -all -repeat 20 -faults
+//	go test -tags apps ./bench/internal/replays -v -faults                   # also what --faults finds
+//	go test -tags apps ./bench/internal/replays -run XXX -bench . -benchtime 5x # the time beside Playwright's
 package replays
 
 import (
@@ -21,6 +22,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -32,46 +34,81 @@ import (
 )
 
 var (
-	repeat = flag.Int("repeat", 1, "how many times each recorded test must pass")
-	all    = flag.Bool("all", false, "also run the flows that have no Playwright export")
+	repeat = flag.Int("repeat", 20, "how many times each recorded test must pass")
 	faults = flag.Bool("faults", false, "also log what --faults finds in each app")
 	keep   = flag.String("keep", "", "a folder in which to leave the scripts and reports")
 )
 
 // A bench is one flow's folder and tools.
 type bench struct {
-	*testing.T
+	testing.TB
 	flow
 	dir, binary string
+}
+
+func newBench(t testing.TB, f flow) *bench {
+	return &bench{t, f, filepath.Join(cmp.Or(*keep, t.TempDir()), f.app), cmp.Or(os.Getenv("READBACK_BINARY"), filepath.Join(testkit.Root(t), "bin", "readback"))}
 }
 
 func TestAppsReplay(t *testing.T) {
 	for _, f := range flows {
 		t.Run(f.app, func(t *testing.T) {
-			if !f.playwright && !*all {
-				t.Skip("it runs with -all")
-			}
 			t.Parallel()
-			b := &bench{t, f, filepath.Join(cmp.Or(*keep, t.TempDir()), f.app), cmp.Or(os.Getenv("READBACK_BINARY"), filepath.Join(testkit.Root(t), "bin", "readback"))}
+			b := newBench(t, f)
 			script := b.record()
-			fresh := b.start()
-			for run := 1; run <= *repeat; run++ {
-				b.test(0, "--base-url", fresh.URL)
-				b.wantRecords(fresh, run)
-			}
-			runs := *repeat
-			if f.playwright {
+			fresh, runs := b.start(), *repeat
+			// One at a time, since two runs that edit one page or deploy one flow are in conflict.
+			b.test(0, "--base-url", fresh.URL, "--repeat", strconv.Itoa(runs), "--workers", "1")
+			b.wantRecords(fresh, runs)
+			if f.exported {
 				runs++
-				b.runPlaywright(fresh)
+				b.playwright(fresh)()
 				b.wantRecords(fresh, runs)
 			}
 			b.failsWhereTheWriteIsDropped(fresh, script)
 			b.wantRecords(fresh, runs)
 			if *faults {
-				b.test(-1, "--base-url", fresh.URL, "--faults", "--report", "faults.html")
+				b.test(0, "--base-url", fresh.URL, "--faults", "--report", "faults.html")
 				b.wantRecords(fresh, runs+1)
 			}
 		})
+	}
+}
+
+// BenchmarkReplay times a recorded test and its Playwright export in turn, each as a whole command with its Chrome.
+func BenchmarkReplay(timed *testing.B) {
+	for _, f := range flows {
+		if !f.exported {
+			continue
+		}
+		timed.Run(f.app, func(timed *testing.B) {
+			b := newBench(timed, f)
+			b.record()
+			fresh, took := b.start(), map[string]time.Duration{}
+			runners := map[string]func(){"readback": func() { b.test(0, "--base-url", fresh.URL) }, "playwright": b.playwright(fresh)}
+			for _, warm := range runners {
+				warm()
+			}
+			for timed.Loop() {
+				for name, run := range runners {
+					start := time.Now()
+					run()
+					took[name] += time.Since(start)
+				}
+			}
+			b.wantRecords(fresh, 2*(timed.N+1))
+			timed.ReportMetric(0, "ns/op")
+			for name, total := range took {
+				timed.ReportMetric(total.Seconds()/float64(timed.N), name+"-s/op")
+			}
+		})
+	}
+}
+
+// note logs for a test. A benchmark would always print it.
+func (b *bench) note(text string) {
+	if b.Helper(); testing.Verbose() {
+		b.Log(text)
 	}
 }
 
@@ -85,7 +122,12 @@ func (b *bench) must(err error) {
 func (b *bench) start() *apps.App {
 	app, err := apps.Start(b.Context(), b.app)
 	b.must(err)
-	b.Cleanup(app.Close)
+	b.Cleanup(func() {
+		if exchanges := app.Exchanges(); b.Failed() {
+			b.Logf("the last requests:\n%v\nthe app's log:\n%.4000s", exchanges[max(0, len(exchanges)-8):], app.Log())
+		}
+		app.Close()
+	})
 	return app
 }
 
@@ -121,13 +163,17 @@ func (b *bench) record() string {
 		}
 	}
 	b.wantRecords(app, 1)
-	b.Log(b.read("flow.star"))
+	b.note(b.read("flow.star"))
 	return b.read("flow.star")
 }
 
 func (b *bench) wantRecords(app *apps.App, want int) {
 	b.Helper()
 	if b.replaces {
+		saves := slices.DeleteFunc(app.Exchanges(), func(x apps.Exchange) bool { return x.Status != http.StatusOK || !strings.Contains(x.Sent, mark) })
+		if len(saves) != want {
+			b.Fatalf("the app took %d writes, want %d", len(saves), want)
+		}
 		want = 1
 	}
 	var count string
@@ -143,17 +189,18 @@ func (b *bench) wantRecords(app *apps.App, want int) {
 	}
 }
 
-// run runs a program in the flow's folder. Any status will do for a want of -1.
+// run runs a program in the flow's folder.
 func (b *bench) run(want int, env []string, program string, args ...string) string {
 	b.Helper()
 	command := exec.CommandContext(b.Context(), program, args...)
 	command.Dir, command.Env = b.dir, append(append(os.Environ(), env...), "TEST_PASSWORD="+apps.Password)
 	start := time.Now()
 	output, err := command.CombinedOutput()
-	b.Logf("%s %s took %.1f s\n%s", filepath.Base(program), args, time.Since(start).Seconds(), output)
-	if got := command.ProcessState.ExitCode(); got != want && want >= 0 || bytes.Contains(output, []byte(apps.Password)) {
-		b.Fatalf("the exit status is %d (%v), want %d and no password", got, err, want)
+	told := fmt.Sprintf("%s %s took %.1f s\n%s", filepath.Base(program), args, time.Since(start).Seconds(), output)
+	if got := command.ProcessState.ExitCode(); got != want || bytes.Contains(output, []byte(apps.Password)) {
+		b.Fatalf("the exit status is %d (%v), want %d and no password: %s", got, err, want, told)
 	}
+	b.note(told)
 	return string(output)
 }
 
@@ -195,17 +242,9 @@ func (b *bench) failsWhereTheWriteIsDropped(app *apps.App, script string) {
 	}
 }
 
-// runPlaywright runs the export in the Chrome that Readback uses.
-func (b *bench) runPlaywright(app *apps.App) {
-	modules := filepath.Join(testkit.NPM(b, "playwright"), "node_modules")
-	_ = os.Symlink(modules, filepath.Join(b.dir, "node_modules")) // a kept folder has it
-	chrome := os.Getenv("READBACK_CHROME_PATH")
-	for _, name := range []string{"google-chrome", "chromium", "chromium-browser"} {
-		path, _ := exec.LookPath(name)
-		chrome = cmp.Or(chrome, path)
-	}
-	config := fmt.Sprintf("export default { timeout: 60000, use: { launchOptions: { executablePath: %q } } };", chrome)
-	b.must(os.WriteFile(filepath.Join(b.dir, "playwright.config.mjs"), []byte(config), 0o600))
-	b.Log(b.read("flow.spec.mjs"))
-	b.run(0, []string{"BASE_URL=" + app.URL}, "node", filepath.Join(modules, "@playwright", "test", "cli.js"), "test", "--reporter", "list")
+// playwright returns what runs the export, in the Chrome that Readback uses.
+func (b *bench) playwright(app *apps.App) func() {
+	words := testkit.Playwright(b, b.dir)
+	b.note(b.read("flow.spec.mjs"))
+	return func() { b.run(0, []string{"BASE_URL=" + app.URL}, words[0], words[1:]...) }
 }
