@@ -142,7 +142,7 @@ func (t *Tab) setUp(ctx context.Context, s *cdp.Session) error {
 		proto.EmulationSetFocusEmulationEnabled{Enabled: true},
 		proto.TargetSetAutoAttach{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: true},
 	)
-	commands = slices.Concat(commands, b.watchClipboard(), b.placing(s == t.session), []proto.Request{proto.RuntimeRunIfWaitingForDebugger{}})
+	commands = slices.Concat(commands, b.watchClipboard(), b.watchBlobs(), b.placing(s == t.session), []proto.Request{proto.RuntimeRunIfWaitingForDebugger{}})
 	if err := unlessPlaced(s.Pipeline(ctx, commands...)); err != nil {
 		return err
 	}

@@ -78,6 +78,7 @@ type Browser struct {
 	downloads map[string]*transfer
 	origins   map[string]bool // of the pages that its tabs have shown
 	traffic   network.Shared
+	pdfs      []keptPDF // the latest that pages made addresses for
 }
 
 // counters number what must stay unique over a restart of Chrome.

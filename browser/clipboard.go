@@ -31,6 +31,10 @@ func (b *Browser) watchClipboard() []proto.Request {
 }
 
 func (t *Tab) onBinding(e *proto.RuntimeBindingCalled) {
+	if e.Name == t.browser.blobBinding() {
+		t.browser.onBlob(e.Payload)
+		return
+	}
 	if e.Name != t.browser.clipboardBinding() {
 		t.onMark(e)
 		return

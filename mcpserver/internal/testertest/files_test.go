@@ -27,7 +27,8 @@ func TestFiles(t *testing.T) {
 			strings.Repeat("<tr><td>Größe, large<td>+3.5%", 60) + `</table>`,
 		"/card": `<label>Card number <input autocomplete="cc-number" value="4242424242424242"></label>`,
 		"/invoice": `<button onclick="fetch('/file').then(r => r.blob()).then(b => window.open(window.URL.createObjectURL(b)))">Show</button>
-			<button onclick="fetch('/file').then(r => r.blob()).then(b => { const u = window.URL.createObjectURL(b); window.open(u); window.URL.revokeObjectURL(u) })">Once</button>`,
+			<button onclick="fetch('/file').then(r => r.blob()).then(b => { const u = window.URL.createObjectURL(b); window.open(u); window.URL.revokeObjectURL(u) })">Once</button>
+			<button onclick="fetch('/file').then(r => r.blob()).then(b => location = window.URL.createObjectURL(b) + '#page=1')">Here</button>`,
 		"/file": func(w http.ResponseWriter, r *http.Request) {
 			w.Header().Set("Content-Type", "application/pdf")
 			http.ServeFile(w, r, filepath.Join(dir, "page.pdf"))
@@ -64,5 +65,8 @@ func TestFiles(t *testing.T) {
 	s.Want("New tab t2", "click", args{"target": "Show"})
 	s.Want("Stock of widgets", "read", args{"tab": "t2"})
 	s.Want("New tab t3", "click", args{"target": "Once"})
-	s.Want("revoked", "read", args{"tab": "t3"})
+	s.Want("Stock of widgets", "read", args{"tab": "t3"})
+	s.Want("revoked", "read", args{"tab": "t1", "url": "blob:" + server.URL + "/never-made"})
+	s.Call("click", args{"tab": "t1", "target": "Here"})
+	s.Want("Stock of widgets", "read", args{"tab": "t1"})
 }
