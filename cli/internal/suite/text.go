@@ -61,6 +61,8 @@ func saw(f mcpserver.FaultFinding) string {
 	switch {
 	case f.Conduct == workflow.Silent:
 		text = "the page says nothing"
+	case f.Conduct == workflow.Lies && f.Unproved:
+		text = fmt.Sprintf("the page shows %.160q, whether the write fails or not", f.Quote)
 	case f.Conduct == workflow.Lies:
 		text = fmt.Sprintf("the page shows %.160q, as if it had worked", f.Quote)
 	case text == "":

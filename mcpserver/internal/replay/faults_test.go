@@ -73,7 +73,7 @@ func TestFaultsOverTraps(t *testing.T) {
 			}
 			report := host.Test(t.Context(), mcpserver.TestOptions{Faults: true, Source: recorded(t, s, nil), Env: func(string) (string, bool) { return secretOf(c), true }})
 			got := summary(report)
-			if t.Logf("RESULT %s %t %t: %s", c.Name, lies, known, got); report.Failure != nil || known && strings.Contains(got, "LIES") != lies {
+			if t.Logf("%s (known: %t): %s", c.Name, known, got); report.Failure != nil || known && strings.Contains(got, "LIES") != lies {
 				var findings []string
 				for _, f := range report.Faults {
 					findings = append(findings, fmt.Sprintf("%s %s %q %s", f.Fault, f.Conduct, f.Quote, f.Note))
