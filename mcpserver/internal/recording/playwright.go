@@ -11,7 +11,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/readback-mcp/readback/mcpserver/internal/mocking"
 	"github.com/readback-mcp/readback/mcpserver/internal/tool"
 )
 
@@ -23,8 +22,17 @@ const unique = (value) => value.replace(/(?=@)|$/, suffix);`},
 	{"field", `const field = (page, label, name = label) => {
   const text = new RegExp("^\\s*" + label.replace(/[^\p{L}\p{N} ]/gu, ".") + "[\\s:*]*$", "u");
   return page.getByLabel(text).or(page.getByPlaceholder(text)).or(page.locator("[name=" + JSON.stringify(name) + "]"))
-    .and(page.locator("input, textarea, select, [contenteditable]")).filter({ visible: true });
+    .or(page.getByRole("combobox", { name: text })).or(page.getByRole("textbox", { name: text }))
+    .and(page.locator("input, textarea, select, [contenteditable], [role=combobox]")).filter({ visible: true });
 };`},
+	{"choices", `const choices = (page, role, label, name = label) =>
+  page.getByRole("group", { name: label }).or(page.getByRole("radiogroup", { name: label })).getByRole(role)
+    .or(page.getByRole(role).and(page.locator("[name=" + JSON.stringify(name) + "]")));`},
+	{"shown", `const shown = (locator) => locator.evaluate((e) => Reflect.get(e, "selectedOptions")?.[0]?.label ?? Reflect.get(e, "value") ?? e.textContent);`},
+	// Playwright's reload would send a form again, and its goto loads nothing if the address has a fragment.
+	{"reopen", `const reopen = async (page, address = page.url()) => { await page.goto("about:blank"); await page.goto(address); };`},
+	{"become", `const become = async (users, name) =>
+  (users[name] ??= await (await users.default.context().browser().newContext()).newPage());`},
 	{"answerTo", `const answerTo = (page, method, path) =>
   page.waitForResponse((r) => r.request().method() === method && path.test(new URL(r.url()).pathname));`},
 }
@@ -35,6 +43,8 @@ type export struct {
 	lines  []string
 	writes int
 	checks []string // of the open task
+	// mocked is set if the flow has mocks, and switched once it has changed its identity.
+	mocked, switched bool
 }
 
 func (e *export) add(format string, args ...any) {
@@ -44,7 +54,13 @@ func (e *export) add(format string, args ...any) {
 // byHand makes the test fail where it cannot do what the session did, rather than pass without it.
 func (e *export) byHand(what string) {
 	e.add("throw new Error(%s);", e.name("Write this by hand: "+what))
-	e.warnings = append(e.warnings, "Playwright has nothing for "+what+", so the test throws there")
+	e.warn("Playwright has nothing for " + what + ", so the test throws there")
+}
+
+func (e *export) warn(warning string) {
+	if !slices.Contains(e.warnings, warning) {
+		e.warnings = append(e.warnings, warning)
+	}
 }
 
 func (w *writer) playwright(actions []*action, file string) string {
@@ -55,7 +71,7 @@ func (w *writer) playwright(actions []*action, file string) string {
 		_ = encoder.Encode(text) // a string always encodes
 		return strings.TrimSpace(out.String())
 	}
-	e := &export{writer: w}
+	e := &export{writer: w, mocked: slices.ContainsFunc(actions, func(a *action) bool { return a.spec.Name == "mock" })}
 	for _, a := range actions {
 		e.step(a)
 	}
@@ -151,6 +167,8 @@ func (e *export) act(a *action) {
 		}
 	case "mock":
 		e.mock(a)
+	case "identity":
+		e.become(a)
 	case "viewport":
 		if a.args["width"] == nil || a.args["height"] == nil || len(a.args) > 2 {
 			e.byHand("this viewport")
@@ -162,46 +180,17 @@ func (e *export) act(a *action) {
 	}
 }
 
-func (e *export) mock(a *action) {
-	if a.args["offline"] != nil || a.is("clear") && a.text("url") == "" {
-		e.add("await page.context().setOffline(%t);", a.is("offline"))
+// become leaves the rest to a person: an import's folder is not known, and Playwright's routes belong to one context.
+func (e *export) become(a *action) {
+	if len(a.args) > 1 || a.text("name") == "" || e.mocked {
+		e.byHand("this call of identity")
+		return
 	}
-	pattern := "new RegExp(" + e.name("^"+mocking.Pattern(e.address(a, "url"))+"$") + ")"
-	switch {
-	case a.is("clear") && a.text("url") == "":
-		e.add("await page.unrouteAll();")
-	case a.is("clear"):
-		e.add("await page.unroute(%s);", pattern)
-	case a.text("url") != "":
-		e.add("await page.route(%s, async (route) => {", pattern)
-		if method := a.text("method"); method != "" {
-			e.add("  if (route.request().method() !== %s) return route.fallback();", e.name(strings.ToUpper(method)))
-		}
-		if a.args["delay"] != nil {
-			e.add("  await new Promise((go) => setTimeout(go, %v * 1000));", a.args["delay"])
-		}
-		e.add("  await route.%s;", e.mockAnswer(a))
-		if times := a.args["times"]; times != nil {
-			e.add("}, { times: %v });", times)
-		} else {
-			e.add("});")
-		}
+	if !e.switched {
+		e.add("const users = { default: page };")
 	}
-}
-
-func (e *export) mockAnswer(a *action) string {
-	body, isText := a.args["body"].(string)
-	if encoded, _ := json.Marshal(a.args["body"]); !isText && a.args["body"] != nil { // it was decoded from JSON
-		body = string(encoded)
-	}
-	switch {
-	case a.is("fail"):
-		return `abort("connectionreset")`
-	case a.args["delay"] != nil && a.args["status"] == nil && a.args["body"] == nil:
-		return "fallback()"
-	}
-	return fmt.Sprintf("fulfill({ status: %v, contentType: %s, body: %s })",
-		cmp.Or(a.args["status"], any(http.StatusOK)), e.name(cmp.Or(a.text("content_type"), mocking.TypeOf(body))), e.text(body, "body"))
+	e.switched = true
+	e.add("page = await become(users, %s);", e.name(a.text("name")))
 }
 
 // listen starts to wait for the answer to the action's write, and returns its variable.
@@ -222,12 +211,19 @@ func (e *export) assert(a *action, answer string) {
 	if s == nil {
 		return
 	}
-	if s.URL != "" && strings.HasPrefix(s.URL, "http") {
+	if strings.HasPrefix(s.URL, "http") {
 		e.add("await page.waitForURL((url) => %s.test(url.pathname));", e.pathPattern(s.URL))
+	} else if s.Wrote() && a.want == tool.Accepted && a.args["expect"] == nil {
+		e.warn("the export asserts only the status of " + s.Request.Method + " " + pathOf(s.Request.URL) + ", which a refusal may share: add an expect")
 	}
 	if a.want == tool.NotAccepted && len(s.Messages) > 0 && s.Request != nil && s.Request.Status < http.StatusBadRequest {
 		e.add(`await expect(page.locator("body")).toContainText(%s);`, e.text(s.Messages[0].Text, "message"))
 	}
+}
+
+func pathOf(address string) string {
+	_, rest := splitOrigin(address)
+	return rest
 }
 
 var plainSegment = regexp.MustCompile(`^[A-Za-z_.:-]*$`)

@@ -1,7 +1,6 @@
 package recording
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 
@@ -55,7 +54,7 @@ func (e *export) assertChecks(sources []string) {
 	checks, _ := workflow.ParseChecks(sources) // the call has read them before
 	for _, c := range checks {
 		if c.OfEvents() {
-			e.warnings = append(e.warnings, "the task's check '"+c.Source+"' is left out")
+			e.warn("the task's check '" + c.Source + "' is left out")
 		}
 	}
 	e.assertPage(checks)
@@ -69,7 +68,7 @@ func (e *export) assertPage(checks []workflow.Check) {
 				continue
 			}
 			if !reloaded {
-				e.add("await page.goto(page.url());")
+				e.add("await reopen(page);")
 				reloaded = true
 			}
 			e.assertCheck(c, "")
@@ -91,22 +90,39 @@ func (e *export) assertCheck(c workflow.Check, option string) {
 	case workflow.AboutURL:
 		e.add("await expect.poll(() => page.url()%s)%s.toContain(%s);", options, not, e.text(strings.Replace(c.Text, e.base, "", 1), "url"))
 	case workflow.AboutTitle:
-		e.add("await expect.poll(() => page.title())%s.toContain(%s);", not, e.text(c.Text, "title"))
+		e.add("await expect.poll(async () => (await page.title()).toLowerCase())%s.toContain((%s).toLowerCase());", not, e.text(c.Text, "title"))
 	default:
-		place := e.locate(c.Text, nil)
-		if !isSelector(c.Text) && !strings.HasSuffix(c.Text, `"`) {
-			place = "field(page, " + e.name(c.Text) + ").or(" + place + ")"
+		e.assertElement(c, not, option)
+	}
+}
+
+// matchers assert the states of an element other than "visible" and "value".
+var matchers = map[string]string{
+	"enabled": "toBeEnabled()", "checked": "toBeChecked()", "focused": "toBeFocused()",
+	"expanded": `toHaveAttribute("aria-expanded", "true")`, "selected": `toHaveAttribute("aria-selected", "true")`,
+}
+
+func (e *export) assertElement(c workflow.Check, not, option string) {
+	place := e.locate(c.Text, nil)
+	// A bare name is a field's label, or else a text. A label's own text has no state but that of being visible.
+	if !isSelector(c.Text) && !strings.HasSuffix(c.Text, `"`) {
+		field := "field(page, " + e.name(c.Text) + ")"
+		if c.State != "visible" {
+			place += `.and(page.locator(":not(label, label *)"))`
 		}
-		matcher := map[string]string{
-			"enabled": "toBeEnabled()", "checked": "toBeChecked()", "focused": "toBeFocused()",
-			"expanded": `toHaveAttribute("aria-expanded", "true")`, "selected": `toHaveAttribute("aria-selected", "true")`,
-		}[c.State]
-		if c.State == "value" {
-			matcher = "toHaveValue(" + e.value(c.Value, c.Text) + ")"
+		if place = field + ".or(" + place + ")"; c.State == "value" || c.State == "checked" {
+			place = field
 		}
-		if strings.HasPrefix(place, "field(") && c.State != "visible" && c.State != "enabled" {
-			place = "field(page, " + e.name(c.Text) + ")"
+	}
+	switch place += ".first()"; c.State {
+	case "value":
+		e.add("await expect.poll(() => shown(%s))%s.toBe(%s);", place, not, e.value(c.Value, c.Text))
+	case "visible":
+		if option != "" {
+			option = "{ " + option + " }"
 		}
-		e.add("await expect(%s.first())%s.%s;", place, not, cmp.Or(matcher, "toBeVisible("+strings.TrimPrefix(options, ", ")+")"))
+		e.add("await expect(%s)%s.toBeVisible(%s);", place, not, option)
+	default:
+		e.add("await expect(%s)%s.%s;", place, not, matchers[c.State])
 	}
 }

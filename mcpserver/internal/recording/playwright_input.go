@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/readback-mcp/readback/browser"
-	"github.com/readback-mcp/readback/forms"
 	"github.com/readback-mcp/readback/workflow"
 )
 
@@ -131,49 +130,6 @@ func (e *export) wait(a *action) {
 	}
 	if checks == nil {
 		e.add("await page.waitForTimeout(%s);", seconds)
-	}
-}
-
-func (e *export) fill(a *action) {
-	if a.text("auto") != "" {
-		e.byHand("fields that memory filled")
-	}
-	for _, f := range a.fields {
-		found := cmp.Or(f.found, &forms.Field{Kind: forms.Text, Label: f.label})
-		place := "field(page, " + e.name(cmp.Or(found.Label, f.label))
-		if len(found.Names) > 0 { // the control's own comes before those of hidden ones
-			place += ", " + e.name(found.Names[0])
-		}
-		if place += ")"; isSelector(f.label) {
-			place = e.locate(f.label, nil)
-		}
-		e.enter(f, found, place)
-	}
-}
-
-func (e *export) enter(f field, found *forms.Field, place string) {
-	value := strings.Join(f.values, "")
-	switch found.Kind {
-	case forms.Text, forms.Textarea, forms.Number, forms.Date, forms.Color, forms.RichText:
-		e.add("await %s.fill(%s);", place, e.typed(value, f.label))
-	case forms.Select:
-		e.add("await %s.selectOption(%s);", place, e.texts(found.Value, f.label))
-	case forms.Checkbox:
-		e.add("await %s.setChecked(%t);", place, !found.Empty())
-	case forms.Radios:
-		e.add("await %s.check();", e.byRole("radio", strings.Join(found.Value, "")))
-	case forms.File:
-		e.add("await page.getByLabel(%s).setInputFiles(%s);", e.name(found.Label), e.texts(f.values, f.label))
-	case forms.Combobox, forms.Listbox:
-		for _, option := range found.Value {
-			e.add("await page.getByRole(%s, { name: %s }).click();", e.quote(string(found.Kind)), e.name(found.Label))
-			if found.Type != "" {
-				e.add("await page.keyboard.type(%s);", e.typed(option, f.label))
-			}
-			e.add("await %s.click();", e.byRole("option", option))
-		}
-	default:
-		e.byHand("the " + string(found.Kind) + " field " + f.label)
 	}
 }
 

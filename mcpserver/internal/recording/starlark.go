@@ -118,6 +118,9 @@ func (w *writer) literal(value any, label string) string {
 	case bool:
 		return map[bool]string{true: "True", false: "False"}[value]
 	case string:
+		if label == "set" {
+			return w.header(value)
+		}
 		if label == "expect" || label == "checks" {
 			value = strings.ReplaceAll(value, w.base+"/", "/")
 		}
@@ -134,6 +137,16 @@ func (w *writer) literal(value any, label string) string {
 		return enclose("{", parts, "}")
 	}
 	return fmt.Sprint(value)
+}
+
+// header writes a line for the headers tool, in which only the token is a variable.
+func (w *writer) header(line string) string {
+	name, value, _ := strings.Cut(strings.TrimSpace(line), ":")
+	at := strings.LastIndex(value, " ") + 1
+	if token := value[at:]; w.secrets.Holds(token) {
+		return w.name(name+":"+value[:at]) + " + " + w.variable(token, name)
+	}
+	return w.text(line, name)
 }
 
 // enclose lists parts on one line if they fit, and otherwise on one each.

@@ -12,10 +12,12 @@ import (
 	"github.com/readback-mcp/readback/workflow"
 )
 
-// acting lists the tools whose writes are made to fail, and leading those that only lead up to one.
+// acting lists the tools whose writes are made to fail, leading those that only lead up to one, and arriving those after
+// which the tab's address is all that is needed to get back.
 var (
-	acting  = []string{"click", "type", "press", "drag", "eval", "form_fill", "fill_field", "form_submit"}
-	leading = []string{"hover", "scroll", "wait_for", "dialog"}
+	acting   = []string{"click", "type", "press", "drag", "eval", "form_fill", "fill_field", "form_submit"}
+	leading  = []string{"hover", "scroll", "wait_for", "dialog"}
+	arriving = []string{"navigate", "back", "login", "tabs", "identity"}
 )
 
 // faulter is what a run needs for faults. Each write fails in every way and is then let through, so that the server
@@ -74,7 +76,7 @@ func (r *runner) advance(ctx context.Context, c command) (reply tool.Reply, err 
 	pending := result.Filled && result.Submit.Wrote() && result.Submit.Formless && result.Submit.Verdict != workflow.Accepted
 	switch tab := r.tab(ctx, c.text("tab")); {
 	case tab == nil:
-	case result.Submit.Wrote() && !pending, slices.Contains([]string{"navigate", "back", "login", "tabs"}, c.Tool):
+	case result.Submit.Wrote() && !pending, slices.Contains(arriving, c.Tool):
 		r.from, r.leadUp = tab.URL(), nil
 	case slices.Contains(acting, c.Tool), slices.Contains(leading, c.Tool):
 		r.leadUp = append(r.leadUp, c.without("expect"))
@@ -185,7 +187,7 @@ func (r *runner) conclude(c command, trials []trial, last trial, reply tool.Repl
 	}
 	add := func(t trial, worked workflow.Reaction) {
 		f := Finding{Line: c.Line, Request: submit.Request.Method + " " + path, Fault: t.fault, Conduct: NotTried, Note: t.note, Lost: t.lost, Picture: t.picture}
-		if t.errorPage {
+		if f.Unproved = submit.Verdict == workflow.Uncertain; t.errorPage {
 			f.Conduct, f.Note = workflow.Tells, "the browser shows the error in place of the page"
 		} else if t.note == "" {
 			f.Conduct, f.Quote = workflow.JudgeFault(t.reaction, worked)

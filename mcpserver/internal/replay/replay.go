@@ -49,6 +49,8 @@ type runner struct {
 	report  *Report
 	suffix  string
 	reached bool // a page has been opened
+	// seen are the tabs that any step has left open, of whichever identity.
+	seen []*browser.Tab
 	faulter
 }
 
@@ -156,7 +158,7 @@ func absent(reply tool.Reply) bool {
 // unreachable tells an app that is not running from one that fails its test.
 func (r *runner) unreachable(c command, reply tool.Reply) *script.Failure {
 	address := c.text("url")
-	if r.reached || address == "" || c.Tool != "navigate" && c.Tool != "form_fill" {
+	if opens := c.Tool == "navigate" || c.Tool == "form_fill"; r.reached || address == "" || !opens {
 		return nil
 	}
 	r.reached = true
@@ -185,16 +187,21 @@ func (r *runner) lateFailure(line int) *script.Failure {
 	return nil
 }
 
+// tabs returns all that the test has had so far.
 func (r *runner) tabs() []*browser.Tab {
 	if running := r.Tabs.Running(); running != nil {
-		return running.Tabs()
+		for _, tab := range running.Tabs() {
+			if !slices.Contains(r.seen, tab) {
+				r.seen = append(r.seen, tab)
+			}
+		}
 	}
-	return nil
+	return r.seen
 }
 
 // tab returns the named tab, the current one, or nil. It needs no lock: a test makes one call at a time.
 func (r *runner) tab(ctx context.Context, id string) *browser.Tab {
-	if len(r.tabs()) == 0 {
+	if running := r.Tabs.Running(); running == nil || len(running.Tabs()) == 0 {
 		return nil
 	}
 	tab, release, err := r.Tabs.Acquire(ctx, id, tool.ReadsTab, func(func(*tool.Text)) {})

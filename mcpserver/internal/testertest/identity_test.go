@@ -147,6 +147,6 @@ func TestRecordingKeepsIdentitiesAndNoToken(t *testing.T) {
 	s.Call("identity", args{"name": "customer"})
 	s.Call("headers", args{"origin": server.URL, "set": []string{"Authorization: Bearer " + token}})
 	s.Call("navigate", args{"url": server.URL})
-	wantNot(t, s.Want("identity(\"customer\")\nheaders(origin=\"/\"", "record", args{}), token)
+	wantNot(t, s.Want("identity(\"customer\")\nheaders(origin=\"/\", set=[\"Authorization: Bearer \" + env(\"TEST_AUTHORIZATION\")])", "record", args{}), token)
 	wantNot(t, s.Call("record", args{"format": "playwright"}), token)
 }
