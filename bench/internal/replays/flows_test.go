@@ -17,8 +17,6 @@ type flow struct {
 	replaces bool
 	// exported is set if its Playwright export is run too.
 	exported bool
-	// believes is set if the page states success on any 200, which the verdict accepts. Its write is dropped with no answer.
-	believes bool
 }
 
 const mark = "quince"
@@ -58,7 +56,7 @@ var flows = []flow{
 		open("/index.php?title=Special:UserLogin"), submit("Username", apps.User, "Password", apps.Password),
 		open("/index.php?title=Alder&action=edit"), fill("Wikitext source editor", "It grows by the "+mark+" tree."), click("Save changes"),
 	}},
-	{app: "nodered", replaces: true, believes: true, count: "grep -c " + mark + " flows.json || true", steps: []step{
+	{app: "nodered", replaces: true, count: "grep -c " + mark + " flows.json || true", steps: []step{
 		open("/"), await("Username"), submit("Username", apps.User, "Password", apps.Password), await("Reminder"),
 		{"click", client.Args{"target": "Scale", "count": 2}}, fill("Editor content", "return msg; // "+mark), click("Done"), click(`link "Deploy"`),
 	}},

@@ -221,8 +221,6 @@ func (b *bench) failsWhereTheWriteIsDropped(app *apps.App, script string) {
 		if reads || !strings.Contains(r.URL.Path+string(body), mark) {
 			r.Body = io.NopCloser(bytes.NewReader(body))
 			proxy.ServeHTTP(w, r)
-		} else if b.believes {
-			panic(http.ErrAbortHandler)
 		}
 	}))
 	defer lossy.Close()

@@ -103,7 +103,7 @@ test("state", async ({ page }) => { await page.goto("%s/enter?name=cy"); await p
 	users.wantNotes(t, notes...)
 
 	refuses.Store(true)
-	if output, err := playwright("1-order"); err == nil || !strings.Contains(output, `Expected substring: "Order saved"`) {
+	if output, err := playwright("1-order"); err == nil || !strings.Contains(output, "toContainText(expected) failed") {
 		t.Errorf("a refusal with the same status must fail at the check:\n%s", output)
 	}
 
