@@ -99,8 +99,14 @@ func (c *comparison) inParts(v *Value, own []string) bool {
 	if v.Format.Shape == value.Paragraphs {
 		return c.pieces(v.Shown[0], nil)
 	}
-	split := len(own) == 0 || !v.startsWith(own[0]) && holds(v.Shown[0], own[0]) || len(own[0]) < len(v.Shown[0]) && !c.keyed
+	split := len(own) == 0 || c.mayBeAPart(v, own[0])
 	return split && !strings.Contains(v.Shown[0], "\n") && c.pieces(v.Shown[0], foreign)
+}
+
+// mayBeAPart tells one piece of a value from the value cut short.
+func (c *comparison) mayBeAPart(v *Value, sent string) bool {
+	inner := !v.startsWith(sent) && holds(v.Shown[0], sent)
+	return inner || len(sent) < len(v.Shown[0]) && !c.keyed
 }
 
 // repeatsAnother reports whether v only repeats a field that was sent, as "Confirm email" does.
@@ -182,7 +188,8 @@ func (c *comparison) findChoice(v *Value, own []string) finding {
 		return uncomparable
 	}
 	otherWent := slices.ContainsFunc(v.Others, func(other string) bool { return len(other) > 3 && distinctive(other) && len(c.byText[tidy(other)]) > 0 })
-	if otherWent || len(v.Codes) > 0 && (c.keyed || distinctive(v.Codes[0])) && !c.mentions(v) {
+	wouldShow := len(v.Codes) > 0 && (c.keyed || distinctive(v.Codes[0]))
+	if otherWent || wouldShow && !c.mentions(v) {
 		return omitted
 	}
 	return uncomparable // a widget's option may travel as a code that the page never shows
@@ -204,7 +211,8 @@ func (c *comparison) findTick(v *Value, own []string) finding {
 	want := v.Shown[0] == "true"
 	// Frameworks send a hidden "0" ahead of the box's own value.
 	on := slices.ContainsFunc(own, func(sent string) bool { return slices.Contains(v.Codes, sent) || sent != "" && !no.Is(tidy(sent)) })
-	on = on || want && len(v.Codes) == 0 && len(v.Names) > 0 && slices.Equal(own, []string{""}) // its own value is empty
+	valueless := len(v.Codes) == 0 && len(v.Names) > 0
+	on = on || want && valueless && slices.Equal(own, []string{""})
 	isCode := func(sent string) bool { return sent != "" && !yes.Is(tidy(sent)) && !no.Is(tidy(sent)) }
 	shared := strings.HasSuffix(strings.Join(v.Names, ""), "[]") || slices.ContainsFunc(own, isCode)
 	switch {

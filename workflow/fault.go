@@ -33,7 +33,7 @@ type Reaction struct {
 func MayWrite(x Exchange, page string) bool {
 	o := &Observation{Formless: true, Page: Page{From: page}, folds: map[string]folded{}}
 	c := o.newCall(x)
-	return c.Method != "OPTIONS" && c.writes() && (c.Document || !c.asks() && !o.tracks(c, words.Split(parseURL(page).Path)))
+	return c.writes() && (c.Document || !c.asks() && !o.tracks(c, words.Split(parseURL(page).Path)))
 }
 
 // JudgeFault compares a page's reaction to a write that failed with its reaction when the same write worked, and so

@@ -82,7 +82,12 @@ func (p *payload) recognises(v *Value) bool {
 	if v.empty() {
 		return false
 	}
-	return v.among(p.under(v)) || p.hasTree(v) || p.hasCell(v) || v.Kind != Ticked && slices.ContainsFunc(v.spellings(), func(text string) bool {
+	return v.among(p.under(v)) || p.hasTree(v) || p.hasCell(v) || p.hasAnywhere(v)
+}
+
+// hasAnywhere reports whether a value that would not turn up by chance stands under any name.
+func (p *payload) hasAnywhere(v *Value) bool {
+	return v.Kind != Ticked && slices.ContainsFunc(v.spellings(), func(text string) bool {
 		return distinctive(text) && (len(p.byText[tidy(text)]) > 0 || len(text) >= 6 && p.within(v, text, nil))
 	})
 }
@@ -111,7 +116,8 @@ func (p *payload) within(v *Value, text string, taken map[string]bool) bool {
 		minor := strings.Contains(key, "cent") || strings.Contains(key, "minor")
 		if !taken[key] && slices.ContainsFunc(values, func(data string) bool {
 			comparable := len(data) <= 20*len(text)+200 && len(text) <= 20*len(data)+200
-			return comparable && v.spells(text, data) || minor && value.InCents(text, data, v.Format) || embeds(data, lower, v.Format)
+			inCents := minor && value.InCents(text, data, v.Format)
+			return comparable && v.spells(text, data) || inCents || embeds(data, lower, v.Format)
 		}) {
 			return true
 		}

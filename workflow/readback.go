@@ -2,8 +2,6 @@ package workflow
 
 import (
 	"maps"
-
-	"github.com/readback-mcp/readback/workflow/internal/wire"
 )
 
 // keptWitness is the testimony of the server, asked again.
@@ -51,20 +49,6 @@ func (t *trial) readBack() keptWitness {
 	}
 	w.lacks, w.unmoved = asked && !w.found && len(claims) > 0, w.unmoved && !w.found
 	return w
-}
-
-// subjectLeft recognises a record's own address that is gone after a removal, and a sign-in page that now sends its visitor on.
-func (t *trial) subjectLeft(s *Source) bool {
-	if !s.Known || s.Again == nil {
-		return false
-	}
-	if t.Account != nil {
-		return s.Again.Status/100 == 3 && wire.ReadDocument(s.Before).Password
-	}
-	removes := t.deletes() || Assess(Control{Name: t.Button}) == Deletion || deletesByAddress(t.decisive().URL)
-	// A page that asked "Delete it?" has nothing left to ask about.
-	moot := s.Again.Status/100 == 3 && t.postsBackTo(s) && !t.page.uneasy
-	return removes && (moot || s.Again.Status == 404 || s.Again.Status == 410)
 }
 
 // noteSaved says which values the server has although the write as a whole did not go through.

@@ -17,36 +17,6 @@ type rereading struct {
 	since       []*call // the writes between the first answer and the action that may have been stored
 }
 
-// holding is what one answer has.
-type holding struct {
-	lines  []wire.Line // outside messages, and folded
-	data   *payload
-	fields *payload
-	said   string // all of its text, folded
-	asks   bool   // for a password
-}
-
-func newHolding(body string) holding {
-	doc := wire.ReadDocument(body)
-	h := holding{data: newPayload(doc.Data), fields: newPayload(doc.Fields), asks: doc.Password}
-	var all strings.Builder
-	for _, line := range doc.Lines {
-		line.Text = words.Fold(line.Text)
-		if all.WriteString(line.Text + " "); !line.Message {
-			h.lines = append(h.lines, line)
-		}
-	}
-	for _, p := range doc.Data {
-		if distinctive(p.Value) && !strings.HasPrefix(p.Value, "{") && !tokenKeys.In(lastKey(p.Name)) && !complaintKeys.In(words.Split(p.Name)) {
-			h.lines = append(h.lines, wire.Line{Text: words.Fold(p.Value)})
-		}
-	}
-	h.said = all.String()
-	return h
-}
-
-var complaintKeys = words.Named("complaint-keys")
-
 // newRereading returns nil if the source has no sound answer from after the
 // action. Data that the page fetched anew by itself is one, and costs no request.
 func (t *trial) newRereading(s *Source) *rereading {
@@ -138,20 +108,6 @@ func (r *rereading) lost(claims []*Value) map[string]string {
 	return lost
 }
 
-// showsDeed is gained for a write that has no values.
-func (r *rereading) showsDeed() bool {
-	if r == nil || r.t.valued() {
-		return false
-	}
-	// A page that was loaded anew has the control as the server has it.
-	page := r.t.Page
-	redrawn := page.NewDocument && r.source.Fresh && SamePage(r.source.URL, page.URL)
-	if redrawn && page.Subject.Flipped {
-		return true
-	}
-	return r.trusted() && (redrawn && page.Subject.Changed || r.gainedAnyOf(r.t.implied()) || r.lostSubject())
-}
-
 // unmoved reports whether the written address serves what it did before, and not what was sent to it.
 func (r *rereading) unmoved() bool {
 	s := r.source
@@ -169,23 +125,6 @@ func (r *rereading) replaced(text string) bool {
 			return value.Carried(text, held, value.Format{Shape: value.Lines})
 		})
 	})
-}
-
-// mentions counts the lines that have a folded passage in them.
-func (h holding) mentions(passage string) (n int) {
-	for _, line := range h.lines {
-		n += boolInt(words.Holds(line.Text, passage))
-	}
-	return n
-}
-
-// count counts the lines that are text and nothing more.
-func (h holding) count(text string) (n int) {
-	text = words.Fold(text)
-	for _, line := range h.lines {
-		n += boolInt(line.Text == text)
-	}
-	return n
 }
 
 // gainedByName looks under the value's own name, where even a tick or a number tells.
@@ -226,38 +165,4 @@ func (r *rereading) instead(v *Value) string {
 // sentBefore reports whether an earlier write may have put the value there since the first answer.
 func (r *rereading) sentBefore(v *Value) bool {
 	return slices.ContainsFunc(r.since, func(c *call) bool { return c.sent.recognises(v) })
-}
-
-// gainedAnyOf is gained for the values of a write that no form describes. Of its
-// answer, a new revision counts too.
-func (r *rereading) gainedAnyOf(sent []wire.Param) bool {
-	for _, p := range wire.Params("", r.t.decisive().Body) {
-		if slices.Contains([]string{"rev", "revision", "version", "id"}, lastKey(p.Name)) && distinctive(p.Value) {
-			sent = append(sent, p)
-		}
-	}
-	const most = 500
-	return r.source.Known && slices.ContainsFunc(sent[max(0, len(sent)-most):], func(p wire.Param) bool {
-		count := func(h holding) int {
-			return len(slices.DeleteFunc(slices.Clone(h.data.byText[tidy(p.Value)]), func(key string) bool { return key != lastKey(p.Name) }))
-		}
-		earlier := slices.ContainsFunc(r.since, func(c *call) bool { return slices.Contains(c.sent.byKey[lastKey(p.Name)], p.Value) })
-		worded := strings.Contains(strings.TrimSpace(p.Value), " ") && distinctive(p.Value) && len(p.Value) < maxNotice
-		drawn := worded && (r.replaced(p.Value) || r.now.count(p.Value) > r.before.count(p.Value))
-		return (drawn || count(r.now) > count(r.before)) && !earlier
-	})
-}
-
-// lostSubject reports whether the control, or the whole of its record, has gone from the server's answer.
-func (r *rereading) lostSubject() bool {
-	if !r.source.Known || r.now.asks && !r.before.asks { // that is a sign-in page
-		return false
-	}
-	subject := r.t.Page.Subject
-	known := slices.DeleteFunc(slices.Clone(subject.Lines), func(line string) bool { return r.before.count(line) == 0 })
-	stayed := slices.ContainsFunc(known, func(line string) bool { return r.now.count(line) >= r.before.count(line) })
-	named := slices.ContainsFunc(known, func(line string) bool { return distinctive(line) && r.now.count(line) == 0 })
-	// After other writes, one "Delete" fewer may be another row's.
-	flipped := len(r.since) == 0 && distinctive(subject.Name) && r.now.count(subject.Name) < r.before.count(subject.Name)
-	return named && !stayed || flipped && len(r.now.lines)*2 >= len(r.before.lines)
 }

@@ -135,11 +135,6 @@ func complained(t *trial) bool {
 	return refused && t.rule(NotAccepted, "", t.page.complaints...)
 }
 
-// stoppedByACheck is the page's validation, for which it asked the server.
-func stoppedByACheck(t *trial) bool {
-	return t.j.Lookup && !t.decisive().Document && !t.searches() && stoppedByValidation(t)
-}
-
 func showsOnlyNewFields(t *trial) bool {
 	return t.showsFieldsInstead() && t.rule(NextStep, "")
 }

@@ -209,14 +209,6 @@ func (c *call) savesLayout() bool {
 	return layout.Ends(c.names) || count*2 > min(len(c.sent.params), 100)
 }
 
-// isLookup reports whether the form only asked for something.
-func (t *trial) isLookup() bool {
-	return t.Account == nil && !slices.ContainsFunc(t.main, func(c *call) bool { return c.writes() && (!t.searches() || !c.asks()) })
-}
-
-// searches reports whether the form is a search box, or its button is named like a question.
-func (o *Observation) searches() bool { return o.Search || reads.Starts(words.Fold(o.Button)) }
-
 // decisive is the request that carried most of the form.
 func (t *traffic) decisive() *call {
 	best := t.main[0]

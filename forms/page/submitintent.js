@@ -7,7 +7,8 @@ import {
   formButtonName, formButtonSelector, formDescribeButtons, formIsAction, formIsSubmitButton, formNamesDetour, formNamesSending, formNativeOwner,
 } from "./group.js";
 import { formScan } from "./scan.js";
-import { submitEnd, submitNotices } from "./submitlook.js";
+import { submitEnd } from "./submitlook.js";
+import { submitNotices } from "./submitnotices.js";
 import { fieldWords } from "./text.js";
 import { fieldValue } from "./value.js";
 /** @import { FormRecord } from "./scan.js" */
@@ -68,28 +69,59 @@ function submitActivated(el, key) {
 }
 
 /**
+ * The first of these attributes that el has.
+ * @param {Element | null} el
+ * @param {string[]} names
+ */
+function submitAttribute(el, ...names) {
+  return names.map((name) => el?.getAttribute(name)).find(Boolean) ?? "";
+}
+
+/**
+ * The request that the markup declares for a control.
+ * @param {Element} el
+ * @param {Element | null} form
+ * @param {string} href
+ */
+function submitDeclared(el, form, href) {
+  const deletes = submitAttribute(el, "hx-delete", "data-hx-delete") || submitAttribute(form, "hx-delete");
+  if (deletes) return { method: "DELETE", address: deletes };
+  const override = submitAttribute(form && form.querySelector('input[name="_method" i]'), "value");
+  const method = submitAttribute(el, "data-turbo-method", "data-method") || override || submitAttribute(el, "formmethod") || submitAttribute(form, "method");
+  const address = submitAttribute(el, "formaction") || href || submitAttribute(form, "action");
+  return { method: method.toUpperCase(), address: address || (form && method ? location.href : "") };
+}
+
+/**
+ * The question that a control answers: its dialog's or, for a form of nothing but buttons, the page's heading.
+ * @param {Element} el
+ * @param {Element | null} form
+ */
+function submitQuestion(el, form) {
+  const dialog = closestOf(el, 'dialog,[role="dialog"],[role="alertdialog"],[aria-modal="true"]');
+  if (!dialog) {
+    const bare = form && !form.querySelector('input:not([type="hidden"],[type="submit"]),select,textarea');
+    return bare ? squash(queryAll("h1").at(-1)?.textContent) : "";
+  }
+  if ([...dialog.querySelectorAll("input,textarea,select")].filter(isRendered).length > 2) return "";
+  return submitNotices(dialog, "", new Set(queryAll(formButtonSelector, dialog))).map((notice) => notice.text).join(" ");
+}
+
+/**
  * What the markup says about a control, for its risk to be judged.
  * @param {Element} el
  */
 export function submitControl(el) {
   const form = el instanceof HTMLFormElement ? el : formIsSubmitButton(el) ? formNativeOwner(el) : null;
-  const attribute = (/** @type {string[]} */ ...names) => names.map((name) => el.getAttribute(name)).find(Boolean) ?? "";
-  const href = el.matches("a") ? attribute("href") : "";
-  const deletes = attribute("hx-delete", "data-hx-delete") || form?.getAttribute("hx-delete");
-  const override = form?.querySelector('input[name="_method" i]')?.getAttribute("value");
-  const method = deletes ? "DELETE" : attribute("data-turbo-method", "data-method") || override || attribute("formmethod") || form?.getAttribute("method") || "";
-  const address = deletes || attribute("formaction") || href || form?.getAttribute("action") || (form && method ? location.href : "");
-  const dialog = closestOf(el, 'dialog,[role="dialog"],[role="alertdialog"],[aria-modal="true"]');
-  const asks = dialog && [...dialog.querySelectorAll("input,textarea,select")].filter(isRendered).length < 3;
-  // A form of nothing but buttons answers the question in the page's heading.
-  const heading = !dialog && form && !form.querySelector('input:not([type="hidden"],[type="submit"]),select,textarea') ? squash(queryAll("h1").at(-1)?.textContent) : "";
-  const question = asks ? submitNotices(dialog, "", new Set(queryAll(formButtonSelector, dialog))).map((notice) => notice.text).join(" ") : heading;
+  const href = el.matches("a") ? submitAttribute(el, "href") : "";
+  const { method, address } = submitDeclared(el, form, href);
+  const question = submitQuestion(el, form);
   // A tab or an option named "Buy" only chooses, and what opens a menu or a dialog does no more.
   const chooses = !form && el.matches('[role="tab"],[role="radio"],[role="option"],[role="checkbox"],[role="switch"],summary,[aria-haspopup]:not([aria-haspopup="false"])');
   return {
     name: el === form || chooses || !(el instanceof HTMLElement) ? "" : formButtonName(el),
     link: /^(?!#|javascript:)./i.test(href) && !method && !el.matches("[onclick]"),
-    method: method.toUpperCase(),
+    method,
     url: address ? (URL.parse(address, document.baseURI)?.href ?? "") : "",
     question: question.length < 500 ? question : "",
   };
@@ -107,31 +139,69 @@ function submitSubject({ root, fields }) {
 }
 
 /**
+ * @typedef {object} SubmitPress
+ * @property {Element | null} pressed the button, or the form itself if it has none
+ * @property {FormRecord | undefined} form the one that it may send
+ * @property {boolean} sure the browser sends that form, or the button is its main one and named so
+ */
+
+/** @param {FormRecord | undefined} form */
+function submitMainButtons(form) {
+  return form ? formDescribeButtons(form).filter((button) => button.submits).map((button) => elementOf(button.ref)) : [];
+}
+
+/** @param {FormRecord | undefined} form */
+function submitHasValues(form) {
+  return !!form?.fields.some((own) => fieldValue(own).some((value) => value !== "false"));
+}
+
+/**
+ * What Enter in a field does, or a script's submit of a form.
+ * @param {Element} field
+ * @param {Element | null} button the form's default one
+ * @returns {SubmitPress}
+ */
+function submitByField(field, button) {
+  const form = formScan().find(({ root, fields }) => root === field || fields.some((own) => containsDeep(own.el, field)));
+  const implicit = field instanceof HTMLInputElement && !!field.form && (!!button || form?.fields.length === 1);
+  const native = implicit || field.matches("form");
+  // Without a default button, Enter most likely does what the main button does.
+  const main = button ?? (field.matches("input,form") ? submitMainButtons(form)[0] : null);
+  return { pressed: main ?? (native ? formNativeOwner(field) : null), form: native || submitHasValues(form) ? form : undefined, sure: native };
+}
+
+/**
+ * @param {Element} pressed
+ * @returns {SubmitPress}
+ */
+function submitByControl(pressed) {
+  const form = pressed.matches(formButtonSelector) ? formScan().find(({ buttons }) => buttons.some((button) => button === pressed)) : undefined;
+  if (formIsSubmitButton(pressed)) return { pressed, form, sure: true };
+  if (!(pressed instanceof HTMLElement) || !submitHasValues(form) || !formIsAction(pressed)) return { pressed, form: undefined, sure: false };
+  return { pressed, form, sure: submitMainButtons(form).includes(pressed) && formNamesSending(formButtonName(pressed)) };
+}
+
+/**
  * @param {Element} el
  * @param {string} key "" for a click
  */
 export function submitIntent(el, key) {
   const { control, field } = submitActivated(el, key);
-  if ((!control && !field) || (control && isDisabled(control))) return null;
-  const forms = !field && !control?.matches(formButtonSelector) ? [] : formScan();
-  const form = forms.find((f) => (field ? f.root === field || f.fields.some((own) => containsDeep(own.el, field)) : f.buttons.some((button) => button === control)));
-  const ranked = form ? formDescribeButtons(form).filter((button) => button.submits).map((button) => elementOf(button.ref)) : [];
-  const native = field ? field.matches("form") || (field instanceof HTMLInputElement && !!field.form && (!!control || form?.fields.length === 1)) : !!control && formIsSubmitButton(control);
-  // Without a default button, Enter most likely does what the main button does.
-  const pressed = control ?? (field?.matches("input,form") ? ranked[0] : null) ?? (native && field ? formNativeOwner(field) : null);
-  const described = pressed ? submitControl(pressed) : null;
-  const name = described?.name ?? "";
-  const awaited = !!control && !submitCarried.form && submitCarried.buttons.includes(control) && !formNamesDetour(name);
-  const filled = !!form?.fields.some((own) => fieldValue(own).some((value) => value !== "false"));
-  const candidate = !!form && (native || (filled && (!!field || (control instanceof HTMLElement && formIsAction(control)))));
+  const press = field ? submitByField(field, control) : control && submitByControl(control);
+  if (!press || (control && isDisabled(control))) return null;
+  const described = press.pressed && submitControl(press.pressed);
+  const onward = !formNamesDetour(described?.name ?? "");
+  const awaited = onward && !submitCarried.form && submitCarried.buttons.some((button) => button === control);
+  const { form, sure } = press;
+  if (!form) return { control: described, submits: awaited, certain: awaited, carried: awaited ? submitCarried.values : null };
   return {
     control: described,
-    form: candidate ? form.key : "",
-    subject: candidate ? submitSubject(form) : "",
-    submits: candidate || awaited,
+    form: form.key,
+    subject: submitSubject(form),
+    submits: true,
     // Otherwise it counts as a submit only if a request then carries the values.
-    certain: awaited || (candidate && !formNamesDetour(name) && (native || (!field && filled && ranked.includes(control) && formNamesSending(name)))),
-    carried: awaited || (candidate && form.key === submitCarried.form) ? submitCarried.values : null,
+    certain: awaited || (onward && sure),
+    carried: awaited || form.key === submitCarried.form ? submitCarried.values : null,
   };
 }
 

@@ -7,7 +7,7 @@ import { isRendered, isVisible } from "../../browser/page/visible.js";
 import { formNativeOwner } from "./group.js";
 import { formState } from "./scan.js";
 import { submitControlSelector } from "./submitintent.js";
-import { submitIsMessage, submitNotices } from "./submitlook.js";
+import { submitIsMessage, submitNotices } from "./submitnotices.js";
 import { fieldAncestors } from "./text.js";
 
 /**

@@ -84,7 +84,9 @@ func (e *Env) login(ctx context.Context, call *tool.Call, req loginRequest) (too
 	if r.Restored = c.Session != nil && req.Action != "password"; r.Restored {
 		ruled, err = v.restore(ctx, cmp.Or(req.URL, c.Session.URL))
 	}
-	if err == nil && (!r.Restored || ruled.Verdict == workflow.NotAccepted && req.Action != "restore" && c.Password != "") {
+	fallsBack := err == nil && r.Restored && ruled.Verdict == workflow.NotAccepted
+	mayUsePassword := req.Action != "restore" && c.Password != ""
+	if !r.Restored || fallsBack && mayUsePassword {
 		if r.Restored {
 			r.Restored, req.URL = false, "" // the tab is on its way to the form already
 		}

@@ -33,8 +33,11 @@ func sameOrigin(address, origin string) bool {
 // reaches reports whether Chrome sends a cookie to the origin's host.
 func reaches(c *proto.NetworkCookie, origin string) bool {
 	u, err := url.Parse(origin)
-	return err == nil && c.PartitionKey == nil &&
-		(strings.Trim(c.Domain, "[]") == u.Hostname() || strings.HasPrefix(c.Domain, ".") && strings.HasSuffix("."+u.Hostname(), c.Domain))
+	if err != nil || c.PartitionKey != nil {
+		return false
+	}
+	ofParent := strings.HasPrefix(c.Domain, ".") && strings.HasSuffix("."+u.Hostname(), c.Domain)
+	return ofParent || strings.Trim(c.Domain, "[]") == u.Hostname()
 }
 
 // capture reads what the browser holds for an origin.

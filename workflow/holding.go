@@ -1,0 +1,55 @@
+package workflow
+
+import (
+	"strings"
+
+	"github.com/readback-mcp/readback/workflow/internal/wire"
+	"github.com/readback-mcp/readback/workflow/internal/words"
+)
+
+// holding is what one answer has.
+type holding struct {
+	lines  []wire.Line // outside messages, and folded
+	data   *payload
+	fields *payload
+	said   string // all of its text, folded
+	asks   bool   // for a password
+}
+
+func newHolding(body string) holding {
+	doc := wire.ReadDocument(body)
+	h := holding{data: newPayload(doc.Data), fields: newPayload(doc.Fields), asks: doc.Password}
+	var all strings.Builder
+	for _, line := range doc.Lines {
+		line.Text = words.Fold(line.Text)
+		if all.WriteString(line.Text + " "); !line.Message {
+			h.lines = append(h.lines, line)
+		}
+	}
+	for _, p := range doc.Data {
+		if distinctive(p.Value) && !strings.HasPrefix(p.Value, "{") && !tokenKeys.In(lastKey(p.Name)) && !complaintKeys.In(words.Split(p.Name)) {
+			h.lines = append(h.lines, wire.Line{Text: words.Fold(p.Value)})
+		}
+	}
+	h.said = all.String()
+	return h
+}
+
+var complaintKeys = words.Named("complaint-keys")
+
+// mentions counts the lines that have a folded passage in them.
+func (h holding) mentions(passage string) (n int) {
+	for _, line := range h.lines {
+		n += boolInt(words.Holds(line.Text, passage))
+	}
+	return n
+}
+
+// count counts the lines that are text and nothing more.
+func (h holding) count(text string) (n int) {
+	text = words.Fold(text)
+	for _, line := range h.lines {
+		n += boolInt(line.Text == text)
+	}
+	return n
+}
