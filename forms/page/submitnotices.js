@@ -1,7 +1,7 @@
 // A page's text, cut into notices.
 
 import { childrenOf, closestOf, parentOf, squash } from "../../browser/page/dom.js";
-import { visibleConceals } from "../../browser/page/visible.js";
+import { isRendered, visibleConceals } from "../../browser/page/visible.js";
 import { watchIsRestless } from "../../browser/page/watch.js";
 import { submitMark } from "./submitmark.js";
 import { submitTopic } from "./submittopic.js";
@@ -35,9 +35,8 @@ function submitIsControl(el, outer) {
  * @param {Element} link
  */
 function submitFollowsMessage(link) {
-  const before = link.previousSibling;
-  const last = [...(link.parentNode?.childNodes ?? [])].findLast((node) => node.textContent?.trim());
-  return last === link && before instanceof Text && /\p{Sentence_Terminal}\s*$/u.test(before.data);
+  const line = [...(link.parentNode?.childNodes ?? [])].filter((node) => node.textContent?.trim() && (!(node instanceof Element) || isRendered(node)));
+  return line.pop() === link && /\p{Sentence_Terminal}\P{L}*$/u.test(line.map((node) => node.textContent).join(""));
 }
 
 /**
