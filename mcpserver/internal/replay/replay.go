@@ -49,6 +49,7 @@ type runner struct {
 	report  *Report
 	suffix  string
 	reached bool // a page has been opened
+	wrote   bool // the last step made a write
 	// seen are the tabs that any step has left open, of whichever identity.
 	seen []*browser.Tab
 	faulter
@@ -86,7 +87,7 @@ func (r *runner) run(ctx context.Context) {
 		if report.Failure == nil {
 			report.Failure = r.lateFailure(report.Steps[last].Line)
 		}
-		if report.Failure != nil && report.Steps[last].Picture == nil {
+		if report.Failure != nil {
 			report.Steps[last].Picture = r.picture(ctx)
 		}
 	}
@@ -104,6 +105,10 @@ func (r *runner) variable(name string) (string, error) {
 }
 
 func (r *runner) invoke(ctx context.Context, call script.Call) (reply tool.Reply, err error) {
+	// A write's picture waits for the next step, since a test that passes needs none of its last.
+	if r.wrote {
+		r.report.Steps[len(r.report.Steps)-1].Picture = r.picture(ctx)
+	}
 	start, c := time.Now(), command{Call: call}
 	_ = json.Unmarshal(call.Args, &c.args) // the script has just encoded them
 	if r.Faults {
@@ -113,9 +118,7 @@ func (r *runner) invoke(ctx context.Context, call script.Call) (reply tool.Reply
 	}
 	done := Step{Line: call.Line, Tool: call.Tool, Args: string(call.Args), Reply: tool.Unfence(reply.Text), Duration: time.Since(start)}
 	result := step.Read(reply.Result)
-	if result.Submit.Wrote() {
-		done.Picture = r.picture(ctx)
-	}
+	r.wrote = result.Submit.Wrote()
 	done.Unproved = call.Want == tool.Uncertain && result.Verdict == tool.Uncertain && len(result.Findings) == 0
 	r.report.Steps = append(r.report.Steps, done)
 	if err != nil {
