@@ -82,7 +82,7 @@ func (m *machine) newCall(spec tool.Spec, given sandbox.Call) (c Call, err error
 		delete(args, "want")
 	}
 	for name, value := range args {
-		if path := asString(value); opens(spec.Name, name) && strings.HasPrefix(path, "/") {
+		if path := asString(value); m.base != "" && opens(spec.Name, name) && strings.HasPrefix(path, "/") {
 			args[name], _ = json.Marshal(m.base + path) // a string always encodes
 		}
 	}

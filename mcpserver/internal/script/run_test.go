@@ -78,6 +78,7 @@ func TestLimits(t *testing.T) {
 		`len("x" * 1000000000)`:                                      "needs more than 128 MB",
 		"s = 'x'\nwhile True:\n  s += s":                             "needs more than 128 MB",
 		"s = 'x' * 1000000\nall = [s + str(i) for i in range(9999)]": "needs more than 128 MB",
+		`len([0] * 100000000)`:                                       "needs more than 128 MB",
 		`click("x" * 9000000)`:                                       "line 1: the arguments of a call exceed 8 MB",
 		"while True:\n  print('x' * 1000)":                           "printed more than 1 MB",
 		`"x" * 2000000`:                                              "printed more than 1 MB",

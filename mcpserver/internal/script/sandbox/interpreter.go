@@ -21,6 +21,7 @@ const (
 type interpreter struct {
 	events  *json.Encoder
 	values  chan Value
+	memory  *memory
 	printed int
 	// exceeded is the limit that the script ran into. Starlark passes on only its text.
 	exceeded string
@@ -39,10 +40,8 @@ func (i *interpreter) run(program Program) *Error {
 	if err != nil {
 		return i.explain(err)
 	}
-	thread := &starlark.Thread{Print: i.print, OnMaxSteps: func(thread *starlark.Thread) {
-		i.exceed(thread, fmt.Sprintf("the script took more than %d million steps", maxSteps/1_000_000))
-	}}
-	thread.SetMaxExecutionSteps(maxSteps)
+	thread := &starlark.Thread{Print: i.print, OnMaxSteps: i.beforeStep}
+	thread.SetMaxExecutionSteps(1)
 	// Init, unlike ExecFile, does not freeze the globals, which takes exponential time on tuples that share parts.
 	ended, err := compiled.Init(thread, globals)
 	if last := ended[lastValue]; last != nil && last != starlark.None {
@@ -99,6 +98,15 @@ func (i *interpreter) call(thread *starlark.Thread, function *starlark.Builtin, 
 		return starlark.String(*value.String), nil
 	}
 	return starlark.None, nil
+}
+
+func (i *interpreter) beforeStep(thread *starlark.Thread) {
+	switch {
+	case thread.Steps > maxSteps:
+		i.exceed(thread, fmt.Sprintf("the script took more than %d million steps", maxSteps/1_000_000))
+	case i.memory.exceeded():
+		i.exceed(thread, tooMuchMemory)
+	}
 }
 
 func (i *interpreter) print(thread *starlark.Thread, message string) {

@@ -18,6 +18,7 @@ import (
 const (
 	maxSteps       = 5_000_000
 	maxMemoryBytes = 128 << 20
+	tooMuchMemory  = "the script needs more than 128 MB"
 	maxCallBytes   = 8 << 20
 	maxOutputBytes = 1 << 20
 	// maxCompute is how long a script may go without making a call.
@@ -96,7 +97,7 @@ func Run(ctx context.Context, program Program, call func(Call) (Value, error)) (
 		switch err := child.events.Decode(&next); {
 		case err != nil, ctx.Err() != nil:
 			// Only its watch on memory, or the system's, ends the process without a word.
-			return output.String(), whyEnded(ctx, &Error{Kind: Limited, Message: fmt.Sprintf("the script needs more than %d MB", maxMemoryBytes>>20)})
+			return output.String(), whyEnded(ctx, &Error{Kind: Limited, Message: tooMuchMemory})
 		case next.Error != nil:
 			return output.String(), next.Error
 		case next.Printed != nil:
