@@ -58,7 +58,8 @@ var flows = []flow{
 	}},
 	{app: "nodered", replaces: true, count: "grep -c " + mark + " flows.json || true", steps: []step{
 		open("/"), await("Username"), submit("Username", apps.User, "Password", apps.Password), await("Reminder"),
-		{"click", client.Args{"target": "Scale", "count": 2}}, fill("Editor content", "return msg; // "+mark), click("Done"), click(`link "Deploy"`),
+		// Its double click is two presses within 650 ms of its own clock, which a busy machine can miss.
+		click("Scale"), {"press", client.Args{"key": "Enter"}}, fill("Editor content", "return msg; // "+mark), click("Done"), click(`link "Deploy"`),
 	}},
 	{app: "fava", count: "grep -c " + mark + " home.beancount || true", steps: []step{
 		open("/home/journal/"), click(`link "+"`), click(`button "Note"`), fill("Account", "Assets:Bank", "Comment", "Bought "+mark), click(`button "Save"`),

@@ -20,8 +20,12 @@ import (
 	"github.com/readback-mcp/readback/workflow"
 )
 
-// patience is how long a step waits for what it acts on. A test has none of the pauses in which an agent thinks.
-const patience = 10 * time.Second
+const (
+	// patience is how long a step waits for what it acts on. A test has none of the pauses in which an agent thinks.
+	patience = 10 * time.Second
+	// hangLimit is how long a page's script may keep it busy. Tests share small machines, and nobody waits for a reply.
+	hangLimit = 20 * time.Second
+)
 
 // Options describe one test.
 type Options struct {
@@ -79,6 +83,7 @@ func Run(ctx context.Context, open func() Session, options Options) *Report {
 }
 
 func (r *runner) run(ctx context.Context) {
+	r.Tabs.HangLimit = hangLimit
 	r.News = nil // a late failure ends the test instead
 	test := script.Test{Source: r.Source, Tools: r.Tools, Base: r.BaseURL, Suffix: r.suffix, Env: r.variable, Invoke: r.invoke}
 	report := r.report

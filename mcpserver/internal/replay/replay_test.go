@@ -169,3 +169,12 @@ func TestMock(t *testing.T) {
 		t.Errorf("the server got %+v", writes)
 	}
 }
+
+func TestASlowStartIsNoHang(t *testing.T) {
+	t.Parallel()
+	site := tooltest.Serve(t, tooltest.Routes{"/": `<button onclick="for (const end = Date.now() + 6000; Date.now() < end;); this.after('Ready')">Start</button>`})
+	report := tooltest.Host(t).Test(t.Context(), mcpserver.TestOptions{BaseURL: site.URL, Source: "navigate('/')\nclick('Start')\nwait_for('Ready')"})
+	if !report.Passed() {
+		t.Errorf("%+v", report.Failure)
+	}
+}

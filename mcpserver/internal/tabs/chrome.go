@@ -28,8 +28,6 @@ type Options struct {
 	Admit func(*browser.Outgoing) bool
 	// IdleAfter is how long Chrome may go unused before it is closed. The default is 10 minutes.
 	IdleAfter time.Duration
-	// HangLimit is browser.Options.HangLimit.
-	HangLimit time.Duration
 }
 
 // Chrome is the browser process that all sessions share, with the guard's proxy.

@@ -21,6 +21,9 @@ type Note = func(func(*tool.Text))
 
 // Set is one session's browser context and its tabs.
 type Set struct {
+	// HangLimit is browser.Options.HangLimit. It is set before the first call.
+	HangLimit time.Duration
+
 	secrecy  browser.Secrecy
 	attaches bool // to a Chrome of the user's
 	running  atomic.Pointer[browser.Browser]
@@ -78,7 +81,7 @@ func (s *Set) open(ctx context.Context) (*browser.Browser, error) {
 		_ = os.MkdirAll(options.DownloadDir, 0o700)
 	}
 	opened, err := browser.New(ctx, process.Browser(), browser.Options{
-		Proxy: proxy.URL(), DownloadDir: options.DownloadDir, After: s.Running(), Beside: s.fresh, HangLimit: options.HangLimit,
+		Proxy: proxy.URL(), DownloadDir: options.DownloadDir, After: s.Running(), Beside: s.fresh, HangLimit: s.HangLimit,
 		Stalled: func() {
 			s.stalled.Store(true)
 			_ = process.Close() // the next call starts another
