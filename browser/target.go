@@ -61,12 +61,15 @@ func (t *Tab) match(ctx context.Context, q query, limit int) (matchSet, error) {
 		return t.matchRef(ctx, q.Pattern)
 	}
 	found, err := t.search(ctx, q, limit)
-	selector, mayBeSelector := q.asSelector()
-	// "#42" and ".gitignore" are names first.
-	if named := found.total > 0 && found.rank != rankNear; named || err != nil || !mayBeSelector {
+	other, reads := q.inRow()
+	if !reads {
+		other, reads = q.asSelector()
+	}
+	// "#42", ".gitignore" and "Yes / No" are names first.
+	if named := found.total > 0 && found.rank != rankNear; named || err != nil || !reads {
 		return found, err
 	}
-	selected, err := t.search(ctx, selector, limit)
+	selected, err := t.search(ctx, other, limit)
 	if _, invalid := errors.AsType[*TargetError](err); invalid || err == nil && selected.total == 0 {
 		return found, nil
 	}

@@ -16,6 +16,7 @@ type query struct {
 	Pattern string `json:"pattern"`
 	Role    string `json:"role"`
 	Field   bool   `json:"field"`
+	Row     string `json:"row"` // a text in the row that it must be in
 }
 
 const maxTargetLength = 2000
@@ -74,6 +75,19 @@ var otherForms = sync.OnceValue(func() (forms struct{ named, css, xpath *regexp.
 	forms.xpath = regexp.MustCompile(`^\(?(?:\.?//|/html)`)
 	return forms
 })
+
+// inRow reads a name as `Mug / Delete`, or as ambiguous matches are listed: `button "Delete" near "Mug"`.
+func (q query) inRow() (scoped query, ok bool) {
+	target, row, near := strings.Cut(q.Pattern, ` near "`)
+	if near {
+		row = strings.TrimSuffix(row, `"`)
+	} else if at := strings.LastIndex(q.Pattern, " / "); at > 0 {
+		row, target = q.Pattern[:at], q.Pattern[at+len(" / "):]
+	}
+	scoped, err := parseTarget(target)
+	scoped.Row, scoped.Field, scoped.Role = unquote(row), q.Field, cmp.Or(scoped.Role, q.Role)
+	return scoped, err == nil && row != "" && q.Kind == "name" && scoped.Kind == "name"
+}
 
 // asSelector reads a name as a selector that lacks its prefix, if it has the look of one.
 func (q query) asSelector() (selector query, ok bool) {

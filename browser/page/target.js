@@ -8,7 +8,7 @@ import { roleIsWidget, roleOf } from "./role.js";
 import { secretVeil, secretVeiled } from "./secret.js";
 import { isRendered, isVisible, visibleText } from "./visible.js";
 
-/** @typedef {{kind: "css" | "xpath" | "name", pattern: string, role: string, field: boolean}} TargetQuery */
+/** @typedef {{kind: "css" | "xpath" | "name", pattern: string, role: string, field: boolean, row?: string}} TargetQuery */
 
 /** How well an element answers to a name; the lowest rank that has any match wins. */
 const targetRank = { field: 0, widget: 1, text: 2, fieldStart: 3, widgetStart: 4, textStart: 5, hidden: 6, near: 7 };
@@ -123,7 +123,32 @@ export function targetByName(query) {
     best.elements.push(el);
     return true;
   });
-  return { rank: best.rank, elements: targetDistinct(best.elements) };
+  const found = query.row ? targetInRow(best.elements, targetFold(query.row)) : best.elements;
+  return { rank: best.rank, elements: targetDistinct(found) };
+}
+
+/**
+ * Those of some like elements whose own row has a part that reads exactly as wanted. A row
+ * is the first table row or list item around one, and never holds a second.
+ * @param {Element[]} elements
+ * @param {string} wanted
+ */
+function targetInRow(elements, wanted) {
+  /** @type {Map<Element, number>} */
+  const holds = new Map();
+  for (const el of elements) for (let at = parentOf(el); at; at = parentOf(at)) holds.set(at, (holds.get(at) ?? 0) + 1);
+  /** @param {Element} part */
+  const reads = (part) => part.textContent.length < 2000 && targetFold(part.textContent) === wanted && isVisible(part);
+  return elements.filter((el) => {
+    let row = el;
+    for (let at = parentOf(el); at && holds.get(at) === 1 && !at.matches("main,body,table,ul,ol"); at = parentOf(at)) {
+      row = at;
+      if (at.matches("tr,li,article,section,fieldset,[role=row],[role=listitem]")) break;
+    }
+    // With nothing to mark the row of a lone match, it might be taken to reach over other records.
+    const bounded = elements.length > 1 || row.matches("tr,li,[role=row],[role=listitem]");
+    return (bounded && queryAll("*", row).some(reads)) || targetFold(targetContext(el)) === wanted;
+  });
 }
 
 /**
