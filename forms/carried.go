@@ -81,7 +81,8 @@ func (f *Field) sentByCopy() bool {
 // spreads reports whether the page has moved the beginning of a text out of its input, as
 // the folders of a path, and holds all of it in the hidden control.
 func (f *Field) spreads(text string) bool {
-	return f.Kind == Text && f.sentByCopy() && !f.Empty() && strings.HasSuffix(text, f.Value[0]) && slices.Contains(f.traits.Carried, text)
+	keepsEnd := !f.Empty() && strings.HasSuffix(text, f.Value[0])
+	return f.Kind == Text && f.sentByCopy() && keepsEnd && slices.Contains(f.traits.Carried, text)
 }
 
 // gather makes text the field's value if the field spreads it.
@@ -109,7 +110,8 @@ func (s *step) uncopied() bool {
 	}
 	old, _, _ := strings.Cut(single(was.Value), "\n")
 	untouched := slices.Equal(f.traits.Carried, was.traits.Carried) && !slices.Equal(f.Value, was.Value)
-	return untouched && old != "" && strings.Contains(copied, old) && !strings.Contains(copied, single(f.Value))
+	keepsOld := old != "" && strings.Contains(copied, old)
+	return untouched && keepsOld && !strings.Contains(copied, single(f.Value))
 }
 
 // copiedOnSending reports whether there is evidence that an uncopied text will

@@ -20,6 +20,8 @@ func TestControls(t *testing.T) {
 	const outside = `<script src=/echo></script>`
 	const path = `<div><label for=f>File name</label><span id=crumbs></span><input id=f><input type=hidden name=p id=p></div><script>f.oninput = () => {
 		const parts = f.value.split("/"); f.value = parts.pop(); crumbs.textContent += parts.map(x => x + "/").join(""); p.value = crumbs.textContent + f.value }</script>`
+	const expiry = `<fieldset><legend>Expiration</legend><select name=s><option>Other<option>1 week</select><input name=s-other></fieldset>`
+	const reason = `<div><label for=r>Reason</label><select id=r name=r><option>Other<option>Spam</select><input name=r-other></div>`
 	const both = `<script>held = () => new URLSearchParams([...document.querySelectorAll("[name]")].map(i => [i.name, i.value]))</script>`
 	runCases(t, []fillCase{
 		{"a text area that drops indentation", `<label>Script <textarea name=s onblur="value = value.replace(/^ +/gm, '')"></textarea></label>`,
@@ -66,7 +68,12 @@ func TestControls(t *testing.T) {
 			"Email address=a; Postcode=b", "", "e=a&p=b"},
 		{"a caption over a group", `<div><p>Delivery address</p><input name=s placeholder=Street><input name=t placeholder=Town></div>`, "Street=a; Delivery address / Town=b", "", "s=a&t=b"},
 		{"a link after a field is not its label", `<div><input name=p placeholder="Enter your password"><a href=#>Show</a></div><label>Show <input name=s></label>`, "Show=b; Enter your password=a", "", "p=a&s=b"},
-		{"a legend over a choice and its other box", `<fieldset><legend>Expiration</legend><select name=s><option>Other<option>1 week</select><input name=o></fieldset>`, "Expiration=1 week", "", "s=1 week&o="},
+		{"a choice and its other box, by the value", expiry + reason, "Expiration=1 week; Reason=My own", "", "s=1 week&s-other=&r=Other&r-other=My own"},
+		{"one label over a choice and a box", `<div><label>New title</label><div><select name=n><option>Main<option>Talk</select><input name=t></div></div>`, "New title=Elm", "", "n=Main&t=Elm"},
+		{"a nameless box after a choice is not its other box", `<label for=c>Country</label><select id=c name=c><option>Peru</select><input name=zip>`, "Country=Atlantis", "NO OPTION", "c=Peru&zip="},
+		{"the only box of a dialog goes by its title", `<div role=dialog aria-label="Import nodes"><textarea name=x1></textarea></div>`, "Import nodes=a", "", "x1=a"},
+		{"a row that typing adds is no list of suggestions", `<table><tr><td><input name=a aria-label=Column oninput="more.hidden = false"><input type=hidden name=was>
+			<tr id=more hidden><td><ul><li><input name=b aria-label=Column><li>int</ul></table>`, "Column=id", "", "a=id&was=&b="},
 		{"a link in the text of a box", `<div><input type=checkbox name=c> I agree to the <a href=/terms>terms</a> of sale</div>`, "I agree to the terms of sale=yes", "", "c=on"},
 		{"the opening words of a long label", `<label><input type=checkbox name=c> I would like to receive offers and news by email, and I understand that I do not have to, that other
 			companies may be told of it, and that I can withdraw this consent at any time by writing to the address that is given in the privacy notice</label>`,

@@ -23,10 +23,13 @@ type fieldCall page.Call
 
 func (entries) calendarDay(day int) fieldCall { return fieldCall(script.Call("calendarDay", day)) }
 func (entries) calendarOpener() fieldCall     { return fieldCall(script.Call("calendarOpener")) }
+func (entries) calendarView() fieldCall       { return fieldCall(script.Call("calendarView")) }
+
+// calendarturn.js
+
 func (entries) calendarTurn(months, year int) fieldCall {
 	return fieldCall(script.Call("calendarTurn", months, year))
 }
-func (entries) calendarView() fieldCall { return fieldCall(script.Call("calendarView")) }
 
 // chooser.js
 

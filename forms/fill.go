@@ -21,6 +21,8 @@ const (
 	slowRounds = 2
 	// longestTimer is the longest timer of the page's that read-back waits for.
 	longestTimer = 2 * time.Second
+	// briefTimer is that for a plain form which is about to be sent.
+	briefTimer = 500 * time.Millisecond
 	// readBackTime is kept free before the deadline, so that every key gets a verdict.
 	readBackTime = 6 * time.Second
 	// actionPatience is how long a click waits for an obstacle to go away.

@@ -2,6 +2,7 @@ package forms
 
 import (
 	"context"
+	"net/http"
 	"slices"
 	"time"
 
@@ -121,6 +122,11 @@ func (f *filler) readBack(ctx context.Context) error {
 			return err
 		}
 	}
+	if f.options.SubmitsNext && f.sentAsItStands() {
+		f.watch.AwaitTimers(briefTimer)
+	} else {
+		f.watch.AwaitTimers(longestTimer)
+	}
 	for tries := 0; ; tries++ {
 		changes, err := f.watch.Settle(ctx, 0)
 		if err != nil {
@@ -139,4 +145,21 @@ func (f *filler) readBack(ctx context.Context) error {
 	f.relocate()
 	f.rereadMenus(ctx)
 	return nil
+}
+
+// sentAsItStands reports whether every value is in a control that the browser will post by itself.
+func (f *filler) sentAsItStands() bool {
+	form := f.mainForm()
+	if form == nil || !form.Native || form.Method != http.MethodPost {
+		return false
+	}
+	unsettled := func(j *job) bool { return !j.decided || j.button != nil }
+	scripted := func(s *step) bool { return s.refusal != nil || s.attempts > 1 || !s.field.postsItself() }
+	return !slices.ContainsFunc(f.jobs, unsettled) && !slices.ContainsFunc(f.steps(), scripted)
+}
+
+// postsItself reports whether the field is a plain control with a name, and no hidden copy.
+func (f *Field) postsItself() bool {
+	plain := f.traits.Native && !slices.Contains([]Kind{File, Combobox, Chips, Split}, f.Kind)
+	return plain && len(f.Names) == 1 && !f.sentByCopy()
 }

@@ -24,6 +24,9 @@ type FillOptions struct {
 	UploadDirs []string
 	// NoReadBack is as for [Submit], for a choice or an upload that sends itself.
 	NoReadBack bool
+	// SubmitsNext says that [Submit] follows at once. The page's slower timers are
+	// then not waited for, where the browser itself will send what the fields hold.
+	SubmitsNext bool
 }
 
 // A Verdict says what became of an Entry.

@@ -183,3 +183,30 @@ func BenchmarkFill(b *testing.B) {
 		})
 	}
 }
+
+func TestAFieldOwnsOnlyTheHiddenControlsThatAreMeantForIt(t *testing.T) {
+	t.Parallel()
+	tab, _ := openForm(t, `<input type=hidden name=taxonomy value=category><input type=hidden name=post_type value=post>
+		<div><label>Name <input name=tag-name></label></div><div><label>Town <input name=town></label><input type=hidden name=town_id></div>`)
+	fields := mustInspect(t, tab)[0].Fields
+	if got := fmt.Sprint(fields[0].Names, fields[1].Names); got != "[tag-name] [town town_id]" {
+		t.Errorf("the names are %s", got)
+	}
+}
+
+func TestSlowTimersAreAwaitedWhereAScriptSendsTheValue(t *testing.T) {
+	t.Parallel()
+	tab, _ := openForm(t, `<label>Name <input name=n></label><label>Note <input oninput="setTimeout(() => value = '', 700)"></label>`)
+	if report := mustFill(t, tab, "Name=a; Note=b", "FILLED, MISMATCH", forms.FillOptions{SubmitsNext: true}); report.OK() || report.Sendable() {
+		t.Error("a form that lost a value may be sent")
+	}
+}
+
+func TestInspectWholeListsToolbarsButNoMenusOfCommands(t *testing.T) {
+	t.Parallel()
+	tab, _ := openForm(t, `<label>Name <input></label><button type=button aria-pressed=true>Bold</button><button type=button aria-haspopup=menu>Account</button>`)
+	all, err := forms.InspectWhole(t.Context(), tab)
+	if err != nil || len(all) != 1 || len(all[0].Fields) != 2 || all[0].Fields[1].Label != "Bold" {
+		t.Errorf("got %+v (%v)", all, err)
+	}
+}

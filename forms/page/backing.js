@@ -101,7 +101,7 @@ export function fieldHasCopy(field) {
  * @param {FieldRecord} field
  */
 export function fieldPartners(field) {
-  const own = field.kind === "text" && field.el.getAttribute("name");
+  const own = /^text(area)?$/.test(field.kind) && field.el.getAttribute("name");
   if (!own) return field.backing;
   const kin = (/** @type {string} */ name) => name.startsWith(own) || promptAgrees(name, `${field.label} ${field.el.id} ${own}`);
   return field.backing.filter((control) => kin(control.name) || (field.backing.length === 1 && containsDeep(field.wrapper, control)));

@@ -1,16 +1,16 @@
 // Calendars, recognised by the days of a month in order.
 
-import { activeElement, allRoots, containsDeep, elementAt, nextFrame, parentOf, queryAll } from "../../browser/page/dom.js";
+import { activeElement, allRoots, containsDeep, elementAt, queryAll } from "../../browser/page/dom.js";
 import { nameOf } from "../../browser/page/name.js";
 import { refOf } from "../../browser/page/runtime.js";
-import { isDisabled, isRendered, isVisible, visibleText } from "../../browser/page/visible.js";
+import { isDisabled, isRendered, isVisible } from "../../browser/page/visible.js";
+import { calendarButtons } from "./calendarturn.js";
 import { fieldIsLifted, fieldIsNative } from "./controls.js";
-import { fieldBegin, fieldCommit, formAwaitAnimations } from "./edit.js";
+import { fieldBegin, formAwaitAnimations } from "./edit.js";
 import { formIsSubmitButton } from "./group.js";
 import { widgetAdjoins } from "./popup.js";
-import { widgetPress } from "./popupclose.js";
-import { fieldNeeded, formState } from "./scan.js";
-import { fieldAncestors, fieldHasWords, fieldNaming, fieldPieces } from "./text.js";
+import { formState } from "./scan.js";
+import { fieldAncestors, fieldNaming, fieldPieces } from "./text.js";
 /** @import { FieldRecord } from "./scan.js" */
 
 export const calendarState = {
@@ -79,10 +79,10 @@ export function calendarNote(input) {
  * The months that a field's calendar has drawn, from the top.
  * @param {FieldRecord} field
  */
-function calendarMonths(field) {
+export function calendarMonths(field) {
   if (field.kind === "calendar") return [field.el];
   const own = calendarGrids().filter((grid) => !calendarState.before.includes(grid) || containsDeep(field.wrapper, grid) || calendarHangsFrom(grid, field.el));
-  return own.length > 1 && calendarScroller(own[0]) ? own.sort((a, b) => a.getBoundingClientRect().top - b.getBoundingClientRect().top) : own;
+  return own.length > 1 && calendarScroller(own[0]) ? own.sort((a, b) => calendarTop(a) - calendarTop(b)) : own;
 }
 
 /**
@@ -94,20 +94,28 @@ export function calendarGrid(field) {
   return (months.length > 1 && calendarScroller(months[0]) && months.find(calendarIsInView)) || months[0];
 }
 
+/**
+ * Where a month's first day is. The grid itself may have no box.
+ * @param {Element} grid
+ */
+export function calendarTop(grid) {
+  return calendarDays(grid)[0].getBoundingClientRect().top;
+}
+
 /** @param {Element} grid */
-function calendarScroller(grid) {
+export function calendarScroller(grid) {
   const scrolls = (/** @type {Element} */ el) => el.scrollHeight > el.clientHeight * 1.5 && /auto|scroll/.test(getComputedStyle(el).overflowY);
   return fieldAncestors(grid, 10).find((a) => !formState.counts.has(a) && scrolls(a));
 }
 
 /** @param {Element} grid */
-function calendarIsInView(grid) {
-  const { left, top, width, height } = grid.getBoundingClientRect();
+export function calendarIsInView(grid) {
+  const { left, top, width, height } = calendarDays(grid)[16].getBoundingClientRect();
   return containsDeep(grid, elementAt(left + width / 2, top + height / 2));
 }
 
 /** @param {string} id */
-function calendarParts(id) {
+export function calendarParts(id) {
   return calendarPartsOf(fieldBegin(id));
 }
 
@@ -133,30 +141,6 @@ export function calendarPartsOf(field) {
 }
 
 /**
- * The buttons that turn a calendar, with the months that each moves it by.
- * @param {Element} root
- * @param {Element[]} days
- */
-function calendarButtons(root, days) {
-  const top = days[0].getBoundingClientRect().top;
-  const above = queryAll("*", root).filter((el) => {
-    const box = el.getBoundingClientRect();
-    return box.width > 0 && box.width < 120 && box.bottom <= top + 2 && !el.closest("svg,select") && !/\d{4}/.test(el.textContent ?? "");
-  });
-  const named = above.flatMap((el) => {
-    const name = `${fieldNaming(el)} ${["aria-label", "title", "slot", "data-action"].map((key) => el.getAttribute(key) ?? "").join(" ")}`.toLowerCase();
-    const sign = /\bprev(ious)?\b/.test(name) ? -1 : /\bnext\b/.test(name) ? 1 : 0;
-    return sign && isRendered(el) && !el.querySelector("button") ? [{ el, months: sign * (/\b(year|super|double)\b|\bd arrow/.test(name) ? 12 : 1) }] : [];
-  });
-  const outer = named.filter(({ el }) => !named.some((other) => other.el !== el && other.el.matches("button") && (other.el.contains(el) || el.contains(other.el))));
-  if (outer.length > 1) return outer;
-  const points = (/** @type {Element | null} */ el) => !!el && getComputedStyle(el).cursor === "pointer";
-  const arrows = above.filter((el) => (el.matches('button,a,[role="button"]') || (points(el) && !points(parentOf(el)))) && !fieldHasWords(visibleText(el)));
-  const months = arrows.length === 4 ? [-12, -1, 1, 12] : arrows.length === 2 ? [-1, 1] : [];
-  return months.map((by, i) => ({ el: arrows[i], months: by }));
-}
-
-/**
  * Like calendarMonthTexts, once the calendar has come to rest.
  * @param {string} id
  */
@@ -174,58 +158,6 @@ export function calendarMonthTexts(field) {
   if (!parts) return [];
   const cell = [parts.days[16], ...fieldAncestors(parts.days[16], 2)];
   return [parts.title, ...cell.flatMap((el) => ["data-date", "aria-label", "title"].map((name) => el.getAttribute(name) ?? ""))].filter(Boolean);
-}
-
-/**
- * Turns a calendar some of the way to a month.
- * @param {string} id
- * @param {number} months how far away it is
- * @param {number} year
- */
-export async function calendarTurn(id, months, year) {
-  const parts = calendarParts(id);
-  const years = parts && queryAll("select,input", parts.root).filter(fieldIsNative).find((c) => /^\d{4}$/.test(c.value) && isRendered(c));
-  if (years && Math.abs(months) > 11 && years.value !== String(year) && (!(years instanceof HTMLSelectElement) || [...years.options].some((o) => o.value === String(year)))) {
-    fieldCommit(years, () => (years.value = String(year)));
-    years.dispatchEvent(new KeyboardEvent("keyup", { bubbles: true }));
-    return nextFrame();
-  }
-  const findButtons = () => {
-    const now = calendarParts(id);
-    return now ? calendarButtons(now.root, now.days) : [];
-  };
-  let buttons = findButtons();
-  if (!buttons.length) return calendarScroll(fieldNeeded(id), months);
-  for (let presses = 0; months && presses < 120; presses++) {
-    if (!buttons.every(({ el }) => el.isConnected)) buttons = findButtons();
-    const fitting = buttons.filter((b) => Math.sign(b.months) === Math.sign(months) && Math.abs(b.months) <= Math.abs(months) && !isDisabled(b.el));
-    const [button] = fitting.sort((a, b) => Math.abs(b.months) - Math.abs(a.months));
-    if (!button) break;
-    widgetPress(button.el);
-    months -= button.months;
-    await new Promise((resolve) => setTimeout(resolve));
-  }
-  return nextFrame();
-}
-
-/**
- * Scrolls a calendar that has its months one under the other.
- * @param {FieldRecord} field
- * @param {number} months
- */
-async function calendarScroll(field, months) {
-  const drawn = calendarMonths(field);
-  const grid = calendarGrid(field);
-  const scroller = grid && calendarScroller(grid);
-  if (!scroller) return;
-  const tops = drawn.map((month) => month.getBoundingClientRect().top);
-  const from = drawn.indexOf(grid);
-  const pitch = drawn.length > 1 ? (tops[tops.length - 1] - tops[0]) / (tops.length - 1) : grid.getBoundingClientRect().height;
-  scroller.scrollBy({ top: from + months in tops ? tops[from + months] - tops[from] : months * pitch, behavior: "instant" });
-  // After a leap, such a calendar draws its months only once the scrolling has paused.
-  const end = performance.now() + 1000;
-  do await nextFrame().then(nextFrame);
-  while (!calendarMonths(field).some(calendarIsInView) && performance.now() < end);
 }
 
 /**

@@ -104,5 +104,6 @@ function codeCovers(text, drawn, bound) {
   const bare = text.replace(/\s/g, "");
   const lines = drawn.split("\n").map((line) => line.replace(/\s/g, "")).filter(Boolean);
   const missing = lines.filter((line) => !bare.includes(line)).length;
-  return missing === 0 || (bound && (missing * 2 < lines.length || lines.length <= text.split("\n").length) && bare !== "");
+  const onlyHints = missing * 2 < lines.length || lines.length <= text.split("\n").length;
+  return missing === 0 || (bound && onlyHints && bare !== "");
 }

@@ -129,8 +129,8 @@ function fieldShareLabel(run, label) {
  */
 function fieldAddsToChoice([choice, box, ...more]) {
   const select = [choice.el, ...choice.backing].find((control) => control instanceof HTMLSelectElement);
-  const rest = select?.name && box.el.getAttribute("name")?.split(select.name);
-  return !more.length && !!rest && rest.length === 2 && /^[\W_]*(other|custom|text)\W*$/i.test(rest.join("").replace(/_$/, ""));
+  const name = box.el.getAttribute("name") ?? "";
+  return !more.length && !!select?.name && name.includes(select.name) && /^[\W_]*(other|custom|text)[\W_]*$/i.test(name.replace(select.name, ""));
 }
 
 /**

@@ -5,7 +5,7 @@ import { isRendered, isVisible } from "../../browser/page/visible.js";
 import { fieldHints, fieldLabelElements } from "./labels.js";
 import { spillState } from "./spill.js";
 import { fieldAncestors, fieldControlSelector, fieldLinkSelector, fieldNaming, fieldPieces } from "./text.js";
-import { fieldRemover, fieldTokens } from "./value.js";
+import { fieldRemover, fieldTokens } from "./tokens.js";
 /** @import { FieldRecord } from "./scan.js" */
 
 /**
@@ -16,15 +16,7 @@ import { fieldRemover, fieldTokens } from "./value.js";
 export function fieldKindOf(el) {
   const role = el.getAttribute("role") ?? "";
   const popup = el.getAttribute("aria-haspopup") ?? "";
-  if (el instanceof HTMLInputElement) {
-    if (/^(submit|image|reset)$/.test(el.type)) return "";
-    if (/^(date|time|month|week|datetime-local)$/.test(el.type)) return "date";
-    const plain = { checkbox: "checkbox", radio: "radios", range: "slider", file: "file", color: "color" }[el.type];
-    if (plain) return plain;
-    const lists = role === "combobox" || popup === "listbox" || popup === "tree" || /^(list|both)$/.test(el.getAttribute("aria-autocomplete") ?? "");
-    if (lists && !el.list && popup !== "dialog") return "combobox";
-    return el.type === "button" ? "" : el.type === "number" ? "number" : "text";
-  }
+  if (el instanceof HTMLInputElement) return fieldKindOfInput(el, role, popup);
   if (el instanceof HTMLSelectElement) return "select";
   if (role === "combobox") return "combobox";
   if (el instanceof HTMLTextAreaElement) return "textarea";
@@ -39,9 +31,30 @@ export function fieldKindOf(el) {
   const aria = { checkbox: "checkbox", switch: "checkbox", radio: "radios", slider: "slider", spinbutton: "number" }[role];
   if (aria) return aria;
   if (el.hasAttribute("aria-pressed") && el.parentElement?.matches('[role="group"]:is([aria-label],[aria-labelledby]):has(> [aria-pressed] ~ [aria-pressed])')) return "radios";
+  return role === "textbox" || fieldIsEditableRegion(el) ? "richtext" : "";
+}
+
+/**
+ * @param {HTMLInputElement} el
+ * @param {string} role
+ * @param {string} popup
+ */
+function fieldKindOfInput(el, role, popup) {
+  if (/^(submit|image|reset)$/.test(el.type)) return "";
+  if (/^(date|time|month|week|datetime-local)$/.test(el.type)) return "date";
+  const plain = { checkbox: "checkbox", radio: "radios", range: "slider", file: "file", color: "color" }[el.type];
+  if (plain) return plain;
+  const lists = role === "combobox" || popup === "listbox" || popup === "tree" || /^(list|both)$/.test(el.getAttribute("aria-autocomplete") ?? "");
+  if (lists && !el.list && popup !== "dialog") return "combobox";
+  return el.type === "button" ? "" : el.type === "number" ? "number" : "text";
+}
+
+/** @param {Element} el */
+function fieldIsEditableRegion(el) {
   const editable = el instanceof HTMLElement && el.hasAttribute("contenteditable") && el.isContentEditable;
   const drawsItsText = "editContext" in el && !!el.editContext;
-  return editable || drawsItsText || role === "textbox" || (el === document.body && document.designMode === "on") ? "richtext" : "";
+  const wholePage = el === document.body && document.designMode === "on";
+  return editable || drawsItsText || wholePage;
 }
 
 /**
@@ -68,15 +81,13 @@ export function fieldIsNative(el) {
  * @param {string} kind
  */
 export function fieldIsOffered(el, kind) {
-  if (el instanceof HTMLInputElement && el.type === "hidden") return false;
+  if (fieldIsWithheld(el, kind)) return false;
   const skipped = el.getAttribute("tabindex") === "-1";
-  if (fieldIsNative(el) && kind !== "file" && el.getAttribute("aria-hidden") === "true" && (skipped || !isVisible(el))) return false;
-  if (skipped && fieldIsTextControl(el) && closestOf(el, '[aria-hidden="true"]') && kind !== "combobox") return false;
   const box = el.getBoundingClientRect();
   if (isVisible(el) && box.width > 2 && box.height > 2) return true;
   const around = fieldAncestors(el, 3).find((a) => a.getClientRects().length && a.getBoundingClientRect().height > 2);
   const framed = !!around && isVisible(around) && fieldAncestors(el, 1).every((a) => isRendered(a) || a.localName === "slot");
-  const root = el.getRootNode();
+  const usable = !skipped && box.width > 20 && box.height > 10;
   // The segments of a date stay transparent under a floating label.
   switch (kind === "number" && !fieldIsNative(el) ? "slider" : kind) {
     case "file":
@@ -89,15 +100,41 @@ export function fieldIsOffered(el, kind) {
     case "slider":
       return isRendered(el) && (framed || fieldAncestors(el, 4).some((a) => !a.matches("form,body") && isVisible(a) && fieldLiesOver(el, a)));
     case "select":
-      return framed && !skipped && box.width > 20 && box.height > 10 && fieldLiesOver(el, around);
+      return framed && usable && fieldLiesOver(el, around);
     default:
-      // A component may keep its input transparent until it has the focus.
-      if (root instanceof ShadowRoot && !skipped && box.width > 20 && box.height > 10 && isVisible(root.host) && fieldLiesOver(el, root.host)) {
-        return root.querySelectorAll("input,textarea").length === 1;
-      }
-      if (!framed || skipped || !isRendered(el)) return false;
-      return el.getAttribute("autocomplete") === "one-time-code" || (fieldNamedForChips(el) && fieldLiesOver(el, around));
+      return (usable && fieldIsDrawnByHost(el)) || (framed && !skipped && fieldIsDrawnAsPieces(el, around));
   }
+}
+
+/**
+ * A component may keep its only input transparent until it has the focus.
+ * @param {Element} el
+ */
+function fieldIsDrawnByHost(el) {
+  const root = el.getRootNode();
+  return root instanceof ShadowRoot && isVisible(root.host) && fieldLiesOver(el, root.host) && root.querySelectorAll("input,textarea").length === 1;
+}
+
+/**
+ * Whether a transparent input takes the keys for the digits of a code, or for chips.
+ * @param {Element} el
+ * @param {Element} around
+ */
+function fieldIsDrawnAsPieces(el, around) {
+  return isRendered(el) && (el.getAttribute("autocomplete") === "one-time-code" || (fieldNamedForChips(el) && fieldLiesOver(el, around)));
+}
+
+/**
+ * Whether the markup keeps a control from everybody, however it is drawn.
+ * @param {HTMLElement} el
+ * @param {string} kind
+ */
+function fieldIsWithheld(el, kind) {
+  if (!fieldIsNative(el) || kind === "file") return false;
+  const skipped = el.getAttribute("tabindex") === "-1";
+  const unspoken = el.getAttribute("aria-hidden") === "true" && (skipped || !isVisible(el));
+  const decoy = skipped && fieldIsTextControl(el) && kind !== "combobox" && !!closestOf(el, '[aria-hidden="true"]');
+  return el.type === "hidden" || unspoken || decoy;
 }
 
 /**
@@ -107,7 +144,9 @@ export function fieldIsOffered(el, kind) {
 export function fieldLiesOver(el, other) {
   const a = el.getBoundingClientRect();
   const b = other.getBoundingClientRect();
-  return isRendered(el) && a.right >= b.left && a.left <= b.right && a.bottom >= b.top && a.top <= b.bottom;
+  const across = a.right >= b.left && a.left <= b.right;
+  const down = a.bottom >= b.top && a.top <= b.bottom;
+  return isRendered(el) && across && down;
 }
 
 /** @param {Element} el */

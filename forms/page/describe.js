@@ -4,16 +4,13 @@ import { closestOf, containsDeep, squash } from "../../browser/page/dom.js";
 import { refOf } from "../../browser/page/runtime.js";
 import { isSecretField, secretSays } from "../../browser/page/secret_field.js";
 import { isDisabled, isVisible } from "../../browser/page/visible.js";
-import { fieldCarried, fieldHasCopy, fieldPartners, fieldReplacesTextarea } from "./backing.js";
-import { calendarMonthTexts, calendarState } from "./calendar.js";
+import { fieldPartners } from "./backing.js";
 import { codeRead, codeRefresh, codeText } from "./code.js";
-import { fieldIsNative, fieldNamedForChips } from "./controls.js";
-import { drawnSuggests } from "./drawn.js";
+import { fieldIsNative } from "./controls.js";
 import { fieldErrorElements, fieldMarkedInvalid } from "./errors.js";
 import { frontBlocks, frontModal, frontRow } from "./front.js";
 import { formDescribeButtons, formName, formNativeOwner } from "./group.js";
-import { fieldClean, fieldHints, fieldLabelElements, fieldOwnLabels, fieldPlaceholder, fieldRadioText } from "./labels.js";
-import { lateNever, lateWritten } from "./late.js";
+import { fieldClean, fieldLabelElements, fieldOwnLabels, fieldPlaceholder, fieldRadioText } from "./labels.js";
 import { formMemory } from "./memory.js";
 import { menuOptions } from "./menu.js";
 import { minorAdmit, minorSelector } from "./minor.js";
@@ -21,8 +18,9 @@ import { fieldTextBeside } from "./nearby.js";
 import { widgetDescribe, widgetItems } from "./options.js";
 import { fieldNeeded, fieldRecord, formScan, formState } from "./scan.js";
 import { fieldAncestors, fieldSiblings, fieldText } from "./text.js";
+import { fieldTraits } from "./traits.js";
 import { treeNodes, treeOptions } from "./tree.js";
-import { fieldCallingCode, fieldControlName, fieldInput, fieldSent, fieldTokens, fieldValue } from "./value.js";
+import { fieldControlName, fieldInput, fieldSent, fieldValue } from "./value.js";
 /** @import { FieldRecord } from "./scan.js" */
 
 const fieldOptionLimit = 300;
@@ -98,8 +96,6 @@ function fieldDescribe(field) {
   const names = [...new Set([...field.members, ...fieldPartners(field)].map(fieldControlName).filter(Boolean))];
   const group = kind === "radios" ? closestOf(el, '[role="radiogroup"]') : null;
   const states = [...controls, input, group].filter((c) => !!c);
-  const typed = kind === "text" || kind === "split";
-  const select = controls.find((c) => c instanceof HTMLSelectElement);
   return {
     ref: refOf(el),
     key: field.key,
@@ -127,47 +123,8 @@ function fieldDescribe(field) {
     validation: failing?.validationMessage ?? "",
     filled: !!memory,
     ...memory,
-    traits: {
-      aliases: field.aliases,
-      ids: [...names, el.id].filter(Boolean),
-      sections: field.sections,
-      groupID: field.groupID,
-      hints: typed ? fieldHints(field) : [],
-      locale: fieldLocale(el),
-      prefix: typed ? fieldCallingCode(field) : "",
-      carried: fieldCarried(field),
-      native: fieldIsNative(el),
-      prompt: select && !select.value ? squash(select.selectedOptions[0]?.label) : "",
-      sharesLabel: !!field.sharesLabel,
-      month: kind === "calendar" ? calendarMonthTexts(field) : [],
-      own: kind === "checkbox" ? (el.getAttribute("value") ?? "") : "",
-      typed: !!input?.value && !field.backing.some((c) => c instanceof HTMLSelectElement) && !input.readOnly,
-      chips: kind === "combobox" && fieldNamedForChips(el),
-      uncommitted: !!memory?.uncommitted,
-      named: !!input?.name,
-      picker: kind === "text" && fieldOpensPicker(field),
-      suggests: kind === "text" && drawnSuggests(field),
-      stranded: (kind === "text" || kind === "richtext") && lateNever(field),
-      minor: !!field.minor,
-      stepped: kind === "number" && !fieldIsNative(el) && !el.isContentEditable,
-      said: kind === "number" || kind === "slider" ? (el.getAttribute("aria-valuetext") ?? "") : "",
-      bare: kind === "combobox" && !!input && !input.form && !field.backing.length && !fieldTokens(field).length,
-      copied: fieldHasCopy(field),
-      replaces: fieldReplacesTextarea(field),
-      late: /^(text|richtext|code)$/.test(kind) && !el.hasAttribute("name") && fieldValue(field).length > 0 && lateWritten(field),
-      boxes: kind === "split" ? field.members.map((box) => Math.max(Number(box.getAttribute("maxlength")), 1)) : [],
-    },
+    traits: fieldTraits(field, names),
   };
-}
-
-/**
- * Whether a text field gives signs of opening a calendar or list when clicked.
- * @param {FieldRecord} field
- */
-function fieldOpensPicker({ el, backing }) {
-  if (el.matches("[aria-haspopup],[aria-expanded]") || calendarState.openers.has(el)) return true;
-  if (el.hasAttribute("readonly") && (el.matches("[onclick],:placeholder-shown") || backing.length || getComputedStyle(el).cursor === "pointer")) return true;
-  return [el, ...fieldAncestors(el, 2)].some((a) => /picker|pickr|calendar/i.test(a.getAttribute("class") ?? ""));
 }
 
 /** @param {FieldRecord} field */
@@ -210,28 +167,6 @@ export function fieldOptions(field) {
     value: radio.getAttribute("value") ?? radio.getAttribute("data-value") ?? "",
     disabled: isDisabled(radio),
   }));
-}
-
-/** @type {Map<string, {decimal: string, order: string}>} */
-const fieldLocales = new Map();
-
-/**
- * How the language of el writes numbers and dates. Plain English, which is
- * written both ways, gives no order.
- * @param {Element} el
- */
-function fieldLocale(el) {
-  const lang = closestOf(el, "[lang]")?.getAttribute("lang") || "en";
-  const locale = fieldLocales.get(lang) ?? { decimal: ".", order: "" };
-  if (lang === "en" || fieldLocales.has(lang)) return locale;
-  fieldLocales.set(lang, locale);
-  try {
-    locale.decimal = (1.5).toLocaleString(lang).includes(",") ? "," : ".";
-    locale.order = new Intl.DateTimeFormat(lang).formatToParts(0).map((p) => (/^(day|month|year)$/.test(p.type) ? p.type[0] : "")).join("");
-  } catch {
-    // A malformed language tag says nothing.
-  }
-  return locale;
 }
 
 /**

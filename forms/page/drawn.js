@@ -63,7 +63,9 @@ function drawnBeside(clue, counts) {
       for (const node of fieldSiblings(at, after)) if (node instanceof Element && all.push(node) > 3) break;
       const end = all.findIndex((el) => counts.has(el) || el.matches("label"));
       // What stands with another field is most likely a part of that.
-      const shared = (counts.get(parent) === 1 && !parent.matches("form")) || (end >= 0 && after && !all[end].matches("label,:has(label)"));
+      const inFieldsBox = counts.get(parent) === 1 && !parent.matches("form");
+      const beforeUnlabelledField = after && end >= 0 && !all[end].matches("label,:has(label)");
+      const shared = inFieldsBox || beforeUnlabelledField;
       if (shared && clue instanceof HTMLLabelElement) return undefined;
       for (const el of end < 0 ? all : all.slice(0, end)) {
         const box = search(el, shared, 4);
@@ -83,22 +85,38 @@ function drawnKindOf(el, clue, sure) {
   const { width, height } = el.getBoundingClientRect();
   if (width < 20 || height < 12 || height > 200 || el.matches('[role="tab"],details,summary:not(:has(~ * [data-value]))')) return "";
   const carrier = fieldIsNative(clue) ? clue : null;
-  const pressable = (/** @type {Element} */ e) => e.matches('[tabindex="0"],[onclick],[aria-haspopup],[aria-expanded],button,summary') || getComputedStyle(e).cursor === "pointer";
   const next = el.nextElementSibling;
-  const list = [next, ...(pressable(el) ? [next?.nextElementSibling, ...el.children] : [])].find((e) => e && drawnIsFolded(e, !!carrier));
-  const text = () => fieldText(el);
-  if (list && !formIsSubmitButton(el) && isVisible(el) && (pressable(el) || (carrier && fieldFloats(list)))) return width > 40 ? "combobox" : "";
+  const list = [next, ...(drawnIsPressable(el) ? [next?.nextElementSibling, ...el.children] : [])].find((e) => e && drawnIsFolded(e, !!carrier));
+  const opensList = list && (drawnIsPressable(el) || (carrier && fieldFloats(list)));
+  if (opensList && !formIsSubmitButton(el) && isVisible(el)) return width > 40 ? "combobox" : "";
   if (sure || !isVisible(el)) return "";
   const rows = [...el.children];
-  const offers = (/** @type {Element} */ row) => row.matches("[data-value]") && !formIsSubmitButton(row) && (pressable(row) || pressable(el));
+  const offers = (/** @type {Element} */ row) => row.matches("[data-value]") && !formIsSubmitButton(row) && (drawnIsPressable(row) || drawnIsPressable(el));
   if (carrier && rows.length > 1 && rows.every(offers)) return "listbox";
-  if (!pressable(el) || formIsSubmitButton(el) || formNamesSending(text())) return "";
+  return drawnKindOfBox(el, carrier);
+}
+
+/** @param {Element} el */
+function drawnIsPressable(el) {
+  return el.matches('[tabindex="0"],[onclick],[aria-haspopup],[aria-expanded],button,summary') || getComputedStyle(el).cursor === "pointer";
+}
+
+/**
+ * The kind of a box that has no list at hand.
+ * @param {Element} el
+ * @param {HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement | null} carrier the hidden control beside it
+ */
+function drawnKindOfBox(el, carrier) {
+  const { width, height } = el.getBoundingClientRect();
+  if (!drawnIsPressable(el) || formIsSubmitButton(el) || formNamesSending(fieldText(el))) return "";
   if (el.matches(`${formButtonSelector},a`)) return carrier && el.matches("[aria-haspopup]") ? "combobox" : "";
-  if (carrier && width < 100 && !text() && !fieldIsLifted(el) && /^(0|1|true|false|on|off|yes|no)$/i.test(carrier.value)) return "checkbox";
+  const carriesState = carrier && /^(0|1|true|false|on|off|yes|no)$/i.test(carrier.value);
+  if (carriesState && width < 100 && !fieldText(el) && !fieldIsLifted(el)) return "checkbox";
   // Its list is drawn only when it opens, so it must look like a field.
   const framed = el.matches('[tabindex="0"]') || (carrier && parseFloat(getComputedStyle(el).borderLeftWidth) > 0);
   const introduced = !carrier || carrier instanceof HTMLSelectElement || fieldTextBeside(el, false);
-  return framed && introduced && width >= 60 && height < 100 && !el.matches("td,th,tr,li") ? "combobox" : "";
+  const fieldSized = width >= 60 && height < 100;
+  return framed && introduced && fieldSized && !el.matches("td,th,tr,li") ? "combobox" : "";
 }
 
 /**
@@ -131,7 +149,8 @@ export function drawnSearches({ el, face, backing }) {
  */
 export function drawnSuggests({ el }) {
   const next = el.nextElementSibling;
-  return !!next && !el.hasAttribute("name") && (next.matches("ul:empty") || (next.matches("ul,div") && drawnIsFolded(next, false)));
+  if (!next || el.hasAttribute("name")) return false;
+  return next.matches("ul:empty") || (next.matches("ul,div") && drawnIsFolded(next, false));
 }
 
 /**

@@ -175,7 +175,8 @@ export function fieldToggle(id, member, on) {
   el.focus({ preventScroll: true });
   // An input that also states its state in ARIA is run by a script, which may cancel the key's own click.
   const parent = parentOf(el);
-  if (fieldIsNative(el) && el.hasAttribute("aria-checked") && el.offsetWidth <= 2 && parent && formState.counts.get(parent) === 1) return { ref: refOf(parent) };
+  const scripted = fieldIsNative(el) && el.hasAttribute("aria-checked") && el.offsetWidth <= 2;
+  if (scripted && parent && formState.counts.get(parent) === 1) return { ref: refOf(parent) };
   const drawn = el.getBoundingClientRect().width > 2 ? el : (fieldLabelElements(el).find(isVisible) ?? el);
   return { ref: refOf(fieldIsNative(el) && fieldLabelElements(el).length ? el : drawn), focused: activeElement() === el };
 }

@@ -30,7 +30,8 @@ export function fieldErrorElements(field) {
       const own = chain.filter((a) => containsDeep(root, a) && !formState.counts.has(a));
       const inLabel = chain.some((a) => labels.includes(a) || a.matches("legend,a,button"));
       // Some libraries keep hints, too, in a live region.
-      const marked = own.find((a) => fieldLooksLikeError(a) && (!a.matches('[role="alert"]') || invalid || fieldIsRed(piece.el) || own[0] === a));
+      const hints = (/** @type {Element} */ a) => a.matches('[role="alert"]') && own[0] !== a && !invalid && !fieldIsRed(piece.el);
+      const marked = own.find((a) => fieldLooksLikeError(a) && !hints(a));
       if (marked || (!inLabel && fieldIsRed(piece.el))) found.add(marked ?? piece.el);
     }
   };

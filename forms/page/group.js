@@ -122,7 +122,8 @@ export function formIdentity({ root }) {
   // Frameworks make up ids like ":r3:" anew for each mount.
   const stable = /[:«]|\d{2}|_r_/.test(id) ? "" : id;
   const action = root.getAttribute("action")?.split(/[?#;]/)[0];
-  return `${root.localName === "form" ? "form" : "fields"}:${stable || root.getAttribute("name") || action || root.getAttribute("aria-label") || ""}`;
+  const name = [stable, root.getAttribute("name"), action, root.getAttribute("aria-label")].find(Boolean) ?? "";
+  return `${root.localName === "form" ? "form" : "fields"}:${name}`;
 }
 
 /** @param {FormRecord} form */

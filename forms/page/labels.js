@@ -4,11 +4,11 @@ import { closestOf, containsDeep, parentOf, queryAll, squash } from "../../brows
 import { isVisible } from "../../browser/page/visible.js";
 import { calendarNames } from "./calendarfield.js";
 import { fieldCommonAncestor, fieldPartOf } from "./composite.js";
-import { fieldIsLifted, fieldIsNative, fieldLiesOver } from "./controls.js";
+import { fieldIsLifted, fieldIsNative, fieldIsTextControl, fieldLiesOver } from "./controls.js";
 import { formButtonSelector } from "./group.js";
 import { formMemory } from "./memory.js";
 import { fieldLabelLeads, fieldLabelTrails, fieldNearbyText, fieldTextAbove, fieldTextBeside, fieldUnitAfter } from "./nearby.js";
-import { promptOutranks } from "./prompt.js";
+import { promptAgrees, promptOutranks } from "./prompt.js";
 import { formState } from "./scan.js";
 import { fieldColumnHeader, fieldSectionName, fieldTableHeaders } from "./sections.js";
 import {
@@ -30,7 +30,9 @@ export function fieldLabelElements(el) {
   const pointing = el.id ? [...root.querySelectorAll(`label[for="${CSS.escape(el.id)}"]`)] : [];
   if (pointing.length && root.getElementById(el.id) === el) return pointing;
   const around = closestOf(el, "label");
-  if (around instanceof HTMLLabelElement && !(around.control && around.control !== el && isVisible(around.control) && !containsDeep(around.control, el))) return [around];
+  const control = around instanceof HTMLLabelElement ? around.control : null;
+  const anothers = control && isVisible(control) && !containsDeep(control, el);
+  if (around && !anothers) return [around];
   return root instanceof ShadowRoot && root.querySelectorAll("input,select,textarea").length <= 1 ? fieldLabelElements(root.host) : [];
 }
 
@@ -158,9 +160,20 @@ function fieldLastNames(field, legend) {
     legend && /select|combobox/.test(kind) && !fieldPartOf(field) ? fieldSectionName(legend) : "",
     el instanceof HTMLSelectElement && !el.options[0]?.value ? (el.options[0]?.text ?? "") : "",
     ...heading.map((h) => fieldText(h)),
+    fieldDialogTitle(el),
     kind === "radios" && field.members.length === 1 ? fieldRadioText(el) : "",
     el.getAttribute("autocomplete")?.replace(/^(on|off)$/, "") || fieldWords(el.getAttribute("name") || field.backing[0]?.name || el.id),
   ];
+}
+
+/**
+ * The title of the dialog in which el is the only place for text, or "".
+ * @param {Element} el
+ */
+function fieldDialogTitle(el) {
+  const dialog = fieldIsTextControl(el) ? closestOf(el, 'dialog,[role="dialog"]') : null;
+  const alone = dialog && queryAll("input,textarea", dialog).filter((other) => fieldIsTextControl(other) && isVisible(other)).length === 1;
+  return alone ? (fieldOwnLabels(dialog)[0] ?? "") : "";
 }
 
 /**
@@ -179,11 +192,14 @@ function fieldGuessedNames(field) {
  * @param {FieldRecord} field
  * @param {string} near the text that would name it otherwise
  */
-function fieldOwnCaption({ el, kind }, near) {
-  if (kind !== "combobox" || ![...fieldSiblings(el, true)].some((node) => squash(node.textContent ?? "").includes(near))) return "";
+function fieldOwnCaption({ el, kind, backing }, near) {
+  if (kind !== "combobox") return "";
   const face = fieldPieces(el, (inner) => inner.matches('[role="listbox"],[role="menu"]') || fieldIsLifted(inner) || fieldIsPlaceholder(inner));
   const offered = [...el.querySelectorAll('[data-value],[role="option"]')].map((item) => squash(item.textContent));
-  return face.length === 1 && offered.length && !offered.includes(face[0].text) ? face[0].text : "";
+  if (face.length !== 1 || !offered.length || offered.includes(face[0].text)) return "";
+  const follows = [...fieldSiblings(el, true)].some((node) => squash(node.textContent ?? "").includes(near));
+  const agreesBetter = backing.some(({ name }) => face[0].text.split(" ").length === 1 && promptAgrees(name, face[0].text) && !promptAgrees(name, near));
+  return follows || agreesBetter ? face[0].text : "";
 }
 
 /** @param {FieldRecord} field */
@@ -234,7 +250,8 @@ export function fieldRadioText(el) {
   if (own) return own;
   const [next] = fieldSiblings(el, !fieldLabelLeads(el));
   const beside = next && !(next instanceof Element && next.matches(fieldControlSelector)) ? fieldText(next) : "";
-  return beside || (cell && fieldColumnHeader(cell)) || fieldText(parentOf(el) ?? el) || (el.getAttribute("value") ?? el.getAttribute("aria-posinset") ?? "");
+  const column = cell ? fieldColumnHeader(cell) : "";
+  return beside || column || fieldText(parentOf(el) ?? el) || (el.getAttribute("value") ?? el.getAttribute("aria-posinset") ?? "");
 }
 
 /**

@@ -39,7 +39,9 @@ export function lateWritten({ backing }) {
  */
 export function lateNever(field) {
   const { el, backing, wrapper } = field;
-  if (backing.length !== 1 || !backing[0].form || !backing[0].name || backing[0].value || el.hasAttribute("name") || !wrapper.contains(backing[0])) return false;
+  const [copy] = backing;
+  const sentEmpty = backing.length === 1 && copy.form && copy.name && !copy.value;
+  if (!sentEmpty || el.hasAttribute("name") || !wrapper.contains(copy)) return false;
   return fieldValue(field).length > 0 && !document.querySelector("script[src],script[type=module]") && !lateWritten(field);
 }
 

@@ -21,8 +21,9 @@ const fieldTabsSelector = '[role="tablist"],ul:has(> li > a):has(> li + li)';
 export function fieldNearbyText(wrapper, field, after) {
   const others = field.members.length > 1 ? field.members.flatMap(fieldLabelElements) : [];
   const links = field.kind === "code" ? ",a" : ""; // those around an editor are its tabs
+  const parts = [field.face, ...field.members, ...others];
   /** @param {Element} el */
-  const skip = (el) => el === field.face || field.members.includes(el) || others.includes(el) || el.matches(`button,[role="listbox"],${fieldTabsSelector}${links}`) || fieldLooksLikeError(el);
+  const skip = (el) => parts.includes(el) || el.matches(`button,[role="listbox"],${fieldTabsSelector}${links}`) || fieldLooksLikeError(el);
   const inner = skip(wrapper) ? [] : fieldPieces(wrapper, skip).filter((piece) => /\p{L}/u.test(piece.text));
   const inside = inner.slice(0, 3).map(({ el, text }) => (formState.counts.has(el) && !after ? text : fieldText(el)));
   const leads = inner.length && (after || inner[0].el.contains(field.members[0]) || inner[0].el.compareDocumentPosition(field.members[0]) & Node.DOCUMENT_POSITION_FOLLOWING);
@@ -79,7 +80,9 @@ export function fieldTextBeside(el, after) {
 export function fieldUnitAfter(el) {
   const unit = (/** @type {Node} */ node) => (fieldIsNative(/** @type {Element} */ (node)) ? "" : node.textContent?.trim().match(/^[年月日時时分년월일](?=生?$)/)?.[0]);
   const [next] = fieldSiblings(el, true);
-  return (next && unit(next) && [...fieldSiblings(el, true)].map(unit).findLast((text) => text !== undefined) && unit(next)) || "";
+  const own = next ? unit(next) : "";
+  const lineEndsInUnit = own && [...fieldSiblings(el, true)].map(unit).findLast((text) => text !== undefined);
+  return lineEndsInUnit ? own : "";
 }
 
 /**

@@ -45,7 +45,8 @@ export function widgetDescribe(item) {
   const lines = item.childElementCount ? fieldPieces(item, (el) => el.getAttribute("aria-hidden") === "true").filter((piece) => fieldHasWords(piece.text)) : [];
   // A description is set apart in a block or in another style; a highlighted match is not a title.
   const [first, second] = lines.map((piece) => getComputedStyle(piece.el));
-  const apart = second && (first.fontSize !== second.fontSize || (first.color !== second.color && first.fontWeight === second.fontWeight && text.includes(`${lines[0].text} `)));
+  const dimmed = second && first.color !== second.color && first.fontWeight === second.fontWeight && text.includes(`${lines[0].text} `);
+  const apart = dimmed || (second && first.fontSize !== second.fontSize);
   const rows = item.childElementCount ? visibleLines(item).filter(fieldHasWords) : [];
   return {
     text,

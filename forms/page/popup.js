@@ -11,7 +11,8 @@ import { fieldBegin, fieldSelect, fieldTyping, formAwaitAnimations } from "./edi
 import { widgetDescribe, widgetIsWhole, widgetItems, widgetNesting } from "./options.js";
 import { formState } from "./scan.js";
 import { fieldAncestors, fieldLooksLikeError, fieldReferenced } from "./text.js";
-import { fieldInput, fieldRemover, fieldTokens } from "./value.js";
+import { fieldRemover, fieldTokens } from "./tokens.js";
+import { fieldInput } from "./value.js";
 /** @import { FieldRecord } from "./scan.js" */
 
 export const widgetListSelector = '[role="listbox"],[role="menu"],[role="tree"],ul,ol,[class*="dropdown" i],[class*="suggest" i],[class*="autocomplete" i],[class*="options" i]';
@@ -92,14 +93,23 @@ export function widgetPopup(field) {
     if (widgetShows(list)) return list;
     // A virtual list may keep its roles on an invisible copy beside the real one.
     const parent = parentOf(list);
-    if (isRendered(list) && list.childElementCount && parent && isVisible(parent) && !formState.counts.has(parent)) return parent;
+    const standsIn = isRendered(list) && list.childElementCount > 0;
+    if (standsIn && parent && isVisible(parent) && !formState.counts.has(parent)) return parent;
   }
-  const fresh = queryAll(widgetListSelector).filter((list) => !widgetState.before.has(list) && !formState.counts.has(list) && isVisible(list));
+  const fresh = queryAll(widgetListSelector).filter((list) => !widgetState.before.has(list) && !formState.counts.has(list) && isVisible(list) && !widgetAsksMore(list));
   const near = fresh.filter((list) => !fieldLooksLikeError(list) && (containsDeep(field.wrapper, list) || [list, ...fieldAncestors(list, 3)].some(fieldFloats) || parentOf(list) === parentOf(field.wrapper)));
   const own = widgetExpanded(field) ? queryAll('[role="listbox"]', field.wrapper).filter((list) => !containsDeep(list, field.el)).findLast(isVisible) : null;
   const cascade = fresh.filter((list) => list.matches('[role="menu"]'));
   if (cascade.length > 1 && !formState.counts.has(fieldCommonAncestor(cascade))) return fieldCommonAncestor(cascade);
   return fresh.find((list) => list.matches('[role="listbox"],[role="menu"],[role="tree"]')) ?? near.findLast((list) => list.matches("ul,ol")) ?? near[0] ?? own ?? widgetAppeared(field);
+}
+
+/**
+ * Whether what has appeared in the flow of the page is more of the form, such as a new row, and no list of options.
+ * @param {Element} el
+ */
+function widgetAsksMore(el) {
+  return !fieldFloats(el) && queryAll("select[name],input[name],textarea[name]", el).some((control) => control.matches(':not([type="checkbox"],[type="radio"])') && isVisible(control));
 }
 
 /**
@@ -111,6 +121,7 @@ function widgetAppeared(field) {
   /** @type {(el: Element, anywhere: boolean) => boolean} */
   const lists = (el, anywhere) => {
     if (!el.textContent?.trim() || !isVisible(el) || el.matches('label,[role="tooltip"],[role="status"]') || fieldLooksLikeError(el)) return false;
+    if (widgetAsksMore(el)) return false;
     return widgetAdjoins(el, field.face ?? field.el) || (anywhere && !containsDeep(field.wrapper, el) && widgetItems(el).length > 1);
   };
   const unfolded = widgetState.folded.find((el) => lists(el, false) && (fieldIsLifted(el) || widgetItems(el).length > 1));

@@ -55,7 +55,8 @@ export function promptShareCaptions(fields) {
     const own = fieldClean(fieldPlaceholder(first));
     const joins = (/** @type {FieldRecord} */ next) =>
       parentOf(next.wrapper) === parentOf(first.wrapper) && prompted(next) && [next.label, ...next.aliases].join() === fieldClean(fieldPlaceholder(next));
-    if (!own || first.label === own || promptAgrees(first.label, own) || !prompted(first) || !fieldClean(fieldTextBeside(first.wrapper, false)).startsWith(first.label)) return;
+    const namedByPrompt = first.label === own || promptAgrees(first.label, own);
+    if (!own || namedByPrompt || !prompted(first) || !fieldClean(fieldTextBeside(first.wrapper, false)).startsWith(first.label)) return;
     let end = start + 1;
     while (fields[end] && joins(fields[end])) end++;
     if (end === start + 1) return;

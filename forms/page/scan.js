@@ -89,17 +89,21 @@ function formCollect() {
   const standIns = new Set();
   /** @type {HTMLElement | null} */
   let editor = null;
+  /** @param {HTMLElement} el one that is no control */
+  const note = (el) => {
+    if (el instanceof HTMLLabelElement && !el.control) found.strayLabels.push(el);
+    if (el.matches(formButtonSelector)) found.buttons.push(el);
+    if (el.matches('h1,h2,h3,h4,h5,h6,[role="heading"]') && isVisible(el)) {
+      found.headings.push(el);
+      found.order.set(el, found.order.size);
+    }
+  };
   walkElements(document.documentElement, (node) => {
     const el = /** @type {HTMLElement} */ (node); // or a part of a drawing, which has all that is used of one
     if (editor?.contains(el) || el.matches(formSkippedSelector)) return false;
     const kind = standIns.has(el) ? "combobox" : (drawnKinds.get(el) ?? fieldKindOf(el));
     if (!kind) {
-      if (el instanceof HTMLLabelElement && !el.control) found.strayLabels.push(el);
-      if (el.matches(formButtonSelector)) found.buttons.push(el);
-      if (el.matches('h1,h2,h3,h4,h5,h6,[role="heading"]') && isVisible(el)) {
-        found.headings.push(el);
-        found.order.set(el, found.order.size);
-      }
+      note(el);
       return true;
     }
     const box = kind === "textarea" || kind === "richtext" ? editorBox(el) : null;
@@ -116,7 +120,7 @@ function formCollect() {
       return false;
     }
     const opened = found.fields.at(-1)?.el.getAttribute("aria-expanded") === "true";
-    if (kind === "listbox" && !drawnKinds.has(el) && (opened || popups.has(el) || fieldFloats(el) || !el.querySelector('[role="option"],slot'))) return true;
+    if (kind === "listbox" && !drawnKinds.has(el) && (opened || formIsPopup(el, popups))) return true;
     // A box around a native control may claim its role.
     if (!fieldIsNative(el) && kind === "richtext" && !el.isContentEditable && el.querySelector("input,textarea")) return true;
     const field = fieldRecord(el, kind);
@@ -130,6 +134,15 @@ function formCollect() {
     return kind === "radios" && !fieldIsNative(el) && !field.backing.length;
   });
   return found;
+}
+
+/**
+ * Whether a listbox is another field's, or is waiting to be.
+ * @param {Element} list
+ * @param {Set<Element>} popups the elements that fields have named as theirs
+ */
+function formIsPopup(list, popups) {
+  return popups.has(list) || fieldFloats(list) || !list.querySelector('[role="option"],slot');
 }
 
 /**

@@ -16,7 +16,8 @@ export function fieldSectionName(el) {
   const named = fieldReferenced(el, "aria-labelledby").map((by) => fieldText(by)).join(" ");
   // A label may point at a group, though the browser makes nothing of that.
   const pointing = el.id && el.matches('[role$="group"]') ? fieldLabelElements(el).find((label) => label.getAttribute("for") === el.id) : undefined;
-  return (caption && fieldText(caption)) || named.trim() || (pointing && fieldText(pointing)) || (el.getAttribute("aria-label") ?? "");
+  const [captioned, labelled] = [caption, pointing].map((node) => (node ? fieldText(node) : ""));
+  return captioned || named.trim() || labelled || (el.getAttribute("aria-label") ?? "");
 }
 
 /** @param {Element} cell */

@@ -2,7 +2,8 @@
 
 import { fieldErrorElements } from "./errors.js";
 import { fieldNeeded } from "./scan.js";
-import { fieldInput, fieldTokens, fieldValue } from "./value.js";
+import { fieldTokens } from "./tokens.js";
+import { fieldInput, fieldValue } from "./value.js";
 /** @import { FieldRecord } from "./scan.js" */
 
 export const spillState = {

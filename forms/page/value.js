@@ -1,23 +1,23 @@
 // What a field holds. Where a widget keeps its value in a hidden control, that
 // is believed over what it shows.
 
-import { closestOf, containsDeep, parentOf, queryAll, squash } from "../../browser/page/dom.js";
+import { closestOf, queryAll, squash } from "../../browser/page/dom.js";
 import { editorDrawnText } from "../../browser/page/editor.js";
 import { isRendered, isVisible } from "../../browser/page/visible.js";
 import { fieldCarried, fieldPartners } from "./backing.js";
 import { calendarChosen } from "./calendarfield.js";
 import { codeText } from "./code.js";
-import { fieldFloats, fieldIsLifted, fieldIsNative, fieldIsTextControl } from "./controls.js";
+import { fieldIsNative, fieldIsTextControl } from "./controls.js";
 import { drawnHeldInstead, drawnIsChosen } from "./drawn.js";
 import { fieldFiles } from "./files.js";
-import { fieldClean, fieldPlaceholder, fieldRadioText } from "./labels.js";
+import { fieldRadioText } from "./labels.js";
 import { formMemory } from "./memory.js";
 import { menuOptions } from "./menu.js";
 import { widgetDescribe, widgetIsSelected, widgetItems } from "./options.js";
-import { widgetExpanded } from "./popup.js";
 import { richValue } from "./rich.js";
 import { formState } from "./scan.js";
-import { fieldAncestors, fieldHasWords, fieldIsPlaceholder, fieldLooksLikeError, fieldNaming, fieldPieces, fieldReferenced } from "./text.js";
+import { fieldAncestors, fieldPieces } from "./text.js";
+import { fieldTokens } from "./tokens.js";
 import { treeOptions } from "./tree.js";
 /** @import { FieldRecord } from "./scan.js" */
 
@@ -65,78 +65,6 @@ export function fieldIsMixed(el) {
 export function fieldRangeValue({ el, part }, which) {
   const stated = el.getAttribute(`aria-value${which}`) ?? "";
   return stated && part === "month" && el.matches('[aria-valuemin="0"][aria-valuemax="11"]') ? String(Number(stated) + 1) : stated;
-}
-
-/**
- * The chosen values or chips that a widget shows.
- * @param {FieldRecord} field
- */
-export function fieldTokens(field) {
-  const { el } = field;
-  const face = field.kind === "chips" && field.face === el ? field.wrapper : field.face;
-  if (!face || fieldIsTextControl(face) || (face === el && fieldIsPlaceholder(el))) return [];
-  /** @type {Element[]} */
-  const about = [...fieldReferenced(el, "aria-describedby"), ...fieldReferenced(el, "aria-controls")];
-  const box = face.getBoundingClientRect();
-  /** @param {Element} inner */
-  const hangs = (inner) => {
-    const { top, bottom } = inner.getBoundingClientRect();
-    return (top >= box.bottom - 4 || bottom <= box.top + 4) && fieldIsLifted(inner);
-  };
-  // Some widgets announce their value from where it is shown.
-  const announces = (/** @type {Element} */ inner) => inner.matches("[aria-live][aria-atomic=true]") && parentOf(inner) === el;
-  /** @param {Element} inner */
-  const skip = (inner) =>
-    inner === el ||
-    fieldAddsChip(inner, el) ||
-    hangs(inner) ||
-    inner.matches(el.matches("button:empty") ? "label,legend,small" : 'label,legend,small,[aria-hidden="true"]') ||
-    (inner.matches('[role="status"],[role="log"],[role="alert"],[aria-live]:not([aria-live="off"])') && !announces(inner)) ||
-    (inner.matches('[role="listbox"],[role="menu"]') && (fieldFloats(inner) || widgetExpanded(field) !== false)) ||
-    (about.includes(inner) && !containsDeep(inner, el) && !inner.matches("ul")) ||
-    fieldIsPlaceholder(inner) ||
-    (fieldLooksLikeError(inner) && !announces(inner));
-  const prompts = [field.label, fieldPlaceholder(field)];
-  return fieldPieces(face, skip)
-    .map((piece) => ({ el: piece.el, text: piece.text.replace(/^[×✕✖]\s*|\s*[×✕✖▾▼⌄▲▴]$/g, "") }))
-    .filter((piece) => fieldHasWords(piece.text) && !prompts.includes(fieldClean(piece.text)) && !fieldRemoves(piece.el));
-}
-
-/**
- * Whether el is the button after a chips input that adds what was typed.
- * @param {Element} el
- * @param {Element} input
- */
-function fieldAddsChip(el, input) {
-  const follows = input.compareDocumentPosition(el) === Node.DOCUMENT_POSITION_FOLLOWING;
-  return follows && input instanceof HTMLInputElement && el.matches("button") && /^\W*(add|hinzufügen|ajouter|añadir|agregar)\b/i.test(el.textContent);
-}
-
-/**
- * Whether el is the button that removes a chip.
- * @param {Element} el
- */
-function fieldRemoves(el) {
-  if (el.matches('button,a,[role="button"]') && /^([×✕✖x]|remove( item)?)$/i.test(el.textContent?.trim() ?? "")) return true;
-  const naming = `${fieldNaming(el)} ${el.getAttribute("aria-label") ?? ""}`;
-  return !fieldHasWords(el.textContent ?? "") && /\b(remove|delete|close|dismiss|entfernen|supprimer|eliminar)\b/i.test(naming);
-}
-
-/**
- * The button that removes the chip whose text is in token.
- * @param {Element} token
- * @param {Element} face
- * @param {Element} input
- */
-export function fieldRemover(token, face, input) {
-  const text = squash(token.textContent ?? "");
-  for (const chip of [token, ...fieldAncestors(token, 3)]) {
-    if (chip === face || containsDeep(chip, input) || squash(chip.textContent ?? "").length > text.length + 12) break;
-    const parts = queryAll("*", chip).filter((el) => !containsDeep(el, token));
-    const button = parts.find(fieldRemoves) ?? parts.find((el) => el.matches('button,[role="button"]'));
-    if (button) return button;
-  }
-  return null;
 }
 
 /**
@@ -206,7 +134,8 @@ function fieldWidgetValue(field) {
     return fallen && ![input?.value ?? "", ...tokens].some((text) => text && (text.includes(held[0]) || held[0]?.includes(text))) ? [] : held;
   }
   // With nothing behind it, what a button shows is its prompt.
-  if (!input && field.kind === "combobox" && field.backing.length && !formMemory.late.has(field.id) && !fieldCarried(field).join("")) return [];
+  const nothingBehind = field.backing.length > 0 && !formMemory.late.has(field.id) && !fieldCarried(field).join("");
+  if (!input && field.kind === "combobox" && nothingBehind) return [];
   // Text left in a chips input is sent only if the input has a name.
   const counts = input?.value && (field.kind === "chips" ? input.name && !tokens.length : !tokens.length || isVisible(input));
   return counts ? [input.value] : (drawnHeldInstead(field, tokens) ?? tokens);

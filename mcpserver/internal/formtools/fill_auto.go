@@ -16,7 +16,7 @@ func (e *Env) fillWithFacts(ctx context.Context, tab *browser.Tab, entries []for
 	if err != nil {
 		return nil, nil, err
 	}
-	options := forms.FillOptions{Form: req.Form, UploadDirs: e.UploadDirs, NoReadBack: e.Actor.NoReadBack}
+	options := forms.FillOptions{Form: req.Form, UploadDirs: e.UploadDirs, NoReadBack: e.Actor.NoReadBack, SubmitsNext: req.Submit && req.Auto == ""}
 	var report *forms.Report
 	if len(entries) > 0 {
 		report, err = forms.Fill(ctx, tab, entries, options)
