@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"os"
 	"os/exec"
+	"regexp"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -14,6 +15,8 @@ import (
 
 	"github.com/readback-mcp/readback/browser"
 	"github.com/readback-mcp/readback/browser/browsertest"
+	"github.com/readback-mcp/readback/browser/snapshot"
+	"github.com/readback-mcp/readback/fixtures"
 	"github.com/readback-mcp/readback/fixtures/testkit"
 	"github.com/readback-mcp/readback/forms"
 )
@@ -250,6 +253,66 @@ var zoo = map[string]string{
 		Start=2026-03-04 -> start=2026-03-04
 		Price=1234.5 -> price=1234.5
 		Phone=4155550123 -> phone=(415) 555-0123`,
+	"jquery-ui": `Country=Guinea -> country=id-Guinea
+		Origin=Niger -> origin=Niger
+		Guests=3 -> guests=3
+		Start=2026-03-04 -> start=2026-03-04
+		Size=Large -> size=l
+		Terms=yes -> terms=on`,
+	"ionic": `Name=Ada -> name=Ada
+		Country=Guinea -> country=id-Guinea
+		Colours=Red|Green -> colours=id-Red,id-Green
+		Origin=Niger -> origin=id-Niger
+		Paint=Red -> sheet=id-Red
+		Absent=Guin -/> absent=Guin
+		Terms=yes -> terms=on
+		News=yes -> news=on
+		Volume=42 -> volume=42
+		Size=Large -> size=l`,
+	"vaadin": `Start=2026-03-04 -> start=2026-03-04
+		Born=1990-12-01 -> born=1990-12-01
+		Alarm=21:05 -> alarm=21:05
+		Country=Guinea -> country=id-Guinea
+		Room=Room 310 -> room=Room 310
+		Absent=Guin -/> absent=Guin
+		Colours=Red|Green -> colours=Red|Green
+		Size=Large -> size=l
+		Terms=yes -> terms=true`,
+	"menus": `Sort=Oldest -> sort=Oldest
+		Columns=Size|Owner -> columns=Name|Size|Owner
+		Panels / Grid=no -> panels=Rulers
+		View=Actual -> zoom=Actual
+		Theme=Dark -/> stuck=Dark
+		Actions=Delete -/> deleted=true
+		Density=Roomy -> density=Roomy
+		Days=Monday|Friday -> days=Monday|Friday
+		Note=last -> note=last`,
+	"antd-more": `Office=Europe / Norway / Bergen -> office=Europe|Norway|Bergen
+		Depot=Lima -> depot=Lima
+		Stars=4 -> stars=4
+		Period=Weekly -> period=Weekly
+		Alarm=21:05 -> alarm=21:05
+		Topics=Go|Rust -> topics=Go|Rust
+		Anywhere=Atlantis -> free=Atlantis
+		Message=Thanks, @ada -> message=Thanks, @ada`,
+	"primevue-more": `Gain=42 -> gain=42
+		Colour=Red -> colour=Red
+		Paints=Red|Green -> paints=Red|Green
+		Stars=4 -> stars=4
+		Trip=Return -> trip=Return
+		Locked=yes -> locked=true
+		Office=Bergen -> office=Bergen
+		Depot=Lima -> depot=Lima`,
+	"aria-more": `Tags=Red|Green -> tags=Red|Green
+		Paint=Red -> list=Red
+		Inks=Red|Blue -> rows=Red|Blue
+		Alignment=Right -> align=Right
+		Office=Lima -> office=Lima
+		Price / From=42 -> price=42|90
+		Day=2026-03-04 -> day=2026-03-04
+		Delivery=Pick up -> tab=Pick up
+		Layout=Cards -> view=Cards
+		Style=Bold|Small -> style=Bold|Small`,
 }
 
 // zooTexts spells out the line breaks and the long texts of the zoo's lines.
@@ -276,8 +339,63 @@ func zooBundles(t *testing.T) string {
 	return dir
 }
 
+// openZoo opens a page of the zoo, once it shows a field.
+func openZoo(t *testing.T, bundles http.Handler, page string) (*browser.Tab, *fixtures.Server) {
+	server := testkit.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if strings.Contains(r.URL.Path, ".") {
+			bundles.ServeHTTP(w, r)
+		} else if r.URL.Path == "/" {
+			fmt.Fprintf(w, `<!doctype html><html lang=en><meta charset=utf-8><link rel=stylesheet href=%[1]s.css><div id=app></div><script type=module src=%[1]s.js></script>`, page)
+		}
+	}))
+	tab := browsertest.Tab(t, server.URL)
+	testkit.Eventually(t, "the form", func() bool {
+		all, err := forms.InspectWhole(t.Context(), tab)
+		return err == nil && len(all) > 0 && len(all[0].Fields) > 0
+	})
+	return tab, server
+}
+
+// A slider with no role says nothing of its value, so it is no field. It has a ref, and takes keys.
+func slideByRef(t *testing.T, bundles http.Handler) {
+	tab, server := openZoo(t, bundles, "jquery-ui")
+	mustFill(t, tab, "Volume=12", "UNMATCHED", forms.FillOptions{})
+	view, err := snapshot.Take(t.Context(), tab, snapshot.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	handle := regexp.MustCompile(`Volume\s+\w+ \[(e\d+)\]`).FindStringSubmatch(view.Compact())
+	if handle == nil {
+		t.Fatalf("the handle has no ref:\n%s", view.Compact())
+	}
+	clickInZoo(t, tab, handle[1])
+	if err := tab.Keyboard().Press(t.Context(), "End"); err != nil {
+		t.Fatal(err)
+	}
+	clickInZoo(t, tab, "Send")
+	testkit.Eventually(t, "the submission", func() bool { return len(server.Writes()) > 0 })
+	if got := server.Writes()[0].Form.Get("volume"); got != "100" {
+		t.Errorf("the server received a volume of %q", got)
+	}
+}
+
+func clickInZoo(t *testing.T, tab *browser.Tab, target string) {
+	t.Helper()
+	el, err := tab.Resolve(t.Context(), target)
+	if err == nil {
+		err = el.Click(t.Context(), browser.ClickOptions{})
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
 func TestInteropZoo(t *testing.T) {
 	bundles := http.FileServer(http.Dir(zooBundles(t)))
+	t.Run("a slider with no role", func(t *testing.T) {
+		t.Parallel()
+		slideByRef(t, bundles)
+	})
 	var right, total atomic.Int32
 	t.Cleanup(func() {
 		t.Logf("%d of %d fields reached the server right and were called filled", right.Load(), total.Load())
@@ -285,18 +403,7 @@ func TestInteropZoo(t *testing.T) {
 	for page, lines := range zoo {
 		t.Run(page, func(t *testing.T) {
 			t.Parallel()
-			server := testkit.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-				if strings.Contains(r.URL.Path, ".") {
-					bundles.ServeHTTP(w, r)
-				} else if r.URL.Path == "/" {
-					fmt.Fprintf(w, `<!doctype html><html lang=en><meta charset=utf-8><link rel=stylesheet href=%[1]s.css><div id=app></div><script type=module src=%[1]s.js></script>`, page)
-				}
-			}))
-			tab := browsertest.Tab(t, server.URL)
-			testkit.Eventually(t, "the form", func() bool {
-				all, err := forms.InspectWhole(t.Context(), tab)
-				return err == nil && len(all) > 0 && len(all[0].Fields) > 0
-			})
+			tab, server := openZoo(t, bundles, page)
 			rows := strings.Split(lines, "\n")
 			var entries []forms.Entry
 			for i, row := range rows {
@@ -308,18 +415,12 @@ func TestInteropZoo(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			send, err := tab.Resolve(t.Context(), "Send")
-			if err == nil {
-				err = send.Click(t.Context(), browser.ClickOptions{})
-			}
-			if err != nil {
-				t.Fatalf("%v%s", err, explain(report))
-			}
 			t.Cleanup(func() {
 				if t.Failed() {
 					t.Log(explain(report))
 				}
 			})
+			clickInZoo(t, tab, "Send")
 			testkit.Eventually(t, "the submission", func() bool { return len(server.Writes()) > 0 })
 			for i, row := range rows {
 				name, want, _ := strings.Cut(row[strings.Index(row, "> ")+2:], "=")

@@ -10,7 +10,11 @@ await build({
   format: "esm",
   jsx: "automatic",
   logLevel: "error",
-  alias: { vue: "vue/dist/vue.esm-bundler.js" },
+  alias: {
+    vue: "vue/dist/vue.esm-bundler.js",
+    // Vaadin would report its use to its makers.
+    "@vaadin/vaadin-usage-statistics/vaadin-usage-statistics.js": "@vaadin/vaadin-usage-statistics/vaadin-usage-statistics-optout.js",
+  },
   define: {
     "process.env.NODE_ENV": '"production"',
     global: "globalThis",
