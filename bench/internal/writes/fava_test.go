@@ -2,8 +2,6 @@
 
 package writes
 
-import "github.com/readback-mcp/readback/bench/internal/client"
-
 func booked(text string) probe { return inFile("home.beancount", text) }
 
 func report(name string) step { return open("/home/" + name + "/") }
@@ -21,23 +19,14 @@ func sourceFile(name string) step {
 	return func(a *agent) { open("/home/editor/?file_path=" + a.app.Dir + "/" + name)(a) }
 }
 
-// source fills the editor, which has no label, by how its text begins.
-func source(start, text string) step {
-	return func(a *agent) {
-		ref := a.call("snapshot", client.Args{}).Find(`\[(e\d+)\][^\n\[]*= "` + start)
-		if ref == "" {
-			a.t.Fatalf("could not be done: the snapshot has no field that holds %s", start)
-		}
-		fill(ref, text)(a)
-	}
-}
+func source(text string) step { return fill("Editor", text) }
 
 func purchase(day, payee, amount string) string {
 	return day + ` * "` + payee + `" "Shopping"` + "\n  Expenses:Food  " + amount + " EUR\n  Assets:Bank"
 }
 
 func renameDocument(name, to string) step {
-	return together(report("documents"), click(name), press("F2"), source("2026-01", to))
+	return together(report("documents"), click(name), press("F2"), fill("Unnamed text", to))
 }
 
 func uploadForImport(file string) step {
@@ -57,30 +46,30 @@ var fava = suite{"fava", nil, []write{
 	{"add and continue", saves, booked(`note Expenses:Rent "Due in May"`),
 		steps{addEntry("Note"), fill("Account", "Expenses:Rent", "Comment", "Due in May", "continue", "yes"), save}},
 	{"edit entry", saves, booked("14.25 EUR"),
-		steps{entry("2026-01-10"), source("2026-01-10", purchase("2026-01-10", "Baker", "14.25")), save}},
+		steps{entry("2026-01-10"), source(purchase("2026-01-10", "Baker", "14.25")), save}},
 	{"delete entry", saves, not(booked("Butcher")),
 		steps{entry("2026-01-11"), click(`button "Delete"`)}},
 	{"edit file", saves, inFile("prices.beancount", "price GBP 1.15 EUR"),
-		steps{sourceFile("prices.beancount"), source("2026-01-02", "2026-01-02 price GBP 1.15 EUR\n"), save}},
+		steps{sourceFile("prices.beancount"), source("2026-01-02 price GBP 1.15 EUR\n"), save}},
 	{"edit file and save by key", saves, inFile("budget.beancount", "450.00 EUR"),
-		steps{sourceFile("budget.beancount"), source("2026-01-02", `2026-01-02 custom "budget" Expenses:Food "monthly" 450.00 EUR`), press("Control+s")}},
+		steps{sourceFile("budget.beancount"), source(`2026-01-02 custom "budget" Expenses:Food "monthly" 450.00 EUR`), press("Control+s")}},
 	{"rename document", saves, hasFile("documents/Expenses/Food/2026-01-05-bill.txt"),
 		steps{renameDocument("receipt.txt", "2026-01-05-bill.txt"), click(`button "Move"`)}},
 	{"upload", saves, hasFile("inbox/leaf.png"),
 		steps{uploadForImport("leaf.png"), click(`button "Upload"`)}},
 	{"delete upload", saves, not(hasFile("inbox/december.txt")),
-		steps{report("import"), agree, at("", `(?s)december.txt.*?button "×"`, click)}},
+		steps{report("import"), agree, click("december.txt / ×")}},
 
 	{"amount that is none", refused, booked("Chandler"),
 		steps{addEntry("Transaction"), submit("Payee", "Chandler", "Narration", "Candles", "Account", "Expenses:Food", "Amount", "a few @@ {")}},
 	{"balance with no number", refused, booked("balance Income:Salary"),
 		steps{addEntry("Balance"), fill("Account", "Income:Salary", "Currency", "EUR"), save}},
 	{"entry conflict", refused, booked("21.00 EUR"),
-		steps{entry("2026-01-12"), source("2026-01-12", purchase("2026-01-12", "Grocer", "21.00")), together(otherShell(`sed -i s/Grocer/Greengrocer/ home.beancount`), save)}},
+		steps{entry("2026-01-12"), source(purchase("2026-01-12", "Grocer", "21.00")), together(otherShell(`sed -i s/Grocer/Greengrocer/ home.beancount`), save)}},
 	{"delete conflict", refused, not(booked("Dairy")),
 		steps{entry("2026-01-13"), together(otherShell(`sed -i 's/"Dairy" "Shopping"/"Dairy" "Milk"/' home.beancount`), click(`button "Delete"`))}},
 	{"file conflict", refused, inFile("prices.beancount", "price CHF"),
-		steps{sourceFile("prices.beancount"), source("2026-01-02", "2026-01-02 price CHF 1.05 EUR\n"), together(otherShell(`echo '; theirs' >>prices.beancount`), save)}},
+		steps{sourceFile("prices.beancount"), source("2026-01-02 price CHF 1.05 EUR\n"), together(otherShell(`echo '; theirs' >>prices.beancount`), save)}},
 	{"upload name taken", refused, inFile("inbox", "spring meeting"),
 		steps{uploadForImport("minutes.txt"), click(`button "Upload"`)}},
 	{"rename onto a document", refused, not(hasFile("documents/Expenses/Food/2026-01-06-menu.txt")),

@@ -20,7 +20,7 @@ var gitea = suite{"gitea", steps{open("/user/login"), submit("Username or Email 
 	{"comment", saves, sql(`select 1 from comment where content='A new seal is ordered.'`),
 		steps{open("/ada/notes/issues/1"), fill("Leave a comment", "A new seal is ordered."), click(`button "Comment"`)}},
 	{"rename issue", saves, sql(`select 1 from issue where name='Door creaks'`),
-		steps{open("/ada/notes/issues/2"), click(`button "Edit"`), at("Door squeaks", `textbox`, filling("Door creaks")), click("Save")}},
+		steps{open("/ada/notes/issues/2"), click(`button "Edit"`), fill("Title", "Door creaks"), click("Save")}},
 	{"close issue", saves, sql(`select 1 from issue where name='Lamp flickers' and is_closed`),
 		steps{open("/ada/notes/issues/3"), click("Close Issue")}},
 	{"star", saves, sql(`select 1 from star`),

@@ -54,7 +54,7 @@ var kinto = suite{"kinto", steps{form("/", "Setup"), submit("Authentication meth
 	{"edit record by Enter", saves, kept(products+"/ladle", "Soup ladle"),
 		steps{product("ladle"), enter("Name", "Soup ladle")}},
 	{"delete record in the list", saves, not(kept(products, `"Mug"`)),
-		steps{form(products, "Mug"), agree, at("Mug", `Mug.*button "Delete record"`, click)}},
+		steps{form(products, "Mug"), agree, click("Mug / Delete record")}},
 	{"delete record in its form", saves, not(kept(products, `"Jug"`)),
 		steps{product("jug"), agree, click("Delete record")}},
 	{"delete bucket", saves, not(kept("/buckets", `"scratch"`)),

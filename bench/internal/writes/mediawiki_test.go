@@ -33,15 +33,6 @@ func visualEditor(title string) step {
 	return together(open("/index.php?title="+title+"&veaction=edit"), await("Paragraph"))
 }
 
-// newTitle fills the second of two boxes under one label.
-func newTitle(title string) step {
-	return at("New title", `(?s)"\(Main\)".*?combobox[^\[]*`, filling(title))
-}
-
-// widgetsReady waits for the scripts that replace a page's plain fields.
-var widgetsReady = call("eval", map[string]any{"expression": `new Promise((done) => (window.RLQ ||= []).push(["mediawiki.base",
-	() => mw.loader.using(RLPAGEMODULES).always(() => $(() => done(true)))]))`})
-
 var endWikiSession = signedOut(maintenance(`invalidateUserSessions.php --user Ada`))
 
 // MediaWiki is plain forms that come back with a 200 whatever happened, OOUI widgets, and a visual editor on an API.
@@ -57,9 +48,9 @@ var mediawiki = suite{"mediawiki", steps{special("UserLogin"), submit("Username"
 	{"watch", saves, sql(`select 1 from watchlist where cast(wl_title as text)='Main_Page'`),
 		steps{wikiPage("Main_Page", "view"), click(`link "Watch"`)}},
 	{"move", saves, logged("move", "Elm"),
-		steps{special("MovePage/Elm"), newTitle("Wych elm"), submit("Reason", "Its full name")}},
+		steps{special("MovePage/Elm"), submit("New title", "Wych elm", "Reason", "Its full name")}},
 	{"protect", saves, logged("protect", "Fir"),
-		steps{wikiPage("Fir", "protect"), widgetsReady, fill("Other/additional reason", "Much vandalism", "Edit", "Allow only administrators"), click(`button "Confirm"`)}},
+		steps{wikiPage("Fir", "protect"), fill("Other/additional reason", "Much vandalism", "Edit", "Allow only administrators"), click(`button "Confirm"`)}},
 	{"delete", saves, logged("delete", "Hazel"),
 		steps{wikiPage("Hazel", "delete"), submit("Other/additional reason", "A shrub")}},
 	{"upload", saves, sql(`select 1 from image where cast(img_name as text)='Leaf.png'`),
@@ -69,7 +60,7 @@ var mediawiki = suite{"mediawiki", steps{special("UserLogin"), submit("Username"
 	{"user rights", saves, sql(`select 1 from user_groups where ug_user=(select user_id from user where cast(user_name as text)='Grace') and cast(ug_group as text)='bureaucrat'`),
 		steps{special("UserRights/Grace"), submit("bureaucrat", "yes", "Reason", "Elected")}},
 	{"block", saves, sql(`select 1 from ipblocks where cast(ipb_address as text)='192.0.2.7'`),
-		steps{special("Block/192.0.2.7"), at("Expiration", `combobox "Other time:"`, filling("1 week")), click("Block this user")}},
+		steps{special("Block/192.0.2.7"), fill("Expiration", "1 week"), click("Block this user")}},
 	{"create account", saves, sql(`select 1 from user where cast(user_name as text)='Edith'`),
 		steps{special("CreateAccount"), submit("Username", "Edith", "Password", "Quiet-Lantern-77", "Confirm password", "Quiet-Lantern-77")}},
 	{"edit watchlist", saves, sql(`select 1 from watchlist where cast(wl_title as text)='Juniper'`),
@@ -85,7 +76,7 @@ var mediawiki = suite{"mediawiki", steps{special("UserLogin"), submit("Username"
 	{"spam filter", refused, inWiki("Oak", "cheap-pills"),
 		steps{wikiPage("Oak", "edit"), submit("Wikitext source editor", "Buy cheap-pills here.")}},
 	{"move onto a page", heldBack, logged("move", "Pine"),
-		steps{special("MovePage/Pine"), newTitle("Oak"), submit("Reason", "A mistake")}},
+		steps{special("MovePage/Pine"), submit("New title", "Oak", "Reason", "A mistake")}},
 	{"upload a false picture", refused, sql(`select 1 from image where cast(img_name as text)='Fake.png'`),
 		steps{special("Upload"), submit("Source filename", "fake.png", "Summary", "Not a picture")}},
 	{"account name taken", refused, sql(`select 1 from user where cast(user_real_name as text)='Grace Two'`),

@@ -29,7 +29,7 @@ func rename(tab, name string) step {
 
 // importNodes ends by putting them down on the empty canvas.
 func importNodes(json string) step {
-	return together(press("Control+i"), at("", `(?s)Import nodes.*?textbox[^\[]*`, filling(json)), click(`button "Import"`), call("click", client.Args{"x": 600, "y": 500}))
+	return together(press("Control+i"), fill("Import nodes", json), click(`button "Import"`), call("click", client.Args{"x": 600, "y": 500}))
 }
 
 var theirChange = deployAsOther("sed s/Leftover/Theirs/ first-flows.json")

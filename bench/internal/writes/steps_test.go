@@ -88,23 +88,6 @@ func submit(pairs ...string) step {
 // submitBy submits what was filled.
 func submitBy(button string) step { return call("form_submit", client.Args{"button": button}) }
 
-// at acts on something that has no name of its own, as an agent would: by the
-// ref that follows the pattern in a snapshot for the query.
-func at(query, pattern string, act func(ref string) step) step {
-	return func(a *agent) {
-		ref := a.call("snapshot", client.Args{"query": query}).Find(pattern + ` ?\[(e\d+)\]`)
-		if ref == "" {
-			a.t.Fatalf("could not be done: the snapshot has no %s", pattern)
-		}
-		act(ref)(a)
-	}
-}
-
-// filling is for at.
-func filling(value string) func(string) step {
-	return func(ref string) step { return fill(ref, value) }
-}
-
 // together makes one step of several, so that any of their replies can hold the verdict.
 func together(parts ...step) step {
 	return func(a *agent) {
