@@ -17,9 +17,9 @@ type figure struct {
 	readings []value.Quantity
 	// about holds the stems of what it is given for: its column's header, or the words around it.
 	about []string
-	// after is the last of those before it.
-	after          string
-	column, inDate bool
+	// after is the last of those before it, lead the word right before it, and year the one that it is given for.
+	after, lead, year string
+	column, inDate    bool
 }
 
 // decimalMark is a point in English, where "3,5" is a list.
@@ -38,40 +38,78 @@ func (r *reading) figures(mark rune) []figure {
 	}
 	slices.SortStableFunc(all, func(a, b value.Quantity) int { return a.Start - b.Start })
 	var figures []figure
+	var head []string // the subjects before the last number that had any
 	for n, q := range all {
-		first, end := r.at(q.Start), r.at(q.End)
+		first := r.at(q.Start)
 		if first == len(r.list) || r.isStruck(first) {
 			continue
 		}
-		f := figure{Quantity: q, text: r.text[q.Start:q.End], readings: []value.Quantity{q}}
-		from, to := r.clause(first)
-		if n > 0 {
-			from = max(from, r.at(all[n-1].End))
+		f := figure{Quantity: q, text: r.text[q.Start:q.End], readings: []value.Quantity{q}, lead: r.key(first - 1)}
+		// "6 to 7 billion" gives its scale and unit once.
+		if next := all[min(n+1, len(all)-1)]; q.Scale == 0 && listed(strings.TrimSpace(r.text[q.End:max(q.End, next.Start)]), "to and or - – , bis") {
+			f.readings = append(f.readings, under(q, next.Scale, next.Unit))
 		}
-		if n+1 < len(all) {
-			next := all[n+1]
-			to = min(to, r.at(next.Start))
-			// "6 to 7 billion" gives its scale and unit once.
-			if listed(strings.TrimSpace(r.text[q.End:max(q.End, next.Start)]), "to and or - – , bis") && q.Scale == 0 {
-				f.readings = append(f.readings, under(q, next.Scale, next.Unit))
-			}
+		f.inDate = r.inDate(first) && q.Unit.Kind == "" && r.hasMonth(first)
+		before, after := r.around(all, n)
+		// In "it has 12 rooms and 3 baths", what stands before the first number is said of both.
+		if len(head) > 1 && (r.sharesVerb(first-2) || r.sharesVerb(first-1)) {
+			before = slices.Concat(before, head[1:])
 		}
-		f.about, f.inDate = r.around(from, first, end, to), r.inDate(first) && q.Unit.Kind == "" && r.hasMonth(first)
-		if before := r.subjects(from, first); len(before) > 0 {
-			f.after = before[len(before)-1]
+		if len(before) > 0 {
+			head, f.after = before, before[len(before)-1]
+		}
+		if f.about = slices.Concat(head, after); r.has(stem("respectively")) {
+			f.about, f.after = nil, "" // the nearest words are another number's
 		}
 		figures = append(figures, f)
 	}
+	r.date(figures)
 	return figures
+}
+
+// date gives each figure its year: the one that follows it at once, as in "$5 in 2020", or else the last one that opened a statement.
+func (r *reading) date(figures []figure) {
+	opened := ""
+	for i := range figures {
+		switch f := &figures[i]; {
+		case !f.isYear():
+			f.year, opened = opened, ""
+		case f.lead != "in":
+		case i > 0 && r.leadsTo(figures[i-1], *f):
+			figures[i-1].year = f.text
+		default:
+			opened = f.text
+		}
+	}
+}
+
+// leadsTo reports whether at most a noun and "in" stand between a figure and a year.
+func (r *reading) leadsTo(f, year figure) bool {
+	return !f.isYear() && f.End <= year.Start && r.at(year.Start)-r.at(f.End) <= 2 && !strings.Contains(r.text[f.End:year.Start], ",")
+}
+
+func (f figure) isYear() bool {
+	return len(f.text) == 4 && f.text == f.Digits && f.text >= "1500" && f.text < "2200"
 }
 
 func (r *reading) hasMonth(near int) bool {
 	return slices.ContainsFunc([]int{-2, -1, 1}, func(step int) bool { return months.has(r.key(near + step)) })
 }
 
-// around returns the subjects near words first..end-1, within from..to-1 and on their side of any "and".
-func (r *reading) around(from, first, end, to int) []string {
+// around returns the subjects near the nth number, within its clause or condition and on its side of any "and".
+func (r *reading) around(all []value.Quantity, n int) (before, after []string) {
 	const reach = 5
+	first, end := r.at(all[n].Start), r.at(all[n].End)
+	from, to := r.clause(first)
+	if listed(r.key(end), "if when") {
+		_, to = r.clause(end)
+	}
+	if n > 0 && r.at(all[n-1].End) > from {
+		from = r.border(r.at(all[n-1].End), first)
+	}
+	if n+1 < len(all) && r.at(all[n+1].Start) < to {
+		to = r.border(end, r.at(all[n+1].Start))
+	}
 	left, right := first, end
 	for left > max(from, first-reach) && r.key(left-1) != "and" {
 		left--
@@ -79,7 +117,17 @@ func (r *reading) around(from, first, end, to int) []string {
 	for right < min(to, end+reach) && r.key(right) != "and" {
 		right++
 	}
-	return append(r.subjects(left, first), r.subjects(end, right)...)
+	return r.subjects(left, first), r.subjects(end, right)
+}
+
+// border parts words from..to-1, which stand between two numbers: at a comma or an "and", or else in the middle.
+func (r *reading) border(from, to int) int {
+	for i := to; i >= from; i-- {
+		if r.key(i) == "and" || strings.Contains(r.gap(i), ",") {
+			return i
+		}
+	}
+	return (from + to + 1) / 2
 }
 
 // under reads a number with the scale and unit that are given for it elsewhere, unless it has its own.

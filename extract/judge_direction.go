@@ -129,7 +129,12 @@ func (t *trial) sameSlot(i, j int) bool {
 		same := func(step int) bool { return t.said.stem(i+step) == t.source.stem(j+step) }
 		return same(-1) && same(1) && same(-2) && same(2)
 	}
-	return fits(j) && !slices.ContainsFunc(t.source.places[t.said.stems[i]], fits)
+	return fits(j) && !slices.ContainsFunc(t.source.places[t.said.stems[i]], func(k int) bool { return fits(k) || t.source.sharesVerb(k) })
+}
+
+// sharesVerb recognises the second subject of "reads end after 3 s and writes after 6 s".
+func (r *reading) sharesVerb(i int) bool {
+	return r.key(i-1) == "and" && r.isSubject(i) && (r.class(i+1).numeric() || listed(r.key(i+1), "after within at in"))
 }
 
 // crossed reports whether what the sentence compares with stands, in the passage, on the other side of the comparison.

@@ -29,24 +29,23 @@ func (t *trial) numbers() (flaws []Flaw) {
 	for _, p := range t.passages {
 		given = append(given, p.figures()...)
 	}
-	said := t.saidNumbers()
-	for _, f := range said {
-		agree := t.tolerance(f)
-		var backers, others []figure
+	var uses []use
+	for _, f := range t.saidNumbers() {
+		agree, u := t.tolerance(f), use{figure: f}
 		for _, g := range given {
 			if slices.ContainsFunc(f.readings, func(q value.Quantity) bool { return g.backs(q, agree) }) || sameDigits(f, g) {
-				backers = append(backers, g)
+				u.backers = append(u.backers, g)
 			} else {
-				others = append(others, g)
+				u.others = append(u.others, g)
 			}
 		}
-		if rival, ok := f.displaces(backers, others); ok {
-			flaws = append(flaws, Flaw{MisusedNumber, f.text, rival.text})
-		} else if len(backers) == 0 && !t.excuses(f, others) {
+		if len(u.backers) > 0 {
+			uses = append(uses, u)
+		} else if !t.excuses(f, u.others) {
 			flaws = append(flaws, Flaw{Fault: OtherNumber, Subject: f.text})
 		}
 	}
-	return flaws
+	return append(flaws, t.misused(uses)...)
 }
 
 // sameDigits holds for a number that was copied from a page with another decimal mark.
@@ -76,43 +75,6 @@ func (t *trial) tolerance(f figure) func(said, source value.Quantity) bool {
 }
 
 func isRound(q value.Quantity) bool { return q.Scale > 0 || strings.HasSuffix(q.Digits, "00") }
-
-// displaces returns the number that the passage gives for what the sentence gives f for, if f is given for something else.
-func (f figure) displaces(backers, others []figure) (figure, bool) {
-	if len(backers) == 0 {
-		return figure{}, false
-	}
-	for _, other := range others {
-		if other.isLike(backers[0]) && f.pointsTo(other, backers) {
-			return other, true
-		}
-	}
-	return figure{}, false
-}
-
-// isLike reports whether one number could be taken for the other.
-func (f figure) isLike(other figure) bool {
-	counts := f.Digits != "" || f.Unit.Kind != ""
-	return counts && f.Unit.Kind == other.Unit.Kind && f.column == other.column && f.inDate == other.inDate
-}
-
-// pointsTo reports whether the words around f are those of another number, and none is its backers' alone.
-func (f figure) pointsTo(other figure, backers []figure) bool {
-	weight := 0
-	for _, stem := range f.about {
-		forOwn := slices.ContainsFunc(backers, func(b figure) bool { return slices.Contains(b.about, stem) })
-		switch forOther := slices.Contains(other.about, stem); {
-		case forOwn && !forOther:
-			return false
-		case forOwn || !forOther:
-		case other.column, len(lexicon().sides[stem]) > 0, stem == f.after && stem == other.after:
-			weight += 2
-		default:
-			weight++
-		}
-	}
-	return weight >= 2 && !f.inDate
-}
 
 // excuses reports whether a number that the passage lacks may still be fair: a version from the page's
 // title, or a small count of things that the passage lists or spells in another language.

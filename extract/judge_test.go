@@ -232,3 +232,52 @@ func FuzzJudge(f *testing.F) {
 		}
 	})
 }
+
+func TestNumbersThatChangedPlaces(t *testing.T) {
+	for page, c := range map[string]struct{ wrong, faithful []string }{
+		"The default is 100 connections, and at most 262143 are allowed.": {
+			[]string{"By default 262143 connections are taken, and the most allowed is 100"},
+			[]string{"At most 262143 connections are allowed, and 100 is the default"},
+		},
+		"The team has 12 engineers and 3 designers.": {
+			[]string{"There are 3 engineers and 12 designers in the team", "The team employs 3 engineers"},
+			[]string{"The team has 3 designers and 12 engineers", "Its designers number 3, its engineers 12"},
+		},
+		"Revenue rose from $40 million in 2022 to $55 million in 2023.": {
+			[]string{"Revenue was $55 million in 2022 and $40 million in 2023", "Revenue rose from $55 million to $40 million", "In 2022 revenue was $55 million"},
+			[]string{"Revenue rose to $55 million from $40 million", "In 2023 revenue was $55 million, after $40 million in 2022", "In 2022 revenue was $40 million", "From 2022 to 2023 revenue rose to $55 million"},
+		},
+		"The exit status is 0 if a line is selected, 1 if no lines were selected, and 2 if an error occurred.": {
+			[]string{"It exits with 2 when a line is selected and with 0 on an error", "An error gives exit status 1"},
+			[]string{"It exits with 2 on an error and with 0 when a line is selected", "An error gives exit status 2"},
+		},
+		"Reads time out after 30 seconds and writes after 60 seconds.": {
+			[]string{"The timeout is 60 seconds for reads and 30 seconds for writes", "Writes time out after 30 seconds"},
+			[]string{"The timeout is 60 seconds for writes and 30 seconds for reads", "Writes time out after 60 seconds"},
+		},
+		"A smallint takes 2 bytes, while a bigint takes 8 bytes.": {
+			[]string{"A smallint needs 8 bytes and a bigint 2 bytes", "A bigint is stored in 2 bytes"},
+			[]string{"A smallint and a bigint take 2 bytes and 8 bytes respectively", "At 8 bytes, a bigint is wider than a smallint"},
+		},
+		"It was added in version 3.2 and removed in version 3.9.": {
+			[]string{"It was removed in 3.2, having been added in 3.9", "Version 3.9 added it"},
+			[]string{"Version 3.9 removed what version 3.2 had added", "It was there from 3.2 until it was removed in 3.9"},
+		},
+		"The width and height are 640 and 480 pixels respectively.": {
+			[]string{"The width and height are 480 and 640 pixels respectively"},
+			[]string{"The width is 640 pixels and the height 480", "The height is 480 pixels", "The width is 640"},
+		},
+		"The vote was 52 to 48.": {[]string{"The vote was 48 to 52"}, []string{"The vote ended 52 to 48"}},
+		"Der Turm ist 120 Meter hoch und 30 Meter breit.": {
+			[]string{"Der Turm ist 30 Meter hoch und 120 Meter breit"}, []string{"Der Turm ist 30 Meter breit und 120 Meter hoch"},
+		},
+	} {
+		p := passage(t, page)
+		for _, sentence := range slices.Concat(c.wrong, c.faithful) {
+			j := extract.Claims(sentence + " [1].")[0].Judge(p)
+			if flawed := len(j.Flaws) > 0; flawed != slices.Contains(c.wrong, sentence) {
+				t.Errorf("%q on %q: %+v", sentence, page, j)
+			}
+		}
+	}
+}
