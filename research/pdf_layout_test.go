@@ -193,3 +193,21 @@ func TestPDFPicture(t *testing.T) {
 		}
 	}
 }
+
+func TestTextUnderAPictureIsHidden(t *testing.T) {
+	const noise = " q 300 0 0 30 60 590 cm BI /W 2 /H 8 /BPC 8 /CS /G ID zz!!zz!!zz!!zz!! EI Q "
+	covered := pdftest.At("F", 72, 700, "The fee is ten euros.") + pdftest.At("F", 72, 600, "The fee is waived.")
+	for name, c := range map[string]struct {
+		content string
+		shown   bool
+	}{
+		"under a picture":          {covered + noise, false},
+		"under a stencil's clear":  {covered + " q 300 0 0 30 60 590 cm BI /W 8 /H 1 /IM true /F /AHx ID FF> EI Q ", true},
+		"under a scan of the page": {covered + " q 500 0 0 700 50 50 cm BI /W 1 /H 400 /BPC 8 /CS /G ID " + strings.Repeat("z!", 200) + " EI Q ", true},
+	} {
+		page, _, err := research.Convert(t.Context(), pdftest.File(c.content), research.ConvertOptions{})
+		if err != nil || !strings.Contains(page.Visible, "ten euros") || strings.Contains(page.Visible, "waived") != c.shown {
+			t.Errorf("%s: %+v, %v", name, page, err)
+		}
+	}
+}

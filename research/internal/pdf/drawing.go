@@ -32,13 +32,27 @@ type drawing struct {
 	lightestText, darkestFill uint8
 
 	// texts are the text objects so far. Their bounds are asked for once a fill may lie over them.
-	texts            []func() layout.Box
+	texts            []*textObject
 	shapes, segments int
+}
+
+type textObject struct {
+	object references.FPDF_PAGEOBJECT
+	bounds func() layout.Box
+	// buried is set if a picture was drawn over it.
+	buried bool
 }
 
 // mayHide reports whether only the rendered page can tell which words show. Most pages need not be rendered.
 func (d *drawing) mayHide() bool {
 	return d.masked || len(d.faint) > 0 || int(d.darkestFill)-int(d.lightestText) < 2*leastContrast
+}
+
+func (d *drawing) notePicture(bounds layout.Box) {
+	d.pictures, d.masked = append(d.pictures, bounds), true
+	for _, text := range d.texts {
+		text.buried = text.buried || len(d.pictures) > maxShapes || text.bounds().Overlaps(bounds)
+	}
 }
 
 // outlines reports so many shapes that they may be letters.
@@ -79,7 +93,7 @@ func (s sheet) note(d *drawing, object references.FPDF_PAGEOBJECT, toPage matrix
 		if p != (paint{}) {
 			d.faint = append(d.faint, bounds())
 		}
-		d.texts, d.lightestText = append(d.texts, bounds), max(d.lightestText, shade)
+		d.texts, d.lightestText = append(d.texts, &textObject{object: object, bounds: bounds}), max(d.lightestText, shade)
 		d.masked = d.masked || s.isClipped(object) || s.isLayered(object)
 	case enums.FPDF_PAGEOBJ_PATH:
 		if d.shapes++; d.shapes > maxShapes {
@@ -88,7 +102,7 @@ func (s sheet) note(d *drawing, object references.FPDF_PAGEOBJECT, toPage matrix
 		}
 		s.notePath(d, object, toPage)
 	case enums.FPDF_PAGEOBJ_IMAGE:
-		d.pictures, d.masked = append(d.pictures, s.boundsOf(object, toPage)), true
+		d.notePicture(s.boundsOf(object, toPage))
 	case enums.FPDF_PAGEOBJ_FORM:
 		d.masked = true
 		count, err := s.FPDFFormObj_CountObjects(&requests.FPDFFormObj_CountObjects{PageObject: object})

@@ -64,7 +64,7 @@ func (s sheet) noteCover(d *drawing, path references.FPDF_PAGEOBJECT, bounds lay
 	if filled {
 		shade, _ := s.fillOf(path)
 		d.darkestFill = min(d.darkestFill, shade)
-		d.masked = d.masked || slices.ContainsFunc(d.texts, func(text func() layout.Box) bool { return text().Overlaps(bounds) })
+		d.masked = d.masked || slices.ContainsFunc(d.texts, func(text *textObject) bool { return text.bounds().Overlaps(bounds) })
 	}
 }
 

@@ -68,13 +68,14 @@ func (s sheet) paintAt(index int) paint {
 // seen parts the words that a reader sees from the passages that they do not.
 // Where anything could hide a word, the page is rendered and its place looked at.
 func (s sheet) seen(all []word, d *drawing) (words []layout.Word, hidden []string) {
+	scanned := isRecognisedScan(all, d, s.bounds)
 	var p proof
 	if len(all) > 0 && d.mayHide() {
-		var done func()
-		p, done = s.proof()
-		defer done()
+		p = proof{image: s.inGrey(), page: s.bounds}
 	}
-	scanned := isRecognisedScan(all, d, s.bounds)
+	if p.image != nil && !scanned {
+		p.bare = s.withoutBuried(d)
+	}
 	newLine, passage := false, []string(nil)
 	flush := func() {
 		if len(passage) > 0 {
@@ -83,7 +84,8 @@ func (s sheet) seen(all []word, d *drawing) (words []layout.Word, hidden []strin
 	}
 	for _, w := range all {
 		legible := w.Overlaps(s.bounds) && max(w.Height(), w.Width()/float64(w.Glyphs)) >= smallestText
-		if newLine = newLine || w.Break; legible && (scanned || !w.paint.none) && p.shows(w) {
+		painted := scanned || !w.paint.none && !s.isBuried(w, p)
+		if newLine = newLine || w.Break; legible && painted && p.shows(w) {
 			w.Break, newLine = newLine, false
 			words = append(words, w.Word)
 			flush()
@@ -99,7 +101,7 @@ func hasLetters(text string) bool {
 	return strings.ContainsFunc(text, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
 }
 
-// isRecognisedScan reports a page that is a picture, with its text laid over it unpainted, as OCR leaves it.
+// isRecognisedScan reports a page that is a picture, with its text laid over it unpainted or put under it, as OCR leaves it.
 func isRecognisedScan(words []word, d *drawing, page layout.Box) bool {
 	covered, painted := 0.0, 0
 	for _, picture := range d.pictures {
@@ -110,29 +112,71 @@ func isRecognisedScan(words []word, d *drawing, page layout.Box) bool {
 			painted++
 		}
 	}
-	return covered > page.Width()*page.Height()/2 && 5*painted < len(words)
+	above := 0
+	for _, text := range d.texts {
+		if !text.buried {
+			above++
+		}
+	}
+	return covered > page.Width()*page.Height()/2 && (5*painted < len(words) || 5*above < len(d.texts))
 }
 
 // A proof is the page in grey. Without an image it has nothing against any word.
 type proof struct {
 	image *image.Gray
-	page  layout.Box
+	// bare is the page without the text that pictures were drawn over, or nil if there is none.
+	bare *image.Gray
+	page layout.Box
 }
 
-func (s sheet) proof() (p proof, done func()) {
+// inGrey returns nil if the page cannot be rendered.
+func (s sheet) inGrey() *image.Gray {
 	if _, err := s.FPDFPage_SetRotation(&requests.FPDFPage_SetRotation{Page: s.handle, Rotate: enums.FPDF_PAGE_ROTATION(s.turns)}); err != nil {
-		return p, func() {}
+		return nil
 	}
 	got, err := s.RenderPageInPixels(&requests.RenderPageInPixels{
 		Page: s.handle, Width: proofPixels, Height: proofPixels, ImageFormat: requests.RenderImageFormatGrayscale,
 		RenderFlags: enums.FPDF_RENDER_FLAG_ANNOT | enums.FPDF_RENDER_FLAG_RENDER_LIMITEDIMAGECACHE,
 	})
 	if err != nil {
-		return p, func() {}
+		return nil
 	}
-	p.image, _ = got.Result.RenderedImage.(*image.Gray)
-	p.page = s.bounds
-	return p, got.Cleanup
+	defer got.Cleanup()
+	grey, ok := got.Result.RenderedImage.(*image.Gray)
+	if !ok {
+		return nil
+	}
+	return &image.Gray{Pix: slices.Clone(grey.Pix), Stride: grey.Stride, Rect: grey.Rect}
+}
+
+// withoutBuried unpaints the text under pictures, for good, and renders the page if there was any.
+func (s sheet) withoutBuried(d *drawing) *image.Gray {
+	changed := false
+	for _, text := range d.texts {
+		if text.buried {
+			_, err := s.FPDFTextObj_SetTextRenderMode(&requests.FPDFTextObj_SetTextRenderMode{PageObject: text.object, TextRenderMode: enums.FPDF_TEXTRENDERMODE_INVISIBLE})
+			changed = changed || err == nil
+		}
+	}
+	if !changed {
+		return nil
+	}
+	return s.inGrey()
+}
+
+// isBuried reports whether a word is under a picture and leaves no trace on the page. A picture may let it shine through.
+func (s sheet) isBuried(w word, p proof) bool {
+	return p.bare != nil && slices.Equal(p.shades(p.image, core(w)), p.shades(p.bare, core(w))) && s.paintAt(w.from).none
+}
+
+// core is a word's box, clear of the neighbours' ink.
+func core(w word) layout.Box {
+	box := w.Box
+	if !hasLetters(w.Text) {
+		return box
+	}
+	h, side := box.Height(), min(box.Height()/6, box.Width()/4)
+	return layout.Box{Left: box.Left + side, Top: box.Top + h/4, Right: box.Right - side, Bottom: box.Bottom - h/4}
 }
 
 // shows reports whether a word's place has any mark on it and, for a light word, a darker ground.
@@ -140,12 +184,7 @@ func (p proof) shows(w word) bool {
 	if p.image == nil {
 		return true
 	}
-	box := w.Box
-	if hasLetters(w.Text) { // keep clear of the neighbours' ink
-		h, side := box.Height(), min(box.Height()/6, box.Width()/4)
-		box = layout.Box{Left: box.Left + side, Top: box.Top + h/4, Right: box.Right - side, Bottom: box.Bottom - h/4}
-	}
-	shades := p.shades(box)
+	shades := p.shades(p.image, core(w))
 	if len(shades) < 4 {
 		return !w.paint.none && w.paint.light < lightShade // too small to judge at this scale
 	}
@@ -155,14 +194,14 @@ func (p proof) shows(w word) bool {
 	return marked && (w.paint.light < lightShade || max(ground-int(w.paint.light), int(w.paint.light)-ground) >= leastContrast)
 }
 
-func (p proof) shades(box layout.Box) (shades []uint8) {
+func (p proof) shades(of *image.Gray, box layout.Box) (shades []uint8) {
 	scale := float64(p.image.Rect.Dx()) / p.page.Width()
 	area := image.Rect(
 		int((box.Left-p.page.Left)*scale), int((box.Top-p.page.Top)*scale),
 		int((box.Right-p.page.Left)*scale)+1, int((box.Bottom-p.page.Top)*scale)+1,
 	).Intersect(p.image.Rect)
 	for y := area.Min.Y; y < area.Max.Y; y++ {
-		shades = append(shades, p.image.Pix[p.image.PixOffset(area.Min.X, y):][:area.Dx()]...)
+		shades = append(shades, of.Pix[of.PixOffset(area.Min.X, y):][:area.Dx()]...)
 	}
 	return shades
 }

@@ -1,6 +1,7 @@
 package pdf
 
 import (
+	"errors"
 	"slices"
 	"strings"
 	"unicode"
@@ -26,8 +27,8 @@ type word struct {
 
 // words returns the page's words in the order drawn. Paint is looked up only within the faint boxes.
 func (s sheet) words(faint []layout.Box) ([]word, error) {
-	chars, err := s.characters()
-	if err != nil {
+	chars := make([]rune, s.chars)
+	if err := s.characters(chars, 0); err != nil {
 		return nil, err
 	}
 	var words []word
@@ -52,19 +53,39 @@ func (s sheet) words(faint []layout.Box) ([]word, error) {
 	return words, nil
 }
 
-// characters asks for each by itself, since the page's text as a whole leaves out those with control codes.
-func (s sheet) characters() ([]rune, error) {
-	chars := make([]rune, s.chars)
-	for i := range chars {
-		got, err := s.FPDFText_GetUnicode(&requests.FPDFText_GetUnicode{TextPage: s.text, Index: i})
+// characters fills chars with those from an index on. A stretch of the page's text is far cheaper than a
+// call for each, but leaves out those with control codes: one that comes short is asked for in halves.
+func (s sheet) characters(chars []rune, from int) error {
+	const fewest = 8
+	var stretch []rune
+	if len(chars) > fewest {
+		got, err := s.FPDFText_GetText(&requests.FPDFText_GetText{TextPage: s.text, StartIndex: from, Count: len(chars)})
 		if err != nil {
-			return nil, err
+			return err
 		}
-		if chars[i] = rune(got.Unicode); unicode.In(chars[i], unicode.Cc, unicode.Co) || chars[i] >= 0xfffd && chars[i] <= 0xffff {
-			chars[i] = s.identify(i, chars[i])
+		if stretch = []rune(got.Text); len(stretch) != len(chars) {
+			half := len(chars) / 2
+			return errors.Join(s.characters(chars[:half], from), s.characters(chars[half:], from+half))
 		}
 	}
-	return chars, nil
+	for i := range chars {
+		if stretch != nil && !saysNothing(stretch[i]) {
+			chars[i] = stretch[i]
+			continue
+		}
+		got, err := s.FPDFText_GetUnicode(&requests.FPDFText_GetUnicode{TextPage: s.text, Index: from + i})
+		if err != nil {
+			return err
+		}
+		if chars[i] = rune(got.Unicode); saysNothing(chars[i]) {
+			chars[i] = s.identify(from+i, chars[i])
+		}
+	}
+	return nil
+}
+
+func saysNothing(code rune) bool {
+	return unicode.In(code, unicode.Cc, unicode.Co) || code >= 0xfffd && code <= 0xffff
 }
 
 // identify finds what a glyph shows whose code says nothing. To drop it could change a number's sign.
