@@ -98,16 +98,40 @@ func TestEntriesOpenWithTheirNames(t *testing.T) {
 	}
 }
 
-func TestPlaces(t *testing.T) {
+func TestAPassageKnowsWhatItStandsUnder(t *testing.T) {
+	d := extract.PrepareMarkdown(reference)
 	for text, want := range map[string]string{
 		"nothing":   "[Memory] [max_stack_depth (integer) Returns:] []",
 		"These are": "[Memory] [] []",
 		"Parts.":    "[Memory split] [] [Name Use]",
 	} {
-		p := extract.PlaceOf(reference, strings.Index(reference, text))
-		if got := fmt.Sprint(p.Headings, p.Terms, p.Columns); got != want || strings.Contains(reference[p.Start:p.End], "\n") {
-			t.Errorf("%s: %s, %q", text, got, reference[p.Start:p.End])
+		at := strings.Index(d.Text(), text)
+		p := d.Passage(extract.Match{Start: at, End: at + len(text)})
+		if got := fmt.Sprint(p.Headings, p.Terms, p.Columns); got != want {
+			t.Errorf("%s: %s", text, got)
 		}
+	}
+}
+
+func TestANameInBoldOpensAnEntry(t *testing.T) {
+	long := strings.Repeat(strings.Repeat("The mode is kept. ", 40)+"\n\n", 2)
+	var got []string
+	for _, c := range extract.Chunks("## Settings\n\nSee below.\n\n**SET log_mode =** *mode*\n\n" + long + "**SET sync;**\n\n**Never use f(x) here.**\n\nIt waits.\n\n## Other\n\nNone.") {
+		first, _, _ := strings.Cut(c.Text, "\n")
+		got = append(got, c.Heading+": "+first)
+	}
+	const mode = "Settings > SET log_mode = mode: **SET log_mode =** *mode*"
+	if want := []string{"Settings: ## Settings", mode, mode, "Settings > SET sync;: **SET sync;**", "Other: ## Other"}; !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestPiecesOfJSONCarryTheirPath(t *testing.T) {
+	port := `{"name": "Avon", "note": "` + strings.Repeat("tide ", 120) + `"}`
+	chunks := extract.Chunks(`{"coast": {"ports": [` + strings.Repeat(port+",\n", 5) + `{"name": "Severn"}]}}`)
+	last := chunks[len(chunks)-1]
+	if len(chunks) < 3 || !strings.Contains(last.Text, "Severn") || !strings.Contains(last.Heading, "coast.ports") {
+		t.Errorf("%d pieces, the last %+v", len(chunks), last)
 	}
 }
 
@@ -129,13 +153,6 @@ func FuzzEntries(f *testing.F) {
 					t.Fatalf("%+v lies outside %+v", e, c)
 				}
 			}
-		}
-		at := 0
-		for p := range extract.Places(markdown) {
-			if p.Start < at || p.End < p.Start {
-				t.Fatalf("%+v is out of order", p)
-			}
-			at = p.End
 		}
 		if len(extract.WithoutAddresses(markdown)) > len(markdown) {
 			t.Fatal("the text grew")

@@ -1,6 +1,10 @@
 package extract
 
-import "strings"
+import (
+	"regexp"
+	"strings"
+	"sync"
+)
 
 // An EntryKind says how a document marks an [Entry].
 type EntryKind uint8
@@ -10,7 +14,8 @@ const (
 	Term      EntryKind = iota // of a definition list
 	Section                    // under a heading
 	Row                        // of a table, named by its first cell
-	Paragraph                  // or list item, that opens with code or bold text
+	Paragraph                  // or list item, that opens with code or bold text; or prototypes under a heading
+	Parameter                  // a term in italics, which stands for a value
 )
 
 // An Entry is a part of a chunk that opens with the name of what it describes.
@@ -37,10 +42,11 @@ func (c Chunk) Entries() (entries []Entry) {
 		part := Chunk{before + c.Text[start:end], c.Heading, start + shift, min(c.End, end+shift), len(before)}
 		entries = append(entries, Entry{kind, strings.Join(lines, "\n"), part})
 	}
-	for _, b := range blockList(c.Text) {
+	all := blockList(c.Text)
+	for i, b := range all {
 		switch text := b.text(c.Text); b.kind {
 		case term:
-			add(Term, text, b.start, len(c.Text), "")
+			add(kindOfTerm(text), text, b.start, len(c.Text), "")
 		case heading:
 			_, title := headingOf(text)
 			add(Section, title, b.start, len(c.Text), "")
@@ -56,9 +62,31 @@ func (c Chunk) Entries() (entries []Entry) {
 				add(Paragraph, opening(text), b.start, len(c.Text), "")
 			}
 		case code:
+			if i > 0 && all[i-1].kind == heading {
+				add(Paragraph, prototypes(text), all[i-1].start, len(c.Text), "")
+			}
 		}
 	}
 	return entries
+}
+
+func kindOfTerm(text string) EntryKind {
+	inside, opens := strings.CutPrefix(text, "*")
+	if opens && strings.IndexByte(inside, '*') == len(inside)-1 {
+		return Parameter
+	}
+	return Term
+}
+
+var prototype = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^(?:\w+[ *&]+)+(\w+ ?\()`) })
+
+// prototypes returns the functions that a listing declares, as code with a line for each.
+func prototypes(listing string) string {
+	var names []string
+	for _, m := range prototype().FindAllStringSubmatch(listing, -1) {
+		names = append(names, "`"+m[1]+")`")
+	}
+	return strings.Join(names, "\n")
 }
 
 // pointsElsewhere recognises a line of an index or of a table of contents: a link,
@@ -105,8 +133,23 @@ func (b block) isCaption(markdown string) bool {
 	return bold && b.kind == prose && b.column == b.indent && len(text) < chunkScrap
 }
 
-// isSignature recognises a paragraph that is a name in code with its parameters, and no sentence.
+var spelledAsCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\w_\w|\w\(|(?m:;\** *$)`) })
+
+// isBoldName recognises a paragraph in bold that is spelled as code, with which a plain manual opens an entry.
+func (b block) isBoldName(markdown string) bool {
+	text := b.text(markdown)
+	emphasised := strings.HasPrefix(text, "**") && strings.HasSuffix(text, "*") && len(text) < 2*chunkScrap
+	if !emphasised || b.kind != prose || b.marked() {
+		return false
+	}
+	return spelledAsCode().MatchString(text) && !strings.ContainsRune(".:?!。", lastRune(strings.TrimRight(text, "*")))
+}
+
+// isSignature recognises a paragraph that is a name, in bold or in code with its parameters, and no sentence.
 func (b block) isSignature(markdown string) bool {
+	if b.isBoldName(markdown) {
+		return true
+	}
 	text := b.text(markdown)
 	if b.kind != prose || b.marked() || !strings.HasPrefix(text, "`") {
 		return false
@@ -116,7 +159,8 @@ func (b block) isSignature(markdown string) bool {
 }
 
 // Paragraphs returns the paragraphs, list items and rows of the chunk as plain text, a short one
-// joined to the one before it. Only a chunk that has none of these gives its code.
+// joined to the one before it. Signatures and captions are left out. Only a chunk that has
+// none of these gives its code.
 func (c Chunk) Paragraphs() []string {
 	var said, listed []string
 	add := func(text string) {
@@ -129,10 +173,12 @@ func (c Chunk) Paragraphs() []string {
 	for _, b := range blockList(c.Text) {
 		switch b.kind {
 		case prose:
-			add(plainLine(squeeze(b.text(c.Text)), false))
+			if named := b.end <= c.Repeated || b.isSignature(c.Text) || b.isCaption(c.Text); !named {
+				add(plainLine(squeeze(b.text(c.Text)), false))
+			}
 		case table:
 			for start, end := range b.rows(c.Text) {
-				add(strings.Join(cellsOf(c.Text[start:end]), " "))
+				add(strings.Join(cellsOf(withoutSignature(c.Text[start:end])), " "))
 			}
 		case code:
 			listed = append(listed, squeeze(plain(b.text(c.Text))))
@@ -143,4 +189,15 @@ func (c Chunk) Paragraphs() []string {
 		return listed
 	}
 	return said
+}
+
+// withoutSignature cuts a signature down to its name, in a row that goes on to describe it.
+func withoutSignature(row string) string {
+	cells := strings.TrimLeft(row, "| ")
+	signature := strings.ReplaceAll(firstCell(row), "\n", "<br>")
+	description, below := strings.CutPrefix(cells, signature+"<br>")
+	if name := opening(signature); below && strings.HasPrefix(name, "`") {
+		return "| " + name + ": " + description
+	}
+	return row
 }

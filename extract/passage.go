@@ -123,10 +123,10 @@ func (d *Document) situate(p *Passage, m Match) (start, end int) {
 	first, _ := d.lineAt(m.Start)
 	last, _ := d.lineAt(m.End - 1)
 	start, end = m.Start, m.End
-	var previous Place
+	var previous place
 	var rows []string
 	found := false
-	for place := range Places(d.markdown) {
+	for place := range places(d.markdown) {
 		source := d.markdown[place.Start:place.End]
 		sameTable := len(place.Columns) > 0 && slices.Equal(place.Columns, previous.Columns) && place.Start <= previous.End+2
 		if place.Start > last.markdown && (!sameTable || len(rows) >= maxOtherRows) {

@@ -9,14 +9,14 @@ import (
 // A scope is a heading or a term, while the text below it lasts.
 type scope struct {
 	block
-	level int    // of a heading
+	level int    // of a heading, or of a name in bold
 	name  string // as plain text
 	// apart is set on a term whose definition is a passage of its own.
 	apart bool
 }
 
 func (s scope) holds(b block) bool {
-	if s.kind == term {
+	if s.kind == term && s.level == 0 {
 		return b.indent > s.column || b.defines && b.indent == s.column
 	}
 	return b.indent >= s.column
@@ -32,6 +32,8 @@ func (t trail) leave(markdown string, b block) trail {
 	level := 0
 	if b.kind == heading {
 		level, _ = headingOf(b.text(markdown))
+	} else if b.isBoldName(markdown) {
+		level = boldLevel
 	}
 	ends := func(s scope) bool { return !s.holds(b) || level > 0 && s.level >= level && s.column == b.column }
 	if i := slices.IndexFunc(t, ends); i >= 0 {
@@ -40,13 +42,20 @@ func (t trail) leave(markdown string, b block) trail {
 	return t
 }
 
-// maxTrail bounds the nesting that is followed.
-const maxTrail = 16
+const (
+	// maxTrail bounds the nesting that is followed.
+	maxTrail = 16
+	// boldLevel ranks a name in bold below every heading.
+	boldLevel = 7
+)
 
 // enter returns the trail below b.
 func (t trail) enter(markdown string, b block) trail {
 	s := scope{block: b}
-	switch b.kind {
+	if b.isBoldName(markdown) {
+		s.kind, s.level, s.apart = term, boldLevel, true
+	}
+	switch s.kind {
 	case heading:
 		var title string
 		s.level, title = headingOf(b.text(markdown))
@@ -63,9 +72,9 @@ func (t trail) enter(markdown string, b block) trail {
 	return append(t[:min(len(t), maxTrail-1)], s)
 }
 
-// A Place is a paragraph, list item, code block, table row, heading or term of
+// A place is a paragraph, list item, code block, table row, heading or term of
 // a Markdown document, with what it stands under. The names are plain text.
-type Place struct {
+type place struct {
 	// Headings and Terms are those above it, the outermost first. A term with
 	// several names has a line for each.
 	Headings, Terms []string
@@ -74,13 +83,13 @@ type Place struct {
 	Start, End int
 }
 
-// Places yields the places of a document, in order.
-func Places(markdown string) iter.Seq[Place] {
-	return func(yield func(Place) bool) {
+// places yields the places of a document, in order.
+func places(markdown string) iter.Seq[place] {
+	return func(yield func(place) bool) {
 		var above trail
 		for _, b := range blockList(markdown) {
 			above = above.leave(markdown, b)
-			p := Place{Start: b.start, End: b.end}
+			p := place{Start: b.start, End: b.end}
 			for _, s := range above {
 				if s.kind == heading {
 					p.Headings = append(p.Headings, s.name)
@@ -104,16 +113,6 @@ func Places(markdown string) iter.Seq[Place] {
 			}
 		}
 	}
-}
-
-// PlaceOf returns the place that holds offset, or else the next one.
-func PlaceOf(markdown string, offset int) Place {
-	for p := range Places(markdown) {
-		if offset < p.End {
-			return p
-		}
-	}
-	return Place{Start: len(markdown), End: len(markdown)}
 }
 
 // cellsOf returns the cells of a table's row as plain text.

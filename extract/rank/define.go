@@ -16,7 +16,7 @@ const leastFit, leastKeywordFit = 0.4, 0.73
 const rivalFit = 0.85
 
 // kindWeights says how surely each kind of entry is a definition, and not a mention.
-var kindWeights = [...]float64{extract.Term: 1, extract.Section: 0.93, extract.Row: 0.8, extract.Paragraph: 0.6}
+var kindWeights = [...]float64{extract.Term: 1, extract.Section: 0.93, extract.Row: 0.8, extract.Parameter: 0.75, extract.Paragraph: 0.6}
 
 // A definition is an entry for a name of the query.
 type definition struct {
@@ -118,6 +118,10 @@ func (n name) fit(e extract.Entry, title string) (fit float64) {
 	// A label such as "Returns" or "Colour" is not among the terms above its passage.
 	if e.Kind == extract.Term && !strings.Contains(strings.ToLower(e.Chunk.Heading), strings.ToLower(n.last())) {
 		fit *= 0.9
+	}
+	// An ordinary word names many things. Of those, a function or a setting with its type is the likeliest.
+	if !n.identifier && !n.keyword && !strings.Contains(e.Label, "(") {
+		fit *= 0.95
 	}
 	// A row that opens with a signature is nearly as good as a term, but may be a summary of one.
 	if e.Kind == extract.Row && strings.Contains(e.Label, "(") {

@@ -115,16 +115,19 @@ func isIndexSection(c *extract.Chunk) bool {
 // its lines are little more than a link.
 func isListing(text string) bool {
 	const lineChars = 100 // for each link
-	lines, pointers := 0, 0
+	lines, pointers, said, all := 0, 0, 0, 0
 	for line := range strings.Lines(text) {
 		words, addresses := extract.SplitLinks(strings.TrimSpace(line))
 		if strings.IndexFunc(words, isWordRune) < 0 || strings.HasPrefix(words, "#") {
 			continue
 		}
-		sentence := strings.Count(words, " ") > 8 && strings.HasSuffix(words, ".")
+		sentence := strings.Count(words, " ") > 8 && strings.ContainsAny(words[len(words)-1:], ".:")
+		if all += len(words); sentence {
+			said += len(words)
+		}
 		if lines++; len(words) < lineChars*len(addresses) && !sentence {
 			pointers += len(addresses)
 		}
 	}
-	return pointers >= 3 && 5*pointers >= 3*lines
+	return pointers >= 3 && 5*pointers >= 3*lines && 2*said < all
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/readback-mcp/readback/extract"
 )
 
 // A Model compares an English query with short texts by their meaning. When the
@@ -27,8 +29,10 @@ const (
 // A chunk's score is the mean cosine of its first sentence and its nearest paragraph, plus these.
 const (
 	wordsWeight = 0.08 // for the best score by words
-	logitWeight = 0.02
-	leastLogit  = -11 // the cross-encoder's answer for what has no bearing at all
+	logitWeight = 0.015
+	// openingShare is how far the opening of an entry is drawn up to the score of a later piece.
+	openingShare = 0.6
+	leastLogit   = -11 // the cross-encoder's answer for what has no bearing at all
 	// From either of these on, a match by meaning is not weak.
 	sureSimilarity, sureLogit = 0.45, -2
 )
@@ -55,14 +59,13 @@ func (x *Index) judge(ctx context.Context, q Query, order []int, words []float64
 	if err != nil {
 		return judgement{}, err
 	}
-	j, nearest := judgement{scores: make([]float64, len(x.chunks))}, map[int]string{}
-	gists := map[int]float64{}
+	j, gists := judgement{scores: make([]float64, len(x.chunks))}, map[int]float64{}
 	for i, cosine := range cosines {
 		chunk := owners[i]
-		if _, seen := gists[chunk]; !seen {
+		if _, seen := gists[chunk]; seen {
+			j.scores[chunk] = max(j.scores[chunk], cosine)
+		} else {
 			gists[chunk] = max(0, cosine)
-		} else if nearest[chunk] == "" || cosine > j.scores[chunk] {
-			j.scores[chunk], nearest[chunk] = max(0, cosine), texts[i]
 		}
 		j.sure = j.sure || cosine >= sureSimilarity
 	}
@@ -76,18 +79,38 @@ func (x *Index) judge(ctx context.Context, q Query, order []int, words []float64
 		}
 	}
 	sortBy(j.order, j.scores)
+	err = x.rerank(ctx, q, &j)
+	x.raiseOpenings(&j)
+	sortBy(j.order, j.scores)
+	return j, err
+}
 
-	texts = nil
-	for _, chunk := range j.order[:min(len(j.order), maxReranked)] {
-		texts = append(texts, nearest[chunk])
+// rerank adds a cross-encoder's opinion to the scores of the best chunks.
+func (x *Index) rerank(ctx context.Context, q Query, j *judgement) error {
+	var texts []string
+	for _, i := range j.order[:min(len(j.order), maxReranked)] {
+		c := x.chunks[i].Chunk
+		texts = append(texts, subject(c)+strings.Join(c.Paragraphs(), " "))
 	}
 	logits, err := q.Model.Relevances(ctx, q.Text, texts)
 	for i, logit := range logits {
 		j.scores[j.order[i]] += logitWeight * max(0, logit-leastLogit)
+		j.sure = j.sure || logit >= sureLogit
 	}
-	sortBy(j.order, j.scores)
-	j.sure = j.sure || slices.ContainsFunc(logits, func(logit float64) bool { return logit >= sureLogit })
-	return j, err
+	return err
+}
+
+// raiseOpenings favours the opening of a long entry whose later piece matches, since that says what the entry is.
+func (x *Index) raiseOpenings(j *judgement) {
+	for _, piece := range j.order[:min(len(j.order), maxReranked)] {
+		opening := piece
+		for opening > 0 && x.chunks[opening].Repeated > 0 && x.chunks[opening-1].Heading == x.chunks[piece].Heading {
+			opening--
+		}
+		if !strings.HasPrefix(x.chunks[piece].Text, "|") {
+			j.scores[opening] += openingShare * max(0, j.scores[piece]-j.scores[opening])
+		}
+	}
 }
 
 // paragraphs returns what the model reads of the chunks, and the chunk of each text: its first
@@ -98,18 +121,27 @@ func (x *Index) paragraphs(order []int) (texts []string, owners []int) {
 		if c.listing && len(x.pages) > 1 {
 			continue
 		}
-		title, paragraphs := c.Heading[strings.LastIndex(" > "+c.Heading, " > "):], c.Paragraphs()
+		about, paragraphs := subject(c.Chunk), c.Paragraphs()
 		if len(paragraphs) == 0 {
 			continue
 		}
 		for _, p := range append([]string{firstSentence(paragraphs[0])}, paragraphs[:min(len(paragraphs), maxPerChunk)]...) {
-			texts, owners = append(texts, strings.TrimPrefix(title+": "+p, ": ")), append(owners, i)
+			texts, owners = append(texts, about+p), append(owners, i)
 		}
 		if len(texts) >= maxEmbedded {
 			break
 		}
 	}
 	return texts, owners
+}
+
+// subject is what stands before each text of a chunk: its nearest heading or term. A row for a function names itself.
+func subject(c *extract.Chunk) string {
+	isFunction := func(e extract.Entry) bool { return e.Kind == extract.Row && strings.Contains(e.Label, "(") }
+	if c.Heading == "" || slices.ContainsFunc(c.Entries(), isFunction) {
+		return ""
+	}
+	return c.Heading[strings.LastIndex(" > "+c.Heading, " > "):] + ": "
 }
 
 func firstSentence(text string) string {

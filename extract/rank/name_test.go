@@ -56,6 +56,25 @@ Call open, join, --amend, -a, --no-verify, push and PyList_New as you like: open
 --[no-]verify
 : Toggles hooks.
 
+*´limit´*
+: A placeholder.
+
+´limit´ ( ´n´ ) → ´integer´
+
+Caps.
+
+**SET** *schema.***log_mode;**
+
+Journals.
+
+## Binding
+
+´´´
+int db_bind(stmt*, int);
+´´´
+
+Binds.
+
 --cleanup=\<mode>
 : Tidies.
 
@@ -84,6 +103,7 @@ func TestNamesRankTheirDefinitionFirst(t *testing.T) {
 		"open": "builtin", "os.open": "descriptor", "str.join": "Concatenates", "os.Thread.join()": "Waits", "what does str.join(a, b) return?": "Concatenates",
 		"PyList_New": "Makes a list", "PyObject": "The base", "-a": "Everything", "-A": "Capital", "git add --all": "Everything", "--no-verify": "hooks",
 		"getter": "Gets", "os.cached": "Decorates", "--cleanup=strip": "Tidies", "fsync default": "Flushes", "push": "Appends", "Functions::to_char": "Formats", "create table": "Defines",
+		"limit": "Caps", "log_mode": "Journals", "db_bind": "Binds",
 	} {
 		found := index.Find(t.Context(), rank.Query{Text: query, K: 1})
 		if len(found.Passages) != 1 || !strings.Contains(found.Passages[0].Text, want) || found.Weak {

@@ -13,7 +13,7 @@ func manualsCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "manuals [MANUAL...]",
 		Short: "Crawl Debian's reference manuals, and look up names, anchors and questions in them",
-		Long: "The manuals are python, postgresql, git, javadoc, texinfo and mkdocs; an error names the package of one that is missing.\n" +
+		Long: "The manuals are python, postgresql, git, javadoc, texinfo, sqlite and mkdocs; an error names the package of one that is missing.\n" +
 			"A name counts if the first passage opens with it and has its definition, a question if its answer is in the three passages.\n" +
 			"The questions are model-labelled. Memory is measured on Linux only.",
 	}
@@ -31,15 +31,15 @@ func manualsCommand() *cobra.Command {
 		if len(chosen) < len(names) {
 			return fmt.Errorf("not all of %q are manuals: see --help", names)
 		}
-		fmt.Fprint(cmd.OutOrStdout(), "| manual | pages | calls | tokens | MB | names, on the page | names, in all | anchors | questions, on the page | questions, in all |\n",
-			"|---|---|---|---|---|---|---|---|---|---|\n")
+		fmt.Fprint(cmd.OutOrStdout(), "| manual | pages | calls | tokens | MB | names, on the page | names, in all | anchors | questions, on the page | questions, in all | held-out questions |\n",
+			"|---|---|---|---|---|---|---|---|---|---|---|\n")
 		for _, m := range chosen {
 			r, err := manuals.Run(cmd.Context(), m, options)
 			if err != nil {
 				return err
 			}
-			fmt.Fprintf(cmd.OutOrStdout(), "| %s | %d | %d | %d | %.0f | %s | %s | %s | %s | %s |\n",
-				m.Name, r.Pages, r.Calls, r.Tokens, r.Megabytes, r.Names, r.NamesAcross, r.Anchors, r.Questions, r.QuestionsAcross)
+			fmt.Fprintf(cmd.OutOrStdout(), "| %s | %d | %d | %d | %.0f | %s | %s | %s | %s | %s | %s |\n",
+				m.Name, r.Pages, r.Calls, r.Tokens, r.Megabytes, r.Names, r.NamesAcross, r.Anchors, r.Questions, r.QuestionsAcross, r.HeldOut)
 		}
 		return nil
 	}

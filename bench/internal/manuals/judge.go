@@ -7,17 +7,19 @@ import (
 	"strings"
 )
 
-// questionTable has a manual, a page, a question and words of its answer on each line.
-// They are model-labelled. The first 74 were written before the ranking was tuned, and
-// served to choose its weights. The last 20 were written afterwards.
-//
-//go:embed questions.tsv
-var questionTable string
+// The tables have a manual, a page, a question and words of its answer on each line. They are
+// model-labelled. The first serves to tune the ranking: do not look at the misses of the second.
+var (
+	//go:embed questions.tsv
+	tuningQuestions string
+	//go:embed held_out.tsv
+	heldOutQuestions string
+)
 
 type question struct{ page, text, answer string }
 
-func (m Manual) questions() (questions []question) {
-	for line := range strings.Lines(questionTable) {
+func (m Manual) questions(table string) (questions []question) {
+	for line := range strings.Lines(table) {
 		if cells := strings.Split(strings.TrimSpace(line), "\t"); cells[0] == m.Name {
 			questions = append(questions, question{cells[1], cells[2], plain(cells[3])})
 		}

@@ -39,6 +39,7 @@ var All = []Manual{
 		entries: "section.detail > h3", name: memberName,
 	},
 	{Name: "texinfo", Package: "bash-doc", dir: "bash", start: "bashref.html", pages: "bashref.html", entries: "dt[id]", name: firstOf("code")},
+	{Name: "sqlite", Package: "sqlite3-doc", dir: "sqlite3", start: "index.html", pages: "*", entries: "dt, hr + p:has(b)", name: sqliteName},
 	{
 		Name: "mkdocs", Package: "mkdocs-doc", dir: "mkdocs/html", start: "index.html", pages: "configuration.html",
 		entries: "h3[id]", name: func(n *html.Node, _ string) string { return attribute(n, "id") },
@@ -65,6 +66,17 @@ func firstOf(selector string) func(*html.Node, string) string {
 
 func optionName(n *html.Node, _ string) string {
 	if word := firstWord(textOf(n)); strings.HasPrefix(word, "--") {
+		return word
+	}
+	return ""
+}
+
+// sqliteName leaves out the terms that are ordinary words or phrases.
+func sqliteName(n *html.Node, _ string) string {
+	text := strings.TrimSpace(textOf(n))
+	pragma, isPragma := strings.CutPrefix(text, "PRAGMA ")
+	word := strings.TrimSuffix(firstWord(strings.TrimPrefix(pragma, "schema.")), ";")
+	if isPragma || n.Data == "dt" && (strings.Contains(word, "_") || strings.HasPrefix(text, word+"(")) {
 		return word
 	}
 	return ""

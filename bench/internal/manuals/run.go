@@ -57,6 +57,8 @@ type Report struct {
 	Megabytes float64
 	// Names are asked of their page and of the whole manual, and so are Questions.
 	Names, NamesAcross, Anchors, Questions, QuestionsAcross Share
+	// HeldOut are the questions that tune nothing, asked of their page.
+	HeldOut Share
 }
 
 type trial struct {
@@ -161,12 +163,16 @@ func (t *trial) askNames(ctx context.Context, entries []entry) {
 }
 
 func (t *trial) askQuestions(ctx context.Context) {
-	for _, q := range t.questions() {
-		reply := t.call(ctx, "read", client.Args{"url": t.base + q.page, "query": q.text})
-		t.count(&t.report.Questions, answers(reply.Text, q), "question", q.text, q.page)
+	ask := func(url string, q question) bool {
+		return answers(t.call(ctx, "read", client.Args{"url": url, "query": q.text}).Text, q)
+	}
+	for _, q := range t.questions(tuningQuestions) {
+		t.count(&t.report.Questions, ask(t.base+q.page, q), "question", q.text, q.page)
 		if t.Across {
-			reply := t.call(ctx, "read", client.Args{"url": "*", "query": q.text})
-			t.count(&t.report.QuestionsAcross, answers(reply.Text, q), "question across", q.text)
+			t.count(&t.report.QuestionsAcross, ask("*", q), "question across", q.text)
 		}
+	}
+	for _, q := range t.questions(heldOutQuestions) {
+		t.count(&t.report.HeldOut, ask(t.base+q.page, q), "a held-out question")
 	}
 }
