@@ -28,13 +28,16 @@ func (s *site) collect(path string) *research.Collection {
 
 func TestCSVAsPeopleSaveIt(t *testing.T) {
 	for name, file := range map[string]string{
-		"plain":             "port,range,note\nAvon,13,dry\nCôte,6,\n",
-		"Excel":             "\ufeffsep=;\r\nport;range;note\r\nAvon;13;dry\r\nCôte;6;\r\n;;\r\n",
-		"tabs, old Mac":     "port\trange\tnote\rAvon\t13\tdry\rCôte\t6\r",
-		"title and notes":   "Tidal ranges, by port\n\nport;range;note\nAvon;13;dry\n\nCôte;6;\n\nSource: the harbour office\n",
-		"padded and quoted": ",port, range ,note,\n,Avon, \"13\",dry,\n,port,range,note,\n,Côte,6,,\n,Total,19,,\n",
-		"scattered notes":   "made,,today\nport,range,note\nAvon,13,dry\nCôte,6,\n,approx,\n",
-		"UTF-16":            "\xff\xfe" + strings.NewReplacer("ô", "\xf4").Replace(strings.Join(strings.Split("port,range,note\nAvon,13,dry\nCôte,6,", ""), "\x00")) + "\x00",
+		"plain":              "port,range,note\nAvon,13,dry\nCôte,6,\n",
+		"Excel":              "\ufeffsep=;\r\nport;range;note\r\nAvon;13;dry\r\nCôte;6;\r\n;;\r\n",
+		"tabs, old Mac":      "port\trange\tnote\rAvon\t13\tdry\rCôte\t6\r",
+		"title and notes":    "Tidal ranges, by port\n\nport;range;note\nAvon;13;dry\n\nCôte;6;\n\nSource: the harbour office\n",
+		"padded and quoted":  ",port, range ,note,\n,Avon, \"13\",dry,\n,port,range,note,\n,Côte,6,,\n,Total,19,,\n",
+		"scattered notes":    "made,,today\nport,range,note\nAvon,13,dry\nCôte,6,\n,approx,\n",
+		"notes with figures": "port,range,note\nAvon,13,dry\nCôte,6,\n\nUpdated:,2026,\n\nSource:,harbour office,\n",
+		"notes beside":       "port,range,note,,\nAvon,13,dry,,\n,,,,ask Jo\nCôte,6,,,\n,,,,42\n",
+		"a note between":     "port,range,note\nAvon,13,dry\nNote: the gauge was moved,,\nCôte,6,\n",
+		"UTF-16":             "\xff\xfe" + strings.NewReplacer("ô", "\xf4").Replace(strings.Join(strings.Split("port,range,note\nAvon,13,dry\nCôte,6,", ""), "\x00")) + "\x00",
 	} {
 		c := newSite(t, routes{"/": body("text/csv", file)}).collect("/")
 		if got := fmt.Sprintf("%s %q %q", c.Completion, c.Columns, c.Rows); got != `COMPLETE: 2 of 2 ["port" "range" "note"] [["Avon" "13" "dry"] ["Côte" "6" ""]]` {

@@ -37,8 +37,8 @@ func Write(w *compose.Writer, name string, rows [][]string, hidden int) error {
 	for i, row := range rows {
 		rows[i] = row[min(margin, len(row)):]
 	}
-	for _, part := range parts(rows) {
-		writePart(w, name, part, hidden)
+	for _, p := range parts(rows) {
+		writePart(w, name, p, hidden)
 	}
 	return nil
 }
@@ -52,21 +52,30 @@ func filled(row []string) (n int) {
 	return n
 }
 
+// A part is the rows of one table, with its titles and notes.
+type part struct {
+	rows [][]string
+	// gaps holds the rows that follow an empty one.
+	gaps []int
+}
+
 // parts drops the empty rows, and starts a new table where names follow one and stand over figures.
-func parts(rows [][]string) (all [][][]string) {
-	var part [][]string
+func parts(rows [][]string) (all []part) {
+	var p part
 	hasFigures := false
 	for i, row := range rows {
 		if filled(row) == 0 {
 			continue
 		}
-		afterGap := i > 0 && filled(rows[i-1]) == 0
-		if afterGap && hasFigures && i+1 < len(rows) && headsOtherColumns(row, rows[i+1], part[len(part)-1]) {
-			all, part, hasFigures = append(all, part), nil, false
+		if i > 0 && filled(rows[i-1]) == 0 {
+			if hasFigures && i+1 < len(rows) && headsOtherColumns(row, rows[i+1], p.rows[len(p.rows)-1]) {
+				all, p, hasFigures = append(all, p), part{}, false
+			}
+			p.gaps = append(p.gaps, len(p.rows))
 		}
-		part, hasFigures = append(part, row), hasFigures || slices.ContainsFunc(row, isFigure)
+		p.rows, hasFigures = append(p.rows, row), hasFigures || slices.ContainsFunc(row, isFigure)
 	}
-	return append(all, part)
+	return append(all, p)
 }
 
 // headsOtherColumns reports whether row names the columns of next, which are not those of the row before.
@@ -80,8 +89,10 @@ func isFigure(cell string) bool {
 	return strings.ContainsFunc(cell, unicode.IsDigit) && !strings.ContainsFunc(cell, unicode.IsLetter)
 }
 
-func writePart(w *compose.Writer, name string, rows [][]string, hidden int) {
+func writePart(w *compose.Writer, name string, p part, hidden int) {
+	rows := p.rows
 	start, end := bounds(rows)
+	end = p.setNotesAside(start, end)
 	if start > 0 && start < end && joinGroups(rows[start-1], rows[start]) {
 		rows, start, end = slices.Delete(rows, start-1, start), start-1, end-1
 	}
