@@ -115,10 +115,10 @@ func htmlOf(s *ledger.Source) (from *url.URL, source string) {
 	if body, err = fetch.Gunzip(body, content.MaxBytes); err != nil {
 		return nil, ""
 	}
-	if head := decode.Text(body[:min(len(body), 1024)], kind, false); formatOf(ConvertOptions{Name: from.Path, ContentType: kind}, head) != HTML {
+	if head := decode.Text(body[:min(len(body), 1024)], kind); formatOf(ConvertOptions{Name: from.Path, ContentType: kind}, head) != HTML {
 		return nil, ""
 	}
-	return from, decode.Text(body, kind, true)
+	return from, decode.Text(body, kind)
 }
 
 // withSheets writes a page's outside style sheets into its source. gap says why one is missing.
@@ -202,7 +202,7 @@ func (r *Reader) sheet(ctx context.Context, page *url.URL, address string) (cont
 	case resp.Cut:
 		return content.StyleSheet{}, errors.New("the response broke off")
 	}
-	return content.StyleSheet{URL: resp.URL.String(), Text: decode.Text(resp.Body, resp.Header.Get("Content-Type"), false)}, nil
+	return content.StyleSheet{URL: resp.URL.String(), Text: decode.Text(resp.Body, resp.Header.Get("Content-Type"))}, nil
 }
 
 func dataSheet(address string) (content.StyleSheet, error) {

@@ -81,11 +81,10 @@ func parse(ctx context.Context, data []byte, options ConvertOptions, pages pageR
 	case isBinary(head):
 		return nil, errBinary
 	}
-	format := formatOf(options, decode.Text(head, options.ContentType, false))
-	text, labelled := decode.Labelled(data, options.ContentType, true)
-	p, err := parseAs(format, text, options)
-	if err == nil && !labelled {
-		p.partial = "it is not UTF-8 and names no charset, which was guessed: letters outside ASCII may be wrong"
+	format := formatOf(options, decode.Text(head, options.ContentType))
+	p, err := parseAs(format, decode.Text(data, options.ContentType), options)
+	if err == nil && decode.Unlabelled(data, options.ContentType) {
+		p.partial = "it is not UTF-8 and names no charset, so it was read as Windows-1252: letters outside ASCII may be wrong"
 	}
 	return p, err
 }

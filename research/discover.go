@@ -85,7 +85,7 @@ func (r *Reader) listing(ctx context.Context, address string) string {
 	if err != nil {
 		return ""
 	}
-	return decode.Text(data, contentType, true)
+	return decode.Text(data, contentType)
 }
 
 func (r *Reader) listingBytes(ctx context.Context, address string) (data []byte, contentType string) {

@@ -13,19 +13,15 @@ import (
 	"github.com/readback-mcp/readback/fixtures/testkit"
 	"github.com/readback-mcp/readback/research"
 	"github.com/readback-mcp/readback/research/netguard"
-	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/encoding/korean"
 )
 
-func TestLegacyPagesServedAsBareHTML(t *testing.T) {
-	for text, enc := range map[string]encoding.Encoding{
-		"Приливная станция вырабатывает электричество круглый год.": charmap.Windows1251,
-		"조력 발전소는 일 년 내내 전기를 생산합니다.":                                 korean.EUCKR,
-	} {
-		encoded, _ := enc.NewEncoder().String("<p>" + text + "</p>")
-		wantIn(t, newSite(t, routes{"/": html(encoded)}).mustRead("/").Source.Markdown, text)
-	}
+func TestALegacyPageIsReadByItsLabel(t *testing.T) {
+	const text = "Приливная станция вырабатывает электричество круглый год."
+	encoded, _ := charmap.Windows1251.NewEncoder().String("<p>" + text + "</p>")
+	s := newSite(t, routes{"/labelled": html("<meta charset=windows-1251>" + encoded), "/bare": html(encoded)})
+	wantIn(t, s.mustRead("/labelled").Source.Markdown, text)
+	wantIn(t, s.mustRead("/bare").Partial, "names no charset")
 }
 
 func TestFormats(t *testing.T) {

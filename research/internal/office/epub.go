@@ -48,7 +48,7 @@ func (a *archive) book(w *compose.Writer) (title string, err error) {
 // sheets are brought in for what they hide, and links within the book, which lead nowhere outside it, go.
 func (a *archive) chapter(part string) string {
 	p := chapterPatterns()
-	source := p.emptyElement.ReplaceAllString(decode.Text(a.part(part), "", true), "<$1$2></$1>")
+	source := p.emptyElement.ReplaceAllString(decode.Text(a.part(part), ""), "<$1$2></$1>")
 	return p.styleSheet.ReplaceAllStringFunc(p.innerLink.ReplaceAllString(source, "$1"), func(link string) string {
 		sheet := resolve(part, p.styleSheet.FindStringSubmatch(link)[1])
 		if !a.has(sheet) {
