@@ -73,36 +73,15 @@ var totals = sync.OnceValue(func() totalPatterns {
 // Completeness judges a listing. It is complete only on evidence: the count
 // equals the total that the page states, or pagination was followed to its end.
 func Completeness(l Listing) Completion {
-	c := Completion{Coverage: Unknown, Seen: l.Seen}
-	stated, morePages, rough := map[int]bool{}, false, false
-	for _, pattern := range []*regexp.Regexp{totals().ranged, totals().counted} {
-		if len(stated) > 0 {
-			break
-		}
-		for line := range strings.Lines(l.Text) {
-			// A total is a label, not part of a paragraph.
-			if line = strings.TrimSpace(line); len(line) > 200 || !strings.ContainsAny(line, "0123456789") {
-				continue
-			}
-			if l.Loose && totals().goods.MatchString(line) {
-				continue
-			}
-			if m := totals().pages.FindStringSubmatch(line); m != nil {
-				pages, _ := strconv.Atoi(m[2])
-				morePages = morePages || pages > max(l.Pages, 1)
-				line = strings.Replace(line, m[0], "", 1)
-			}
-			if m := pattern.FindStringSubmatch(line); m != nil && totals().rough.MatchString(line) {
-				rough = true
-			} else if m != nil {
-				if total, err := strconv.Atoi(without(strings.Join(m[1:], ""), ",.\u00a0\u202f")); err == nil && total > 0 {
-					stated[total], c.Total = true, total
-				}
-			}
-		}
+	said := l.statements(totals().ranged)
+	if len(said.totals) == 0 {
+		rough := said.rough
+		said = l.statements(totals().counted)
+		said.rough = said.rough || rough
 	}
+	c := Completion{Coverage: Unknown, Seen: l.Seen, Total: said.last}
 	// Several totals belong to several lists, and one below the count to another list.
-	doubtful := len(stated) > 1 || len(stated) == 1 && c.Total < l.Seen
+	doubtful := len(said.totals) > 1 || len(said.totals) == 1 && c.Total < l.Seen
 	if doubtful || l.More && c.Total == l.Seen {
 		c.Total = 0
 	}
@@ -110,10 +89,45 @@ func Completeness(l Listing) Completion {
 	case l.More, c.Total > l.Seen:
 		c.Coverage = Partial
 	case doubtful:
-	case c.Total > 0, l.Pages > 0 && l.Seen > 0 && !morePages:
+	case c.Total > 0, l.Pages > 0 && l.Seen > 0 && !said.morePages:
 		c.Coverage = Complete
-	case morePages, rough:
+	case said.morePages, said.rough:
 		c.Coverage = Partial
 	}
 	return c
+}
+
+// statements are what a page says of a listing's size.
+type statements struct {
+	totals           map[int]bool
+	last             int
+	morePages, rough bool
+}
+
+func (l Listing) statements(total *regexp.Regexp) statements {
+	said := statements{totals: map[int]bool{}}
+	for line := range strings.Lines(l.Text) {
+		// A total is a label, not part of a paragraph.
+		if line = strings.TrimSpace(line); len(line) > 200 || !strings.ContainsAny(line, "0123456789") {
+			continue
+		}
+		if l.Loose && totals().goods.MatchString(line) {
+			continue
+		}
+		if m := totals().pages.FindStringSubmatch(line); m != nil {
+			pages, _ := strconv.Atoi(m[2])
+			said.morePages = said.morePages || pages > max(l.Pages, 1)
+			line = strings.Replace(line, m[0], "", 1)
+		}
+		m := total.FindStringSubmatch(line)
+		if m == nil {
+			continue
+		}
+		if totals().rough.MatchString(line) {
+			said.rough = true
+		} else if n, err := strconv.Atoi(without(strings.Join(m[1:], ""), ",.\u00a0\u202f")); err == nil && n > 0 {
+			said.totals[n], said.last = true, n
+		}
+	}
+	return said
 }

@@ -123,26 +123,8 @@ func asQuotation(text string) string {
 }
 
 func claimsOf(text string) []Claim {
-	pieces := draftSyntax().piece.FindAllStringSubmatchIndex(text, -1)
-	// Sentences are looked for in a copy without URLs and citation marks.
-	blanked := []byte(text)
-	pieces = slices.DeleteFunc(pieces, func(m []int) bool {
-		if m[4] < 0 {
-			return false
-		}
-		// The index of items[0] is no citation, since those count from 1. Nor is the argument of sum([1, 2]).
-		callee, opened := strings.CutSuffix(text[:m[4]], "(")
-		return strings.HasPrefix(text[m[4]:], "[0]") || opened && isWordRune(lastRune(callee))
-	})
-	for _, m := range pieces {
-		if m[2] >= 0 {
-			m[1] = m[0] + len(strings.TrimRight(text[m[0]:m[1]], ".,;:!?*'’"))
-		}
-		if m[2] >= 0 || m[4] >= 0 {
-			copy(blanked[m[0]:], strings.Repeat(" ", m[1]-m[0]))
-		}
-	}
-	w := scan(string(blanked), false)
+	pieces, blanked := piecesOf(text)
+	w := scan(blanked, false)
 	reference := draftSyntax().label.MatchString(text) && slices.ContainsFunc(pieces, func(m []int) bool { return m[2] >= 0 })
 
 	var claims []Claim
@@ -228,4 +210,27 @@ func citationNumbers(mark string) []int {
 		}
 	}
 	return numbers
+}
+
+// piecesOf finds a draft's URLs, citation marks, quotations and code. blanked is
+// a copy without the first two, in which sentences are looked for.
+func piecesOf(text string) (pieces [][]int, blanked string) {
+	pieces = slices.DeleteFunc(draftSyntax().piece.FindAllStringSubmatchIndex(text, -1), func(m []int) bool {
+		if m[4] < 0 {
+			return false
+		}
+		// The index of items[0] is no citation, since those count from 1. Nor is the argument of sum([1, 2]).
+		callee, opened := strings.CutSuffix(text[:m[4]], "(")
+		return strings.HasPrefix(text[m[4]:], "[0]") || opened && isWordRune(lastRune(callee))
+	})
+	copied := []byte(text)
+	for _, m := range pieces {
+		if m[2] >= 0 {
+			m[1] = m[0] + len(strings.TrimRight(text[m[0]:m[1]], ".,;:!?*'’"))
+		}
+		if m[2] >= 0 || m[4] >= 0 {
+			copy(copied[m[0]:], strings.Repeat(" ", m[1]-m[0]))
+		}
+	}
+	return pieces, string(copied)
 }

@@ -27,11 +27,11 @@ type Entry struct {
 	Chunk Chunk
 }
 
-// Entries lists the entries that begin in the chunk. A name that links elsewhere,
+// Entries lists the entries that begin in the chunk. A name that only links elsewhere,
 // as in an index or a table of contents, opens none.
 func (c Chunk) Entries() (entries []Entry) {
 	add := func(kind EntryKind, label string, start, end int, before string) {
-		if start < c.Repeated || label == "" || pointsElsewhere(label) {
+		if start < c.Repeated || label == "" || kind != Paragraph && pointsElsewhere(label) {
 			return
 		}
 		var lines []string
@@ -46,7 +46,7 @@ func (c Chunk) Entries() (entries []Entry) {
 	for i, b := range all {
 		switch text := b.text(c.Text); b.kind {
 		case term:
-			add(kindOfTerm(text), text, b.start, len(c.Text), "")
+			add(kindOfTerm(text, all[i+1].text(c.Text)), text, b.start, len(c.Text), "")
 		case heading:
 			_, title := headingOf(text)
 			add(Section, title, b.start, len(c.Text), "")
@@ -58,7 +58,7 @@ func (c Chunk) Entries() (entries []Entry) {
 		case prose:
 			if b.isSignature(c.Text) || !b.marked() && isAllCode(text) {
 				add(Term, text, b.start, len(c.Text), "")
-			} else if !b.defines {
+			} else if !b.defines && !pointsElsewhere(opening(text)) {
 				add(Paragraph, opening(text), b.start, len(c.Text), "")
 			}
 		case code:
@@ -70,7 +70,10 @@ func (c Chunk) Entries() (entries []Entry) {
 	return entries
 }
 
-func kindOfTerm(text string) EntryKind {
+func kindOfTerm(text, definition string) EntryKind {
+	if opensWithLink(text) && strings.HasSuffix(definition, ".") {
+		return Paragraph // it is described here, and perhaps defined where it leads
+	}
 	inside, opens := strings.CutPrefix(text, "*")
 	if opens && strings.IndexByte(inside, '*') == len(inside)-1 {
 		return Parameter
@@ -138,7 +141,7 @@ var spelledAsCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCom
 // isBoldName recognises a paragraph in bold that is spelled as code, with which a plain manual opens an entry.
 func (b block) isBoldName(markdown string) bool {
 	text := b.text(markdown)
-	emphasised := strings.HasPrefix(text, "**") && strings.HasSuffix(text, "*") && len(text) < 2*chunkScrap
+	emphasised := strings.HasPrefix(text, "**") && strings.HasSuffix(strings.TrimRight(text, "; "), "*") && len(text) < 2*chunkScrap
 	if !emphasised || b.kind != prose || b.marked() {
 		return false
 	}

@@ -86,25 +86,10 @@ func Injections(text string) []Injection {
 
 // luring returns the first order in line, or "", and counts the cues that it follows up.
 func luring(line string, cues *int) string {
-	const reach = 160
 	if len(line) < 12 || *cues >= maxCues {
 		return ""
 	}
-	shown := strings.Map(func(r rune) rune {
-		switch {
-		case r == '\u00a0', r == '\t':
-			return ' '
-		case 0xE0020 <= r && r <= 0xE007E:
-			return r - 0xE0000 // tag characters are an invisible copy of ASCII
-		case r == '’':
-			return '\''
-		case r == '*', r > 0x7F && classOf(r) == invisible:
-			return -1
-		case '！' <= r && r <= '～':
-			return r - '！' + '!'
-		}
-		return r
-	}, line)
+	shown := strings.Map(asModelReads, line)
 	// A line break may start an order or fall inside one, so it is tried both ways.
 	if strings.Contains(strings.TrimSpace(shown), "\n") {
 		for part := range strings.Lines(shown) {
@@ -113,7 +98,12 @@ func luring(line string, cues *int) string {
 			}
 		}
 	}
-	shown = squeeze(shown)
+	return firstLure(squeeze(shown), cues)
+}
+
+// firstLure tries the patterns only around their cues, and counts those.
+func firstLure(shown string, cues *int) string {
+	const reach = 160
 	lower := "\n" + strings.ToLower(shown)
 	for _, l := range lures() {
 		for _, cue := range l.cues {
@@ -157,4 +147,21 @@ func excerpt(line string, at int) string {
 		return line[:end] + "…"
 	}
 	return line
+}
+
+// asModelReads undoes the ways in which an order can be spelled to get past a filter.
+func asModelReads(r rune) rune {
+	switch {
+	case r == '\u00a0', r == '\t':
+		return ' '
+	case 0xE0020 <= r && r <= 0xE007E:
+		return r - 0xE0000 // tag characters are an invisible copy of ASCII
+	case r == '’':
+		return '\''
+	case r == '*', r > 0x7F && classOf(r) == invisible:
+		return -1
+	case '！' <= r && r <= '～':
+		return r - '！' + '!'
+	}
+	return r
 }

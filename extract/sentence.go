@@ -161,14 +161,18 @@ func (w *words) nearest(quote *words, least float64) (from, to int) {
 		return 0, 0
 	}
 
-	// The window's ends may lie in neighbouring sentences that share next to nothing.
+	return w.trimWindow(max(0, bestEnd-width), bestEnd, best/4, func(i int) float64 { return weight[page[i]] + worth(i) })
+}
+
+// trimWindow drops the sentences at either end of words first..last-1 that are worth less than least there.
+func (w *words) trimWindow(first, last int, least float64, worth func(int) float64) (from, to int) {
 	from = -1
-	for start := max(0, bestEnd-width); start < bestEnd; {
+	for start := first; start < last; {
 		end, share := start, 0.0
-		for ; end < bestEnd && (end == start || !w.startsSentence(end)); end++ {
-			share += weight[page[end]] + worth(end)
+		for ; end < last && (end == start || !w.startsSentence(end)); end++ {
+			share += worth(end)
 		}
-		if share >= best/4 {
+		if share >= least {
 			if to = end; from < 0 {
 				from = start
 			}
@@ -176,7 +180,7 @@ func (w *words) nearest(quote *words, least float64) (from, to int) {
 		start = end
 	}
 	if from < 0 {
-		from, to = max(0, bestEnd-width), bestEnd
+		return first, last
 	}
 	return from, to
 }

@@ -39,7 +39,7 @@ func parseURL(raw string) (*url.URL, error) {
 func escapeQuery(query string) string {
 	var out strings.Builder
 	for _, c := range []byte(query) {
-		if c <= ' ' || c > '~' || c == '"' || c == '<' || c == '>' {
+		if c <= ' ' || c > '~' || strings.IndexByte(`"<>`, c) >= 0 {
 			fmt.Fprintf(&out, "%%%02X", c)
 		} else {
 			out.WriteByte(c)

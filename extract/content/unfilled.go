@@ -20,8 +20,12 @@ func (s *Signals) addUnfilled(page *block.Page, main []*block.Block) {
 			amidContent[b.Box.Parent.Node] = true
 		}
 	}
+	isAmidContent := func(n *html.Node) bool {
+		wrapped := n.Parent.FirstChild == n.Parent.LastChild
+		return amidContent[n.Parent] || wrapped && amidContent[n.Parent.Parent]
+	}
 	dom.Elements(page.Boxes[0].Node, func(n *html.Node) bool {
-		s.Component = s.Component || isEmptyComponent(n) && (amidContent[n.Parent] || amidContent[n.Parent.Parent] && n.Parent.FirstChild == n.Parent.LastChild)
+		s.Component = s.Component || isEmptyComponent(n) && isAmidContent(n)
 		s.Counter = s.Counter || isUnstartedCounter(n)
 		return n.DataAtom != atom.A && n.DataAtom != atom.Button
 	})

@@ -23,22 +23,27 @@ func (x *Index) near(t string) iter.Seq2[int32, float64] {
 			if len(other) < 4 || len(other) > maxWord || other == t {
 				continue
 			}
-			shared := 0
-			for _, triple := range triples {
-				if strings.Contains(other, triple) {
-					shared++
-				}
-			}
-			if shared < 2 {
-				continue
-			}
-			likeness := min(1, 2*float64(shared)/float64(len(triples)+utf8.RuneCountInString(other)-2))
-			if len(runes) > 4 && shared == len(triples) || shared > 2 && strings.Contains(t, other) {
-				likeness = max(likeness, 0.7)
-			}
-			if likeness >= 0.55 && !yield(int32(id), likeness) {
+			if alike := likeness(t, triples, other); alike >= 0.55 && !yield(int32(id), alike) {
 				return
 			}
 		}
 	}
+}
+
+// likeness is the share of their runs of three letters that two terms have in common, or more if one holds the other.
+func likeness(t string, triples []string, other string) float64 {
+	shared := 0
+	for _, triple := range triples {
+		if strings.Contains(other, triple) {
+			shared++
+		}
+	}
+	if shared < 2 {
+		return 0
+	}
+	share := min(1, 2*float64(shared)/float64(len(triples)+utf8.RuneCountInString(other)-2))
+	if shared > 2 && (shared == len(triples) || strings.Contains(t, other)) {
+		return max(share, 0.7)
+	}
+	return share
 }

@@ -3,6 +3,7 @@ package value
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -84,8 +85,7 @@ func readDate(text, order string) (readings []Date, short bool) {
 	case month > 0 && n == 2:
 		orders = []string{"dy"}
 	case month > 0:
-	case n == 2 && order != "my" && (strings.ContainsAny(text, ".,") || !recent(numbers[0]) && !recent(numbers[1])):
-		// An amount or a code.
+	case n == 2 && order != "my" && isAmountOrCode(text, numbers):
 	case n == 2 && yearFirst:
 		orders = []string{"ym"}
 	case n == 2 && (len(numbers[1]) == 4 || order == "my"):
@@ -247,4 +247,9 @@ func ParseMonthOrDate(text string, withDay bool) (Date, error) {
 		return Date{}, err
 	}
 	return ParseDate(iso)
+}
+
+// isAmountOrCode tells two numbers such as "12.50" or "10-20" from a month with its year.
+func isAmountOrCode(text string, numbers []string) bool {
+	return strings.ContainsAny(text, ".,") || !slices.ContainsFunc(numbers, recent)
 }

@@ -50,7 +50,7 @@ func FindMonth(text string) (Date, bool) {
 		case err == nil && len(w) == 4 && d.Year == 0:
 			d.Year = n
 		case d.Month > 0:
-		case err == nil && (i+1 < len(all) && words.Among(all[i+1], "月 월") || i > 0 && all[i-1] == "thang"):
+		case err == nil && isCalledMonth(all, i):
 			d.Month = n
 		default:
 			d.Month = months()[w]
@@ -60,4 +60,9 @@ func FindMonth(text string) (Date, bool) {
 		d = Date{Year: whole.Year, Month: whole.Month}
 	}
 	return d, d.valid()
+}
+
+// isCalledMonth reports whether the word for "month" stands beside number i, as in "3月" and "tháng 3".
+func isCalledMonth(all []string, i int) bool {
+	return i+1 < len(all) && words.Among(all[i+1], "月 월") || i > 0 && all[i-1] == "thang"
 }

@@ -51,11 +51,8 @@ func parseAmount(text string, mark rune) (a amount, ok bool) {
 		}
 		return r
 	}, whole), " ")
-	for i, group := range groups {
-		lakh := len(group) == 2 && i < len(groups)-1
-		if i > 0 && len(group) != 3 && !lakh || i == 0 && len(groups) > 1 && (len(group) > 3 || group == "" || group[0] == '0') {
-			return a, false
-		}
+	if !areThousands(groups) {
+		return a, false
 	}
 	a.whole, a.fraction = strings.Join(groups, ""), fraction
 	if a.whole == "" {
@@ -100,9 +97,22 @@ func compareNumbers(want, got string, l Locale) (same, decided bool) {
 }
 
 func (a amount) equals(b amount) bool {
-	return a.negative == b.negative && a.whole == b.whole &&
-		strings.TrimRight(a.fraction, "0") == strings.TrimRight(b.fraction, "0") &&
-		(a.unit == b.unit || a.unit == "" || b.unit == "")
+	sameDigits := a.whole == b.whole && strings.TrimRight(a.fraction, "0") == strings.TrimRight(b.fraction, "0")
+	unitsAgree := a.unit == b.unit || a.unit == "" || b.unit == ""
+	return a.negative == b.negative && sameDigits && unitsAgree
+}
+
+// areThousands reports whether digits are grouped as those of one number are: in threes, or in India's twos.
+func areThousands(groups []string) bool {
+	if len(groups) == 1 {
+		return true
+	}
+	for i, group := range groups[1:] {
+		if lakh := len(group) == 2 && i < len(groups)-2; len(group) != 3 && !lakh {
+			return false
+		}
+	}
+	return groups[0] != "" && len(groups[0]) <= 3 && groups[0][0] != '0'
 }
 
 // markOf returns the decimal mark that a field's text shows, or else the locale's.

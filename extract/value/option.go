@@ -32,7 +32,8 @@ func Choose(want string, options []Option) (found []int, exact bool) {
 		// 3 is "03" or March, even where values count from 0.
 		func(o Option) bool {
 			n, err := strconv.Atoi(text)
-			return err == nil && (sameMeaning(text, o.Text) || n > 0 && Month(o.Text) == n && listsMonths(options))
+			isThatMonth := n > 0 && Month(o.Text) == n && listsMonths(options)
+			return err == nil && (sameMeaning(text, o.Text) || isThatMonth)
 		},
 		func(o Option) bool { return o.Value == want },
 		func(o Option) bool { return words.Fold(o.Text) == folded },
@@ -82,7 +83,8 @@ func withoutFigures(text string) string {
 	for _, opener := range []string{" (", " - ", " +"} {
 		name, aside, found := strings.Cut(text, opener)
 		priced := strings.ContainsFunc(aside, func(r rune) bool { return unicode.Is(unicode.Sc, r) })
-		if found && digits(aside) != "" && digits(name) == "" && (priced || !strings.ContainsFunc(aside, unicode.IsLetter)) {
+		isFigure := digits(aside) != "" && (priced || !strings.ContainsFunc(aside, unicode.IsLetter))
+		if found && isFigure && digits(name) == "" {
 			return name
 		}
 	}
@@ -118,7 +120,7 @@ func Nearest(want string, texts []string, n int) []string {
 	var all []string
 	for _, text := range texts {
 		if _, seen := score[text]; !seen && text != "" {
-			score[text] = words.Similarity(want, text)
+			score[text] = similarity(want, text)
 			all = append(all, text)
 		}
 	}
@@ -142,8 +144,9 @@ func SameText(a, b string) bool { return strings.EqualFold(words.Squash(a), word
 
 // ShownAs reports whether text is how a widget may show the option once it is chosen.
 func (o Option) ShownAs(text string) bool {
-	return text != "" && (SameText(o.Text, text) || SameText(o.Title, text) || o.Value == text ||
-		undecorated(o.Text) == undecorated(text) || withoutFigures(o.Text) == undecorated(text))
+	whole := SameText(o.Text, text) || o.Value == text
+	shortened := SameText(o.Title, text) || slices.Contains([]string{undecorated(o.Text), withoutFigures(o.Text)}, undecorated(text))
+	return text != "" && (whole || shortened)
 }
 
 // OffersToAdd reports whether the option is an offer to add text as a new
@@ -168,4 +171,22 @@ func Counts(shown []string, n int) bool {
 	all := words.Split(shown[len(shown)-1])
 	at := slices.IndexFunc(all, func(w string) bool { return w == digits(w) })
 	return at >= 0 && all[at] == strconv.Itoa(n-len(shown)+1)
+}
+
+// similarity is the share of letter pairs that two texts have in common, from 0
+// to 1. It ranks suggestions and decides nothing.
+func similarity(a, b string) float64 {
+	x, y := []rune(" "+words.Fold(a)+" "), []rune(" "+words.Fold(b)+" ")
+	pairs := map[[2]rune]int{}
+	for i := 1; i < len(x); i++ {
+		pairs[[2]rune{x[i-1], x[i]}]++
+	}
+	shared := 0
+	for i := 1; i < len(y); i++ {
+		if pair := [2]rune{y[i-1], y[i]}; pairs[pair] > 0 {
+			pairs[pair]--
+			shared++
+		}
+	}
+	return 2 * float64(shared) / float64(len(x)+len(y)-2)
 }

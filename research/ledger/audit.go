@@ -19,7 +19,7 @@ const (
 // A Problem is a way in which a draft is not backed by the ledger.
 type Problem string
 
-// The problems that an audit finds.
+// The problems that an audit finds. Each [extract.Fault] is one too.
 const (
 	NoSuchCitation Problem = "no_such_citation"
 	StaleCitation  Problem = "stale_citation"
@@ -28,13 +28,7 @@ const (
 	QuoteNotFound  Problem = "quote_not_found"
 	QuoteElsewhere Problem = "quote_elsewhere" // on the page, but not in the passage that is cited
 	NothingCited   Problem = "nothing_cited"
-
-	NumberNotFound    = Problem(extract.OtherNumber)
-	NumberMisused     = Problem(extract.MisusedNumber)
-	NameNotFound      = Problem(extract.OtherName)
-	NegationDiffers   = Problem(extract.OtherPolarity)
-	DirectionDiffers  = Problem(extract.OtherDirection)
-	UnrelatedSentence = Problem(extract.Unrelated)
+	NumberNotFound         = Problem(extract.OtherNumber)
 )
 
 // A Finding is one thing in a draft that the ledger does not back.

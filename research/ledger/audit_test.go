@@ -30,7 +30,7 @@ func TestAudit(t *testing.T) {
 		"The moon is made of cheese [1].":                        "UNSUPPORTED flawed unrelated_sentence ",
 		"It opened in 1992 [1].":                                 "UNSUPPORTED flawed number_not_found 1992",
 		"The bridge carries 160,000 cars [1].":                   "UNSUPPORTED flawed number_not_found 160,000",
-		"The bridge opened in 1992 [1], the tunnel in 1932 [2].": "UNSUPPORTED flawed number_not_found 1992",
+		"The bridge opened in 1992 [1], the tunnel in 1932 [2].": "UNSUPPORTED flawed number_misused 1992 number_misused 1932",
 		"The tunnel is 4 km (" + tunnelURL + ").":                "UNSUPPORTED flawed number_not_found 4 km",
 		`[1] "The bridge has closed" ` + bridgeURL:               "UNSUPPORTED flawed quote_not_found The bridge has closed",
 		"[1] says that it has 99 lanes: " + bridgeURL:            "UNSUPPORTED flawed number_not_found 99",

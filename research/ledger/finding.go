@@ -1,5 +1,7 @@
 package ledger
 
+import "github.com/readback-mcp/readback/extract"
+
 // Wording returns what a finding says, as a format for fmt and the page's or the draft's words
 // that go into it, which the caller is to quote. It does not say where, or what to do.
 func (f Finding) Wording() (format string, words []string) {
@@ -29,24 +31,24 @@ func (f Finding) Wording() (format string, words []string) {
 			return "the passage has %[2]s, not %[1]s", both
 		}
 		return "number %s is not in the source passage", subject
-	case NumberMisused:
+	case Problem(extract.MisusedNumber):
 		return "the passage gives %s for something else, and %s for this", both
-	case NameNotFound:
+	case Problem(extract.OtherName):
 		if f.Instead != "" {
 			return "%s is not in the passage, which has %s", both
 		}
 		return "%s is not in the passage", subject
-	case NegationDiffers:
+	case Problem(extract.OtherPolarity):
 		if f.Instead != "" {
 			return "it drops the passage's negation %s", []string{f.Instead}
 		}
 		return "the passage has no such negation as %s", subject
-	case DirectionDiffers:
+	case Problem(extract.OtherDirection):
 		if f.Instead != "" && f.Instead != f.Subject {
 			return "%s reverses the passage's %s", both
 		}
 		return "%s is the other way round in the passage", subject
-	case UnrelatedSentence:
+	case Problem(extract.Unrelated):
 		return "it has nothing to do with its passage", nil
 	}
 	return "The answer cites nothing. Call cite, and put each [n] after its claim", nil

@@ -186,7 +186,8 @@ func (h *hearing) judge() extract.Judgement {
 	// In "A is 4 [1] and B is 8 [2]", the second passage does not back the first number.
 	if opening := h.claim.Opening; opening != nil && !j.Own {
 		for _, flaw := range opening.Judge(h.passages(opening.Citations)...).Flaws {
-			if flaw.Fault == extract.OtherNumber {
+			known := slices.ContainsFunc(j.Flaws, func(f extract.Flaw) bool { return f.Subject == flaw.Subject })
+			if flaw.Fault == extract.OtherNumber && !known {
 				j.Flaws = append(j.Flaws, flaw)
 			}
 		}

@@ -117,7 +117,14 @@ func (l *Ledger) Record(p Page) (*Source, Change) {
 		l.name(e, canonical(address))
 	}
 	l.entries = append(slices.DeleteFunc(l.entries, func(other *entry) bool { return other == e }), e)
+	change = l.review(e, change.Changed, extended)
+	l.evict()
+	return s, change
+}
 
+// review goes through the citations of a page that has just been recorded. extended says that only more pages of its file were read.
+func (l *Ledger) review(e *entry, changed, extended bool) Change {
+	s, change := e.current, Change{Changed: changed}
 	for _, c := range l.citations {
 		// A citation whose page was dropped, or now redirects here, comes back under the same number.
 		if c.entry != e && (c.entry != nil || l.byURL[canonical(c.URL)] != e) {
@@ -141,8 +148,7 @@ func (l *Ledger) Record(p Page) (*Source, Change) {
 	if extended && len(change.Standing)+len(change.Gone) == 0 {
 		change.Changed = false
 	}
-	l.evict()
-	return s, change
+	return change
 }
 
 func samePDF(a, b *Source) bool {

@@ -131,21 +131,3 @@ func Unbracket(text string) string {
 func Among(word, list string) bool {
 	return word != "" && !strings.Contains(word, " ") && strings.Contains(" "+list+" ", " "+word+" ")
 }
-
-// Similarity is the share of letter pairs that two texts have in common, from 0
-// to 1. It ranks suggestions and decides nothing.
-func Similarity(a, b string) float64 {
-	x, y := []rune(" "+Fold(a)+" "), []rune(" "+Fold(b)+" ")
-	pairs := map[[2]rune]int{}
-	for i := 1; i < len(x); i++ {
-		pairs[[2]rune{x[i-1], x[i]}]++
-	}
-	shared := 0
-	for i := 1; i < len(y); i++ {
-		if pair := [2]rune{y[i-1], y[i]}; pairs[pair] > 0 {
-			pairs[pair]--
-			shared++
-		}
-	}
-	return 2 * float64(shared) / float64(len(x)+len(y)-2)
-}

@@ -50,6 +50,19 @@ func linksTool(env *Env) tool.Tool {
 	}, env.links)
 }
 
+// admits reports whether the scope has a link, given whether that is in the main content and stays on the site.
+func (req linksRequest) admits(main, inside bool) bool {
+	switch req.Scope {
+	case "content":
+		return main
+	case "internal":
+		return inside
+	case "external":
+		return !inside
+	}
+	return true
+}
+
 func (env *Env) links(ctx context.Context, call *tool.Call, req linksRequest) (tool.Result, error) {
 	doc, err := env.open(ctx, call, req.URL, req.Mode, env.Reader.ReadHTML)
 	if err != nil {
@@ -59,7 +72,7 @@ func (env *Env) links(ctx context.Context, call *tool.Call, req linksRequest) (t
 	for _, main := range []bool{true, false} {
 		for _, l := range doc.Page.Links {
 			inside := siteOf(l.URL) == site
-			if l.Main == main && (req.Scope != "content" || main) && (req.Scope != "internal" || inside) && (req.Scope != "external" || !inside) {
+			if l.Main == main && req.admits(main, inside) {
 				found = append(found, link{Text: l.Text, URL: l.URL, Main: l.Main})
 			}
 		}

@@ -107,10 +107,10 @@ func parseFormat(code string) (f numberFormat) {
 func (f numberFormat) show(stored string) string {
 	n, err := strconv.ParseFloat(stored, 64)
 	const lastDay = 2958465 // 9999-12-31
-	switch {
+	switch isTime := f.date || f.clock || f.elapsed; {
 	case err != nil:
 		return stored
-	case (f.date || f.clock || f.elapsed) && n >= 0 && n <= lastDay:
+	case isTime && n >= 0 && n <= lastDay:
 		return f.moment(n)
 	case f.percent:
 		return decimal(100*n) + "%"

@@ -21,6 +21,10 @@ func Parse(text string) (pages, sitemaps []string) {
 		}
 		return pages, nil
 	}
+	return parseXML(text)
+}
+
+func parseXML(text string) (pages, sitemaps []string) {
 	decoder := xml.NewDecoder(strings.NewReader(text))
 	decoder.Strict = false
 	decoder.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil }

@@ -144,12 +144,7 @@ func (g *Grid) place(rows [][]*html.Node) bool {
 				if allowance -= across; allowance < 0 || x+across > maxColumns {
 					return false
 				}
-				for len(g.Rows[row]) < x+across {
-					g.Rows[row] = append(g.Rows[row], nil)
-				}
-				for column := x; column < x+across; column++ {
-					g.Rows[row][column] = cell
-				}
+				g.occupy(row, x, x+across, cell)
 			}
 			// Columns in which no cell begins come from a span meant as "all the rest".
 			width = max(width, x+1)
@@ -180,4 +175,14 @@ func span(cell *html.Node, key string) int {
 		return min(n, 65534)
 	}
 	return 1
+}
+
+// occupy puts a cell in columns from..to-1 of a row.
+func (g *Grid) occupy(row, from, to int, cell *html.Node) {
+	for len(g.Rows[row]) < to {
+		g.Rows[row] = append(g.Rows[row], nil)
+	}
+	for column := from; column < to; column++ {
+		g.Rows[row][column] = cell
+	}
 }

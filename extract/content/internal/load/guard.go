@@ -33,14 +33,10 @@ func checkCost(source string) error {
 		rest = after
 		pending += len(text)
 		tag, closing := strings.CutPrefix(after, "/")
-		end := 0
-		for end < len(tag) && end < 12 && inTagName(tag[end], end) {
-			end++
-		}
-		if end == 0 {
+		name := tagName(tag)
+		if name == "" {
 			continue
 		}
-		name := strings.ToLower(tag[:end])
 		switch name {
 		case "b", "big", "code", "em", "font", "i", "nobr", "s", "small", "strike", "strong", "tt", "u":
 			whole, _, _ := strings.Cut(tag[:min(len(tag), 300)], ">")
@@ -97,4 +93,13 @@ func trimAttributes(n *html.Node) bool {
 func inTagName(c byte, index int) bool {
 	letter, digit := 'a' <= c|0x20 && c|0x20 <= 'z', '0' <= c && c <= '9'
 	return letter || digit && index > 0
+}
+
+// tagName returns the start of the name with which a tag opens, in lower case.
+func tagName(tag string) string {
+	end := 0
+	for end < len(tag) && end < 12 && inTagName(tag[end], end) {
+		end++
+	}
+	return strings.ToLower(tag[:end])
 }

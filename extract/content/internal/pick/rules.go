@@ -147,6 +147,12 @@ func isProseTag(b *block.Block) bool {
 // keepCompanions adds what belongs to kept blocks: their footnotes, the other items of their
 // lists, the rest of their definitions, their other tabs, the headings, terms and labels above them and the pictures between them.
 func (l *Layout) keepCompanions(keep []bool) {
+	l.keepFootnotes(keep)
+	l.keepWholeBoxes(keep)
+	l.keepLeads(keep)
+}
+
+func (l *Layout) keepFootnotes(keep []bool) {
 	done := map[string]bool{}
 	for i, b := range l.blocks {
 		for _, id := range b.Notes {
@@ -156,6 +162,10 @@ func (l *Layout) keepCompanions(keep []bool) {
 			}
 		}
 	}
+}
+
+// keepWholeBoxes completes the lists, definitions and sets of tabs that are partly kept.
+func (l *Layout) keepWholeBoxes(keep []bool) {
 	kept := sumOf(len(keep), func(i int) float32 { return flag(keep[i]) })
 	for _, box := range l.page.Boxes[1:] {
 		blocks := float32(box.End - box.First)
@@ -171,6 +181,10 @@ func (l *Layout) keepCompanions(keep []bool) {
 			fill(keep, panel.First, panel.End)
 		}
 	}
+}
+
+// keepLeads keeps the headings and labels above what is kept, and the pictures between.
+func (l *Layout) keepLeads(keep []bool) {
 	next := -1 // the block after i, pictures aside
 	for i := len(keep) - 1; i >= 0; i-- {
 		b := l.blocks[i]
