@@ -145,7 +145,12 @@ func (b block) isBoldName(markdown string) bool {
 	if !emphasised || b.kind != prose || b.marked() {
 		return false
 	}
-	return spelledAsCode().MatchString(text) && !strings.ContainsRune(".:?!。", lastRune(strings.TrimRight(text, "*")))
+	return spelledAsCode().MatchString(text) && !isStatement(text)
+}
+
+// isStatement tells a sentence in bold, or words that lead into the next, from a name.
+func isStatement(text string) bool {
+	return strings.ContainsRune(".:?!。", lastRune(strings.TrimRight(text, "*")))
 }
 
 // isSignature recognises a paragraph that is a name, in bold or in code with its parameters, and no sentence.

@@ -32,7 +32,7 @@ func (t trail) leave(markdown string, b block) trail {
 	level := 0
 	if b.kind == heading {
 		level, _ = headingOf(b.text(markdown))
-	} else if b.isBoldName(markdown) || b.isCaption(markdown) && !leadsIn(b.text(markdown)) {
+	} else if b.isBoldName(markdown) || b.isCaption(markdown) && !isStatement(b.text(markdown)) {
 		level = boldLevel
 	}
 	ends := func(s scope) bool { return !s.holds(b) || level > 0 && s.level >= level && s.column == b.column }
