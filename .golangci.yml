@@ -9,11 +9,14 @@ linters:
   enable:
     - bodyclose
     - errorlint
+    - gocognit
     - misspell
     - nolintlint
     - revive
     - unconvert
   settings:
+    gocognit:
+      min-complexity: 30
     revive:
       rules:
         - name: context-as-argument
@@ -32,6 +35,8 @@ linters:
   exclusions:
     presets: [std-error-handling]
     rules:
+      - linters: [gocognit]
+        path: _test\.go$
       # Word lists and samples in other languages are not misspelt English.
       - linters: [misspell]
         source: '["`]'

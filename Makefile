@@ -9,7 +9,7 @@ VERSION ?= v0.0.0
 # The packages that have tests behind a build tag.
 tagged = $(sort $(dir $(addprefix ./,$(shell git grep -l --untracked '^//go:build $(1)' -- '*_test.go'))))
 
-.PHONY: build chrome demo test test-interop test-apps lint lint-go lint-js lint-py standalone fuzz docs dist
+.PHONY: build chrome demo test test-quick test-interop test-apps lint lint-go lint-js lint-py standalone fuzz docs dist
 
 build:
 	CGO_ENABLED=0 go build -trimpath -ldflags='-s -w' -o bin/readback ./cli/cmd/readback
@@ -23,6 +23,10 @@ demo: chrome
 # `make lint` runs vet. By default, each test binary would idle for a second before it exits.
 test: chrome
 	GORACE=atexit_sleep_ms=0 go test -race -vet=off -timeout 20m work
+
+# The libraries that need no Chrome, without the race detector.
+test-quick:
+	go test -vet=off ./extract/... ./workflow/... ./research/... ./memory/... ./forms/internal/... ./browser/internal/...
 
 # Tests that need packages from npm or PyPI, which they install themselves.
 test-interop: chrome

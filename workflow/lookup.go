@@ -8,7 +8,8 @@ import (
 
 // isLookup reports whether the form only asked for something.
 func (t *trial) isLookup() bool {
-	return t.Account == nil && !slices.ContainsFunc(t.main, func(c *call) bool { return c.writes() && (!t.searches() || !c.asks()) })
+	onlyAsks := func(c *call) bool { return t.searches() && (c.asks() || c.Method == "GET") }
+	return t.Account == nil && !slices.ContainsFunc(t.main, func(c *call) bool { return c.writes() && !onlyAsks(c) })
 }
 
 // searches reports whether the form is a search box, or its button is named like a question.

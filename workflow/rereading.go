@@ -49,10 +49,14 @@ func (r *rereading) trusted() bool {
 		repeated := words.Holds(r.now.said, text) && !words.Holds(r.before.said, text)
 		// The same words stood around the old value, as in "Signed by Ada".
 		framed := r.source.Known && words.Holds(r.before.said, words.Fold(r.t.withoutValues(n.Text)))
-		// On the form's own page, a caption such as "One comment" comes with the first record.
-		caption := n.Mark == Unmarked && !words.HasFullStop(n.Text) && r.source.Known && SamePage(r.source.URL, r.t.Page.From)
-		return repeated && !framed && !caption && n.Mark != MarkSuccess
+		return repeated && !framed && !r.isCaption(n) && n.Mark != MarkSuccess
 	})
+}
+
+// isCaption recognises the "One comment" that comes with the first record, on the form's own page.
+func (r *rereading) isCaption(n Notice) bool {
+	plain := n.Mark == Unmarked && !words.HasFullStop(n.Text) && r.t.withoutValues(n.Text) == tidy(n.Text)
+	return plain && r.source.Known && SamePage(r.source.URL, r.t.Page.From)
 }
 
 // gained reports whether the server has a value that it lacked.
