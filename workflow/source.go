@@ -21,7 +21,7 @@ func (t *trial) wantsReadBack() bool {
 		onlyComplaints := t.answered.state != against && !t.endedAtSignIn() && len(t.page.objections) == 0
 		// One reading tells which part of a refused form was saved all the same.
 		first := !slices.ContainsFunc(t.Sources, func(s Source) bool { return s.Again != nil })
-		return first && t.Account == nil && (len(t.sentClaims()) > 1 || onlyComplaints)
+		return t.Account == nil && (onlyComplaints || first && len(t.sentClaims()) > 1)
 	}
 	provable := t.sent.state != against && t.answered.state == inFavour && t.page.state != unread
 	return provable && (t.j.Verdict == Uncertain || t.j.Verdict == NextStep && !t.goesOn())

@@ -49,11 +49,12 @@ function submitHoldsMessage(el, announced) {
  * The mark that an element's naming and colour give a message, or "" if they say nothing.
  * @param {string} naming
  * @param {string} tint
+ * @param {string} warning the mark of one
  */
-function submitTone(naming, tint) {
+function submitTone(naming, tint, warning) {
   if (/\b(errors?|errorlist|errornote|danger|invalid|fail|failed|failure|destructive|negative|critical)\b/.test(naming)) return "error";
   if (/\b(success|successful|confirmation|thanks|thank|positive)\b/.test(naming)) return "success";
-  if (/\b(warning|warn)\b/.test(naming)) return "red";
+  if (/\b(warning|warn)\b/.test(naming)) return warning;
   return { red: "error", green: "success" }[tint] ?? "";
 }
 
@@ -82,12 +83,13 @@ export function submitMark(el, style, inherited) {
   const announced = el.matches('[role="alert"],[role="status"],[role="alertdialog"],output,[aria-live="polite"],[aria-live="assertive"]');
   if (announced || /\b(toast|snackbar|flash|notice|notification|alert|callout)\b/.test(naming)) {
     if (!submitHoldsMessage(el, announced)) return submitPlaceMark(el, inherited);
-    const tone = submitTone(naming, submitHue(style.backgroundColor) || submitHue(style.color));
+    // A toast may warn of anything, so it is left to its words.
+    const tone = submitTone(naming, submitHue(style.backgroundColor) || submitHue(style.color), "live");
     return tone || (/^(error|success)$/.test(inherited) ? inherited : "live");
   }
   if (/\b(badge|pill|chip|tag)\b/.test(naming)) return inherited || "data";
   if (el.matches("a")) return inherited;
-  const tone = inherited === "data" ? "" : submitTone(naming, "");
+  const tone = inherited === "data" ? "" : submitTone(naming, "", "red");
   return tone && submitHoldsMessage(el, false) ? tone : submitPlaceMark(el, inherited);
 }
 
