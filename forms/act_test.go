@@ -5,9 +5,11 @@ import (
 	"net/http"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/readback-mcp/readback/browser"
 	"github.com/readback-mcp/readback/browser/browsertest"
+	"github.com/readback-mcp/readback/fixtures"
 	"github.com/readback-mcp/readback/fixtures/testkit"
 	"github.com/readback-mcp/readback/forms"
 	"github.com/readback-mcp/readback/workflow"
@@ -125,4 +127,33 @@ func accountPageWith(t *testing.T, tab *browser.Tab, origin, session string) *fo
 		t.Fatal(err)
 	}
 	return page
+}
+
+func TestASubmitDoesNotOvertakeAnAutosave(t *testing.T) {
+	t.Parallel()
+	arrived, release := make(chan struct{}), make(chan struct{})
+	server := testkit.Serve(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/draft" {
+			close(arrived)
+			<-release
+		}
+		testkit.Pages(map[string]string{"/draft": "", "/create": "", "/update": "", "/": `<form method=post action=/create><label>Name <input name=name></label><button>Save</button></form>
+<script>const draft = () => { fetch("/draft", {method: "POST", body: new FormData(document.forms[0])}).then(() => document.forms[0].action = "/update") }</script>`}).ServeHTTP(w, r)
+	}))
+	tab := browsertest.Tab(t, server.URL)
+	mustFill(t, tab, "Name=Ada Lovelace", "", forms.FillOptions{})
+	if _, err := tab.Eval(t.Context(), "draft()"); err != nil {
+		t.Fatal(err)
+	}
+	<-arrived
+	testkit.Eventually(t, "the tab to know of the draft", func() bool {
+		return slices.ContainsFunc(tab.Log().Requests, func(r browser.Request) bool { return r.Payload != "" })
+	})
+	time.AfterFunc(time.Second, func() { close(release) }) // the server is this slow
+	if _, err := forms.Submit(t.Context(), tab, forms.SubmitOptions{Care: forms.Care{NoReadBack: true}}); err != nil {
+		t.Fatal(err)
+	}
+	if !slices.ContainsFunc(server.Writes(), func(r fixtures.Request) bool { return r.Path == "/update" }) {
+		t.Errorf("the server received %v", server.Writes())
+	}
 }

@@ -76,6 +76,9 @@ func Submit(ctx context.Context, tab *browser.Tab, options SubmitOptions) (*Subm
 }
 
 func (w *witness) submit(ctx context.Context, form, button string) (_ *Submission, err error) {
+	if err := w.awaitAutosave(ctx); err != nil {
+		return nil, err
+	}
 	if w.forms, err = Inspect(ctx, w.tab); err != nil {
 		return nil, err
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/readback-mcp/readback/browser"
 	"github.com/readback-mcp/readback/workflow"
@@ -58,6 +59,30 @@ func (s *tabState) covered(tab *browser.Tab, submission *Submission) {
 			s.entered = entered{}
 		}
 	})
+}
+
+// awaitAutosave lets a write that carries what was entered end, since a submit
+// that overtakes it could make a second record or be overwritten.
+func (w *witness) awaitAutosave(ctx context.Context) error {
+	var texts []string
+	w.state.update(func() { texts = slices.Clone(w.state.entered.texts) })
+	saving := func(r browser.Request) bool {
+		unanswered := isWrite(r) && r.Pending && r.Status == 0 && !r.Beacon
+		return unanswered && time.Since(r.Started) < busyLimit && slices.ContainsFunc(texts, func(text string) bool { return workflow.Mentions(r.Payload, text) })
+	}
+	if !slices.ContainsFunc(w.tab.Log().Requests, saving) {
+		return nil
+	}
+	watch, err := w.tab.Watch(ctx, browser.WatchOptions{NoText: true})
+	if err != nil {
+		return err
+	}
+	defer watch.Close()
+	for waiting := true; waiting && err == nil; {
+		waiting = slices.ContainsFunc(w.tab.Log().Requests, saving)
+		_, err = wait(ctx, watch, new(Submission), busyLimit)
+	}
+	return err
 }
 
 // Autosaved judges what the page wrote by itself while [Fill] entered values, as

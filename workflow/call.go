@@ -3,6 +3,7 @@ package workflow
 import (
 	"cmp"
 	"net/url"
+	"path"
 	"slices"
 	"strings"
 
@@ -162,11 +163,12 @@ func SamePage(a, b string) bool {
 
 // segments returns an address's path, and with it the one that a front controller is given in its query.
 func segments(address string) []string {
-	path := strings.TrimSuffix(parseURL(address).Path, "/")
-	if query := wire.Query(address); len(query) > 0 && strings.HasPrefix(query[0].Value, "/") {
-		path += query[0].Value
+	route := strings.TrimSuffix(parseURL(address).Path, "/")
+	frontController := route == "" || strings.HasPrefix(path.Base(route), "index.")
+	if query := wire.Query(address); frontController && len(query) > 0 && strings.HasPrefix(query[0].Value, "/") {
+		route += query[0].Value
 	}
-	return strings.Split(path, "/")
+	return strings.Split(route, "/")
 }
 
 func parseURL(address string) *url.URL {

@@ -134,10 +134,21 @@ func (o *Observation) weigh(w *pageWitness, n Notice, at *position) {
 		if !n.marked() {
 			w.content = append(w.content, n)
 		}
-		if said.Tone >= words.Complaint && n.Mark != MarkSuccess || n.Mark == MarkRed || n.Mark == MarkError {
+		if w.complains(n, said) {
 			w.complaints = append(w.complaints, n)
 		}
 	}
+}
+
+// complains reports whether an unread message sounds or looks like a refusal. Far from the form, a colour may be about anything.
+func (w *pageWitness) complains(n Notice, said words.Reading) bool {
+	switch n.Mark {
+	case MarkSuccess:
+		return false
+	case MarkError:
+		return true
+	}
+	return said.Tone >= words.Complaint || n.Mark == MarkRed && (n.Near || w.bare)
 }
 
 // read reads a text as the answer to the button, or to the deed that was chosen from a list beside it.

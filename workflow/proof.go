@@ -43,6 +43,9 @@ func proven(t *trial) bool {
 		return false
 	}
 	t.j.Receipt = t.receipt()
+	if t.Account != nil && effect != EffectStated && !t.page.announced {
+		t.j.Confirmation = "" // a whole app has just been drawn
+	}
 	switch {
 	case t.j.Lookup:
 		return t.accept(effect, "a lookup, not a write")

@@ -275,6 +275,8 @@ var proofs = map[string]struct {
 	"a button gone, under a notice that stays": {[]change{stars, reloadsWith(Topic{Changed: true})}, Uncertain, ""},
 	"a lasting remark about a value":           {[]change{says(Unmarked, unknownWords+" Ada Lovelace"), rereads(blankForm, "<p>"+unknownWords+" Ada Lovelace</p>")}, Uncertain, ""},
 	"a search with a forgery token":            {[]change{presses("Search"), follows("/form?name=Ada+Lovelace&email=ada@example.org&csrf=b1"), says(Unmarked, "Ada Lovelace ez da aurkitu.")}, Accepted, EffectShown},
+	"a colour, far from the form":              {[]change{longPage, says(MarkRed, unknownWords+".")}, Uncertain, ""},
+	"a colour, on a bare page":                 {[]change{says(MarkRed, unknownWords+".")}, NotAccepted, ""},
 	"a job that still runs":                    {[]change{polls("running"), says(MarkLive, "Saved")}, Uncertain, ""},
 	"a job that failed":                        {[]change{polls("failed"), says(MarkLive, "Saved")}, Failed, ""},
 	"a job that succeeded":                     {[]change{polls("succeeded")}, Accepted, EffectReturned},
