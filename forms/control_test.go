@@ -71,7 +71,7 @@ func TestControls(t *testing.T) {
 		{"a choice and its other box, by the value", expiry + reason, "Expiration=1 week; Reason=My own", "", "s=1 week&s-other=&r=Other&r-other=My own"},
 		{"one label over a choice and a box", `<div><label>New title</label><div><select name=n><option>Main<option>Talk</select><input name=t></div></div>`, "New title=Elm", "", "n=Main&t=Elm"},
 		{"a nameless box after a choice is not its other box", `<label for=c>Country</label><select id=c name=c><option>Peru</select><input name=zip>`, "Country=Atlantis", "NO OPTION", "c=Peru&zip="},
-		{"the only box of a dialog goes by its title", `<div role=dialog aria-label="Import nodes"><textarea name=x1></textarea></div>`, "Import nodes=a", "", "x1=a"},
+		{"the only box of a dialog goes by its title", `<div role=dialog aria-labelledby=t><b id=t>Import nodes</b><hr><label><input type=checkbox> Replace</label><textarea name=x1></textarea></div>`, "Import nodes=a", "", "x1=a"},
 		{"a row that typing adds is no list of suggestions", `<table><tr><td><input name=a aria-label=Column oninput="more.hidden = false"><input type=hidden name=was>
 			<tr id=more hidden><td><ul><li><input name=b aria-label=Column><li>int</ul></table>`, "Column=id", "", "a=id&was=&b="},
 		{"a link in the text of a box", `<div><input type=checkbox name=c> I agree to the <a href=/terms>terms</a> of sale</div>`, "I agree to the terms of sale=yes", "", "c=on"},

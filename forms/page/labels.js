@@ -173,7 +173,8 @@ function fieldLastNames(field, legend) {
 function fieldDialogTitle(el) {
   const dialog = fieldIsTextControl(el) ? closestOf(el, 'dialog,[role="dialog"]') : null;
   const alone = dialog && queryAll("input,textarea", dialog).filter((other) => fieldIsTextControl(other) && isVisible(other)).length === 1;
-  return alone ? (fieldOwnLabels(dialog)[0] ?? "") : "";
+  if (!alone) return "";
+  return fieldReferenced(dialog, "aria-labelledby").map((title) => fieldText(title)).join(" ") || (dialog.getAttribute("aria-label") ?? "");
 }
 
 /**
