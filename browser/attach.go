@@ -38,7 +38,7 @@ func (b *Browser) onAttached(e *proto.TargetAttachedToTarget) {
 		return
 	case opener != nil:
 		b.list(t)
-		opener.adoptPopup(t, opener.frame(info.OpenerFrameID))
+		opener.adoptPopup(t, opener.frames.find(info.OpenerFrameID))
 		t.attended, opener.ownWindow = opener.attended, false
 		for _, w := range opener.watches {
 			w.popups = append(w.popups, t)
@@ -77,35 +77,6 @@ func (b *Browser) onDetached(e *proto.TargetDetachedFromTarget) {
 	})
 }
 
-// listen registers a session of the tab: its own, or that of a frame or worker in another process.
-func (t *Tab) listen(id proto.TargetSessionID, parent *cdp.Session) *cdp.Session {
-	b := t.browser
-	var s *cdp.Session
-	own := []cdp.Handler{
-		on(b, func(e *proto.TargetAttachedToTarget) { t.onChildAttached(s, e) }),
-		on(b, t.onChildDetached),
-		on(b, func(*proto.InspectorTargetCrashed) { t.onCrashed(s) }),
-		on(b, func(e *proto.PageFrameAttached) { t.frameIn(s, e.FrameID, e.ParentFrameID) }),
-		on(b, func(e *proto.PageFrameNavigated) { t.onNavigated(s, e) }),
-		on(b, t.onFrameDetached),
-		on(b, t.onNavigationRequested),
-		on(b, t.onNavigatedWithin),
-		on(b, t.onStoppedLoading),
-		on(b, func(e *proto.PageJavascriptDialogOpening) { t.onDialog(s, e) }),
-		on(b, func(*proto.PageJavascriptDialogClosed) { t.dialogOpen = false; t.stalls++ }),
-		on(b, t.onFileChooser),
-		on(b, t.onWindowOpen),
-		on(b, func(e *proto.InputDragIntercepted) { t.dragged = e.Data }),
-		on(b, t.onBinding),
-		on(b, t.onToolsAdded),
-		on(b, t.onToolResponded),
-		on(b, func(e *proto.FetchRequestPaused) { t.onPaused(s, e) }),
-		on(b, func(e *proto.FetchAuthRequired) { t.onAuthRequired(s, e) }),
-	}
-	s = b.bus.Session(id, parent, slices.Concat(own, t.console.Handlers(b.state), t.network.Handlers(func() *cdp.Session { return s }))...)
-	return s
-}
-
 // prepare sets the tab's session up, once.
 func (t *Tab) prepare(ctx context.Context) error {
 	b := t.browser
@@ -121,14 +92,48 @@ func (t *Tab) prepare(ctx context.Context) error {
 	if locked(b, func() bool { return t.prepared }) {
 		return nil
 	}
-	err := t.client(ctx).guard(func(ctx context.Context) error { return t.setUp(ctx, t.session) })
+	err := t.client(ctx).guard(func(ctx context.Context) error { return attacher{t}.setUp(ctx, t.session) })
 	b.update(func() { t.prepared = err == nil })
 	return err
 }
 
+// An attacher takes in the sessions of a tab: its own, and those of its frames and workers in other processes.
+type attacher struct{ tab *Tab }
+
+// listen registers a session of the tab: its own, or that of a frame or worker in another process.
+func (a attacher) listen(id proto.TargetSessionID, parent *cdp.Session) *cdp.Session {
+	t := a.tab
+	b := t.browser
+	var s *cdp.Session
+	own := []cdp.Handler{
+		on(b, func(e *proto.TargetAttachedToTarget) { a.onChildAttached(s, e) }),
+		on(b, t.frames.onChildDetached),
+		on(b, func(*proto.InspectorTargetCrashed) { t.frames.onCrashed(s) }),
+		on(b, func(e *proto.PageFrameAttached) { t.frames.reported(s, e.FrameID, e.ParentFrameID) }),
+		on(b, func(e *proto.PageFrameNavigated) { t.frames.onNavigated(s, e) }),
+		on(b, t.frames.onDetached),
+		on(b, t.frames.onNavigationRequested),
+		on(b, t.frames.onNavigatedWithin),
+		on(b, t.frames.onStoppedLoading),
+		on(b, func(e *proto.PageJavascriptDialogOpening) { t.onDialog(s, e) }),
+		on(b, func(*proto.PageJavascriptDialogClosed) { t.dialogOpen = false; t.stalls++ }),
+		on(b, t.onFileChooser),
+		on(b, t.onWindowOpen),
+		on(b, func(e *proto.InputDragIntercepted) { t.dragged = e.Data }),
+		on(b, t.onBinding),
+		on(b, func(e *toolsAdded) { t.webMCP.onToolsAdded(t.main.id, e) }),
+		on(b, t.webMCP.onToolResponded),
+		on(b, func(e *proto.FetchRequestPaused) { interceptor{t}.onPaused(s, e) }),
+		on(b, func(e *proto.FetchAuthRequired) { interceptor{t}.onAuthRequired(s, e) }),
+	}
+	s = b.bus.Session(id, parent, slices.Concat(own, t.console.Handlers(b.state), t.network.Handlers(func() *cdp.Session { return s }))...)
+	return s
+}
+
 // setUp enables what we listen to in a page or frame, then lets it run. A
 // paused target answers nothing before it runs, so all goes out at once.
-func (t *Tab) setUp(ctx context.Context, s *cdp.Session) error {
+func (a attacher) setUp(ctx context.Context, s *cdp.Session) error {
+	t := a.tab
 	b := t.browser
 	total, each := 32<<20, 8<<20
 	commands := append(b.interception(),
@@ -146,53 +151,31 @@ func (t *Tab) setUp(ctx context.Context, s *cdp.Session) error {
 	if err := unlessPlaced(s.Pipeline(ctx, commands...)); err != nil {
 		return err
 	}
-	return t.loadFrames(ctx, s)
+	return t.frames.load(ctx, s)
 }
 
-func (t *Tab) onChildAttached(parent *cdp.Session, e *proto.TargetAttachedToTarget) {
+func (a attacher) onChildAttached(parent *cdp.Session, e *proto.TargetAttachedToTarget) {
+	t := a.tab
 	switch e.TargetInfo.Type {
 	case "iframe":
-		s := t.listen(e.SessionID, parent)
-		if f := t.frame(proto.PageFrameID(e.TargetInfo.TargetID)); f != nil {
+		s := a.listen(e.SessionID, parent)
+		if f := t.frames.find(proto.PageFrameID(e.TargetInfo.TargetID)); f != nil {
 			f.session = s
-			t.replaceDocument(f)
+			t.frames.replaceDocument(f)
 		}
-		t.attaching++
+		t.frames.attaching++
 		monitor.Background(func(ctx context.Context) {
-			defer t.browser.update(func() { t.attaching-- })
-			if t.setUp(ctx, s) != nil {
-				_ = t.setUp(ctx, s) // the frame stays paused or unseen otherwise
+			defer t.browser.update(func() { t.frames.attaching-- })
+			if a.setUp(ctx, s) != nil {
+				_ = a.setUp(ctx, s) // the frame stays paused or unseen otherwise
 			}
 		})
 	case "worker":
-		s := t.listen(e.SessionID, parent)
+		s := a.listen(e.SessionID, parent)
 		monitor.Background(func(ctx context.Context) {
 			_ = s.Pipeline(ctx, proto.NetworkEnable{}, proto.RuntimeRunIfWaitingForDebugger{})
 		})
 	default:
 		t.browser.release(parent, e.SessionID)
-	}
-}
-
-// onChildDetached hands a frame back to its parent's process, where it either
-// goes on or is reported as removed.
-func (t *Tab) onChildDetached(e *proto.TargetDetachedFromTarget) {
-	for _, f := range slices.Clone(t.frames) {
-		if f.session.ID() == e.SessionID && f.parent != nil && f.parent.session != f.session {
-			f.session = f.parent.session
-			t.replaceDocument(f)
-		}
-	}
-}
-
-func (t *Tab) onCrashed(s *cdp.Session) {
-	if s == t.session {
-		t.die(ErrCrashed)
-		return
-	}
-	for _, f := range slices.Clone(t.frames) {
-		if f.session == s {
-			t.removeFrame(f)
-		}
 	}
 }

@@ -3,7 +3,6 @@ package browser
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"strconv"
 	"sync"
 	"time"
@@ -198,7 +197,7 @@ func askFrames[T any](ctx context.Context, t *Tab, ask func(context.Context, *Fr
 	}
 	asking.Wait()
 	for i, err := range errs {
-		away := errors.Is(err, ErrNavigated) || errors.Is(err, ErrLoading) || fatal(err)
+		away := betweenPages(err) || fatal(err)
 		if err != nil && (i == 0 || !away) {
 			return frames, answers, err
 		}

@@ -46,7 +46,7 @@ func (b *Browser) downloadBehavior() proto.Request {
 
 func (b *Browser) onDownloadBegins(e *proto.BrowserDownloadWillBegin) {
 	for _, t := range b.tabs {
-		f := t.frame(e.FrameID)
+		f := t.frames.find(e.FrameID)
 		if f == nil {
 			continue
 		}

@@ -91,3 +91,6 @@ func fatal(err error) bool {
 
 // KeyError reports a key or modifier name that is not known.
 type KeyError = input.KeyError
+
+// betweenPages reports whether a call failed only because the tab is on its way to another document.
+func betweenPages(err error) bool { return errors.Is(err, ErrNavigated) || errors.Is(err, ErrLoading) }

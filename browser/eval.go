@@ -44,15 +44,15 @@ func (t *Tab) Eval(ctx context.Context, expression string) (json.RawMessage, err
 	defer monitor.Background(func(ctx context.Context) {
 		_ = proto.RuntimeReleaseObjectGroup{ObjectGroup: group}.Call(client{ctx: ctx, session: t.session})
 	})
-	value, err := t.eval(ctx, proto.RuntimeEvaluate{Expression: expression, ObjectGroup: group, ReplMode: true, AwaitPromise: true})
+	value, err := t.main.eval(ctx, proto.RuntimeEvaluate{Expression: expression, ObjectGroup: group, ReplMode: true, AwaitPromise: true})
 	if documentGone(err) {
 		return nil, ErrNavigated
 	}
 	return value, err
 }
 
-func (t *Tab) eval(ctx context.Context, evaluate proto.RuntimeEvaluate) (json.RawMessage, error) {
-	got, err := evaluate.Call(t.client(ctx))
+func (f *Frame) eval(ctx context.Context, evaluate proto.RuntimeEvaluate) (json.RawMessage, error) {
+	got, err := evaluate.Call(f.client(ctx))
 	if err != nil {
 		return nil, err
 	}
@@ -66,7 +66,7 @@ func (t *Tab) eval(ctx context.Context, evaluate proto.RuntimeEvaluate) (json.Ra
 	case result.ObjectID == "":
 		return json.RawMessage(result.Value.JSON("", "")), nil
 	}
-	encoded, err := t.main.callFunction(ctx, functionCall{This: got.Result.ObjectID, Function: toJSON, Await: true, ByValue: true})
+	encoded, err := f.callFunction(ctx, functionCall{This: got.Result.ObjectID, Function: toJSON, Await: true, ByValue: true})
 	if err != nil || encoded.text() == "" {
 		return nil, err
 	}

@@ -17,7 +17,7 @@ type fileChooser struct {
 }
 
 func (t *Tab) onFileChooser(e *proto.PageFileChooserOpened) {
-	if f := t.frame(e.FrameID); f != nil && e.BackendNodeID != 0 {
+	if f := t.frames.find(e.FrameID); f != nil && e.BackendNodeID != 0 {
 		t.chooser = &fileChooser{frame: f, node: e.BackendNodeID, multiple: e.Mode == proto.PageFileChooserOpenedModeSelectMultiple}
 		for _, w := range t.watches {
 			w.chooser = t.chooser

@@ -22,7 +22,7 @@ func (c client) diagnose(ctx context.Context) error {
 	for began := time.Now(); ctx.Err() == nil; _ = monitor.Pause(ctx, probeAfter) {
 		b.checkPulse()
 		// Chrome holds back every call to a page while its navigation awaits the server.
-		if locked(b, func() bool { return t.awaitsServer(c.session) }) {
+		if locked(b, func() bool { return t.frames.awaitsServer(c.session) }) {
 			if time.Since(began) > loadingLimit && !c.navigates {
 				return ErrLoading
 			}
@@ -55,7 +55,7 @@ func (c client) stuck(ctx context.Context) bool {
 	var scripted time.Duration
 	for ctx.Err() == nil {
 		scripted += c.scriptTime(ctx)
-		if locked(b, func() bool { return t.awaitsServer(c.session) || excuses() != excused }) {
+		if locked(b, func() bool { return t.frames.awaitsServer(c.session) || excuses() != excused }) {
 			return false
 		}
 		waited := time.Since(began)

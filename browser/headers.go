@@ -6,9 +6,6 @@ import (
 	"net/http"
 
 	"github.com/go-rod/rod/lib/proto"
-
-	"github.com/readback-mcp/readback/browser/internal/monitor"
-	"github.com/readback-mcp/readback/cdp"
 )
 
 // SetHeaders adds headers to every request to one origin, from all tabs, in place of those set for it before. A redirect
@@ -56,15 +53,4 @@ func (b *Browser) sendOn(id proto.FetchRequestID, o *Outgoing) proto.Request {
 		}
 	}
 	return onward
-}
-
-// onAuthRequired lets a page have its 401. Chrome would hold the request for a prompt, which only a person can answer.
-func (t *Tab) onAuthRequired(s *cdp.Session, e *proto.FetchAuthRequired) {
-	answer := &proto.FetchAuthChallengeResponse{Response: proto.FetchAuthChallengeResponseResponseCancelAuth}
-	if t.attended {
-		answer.Response = proto.FetchAuthChallengeResponseResponseDefault
-	}
-	monitor.Background(func(ctx context.Context) {
-		monitor.Insist(ctx, s, proto.FetchContinueWithAuth{RequestID: e.RequestID, AuthChallengeResponse: answer})
-	})
 }

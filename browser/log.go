@@ -80,7 +80,7 @@ func (t *Tab) Answers(ctx context.Context) []Answer { return t.network.Answers(c
 // not show it. A redirect is not followed: its status is given as 302.
 func (t *Tab) Reread(ctx context.Context, a Answer) (status int, body string, err error) {
 	id, header := network.Source(a)
-	frame := locked(t.browser, func() *Frame { return cmp.Or(t.frame(id), t.main) })
+	frame := locked(t.browser, func() *Frame { return cmp.Or(t.frames.find(id), t.main) })
 	bypass := func(ctx context.Context, on bool) error {
 		return proto.NetworkSetBypassServiceWorker{Bypass: on}.Call(frame.client(ctx))
 	}
@@ -115,7 +115,7 @@ func (t *Tab) startLogs() {
 		}
 	}}
 	t.network = t.browser.traffic.Observe(network.Tab{
-		Main: proto.PageFrameID(t.target), Next: next, Departs: t.onDeparture, Aborted: t.onAborted,
+		Main: proto.PageFrameID(t.target), Next: next, Departs: t.frames.onDeparture, Aborted: t.frames.onAborted,
 		Page: func() network.Page {
 			return network.Page{Began: t.main.doc.began, Touched: t.main.doc.touched, InputAt: t.inputAt, Side: t.number.Load() == 0}
 		},

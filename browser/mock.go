@@ -60,7 +60,7 @@ func (b *Browser) SetMocking(ctx context.Context, m Mocking) (err error) {
 // sessions returns those of the tab and of its frames in other processes, once it is prepared.
 func (t *Tab) sessions() (sessions []*cdp.Session) {
 	t.browser.update(func() {
-		for _, f := range t.frames {
+		for _, f := range t.frames.all {
 			if t.prepared && !slices.Contains(sessions, f.session) {
 				sessions = append(sessions, f.session)
 			}
@@ -91,26 +91,6 @@ func (b *Browser) interception() []proto.Request {
 	return []proto.Request{network.Interception()}
 }
 
-// onOutgoing decides on a request that is paused before it was sent.
-func (t *Tab) onOutgoing(s *cdp.Session, e *proto.FetchRequestPaused) {
-	r, mocking := e.Request, t.browser.mocking.Load()
-	o := &Outgoing{Method: r.Method, URL: r.URL, Header: network.HeaderOf(r.Headers), Body: []byte(network.PayloadOf(r)), Document: e.ResourceType == proto.NetworkResourceTypeDocument}
-	o.Beacon = !o.Document && network.LooksLikeBeacon(string(e.ResourceType), r.URL)
-	go func() {
-		var mock *Mock
-		if mocking != nil && mocking.Answer != nil && t.number.Load() != 0 {
-			mock = mocking.Answer(o)
-		}
-		mock = cmp.Or(mock, &Mock{})
-		if mock.Status != 0 || mock.Failure != "" {
-			t.browser.update(func() { t.browser.mocked.put(string(e.NetworkID), mock) })
-		}
-		if monitor.Pause(t.life, mock.Delay) == nil {
-			monitor.Background(func(ctx context.Context) { monitor.Insist(ctx, s, mock.answer(t.browser, e.RequestID, o)) })
-		}
-	}()
-}
-
 func (m *Mock) answer(b *Browser, id proto.FetchRequestID, o *Outgoing) proto.Request {
 	switch {
 	case m.Failure != "":
@@ -132,22 +112,57 @@ func (m *Mock) answer(b *Browser, id proto.FetchRequestID, o *Outgoing) proto.Re
 	return answer
 }
 
-// onPaused hands on a request that Chrome has paused, before it is sent or before the page gets its response.
-func (t *Tab) onPaused(s *cdp.Session, e *proto.FetchRequestPaused) {
-	switch {
-	case e.ResponseStatusCode != nil || e.ResponseErrorReason != "":
-		t.network.OnResponsePaused(s, e)
-	case strings.HasSuffix(e.Request.URL, "/readback-storage"):
-		answerStandIn(s, e.RequestID)
-	default:
-		t.onOutgoing(s, e)
-	}
-}
-
 // mockedBody returns what a mock answered a request with, if one answered or failed it. It runs under the lock.
 func (b *Browser) mockedBody(id string) (body string, ok bool) {
 	if mock := b.mocked.get(id); mock != nil {
 		return mock.Body, true
 	}
 	return "", false
+}
+
+// An interceptor answers for the requests of a tab that Chrome has paused.
+type interceptor struct{ tab *Tab }
+
+// onPaused hands on a request that Chrome has paused, before it is sent or before the page gets its response.
+func (i interceptor) onPaused(s *cdp.Session, e *proto.FetchRequestPaused) {
+	switch {
+	case e.ResponseStatusCode != nil || e.ResponseErrorReason != "":
+		i.tab.network.OnResponsePaused(s, e)
+	case strings.HasSuffix(e.Request.URL, "/readback-storage"):
+		answerStandIn(s, e.RequestID)
+	default:
+		i.onOutgoing(s, e)
+	}
+}
+
+// onOutgoing decides on a request that is paused before it was sent.
+func (i interceptor) onOutgoing(s *cdp.Session, e *proto.FetchRequestPaused) {
+	t := i.tab
+	r, mocking := e.Request, t.browser.mocking.Load()
+	o := &Outgoing{Method: r.Method, URL: r.URL, Header: network.HeaderOf(r.Headers), Body: []byte(network.PayloadOf(r)), Document: e.ResourceType == proto.NetworkResourceTypeDocument}
+	o.Beacon = !o.Document && network.LooksLikeBeacon(string(e.ResourceType), r.URL)
+	go func() {
+		var mock *Mock
+		if mocking != nil && mocking.Answer != nil && t.number.Load() != 0 {
+			mock = mocking.Answer(o)
+		}
+		mock = cmp.Or(mock, &Mock{})
+		if mock.Status != 0 || mock.Failure != "" {
+			t.browser.update(func() { t.browser.mocked.put(string(e.NetworkID), mock) })
+		}
+		if monitor.Pause(t.life, mock.Delay) == nil {
+			monitor.Background(func(ctx context.Context) { monitor.Insist(ctx, s, mock.answer(t.browser, e.RequestID, o)) })
+		}
+	}()
+}
+
+// onAuthRequired lets a page have its 401. Chrome would hold the request for a prompt, which only a person can answer.
+func (i interceptor) onAuthRequired(s *cdp.Session, e *proto.FetchAuthRequired) {
+	answer := &proto.FetchAuthChallengeResponse{Response: proto.FetchAuthChallengeResponseResponseCancelAuth}
+	if i.tab.attended {
+		answer.Response = proto.FetchAuthChallengeResponseResponseDefault
+	}
+	monitor.Background(func(ctx context.Context) {
+		monitor.Insist(ctx, s, proto.FetchContinueWithAuth{RequestID: e.RequestID, AuthChallengeResponse: answer})
+	})
 }

@@ -22,34 +22,12 @@ func (t *Tab) Navigate(ctx context.Context, url string) (*Changes, error) {
 	}
 	// A navigation that the page starts after a click takes the place of ours.
 	for range 2 {
-		changes, aborted, err := t.load(ctx, url)
+		changes, aborted, err := navigator{t}.load(ctx, url)
 		if !aborted || changes == nil || !changes.NewDocument || len(changes.Downloads) > 0 {
 			return changes, err
 		}
 	}
 	return nil, &NavigationError{URL: url, Reason: "net::ERR_ABORTED"}
-}
-
-// load makes one attempt at a URL. aborted says that it brought no document of its own.
-func (t *Tab) load(ctx context.Context, url string) (changes *Changes, aborted bool, err error) {
-	changes, err = t.travel(ctx, url, func(c client, w *Watch) error {
-		w.opening = t.number.Load() != 0 // a side tab is read only once
-		got, err := proto.PageNavigate{URL: url}.Call(c)
-		switch {
-		case mentions(err, "Cannot navigate to invalid URL"):
-			return &NavigationError{URL: url, Reason: "net::ERR_INVALID_URL"}
-		case err == nil && got.ErrorText == "net::ERR_BLOCKED_BY_ADMINISTRATOR": // no request is made
-			return &NavigationError{URL: url, Reason: got.ErrorText}
-		case err != nil || got.LoaderID == "":
-			return err
-		}
-		aborted = got.ErrorText == "net::ERR_ABORTED"
-		// The events about it may still be on their way.
-		return t.browser.awaitFor(c.ctx, startLimit, func() bool {
-			return t.main.doc != w.start || w.traffic.Find(func(x *network.Exchange) bool { return x.ID == string(got.LoaderID) }) != nil
-		})
-	})
-	return changes, aborted, err
 }
 
 func (b *Browser) check(url string) error {
@@ -73,7 +51,7 @@ func (t *Tab) Back(ctx context.Context) (*Changes, error) {
 	if err := t.browser.check(entry.URL); err != nil {
 		return nil, err
 	}
-	return t.travel(ctx, entry.URL, func(c client, w *Watch) error {
+	return navigator{t}.travel(ctx, entry.URL, func(c client, w *Watch) error {
 		return w.depart(c, proto.PageNavigateToHistoryEntry{EntryID: entry.ID})
 	})
 }
@@ -91,7 +69,7 @@ func (t *Tab) Reload(ctx context.Context) (*Changes, error) {
 		// Chrome turns a navigation to the very same address into a reload, but by GET.
 		return t.Navigate(ctx, posted)
 	}
-	return t.travel(ctx, t.URL(), func(c client, w *Watch) error { return w.depart(c, proto.PageReload{}) })
+	return navigator{t}.travel(ctx, t.URL(), func(c client, w *Watch) error { return w.depart(c, proto.PageReload{}) })
 }
 
 // depart sends a command that answers before its navigation has begun, and waits for that.
@@ -102,8 +80,55 @@ func (w *Watch) depart(c client, command proto.Request) error {
 	return w.tab.browser.awaitFor(c.ctx, 5*time.Second, func() bool { return w.tab.main.loading != nil || len(w.navigations) > 0 })
 }
 
+// arrivalError says why the navigation brought no page, if it did not.
+func (w *Watch) arrivalError(changes *Changes) error {
+	if changes.NewDocument {
+		return w.tab.main.failure
+	}
+	failed := w.traffic.Find(func(x *network.Exchange) bool { return x.Type == "Document" && x.MainFrame && x.Failure != "" })
+	if failed != nil && len(changes.Downloads) == 0 {
+		return failureOf(failed)
+	}
+	return nil
+}
+
+// failureOf says why a request brought no document.
+func failureOf(x *network.Exchange) error {
+	if x.Refused != nil {
+		return x.Refused
+	}
+	return &NavigationError{URL: x.FinalURL, Reason: cmp.Or(x.Failure, "net::ERR_FAILED")}
+}
+
+// A navigator sees a tab's navigation to its end.
+type navigator struct{ tab *Tab }
+
+// load makes one attempt at a URL. aborted says that it brought no document of its own.
+func (n navigator) load(ctx context.Context, url string) (changes *Changes, aborted bool, err error) {
+	t := n.tab
+	changes, err = n.travel(ctx, url, func(c client, w *Watch) error {
+		w.opening = t.number.Load() != 0 // a side tab is read only once
+		got, err := proto.PageNavigate{URL: url}.Call(c)
+		switch {
+		case mentions(err, "Cannot navigate to invalid URL"):
+			return &NavigationError{URL: url, Reason: "net::ERR_INVALID_URL"}
+		case err == nil && got.ErrorText == "net::ERR_BLOCKED_BY_ADMINISTRATOR": // no request is made
+			return &NavigationError{URL: url, Reason: got.ErrorText}
+		case err != nil || got.LoaderID == "":
+			return err
+		}
+		aborted = got.ErrorText == "net::ERR_ABORTED"
+		// The events about it may still be on their way.
+		return t.browser.awaitFor(c.ctx, startLimit, func() bool {
+			return t.main.doc != w.start || w.traffic.Find(func(x *network.Exchange) bool { return x.ID == string(got.LoaderID) }) != nil
+		})
+	})
+	return changes, aborted, err
+}
+
 // travel starts a navigation and sees it to its end.
-func (t *Tab) travel(ctx context.Context, url string, start func(client, *Watch) error) (*Changes, error) {
+func (n navigator) travel(ctx context.Context, url string, start func(client, *Watch) error) (*Changes, error) {
+	t := n.tab
 	if err := t.prepare(ctx); err != nil {
 		return nil, err
 	}
@@ -132,24 +157,4 @@ func (t *Tab) travel(ctx context.Context, url string, start func(client, *Watch)
 		return nil, err
 	}
 	return changes, locked(t.browser, func() error { return w.arrivalError(changes) })
-}
-
-// arrivalError says why the navigation brought no page, if it did not.
-func (w *Watch) arrivalError(changes *Changes) error {
-	if changes.NewDocument {
-		return w.tab.main.failure
-	}
-	failed := w.traffic.Find(func(x *network.Exchange) bool { return x.Type == "Document" && x.MainFrame && x.Failure != "" })
-	if failed != nil && len(changes.Downloads) == 0 {
-		return failureOf(failed)
-	}
-	return nil
-}
-
-// failureOf says why a request brought no document.
-func failureOf(x *network.Exchange) error {
-	if x.Refused != nil {
-		return x.Refused
-	}
-	return &NavigationError{URL: x.FinalURL, Reason: cmp.Or(x.Failure, "net::ERR_FAILED")}
 }

@@ -19,7 +19,9 @@ func (t *Tab) persist(ctx context.Context, patience time.Duration, attempt func(
 
 // underWay reports whether the page may yet change by itself within the time left.
 func (t *Tab) underWay(ctx context.Context, waited, left time.Duration) bool {
-	if locked(t.browser, func() bool { return t.network.ExpectsAnswer() || slices.ContainsFunc(t.frames, (*Frame).navigating) }) {
+	if locked(t.browser, func() bool {
+		return t.network.ExpectsAnswer() || slices.ContainsFunc(t.frames.all, (*Frame).navigating)
+	}) {
 		return true
 	}
 	_, answers, err := askFrames(ctx, t, func(ctx context.Context, f *Frame) (active bool, err error) {

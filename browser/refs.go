@@ -110,25 +110,3 @@ func (d *document) has(ref string) bool {
 	defer d.mu.Unlock()
 	return d.known[ref]
 }
-
-// byRef finds the frame that a ref belongs to.
-func (t *Tab) byRef(ref string) (*Element, error) {
-	b := t.browser
-	home := locked(b, func() *Frame {
-		for _, tab := range b.tabs {
-			if i := slices.IndexFunc(tab.frames, func(f *Frame) bool { return f.doc.has(ref) }); i >= 0 {
-				return tab.frames[i]
-			}
-		}
-		return nil
-	})
-	if home != nil && home.tab != t {
-		return nil, &TargetError{Target: ref, Reason: "belongs to tab " + home.tab.ID()}
-	} else if home != nil {
-		return home.Element(ref), nil
-	}
-	if number, err := strconv.ParseInt(ref[1:], 10, 64); err != nil || number > b.counters.refs.Load() {
-		return nil, &NotFoundError{Target: ref}
-	}
-	return nil, &StaleRefError{Ref: ref}
-}

@@ -2,7 +2,6 @@ package browser
 
 import (
 	"context"
-	"errors"
 	"net/http"
 	"slices"
 	"strings"
@@ -66,7 +65,7 @@ func (b *Browser) RenderUntil(ctx context.Context, url string, limit time.Durati
 		case err == nil && over:
 			rendering.Unsettled = true
 			return rendering, nil
-		case err != nil && (over && !first || !errors.Is(err, ErrNavigated) && !errors.Is(err, ErrLoading)):
+		case err != nil && (over && !first || !betweenPages(err)):
 			return nil, err
 		}
 		if err := monitor.Pause(ctx, 200*time.Millisecond); err != nil {

@@ -31,7 +31,7 @@ func (f *Frame) origin() string {
 }
 
 func (t *Tab) showsOrigin(origin string) bool {
-	return slices.ContainsFunc(t.frames, func(f *Frame) bool { return f.origin() == origin })
+	return slices.ContainsFunc(t.frames.all, func(f *Frame) bool { return f.origin() == origin })
 }
 
 // adoptPopup puts a popup in its opener's family.
@@ -47,7 +47,7 @@ func (t *Tab) adoptPopup(popup *Tab, maker *Frame) {
 func (t *Tab) forgetMarks(f *Frame, restored bool) {
 	dead := func(origin string, _ bool) bool {
 		return !slices.ContainsFunc(t.browser.tabs, func(other *Tab) bool {
-			return other.family == t.family && slices.ContainsFunc(other.frames, func(kept *Frame) bool { return kept != f && kept.origin() == origin })
+			return other.family == t.family && slices.ContainsFunc(other.frames.all, func(kept *Frame) bool { return kept != f && kept.origin() == origin })
 		})
 	}
 	maps.DeleteFunc(t.family.typed, dead)

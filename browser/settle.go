@@ -103,7 +103,7 @@ func (w *Watch) activity() settle.Activity {
 	return settle.Activity{
 		Dead: t.life.Err() != nil, Loading: t.main.loading != nil, Navigating: t.main.navigating(),
 		Request: w.traffic.AwaitsRequest(), Message: w.traffic.AwaitsMessage(),
-		Frame:    t.attaching > 0 || slices.ContainsFunc(t.frames, (*Frame).arriving),
+		Frame:    t.frames.attaching > 0 || slices.ContainsFunc(t.frames.all, (*Frame).arriving),
 		Download: w.download.open(len(w.downloads)) || slices.ContainsFunc(w.downloads, func(d *transfer) bool { return d.State == downloadRunning }),
 		Popup:    w.popup.open(len(w.popups)) || len(w.downloads) == 0 && slices.ContainsFunc(w.popups, (*Tab).opening),
 		Arrivals: len(w.dialogs) + t.stalls + w.traffic.Arrivals(),

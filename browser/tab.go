@@ -37,8 +37,7 @@ type Tab struct {
 	dialogOpen         bool
 	stalls             int // counts the ends of waits that explain why a page did not answer
 	ownWork            int // counts the signs that a script of ours keeps the page busy
-	attaching          int // frames in other processes that are being set up
-	frames             []*Frame
+	frames             frameTree
 	gates              []*Gate
 	watches            []*Watch
 	tidying            *time.Timer
@@ -68,10 +67,10 @@ func (b *Browser) newTab(e *proto.TargetAttachedToTarget) *Tab {
 	}
 	t.life, t.die = context.WithCancelCause(context.Background())
 	t.startLogs()
-	t.session = t.listen(e.SessionID, b.root)
+	t.session = attacher{t}.listen(e.SessionID, b.root)
 	t.main = &Frame{tab: t, id: proto.PageFrameID(t.target), session: t.session, url: e.TargetInfo.URL}
-	t.frames = []*Frame{t.main}
-	t.replaceDocument(t.main)
+	t.frames = frameTree{tab: t, all: []*Frame{t.main}}
+	t.frames.replaceDocument(t.main)
 	return t
 }
 

@@ -49,85 +49,11 @@ func (t *Tab) Search(ctx context.Context, target string, limit int) (Matching, e
 	if err != nil {
 		return Matching{}, err
 	}
-	found, err := t.match(ctx, q, limit)
+	found, err := finder{t}.match(ctx, q, limit)
 	if found.rank == rankNear {
 		return Matching{UnreadFrames: found.unread}, err
 	}
 	return Matching{Matches: found.matches, Total: found.total, UnreadFrames: found.unread}, err
-}
-
-func (t *Tab) match(ctx context.Context, q query, limit int) (matchSet, error) {
-	if q.Kind == "ref" {
-		return t.matchRef(ctx, q.Pattern)
-	}
-	found, err := t.search(ctx, q, limit)
-	other, reads := q.inRow()
-	if !reads {
-		other, reads = q.asSelector()
-	}
-	// "#42", ".gitignore" and "Yes / No" are names first.
-	if named := found.total > 0 && found.rank != rankNear; named || err != nil || !reads {
-		return found, err
-	}
-	selected, err := t.search(ctx, other, limit)
-	if _, invalid := errors.AsType[*TargetError](err); invalid || err == nil && selected.total == 0 {
-		return found, nil
-	}
-	return selected, err
-}
-
-func (t *Tab) search(ctx context.Context, q query, limit int) (matchSet, error) {
-	type answer struct {
-		Invalid     bool
-		Rank, Total int
-		Matches     []Description
-		read        bool
-	}
-	frames, answers, err := askFrames(ctx, t, func(ctx context.Context, f *Frame) (a answer, err error) {
-		if err = f.veil(ctx, q); err == nil {
-			err = f.Call(ctx, js.TargetMatches(q, limit), &a)
-		}
-		a.read = err == nil
-		return a, err
-	})
-	if err != nil {
-		return matchSet{}, err
-	}
-	var best matchSet
-	for i, a := range answers {
-		if a.Invalid {
-			return matchSet{}, &TargetError{Target: q.Kind + "=" + q.Pattern, Reason: "is not valid " + map[string]string{"css": "CSS", "xpath": "XPath"}[q.Kind]}
-		}
-		if a.Total == 0 || best.total > 0 && a.Rank > best.rank {
-			continue
-		}
-		if a.Rank != best.rank {
-			best = matchSet{rank: a.Rank}
-		}
-		best.total += a.Total
-		for _, d := range a.Matches[:min(len(a.Matches), limit-len(best.matches))] {
-			best.matches = append(best.matches, Match{Element: frames[i].Element(d.Ref), Description: d, Visible: a.Rank != rankHidden})
-		}
-	}
-	best.unread = len(slices.DeleteFunc(answers, func(a answer) bool { return a.read }))
-	return best, nil
-}
-
-func (t *Tab) matchRef(ctx context.Context, ref string) (matchSet, error) {
-	el, err := t.byRef(ref)
-	if err != nil {
-		return matchSet{}, err
-	}
-	el.given = true
-	if err := el.checkRecord(ctx); err != nil {
-		return matchSet{}, err
-	}
-	match := Match{Element: el}
-	if match.Description, err = el.Describe(ctx); err != nil {
-		return matchSet{}, err
-	}
-	err = el.Call(ctx, js.TargetShown(), &match.Visible)
-	return matchSet{matches: []Match{match}, total: 1}, err
 }
 
 // Resolve returns the one element that a target names: a ref, a visible name,
@@ -153,7 +79,7 @@ func (t *Tab) ResolveWith(ctx context.Context, target string, options ResolveOpt
 	}
 	q.Field = options.Field
 	err = t.persist(ctx, options.Patience, func() (bool, error) {
-		found, err := t.match(ctx, q, 8)
+		found, err := finder{t}.match(ctx, q, 8)
 		if err != nil {
 			return !errors.Is(err, ErrNavigated), err
 		}

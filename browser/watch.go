@@ -199,7 +199,7 @@ func (t *Tab) tidy() {
 	}
 	// Nobody waits for this, so it goes past the client that judges slow pages. It may arrive after the next Watch has begun.
 	upTo := t.browser.counters.serial.Load()
-	for _, f := range t.frames {
+	for _, f := range t.frames.all {
 		if f.doc.core == "" {
 			continue
 		}

@@ -58,21 +58,21 @@ type toolResponded struct {
 
 func (toolResponded) ProtoEvent() string { return "WebMCP.toolResponded" }
 
-func (t *Tab) onToolsAdded(e *toolsAdded) {
+func (w *webMCP) onToolsAdded(main proto.PageFrameID, e *toolsAdded) {
 	for _, added := range e.Tools {
-		if added.FrameID == t.main.id {
-			t.webMCP.tools = bound.Append(t.webMCP.tools, added.PageTool)
+		if added.FrameID == main {
+			w.tools = bound.Append(w.tools, added.PageTool)
 		}
 	}
 }
 
-func (t *Tab) onToolResponded(e *toolResponded) {
+func (w *webMCP) onToolResponded(e *toolResponded) {
 	answer := &ToolAnswer{Output: e.Output}
 	if e.Status != "Completed" {
 		answer.Error, _, _ = strings.Cut(cmp.Or(e.Exception.Description, e.ErrorText, e.Status), "\n")
 	}
-	if t.webMCP.answers != nil {
-		t.webMCP.answers[e.InvocationID] = answer
+	if w.answers != nil {
+		w.answers[e.InvocationID] = answer
 	}
 }
 
@@ -104,7 +104,7 @@ func (t *Tab) PageTools(ctx context.Context) ([]PageTool, error) {
 func (t *Tab) CallPageTool(ctx context.Context, name string, input map[string]any) (answer *ToolAnswer, err error) {
 	b, doc := t.browser, t.main.document()
 	b.update(func() { doc.touched, t.inputAt = true, time.Now() })
-	t.noteTypedIn(input)
+	noteTypedIn(t, input)
 	raw, err := t.client(ctx).Call(ctx, "", "WebMCP.invokeTool", map[string]any{"frameId": t.main.id, "toolName": name, "input": input})
 	if err != nil {
 		return nil, err
@@ -121,17 +121,17 @@ func (t *Tab) CallPageTool(ctx context.Context, name string, input map[string]an
 }
 
 // noteTypedIn counts the texts of a JSON value as typed, so that they do not pass for the site's own words.
-func (t *Tab) noteTypedIn(value any) {
+func noteTypedIn(t *Tab, value any) {
 	switch value := value.(type) {
 	case string:
 		t.noteTyped(value)
 	case []any:
 		for _, item := range value {
-			t.noteTypedIn(item)
+			noteTypedIn(t, item)
 		}
 	case map[string]any:
 		for _, item := range value {
-			t.noteTypedIn(item)
+			noteTypedIn(t, item)
 		}
 	}
 }

@@ -198,8 +198,8 @@ func (m machine) isWindowsProgram(file string) bool {
 		return false
 	}
 	start := head(file)
-	return strings.HasSuffix(file, ".exe") || strings.HasPrefix(start, "MZ") ||
-		strings.HasPrefix(start, "#!") && strings.Contains(start, "/mnt/") && strings.Contains(start, ".exe")
+	wrapsOne := strings.HasPrefix(start, "#!") && strings.Contains(start, "/mnt/") && strings.Contains(start, ".exe")
+	return strings.HasSuffix(file, ".exe") || strings.HasPrefix(start, "MZ") || wrapsOne
 }
 
 func (m machine) runnable(file string) bool {

@@ -222,14 +222,14 @@ func (o outline) plainRanks(listed []bool) []int {
 			ranks[i] = briefNever
 		case o.zones[i] == zoneUrgent, strings.HasPrefix(line.firstText(), "h1 "):
 			ranks[i] = briefUrgent
-		case content && (field || line.Kind == "table" && len(line.Parts) > 1 || line.role() == "button"):
+		case content && (field || line.hasHeaders() || line.role() == "button"):
 			ranks[i] = briefControl
 		case field, content && line.Kind == "heading":
 			ranks[i] = briefHeading
 		case content && line.isSentence() && leads < briefLeadLines:
 			ranks[i] = briefLead
 			leads++
-		case (content || o.zones[i] == zoneAside && len(o.lines) < 50) && line.Kind != "table" && others < briefOtherLines:
+		case o.isFiller(i) && line.Kind != "table" && others < briefOtherLines:
 			ranks[i] = briefOther
 			others++
 		default:
@@ -248,3 +248,10 @@ func (l treeLine) isSentence() bool {
 func (l treeLine) isWordless() bool {
 	return len(l.Parts) == 1 && l.Parts[0].Ref != "" && l.Parts[0].Name+l.Parts[0].Value == ""
 }
+
+// isFiller reports whether a line may take room that is left over: content, or on a small page what stands beside it.
+func (o outline) isFiller(i int) bool {
+	return o.zones[i] == zoneContent || o.zones[i] == zoneAside && len(o.lines) < 50
+}
+
+func (l treeLine) hasHeaders() bool { return l.Kind == "table" && len(l.Parts) > 1 }

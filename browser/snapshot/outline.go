@@ -71,7 +71,7 @@ func (o outline) parts(i int) []linePart {
 // underHeaders reports whether a line is a row of a table that has column headers.
 func (o outline) underHeaders(i int) bool {
 	table := o.parents[i]
-	return o.lines[i].Kind == "row" && table >= 0 && o.lines[table].Kind == "table" && len(o.lines[table].Parts) > 1
+	return o.lines[i].Kind == "row" && table >= 0 && o.lines[table].hasHeaders()
 }
 
 // isRecord reports whether a line is a row of data or an entry of a list, and no part of a form's layout.

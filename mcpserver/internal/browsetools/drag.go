@@ -57,5 +57,6 @@ func parsePoint(text string) (browser.Point, bool) {
 	left, right, _ := strings.Cut(text, ",")
 	x, errX := strconv.ParseFloat(strings.TrimSpace(left), 64)
 	y, errY := strconv.ParseFloat(strings.TrimSpace(right), 64)
-	return browser.Point{X: x, Y: y}, errX == nil && errY == nil && x >= 0 && y >= 0 && !math.IsInf(x+y, 0)
+	inView := x >= 0 && y >= 0 && !math.IsInf(x+y, 0)
+	return browser.Point{X: x, Y: y}, errX == nil && errY == nil && inView
 }

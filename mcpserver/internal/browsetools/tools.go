@@ -4,6 +4,7 @@ package browsetools
 
 import (
 	"context"
+	"strings"
 
 	"github.com/readback-mcp/readback/browser"
 	"github.com/readback-mcp/readback/forms"
@@ -69,7 +70,7 @@ func named(d browser.Description) (format string, args []any) {
 // role prints a role bare. A custom element's tag stands in for one, and that is the page's text.
 func role(name string) any {
 	for _, r := range name {
-		if (r < 'a' || r > 'z') && (r < '1' || r > '6') || len(name) > len("menuitemcheckbox") {
+		if !strings.ContainsRune("abcdefghijklmnopqrstuvwxyz123456", r) || len(name) > len("menuitemcheckbox") {
 			return tool.Clip(name, 40)
 		}
 	}

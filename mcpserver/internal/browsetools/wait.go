@@ -93,7 +93,8 @@ func (e *Env) await(ctx context.Context, tab *browser.Tab, limit time.Duration, 
 		if !tab.Loading() {
 			met, err = holds(limited)
 		}
-		if err != nil && limited.Err() == nil && !errors.Is(err, browser.ErrNavigated) && !errors.Is(err, browser.ErrLoading) && !errors.Is(err, browser.ErrTabClosed) {
+		pageLeft := errors.Is(err, browser.ErrNavigated) || errors.Is(err, browser.ErrLoading) || errors.Is(err, browser.ErrTabClosed)
+		if err != nil && limited.Err() == nil && !pageLeft {
 			return false, report, err
 		}
 		if !met {

@@ -139,8 +139,9 @@ func (p Param) conformString(raw json.RawMessage, path string) (json.RawMessage,
 func (p Param) conformNumber(raw json.RawMessage, path string) (json.RawMessage, error) {
 	const exact = 1 << 53
 	value, err := strconv.ParseFloat(string(unwrapped(raw)), 64)
-	if err != nil || math.Abs(value) > exact || p.Type == Integer && value != math.Trunc(value) ||
-		p.Min != nil && value < *p.Min || p.Max != nil && value > *p.Max {
+	illFormed := err != nil || math.Abs(value) > exact || p.Type == Integer && value != math.Trunc(value)
+	outOfRange := p.Min != nil && value < *p.Min || p.Max != nil && value > *p.Max
+	if illFormed || outOfRange {
 		want := "a number"
 		if p.Type == Integer {
 			want = "a whole number"

@@ -38,7 +38,7 @@ func visible(r rune) rune {
 	switch {
 	case r == '\n' || r == '\t':
 		return r
-	case r == '\u2028' || r == '\u2029' || r == '\u0085' || r == '\f' || r == '\v':
+	case strings.ContainsRune("\u2028\u2029\u0085\f\v", r):
 		return '\n'
 	case unicode.IsControl(r), r >= 0xE0000 && r <= 0xE007F: // tag characters
 		return -1

@@ -163,5 +163,5 @@ func (o *outline) isTable(i int) bool {
 // isHeading knows a snapshot's headings and Markdown's.
 func (o *outline) isHeading(i int) bool {
 	mark, _, ok := strings.Cut(o.text(i), " ")
-	return ok && (strings.Trim(mark, "#") == "" || len(mark) == 2 && mark[0] == 'h' && mark[1] >= '1' && mark[1] <= '6')
+	return ok && (strings.Trim(mark, "#") == "" || slices.Contains([]string{"h1", "h2", "h3", "h4", "h5", "h6"}, mark))
 }
