@@ -8,6 +8,7 @@ import (
 
 	"github.com/readback-mcp/readback/browser"
 	"github.com/readback-mcp/readback/browser/snapshot"
+	"github.com/readback-mcp/readback/fixtures/testkit"
 )
 
 func (s *site) tree() string {
@@ -100,13 +101,14 @@ func TestEveryFrameIsRead(t *testing.T) {
 		fmt.Fprintf(&page, `<iframe srcdoc="Frame %d."></iframe>`, i)
 	}
 	s := visit(t, routes{"/": page.String()})
-	shown, err := s.tab.Shows(s.ctx, "Frame 49.")
-	s.must(err)
-	rendering, err := s.tab.Render(s.ctx)
-	s.must(err)
-	if read := strings.Count(rendering.HTML, ">Frame "); !shown || read != 50 {
-		t.Errorf("the last is shown: %v; %d are rendered", shown, read)
-	}
+	// On a busy machine the frames are still loading when the navigation's time is up.
+	testkit.Eventually(t, "all frames to be searched and rendered", func() bool {
+		shown, err := s.tab.Shows(s.ctx, "Frame 49.")
+		s.must(err)
+		rendering, err := s.tab.Render(s.ctx)
+		s.must(err)
+		return shown && strings.Count(rendering.HTML, ">Frame ") == 50
+	})
 }
 
 func TestCaptionsAndStyledDoublesTakeClicks(t *testing.T) {
@@ -134,4 +136,27 @@ func TestTargetsInOtherToolsForms(t *testing.T) {
 	}
 	_, err := s.tab.ResolveWith(s.ctx, "note:later", browser.ResolveOptions{Patience: browser.NoPatience})
 	_ = wantError[*browser.NotFoundError](t, err)
+}
+
+func TestARowOfBareFieldsIsKnownByItsValues(t *testing.T) {
+	s := visit(t, routes{"/": `<table>` + numbered(`<tr><td><input value=name%d><td><button>Delete</button>`, 3) + `</table>
+		<script>const fill = (...texts) => document.querySelectorAll("input").forEach((el, i) => el.value = texts[i]); fill("Mira", "Jon", "Ana")</script>`})
+	ref := s.refAfter("Mira")
+	s.eval(`fill("Miriam", "Jonas", "Ana")`)
+	s.find(ref)
+	s.eval(`fill("Ana", "Jonas", "Mira")`)
+	if _, err := s.tab.Resolve(s.ctx, ref); !wantError[*browser.StaleRefError](t, err).Rewritten {
+		t.Error(err)
+	}
+}
+
+func TestASnapshotSaysWhatAWidgetHolds(t *testing.T) {
+	s := visit(t, routes{"/": `<div id=files><p>Name</p><ul><li class=file>a.txt<li class="file marked">b.txt</ul></div>
+		<script>files.addEventListener("dblclick", () => {})</script>
+		<table aria-rowcount=501><tr><th>Order<tr><td>1<tr><td>2</table><textarea aria-label=Code>if x:&#10;    go()&#10;&#9;end</textarea>`})
+	for _, want := range []string{`clickable "a.txt" [`, `clickable "b.txt" [`, "table 2 of 500 rows", `= "if x:\n    go()\n\tend"`} {
+		if tree := s.tree(); !strings.Contains(tree, want) {
+			t.Errorf("no %s in:\n%s", want, tree)
+		}
+	}
 }

@@ -33,7 +33,7 @@ export function findClickable(handled) {
       return true;
     }
     const parent = parentOf(el);
-    const looks = snapActs(el, style, parent ? getComputedStyle(parent).cursor : "") !== "";
+    const looks = snapActs(el, style, style.cursor, parent ? getComputedStyle(parent).cursor : "") !== "";
     const scripted = withHandler.has(el) && !el.matches("html,body,label[for]");
     if ((looks || scripted) && isVisible(el) && findActsAlone(el, looks, found[found.length - 1])) found.push(el);
     return true;

@@ -11,6 +11,7 @@ import { snapIsRepeated, snapSkippedTags } from "./snapshot.js";
  * @property {Element} row
  * @property {string[]} words
  * @property {boolean} names they name the record. Otherwise they may be a count or a button's state, which change in place.
+ * @property {boolean} entered they are what its fields hold, which the caller may change. The row has nothing else of its own.
  * @property {Map<Element, RecordKey>} list
  */
 
@@ -63,7 +64,9 @@ function recordList(parent) {
     const own = all.filter((word) => counts.get(word) === 1);
     const name = own.findIndex(lettered);
     const words = name < 0 ? [...own.slice(0, 3), ...all.filter(lettered).slice(0, 2)] : own.slice(Math.max(0, name - 3), name + 1);
-    list.set(row, { row, words, names: all === content, list });
+    const values = own.length || all !== content ? [] : captions.filter((word) => counts.get(word) === 1).slice(0, 4);
+    const entered = values.length > 0 && !words.length;
+    list.set(row, { row, words: entered ? values : words, names: all === content && !entered, entered, list });
   }
   return list;
 }
@@ -101,7 +104,15 @@ function recordLost({ row, words }) {
  * @param {Map<Element, RecordKey>} list
  */
 function recordChanged(list) {
-  return [...list.values()].filter((key) => !key.row.isConnected || recordLost(key).length).length;
+  return [...list.values()].filter((key) => !key.row.isConnected || (!key.entered && recordLost(key).length)).length;
+}
+
+/**
+ * Whether another row of the list now holds a key's words.
+ * @param {RecordKey} key
+ */
+function recordMoved(key) {
+  return [...key.list.keys()].some((row) => row !== key.row && !recordLost({ ...key, row }).length);
 }
 
 /**
@@ -113,6 +124,7 @@ function recordReplaced(el) {
   return (recordKeys.get(el) ?? []).some((key, level) => {
     const lost = containsDeep(key.row, el) ? recordLost(key) : [];
     if (!lost.length) return false;
+    if (key.entered) return recordMoved(key);
     const isRow = level === 0 || key.row.matches(recordRows);
     if (isRow && key.names && lost.some((word) => /^\p{L}|\d{3}/u.test(word))) return true;
     return runtimeOnce(recordChanged, key.list) > 1;

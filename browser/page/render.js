@@ -57,12 +57,30 @@ function renderReading(el, style) {
   return block || display === "inline-block" ? `${css};display:${display}` : css;
 }
 
+const renderMark = "data-readback-hidden";
+
+/**
+ * An element's attributes, but for a field's value and a mark that the page has made up.
+ * @param {Element} el
+ * @param {string} reading declarations to add to its style
+ */
+function renderAttributes(el, reading) {
+  let html = reading ? ` style="${renderEscape(el.getAttribute("style") ?? "")}${reading}"` : "";
+  // A form's fields shadow its properties, and "attributes" is a likely name for one.
+  for (const key of el.getAttributeNames()) {
+    const typed = key === "value" && el instanceof HTMLInputElement;
+    const replaced = key === renderMark || (reading && key === "style");
+    if (!typed && !replaced && /^[\w:-]+$/.test(key)) html += ` ${key}="${renderEscape(el.getAttribute(key) ?? "")}"`;
+  }
+  return html;
+}
+
 /**
  * @param {number} limit the most characters to return
  * @returns {{html: string, title: string, cut: boolean}} with a comment holding its ref in place of each frame
  */
 export function renderDocument(limit) {
-  const mark = "data-readback-hidden";
+  const marked = (/** @type {boolean} */ hidden) => (hidden ? ` ${renderMark}` : "");
   const empty = /^(?:area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr)$/;
   let html = "";
   /**
@@ -79,30 +97,28 @@ export function renderDocument(limit) {
     const style = unjudged || tag === "head" ? null : getComputedStyle(el);
     const hidden = style !== null && visibleConceals(el, style) && !renderFadesIn(el, style);
     if (tag === "iframe" || tag === "frame") {
-      html += `<div${hidden || (style && !isVisible(el)) ? ` ${mark}` : ""}><!--frame ${refOf(el)}--></div>`;
+      html += `<div${marked(hidden || (!!style && !isVisible(el)))}><!--frame ${refOf(el)}--></div>`;
       return;
     }
     const name = tag === "slot" ? "span" : tag === "frameset" ? "body" : tag;
-    html += `<${name}`;
-    const reading = style && !hidden ? renderReading(el, style) : "";
-    if (reading) html += ` style="${renderEscape(el.getAttribute("style") ?? "")}${reading}"`;
-    // A form's fields shadow its properties, and "attributes" is a likely name for one.
-    for (const key of el.getAttributeNames()) {
-      const value = el.getAttribute(key) ?? "";
-      const typed = key === "value" && el instanceof HTMLInputElement;
-      if (key !== mark && !typed && !(reading && key === "style") && /^[\w:-]+$/.test(key)) html += ` ${key}="${renderEscape(value)}"`;
-    }
-    html += hidden ? ` ${mark}>` : ">";
+    html += `<${name}${renderAttributes(el, style && !hidden ? renderReading(el, style) : "")}${marked(hidden)}>`;
     if (empty.test(tag)) return;
     const plain = !style || hidden || tag === "select";
-    for (const child of tag === "textarea" ? [] : childrenOf(el)) {
-      if (child instanceof Element) write(child, plain);
+    if (tag !== "textarea") writeChildren(el, plain ? null : style);
+    html += `</${name}>`;
+  };
+  /**
+   * @param {Element} el
+   * @param {CSSStyleDeclaration | null} style null if its content is not judged
+   */
+  const writeChildren = (el, style) => {
+    for (const child of childrenOf(el)) {
+      if (child instanceof Element) write(child, !style);
       else if (child instanceof Text) {
         const text = renderEscape(child.data);
-        html += !plain && text.trim() && renderIllegible(el, style) ? `<span ${mark}>${text}</span>` : text;
+        html += style && text.trim() && renderIllegible(el, style) ? `<span ${renderMark}>${text}</span>` : text;
       }
     }
-    html += `</${name}>`;
   };
   const root = window === top ? document.documentElement : document.body;
   if (root) write(root, false);

@@ -2,15 +2,14 @@
 
 import { childrenOf, parentOf, squash } from "./dom.js";
 import { editorsIn } from "./editor.js";
-import { nameOf } from "./name.js";
 import { roleIsWidget, roleOf } from "./role.js";
 import { refOf } from "./runtime.js";
 import { snapActs, snapActsWithin } from "./snapshot_acts.js";
 import { snapControl, snapEditor, snapGauge, snapMaxName, snapName } from "./snapshot_control.js";
 import { snapAppend, snapBreak, snapContent, snapInline, snapSays, snapText, snapWithoutEcho } from "./snapshot_lines.js";
-import { snapRootSight, snapSightIn, snapTakesSpace } from "./snapshot_sight.js";
+import { snapIsLegible, snapLookOf, snapRootSight, snapSightIn, snapTakesSpace } from "./snapshot_sight.js";
 import { snapCell, snapRow, snapTable } from "./snapshot_table.js";
-import { isVisible } from "./visible.js";
+import { isRendered, isVisible, visibleConceals } from "./visible.js";
 /** @import { SnapPart } from "./snapshot_control.js" */
 /** @import { SnapSight } from "./snapshot_sight.js" */
 /** @import { SnapCell, SnapTable } from "./snapshot_table.js" */
@@ -26,11 +25,11 @@ import { isVisible } from "./visible.js";
  * What an element inherits from its ancestors.
  * @typedef {object} SnapScope
  * @property {SnapSight} sight
+ * @property {CSSStyleDeclaration | null} style of the element whose content is read; null if it is invisible
  * @property {number} depth
  * @property {string} cursor
  * @property {boolean} inWidget
  * @property {boolean} mute in a label, whose words are its control's name
- * @property {string} pre the white space that text keeps: "", "breaks" or "all"
  * @property {SnapTable | null} table
  * @property {SnapCell[] | null} cells of the row being read
  */
@@ -69,7 +68,7 @@ export function snapTake(root, glance) {
   const start = root ?? document.documentElement;
   const sight = start && snapSightAround(start);
   if (sight) {
-    const scope = { sight, depth: 0, cursor: "", inWidget: false, mute: false, pre: "", table: null, cells: null };
+    const scope = { sight, style: null, depth: 0, cursor: "", inWidget: false, mute: false, table: null, cells: null };
     snapElement(start, scope, walk);
     snapBreak(walk);
   } else if (start) {
@@ -95,7 +94,7 @@ function snapSightAround(el) {
   const parent = parentOf(el);
   if (!parent) return snapRootSight();
   const outer = snapSightAround(parent);
-  return outer && snapSightIn(parent, getComputedStyle(parent), outer);
+  return outer && snapSightIn(parent, snapLookOf(parent), outer);
 }
 
 /**
@@ -109,23 +108,23 @@ function snapElement(el, outer, walk) {
     walk.cut = true;
     return;
   }
-  const style = getComputedStyle(el);
-  const sight = snapSightIn(el, style, outer.sight);
+  const look = snapLookOf(el);
+  const sight = snapSightIn(el, look, outer.sight);
   if (!sight) {
     snapCountHidden(el, walk);
     return;
   }
-  const collapse = style.whiteSpaceCollapse;
-  const pre = collapse === "collapse" ? "" : collapse === "preserve-breaks" ? "breaks" : "all";
-  const scope = { ...outer, sight, depth: outer.depth + 1, cursor: style.cursor, pre };
-  const display = style.display;
+  const { style, display } = look;
+  const visible = style.visibility === "visible";
+  const { inWidget, mute, table, cells } = outer;
+  const scope = { sight, style: visible ? style : null, depth: outer.depth + 1, cursor: style.cursor, inWidget, mute, table, cells };
   const block = el.localName === "br" || !/^(inline|contents|ruby|math)/.test(display);
   const boxed = display.startsWith("inline-");
   if (block) snapBreak(walk);
   if (boxed) snapText(walk, " ");
-  if (style.visibility !== "visible") snapChildren(el, scope, walk);
+  if (!visible) snapChildren(el, scope, walk);
   else if (walk.editors.has(el)) walk.parts.push(snapEditor(el, walk.editors.get(el) ?? el));
-  else snapByRole(el, style, block, outer.inWidget ? snapActsWithin(el, style, outer.cursor) : snapActs(el, style, outer.cursor), scope, walk);
+  else snapByRole(el, style, block, (inWidget ? snapActsWithin : snapActs)(el, style, scope.cursor, outer.cursor), scope, walk);
   if (boxed) snapText(walk, " ");
   if (block) snapBreak(walk);
 }
@@ -139,25 +138,9 @@ function snapElement(el, outer, walk) {
  * @param {SnapWalk} walk
  */
 function snapByRole(el, style, block, acts, scope, walk) {
-  const clickable = acts !== "";
   const role = roleOf(el);
-  const tag = el.localName;
-  if (tag === "iframe" || tag === "frame") {
-    snapAppend(walk, [{ kind: "frame", parts: [{ role: "iframe", name: snapName(el), ref: refOf(el) }], children: [] }]);
-  } else if (el.matches("input,select,textarea")) {
-    walk.listed.add(el);
-    walk.parts.push(snapControl(el, role, ""));
-  } else if (tag === "canvas" || tag === "video" || tag === "audio") {
-    walk.parts.push({ role: tag, name: snapName(el), ref: refOf(el) });
-  } else if (role === "table" || role === "grid" || role === "treegrid") {
-    snapTable(el, role, scope, walk);
-  } else if (role === "row") {
-    snapRow(el, clickable, scope, walk);
-  } else if (scope.cells && /^(cell|gridcell|columnheader|rowheader)$/.test(role)) {
-    snapCell(el, role, clickable, scope, walk);
-  } else if (snapGroupRoles.has(role) && tag !== "details") {
-    snapGroup(el, role, scope, walk);
-  } else if (roleIsWidget(role) || clickable) {
+  if (snapNative(el, role, walk) || snapStructure(el, role, acts !== "", scope, walk)) return;
+  if (roleIsWidget(role) || acts) {
     snapWidget(el, roleIsWidget(role) ? role : acts, scope, walk);
   } else if (role === "img") {
     snapImage(el, scope, walk);
@@ -165,21 +148,77 @@ function snapByRole(el, style, block, acts, scope, walk) {
     walk.parts.push(snapGauge(el, role));
   } else if (role === "heading" && !scope.inWidget) {
     const parts = snapInline(snapContent(el, scope, walk));
-    const level = Number(el.getAttribute("aria-level")) || Number(tag[1]) || 2;
+    const level = Number(el.getAttribute("aria-level")) || Number(el.localName[1]) || 2;
     if (parts.length) snapAppend(walk, [{ kind: "heading", parts: [{ text: `h${level} ` }, ...parts], children: [] }]);
   } else if (el instanceof HTMLLabelElement && el.control) {
     snapLabel(el, el.control, scope, walk);
-  } else if ((block || style.display === "contents") && (role === "listitem" || role === "article" || snapIsRepeated(el))) {
+  } else if ((role === "listitem" || role === "article" || snapIsRepeated(el)) && (block || style.display === "contents")) {
     snapItem(role, snapContent(el, scope, walk), walk);
   } else {
-    // Without the marks, an old price reads as the price and 10² as 102.
-    const struck = role === "deletion" || (style.textDecorationLine.includes("line-through") && el.textContent?.trim());
-    const raised = !block && (role === "superscript" || (style.verticalAlign === "super" && el.textContent?.trim()));
-    const [open, close] = struck ? ["~~", "~~"] : [raised ? "^" : "", ""];
-    if (open && scope.sight.legible()) snapText(walk, open);
-    snapChildren(el, scope, walk);
-    if (close && scope.sight.legible()) snapText(walk, close);
+    snapProse(el, role, style, block, scope, walk);
   }
+}
+
+/**
+ * Adds an element whose content the browser draws, and reports whether it is one.
+ * @param {Element} el
+ * @param {string} role
+ * @param {SnapWalk} walk
+ */
+function snapNative(el, role, walk) {
+  switch (el.localName) {
+    case "iframe":
+    case "frame":
+      snapAppend(walk, [{ kind: "frame", parts: [{ role: "iframe", name: snapName(el), ref: refOf(el) }], children: [] }]);
+      return true;
+    case "input":
+    case "select":
+    case "textarea":
+      walk.listed.add(el);
+      walk.parts.push(snapControl(el, role, ""));
+      return true;
+    case "canvas":
+    case "video":
+    case "audio":
+      walk.parts.push({ role: el.localName, name: snapName(el), ref: refOf(el) });
+      return true;
+  }
+  return false;
+}
+
+/**
+ * Adds a table, a part of one or a group, and reports whether the element is one.
+ * @param {Element} el
+ * @param {string} role
+ * @param {boolean} clickable
+ * @param {SnapScope} scope
+ * @param {SnapWalk} walk
+ */
+function snapStructure(el, role, clickable, scope, walk) {
+  if (role === "table" || role === "grid" || role === "treegrid") snapTable(el, role, scope, walk);
+  else if (role === "row") snapRow(el, clickable, scope, walk);
+  else if (scope.cells && /^(cell|gridcell|columnheader|rowheader)$/.test(role)) snapCell(el, role, clickable, scope, walk);
+  else if (snapGroupRoles.has(role) && el.localName !== "details") snapGroup(el, role, scope, walk);
+  else return false;
+  return true;
+}
+
+/**
+ * Text, marked where it is struck or raised. Otherwise an old price reads as the price, and 10² as 102.
+ * @param {Element} el
+ * @param {string} role
+ * @param {CSSStyleDeclaration} style
+ * @param {boolean} block
+ * @param {SnapScope} scope
+ * @param {SnapWalk} walk
+ */
+function snapProse(el, role, style, block, scope, walk) {
+  const struck = role === "deletion" || (style.textDecorationLine.includes("line-through") && el.textContent?.trim());
+  const raised = !block && (role === "superscript" || (style.verticalAlign === "super" && el.textContent?.trim()));
+  const marked = (struck || raised) && snapIsLegible(el, style, scope.sight);
+  if (marked) snapText(walk, struck ? "~~" : "^");
+  snapChildren(el, scope, walk);
+  if (marked && struck) snapText(walk, "~~");
 }
 
 /**
@@ -195,14 +234,28 @@ export function snapChildren(el, scope, walk) {
     } else if (child instanceof Element) {
       snapElement(child, scope, walk);
     } else if (child instanceof Text && !scope.mute) {
-      if (child.data.trim() && !scope.sight.legible()) walk.hidden++;
-      else if (!scope.pre) snapText(walk, child.data);
-      else child.data.split("\n").forEach((line, i) => {
-        if (i) snapBreak(walk);
-        snapText(walk, line, scope.pre === "all" && /^\s|\s\s|\t/.test(line));
-      });
+      snapTextNode(child.data, el, scope, walk);
     }
   }
+}
+
+/**
+ * @param {string} text
+ * @param {Element} parent
+ * @param {SnapScope} scope
+ * @param {SnapWalk} walk
+ */
+function snapTextNode(text, parent, { style, sight }, walk) {
+  if (text.trim() && !(style && snapIsLegible(parent, style, sight))) {
+    walk.hidden++;
+    return;
+  }
+  const collapse = style && /^\s|\s\s|[\t\n]/.test(text) ? style.whiteSpaceCollapse : "collapse";
+  if (collapse === "collapse") snapText(walk, text);
+  else text.split("\n").forEach((line, i) => {
+    if (i) snapBreak(walk);
+    snapText(walk, line, collapse !== "preserve-breaks" && /^\s|\s\s|\t/.test(line));
+  });
 }
 
 /**
@@ -285,12 +338,26 @@ function snapImage(el, scope, walk) {
  */
 function snapLabel(label, control, scope, walk) {
   const standsIn = control.matches("input:is([type=checkbox],[type=radio],[type=file])");
-  const names = !control.matches("[aria-label],[aria-labelledby]") && nameOf(control).length <= snapMaxName;
+  const names = !control.matches("[aria-label],[aria-labelledby]") && snapName(control).length <= snapMaxName;
   if (standsIn && !walk.listed.has(control)) {
     walk.listed.add(control);
     walk.parts.push(snapControl(control, roleOf(control), ""));
   }
-  snapChildren(label, { ...scope, mute: names && (standsIn || isVisible(control)) }, walk);
+  snapChildren(label, { ...scope, mute: names && (standsIn || snapShowsBeside(control, label)) }, walk);
+}
+
+/**
+ * Whether a control can be seen, given that its label can. Only what they do not share needs looking at.
+ * @param {Element} control
+ * @param {Element} label
+ */
+function snapShowsBeside(control, label) {
+  if (!isRendered(control)) return false;
+  for (let at = /** @type {Element | null} */ (control); at && !at.contains(label); at = parentOf(at)) {
+    if (visibleConceals(at, getComputedStyle(at))) return isVisible(control);
+  }
+  const { width, height, right, bottom } = control.getBoundingClientRect();
+  return Math.min(width, height, right, bottom) >= 1 || isVisible(control);
 }
 
 /**
@@ -299,8 +366,8 @@ function snapLabel(label, control, scope, walk) {
  */
 export function snapIsRepeated(el) {
   const kind = el.getAttribute("class") ?? (el.localName.includes("-") ? null : undefined);
-  return [el.previousElementSibling, el.nextElementSibling]
-    .some((other) => other?.localName === el.localName && other.getAttribute("class") === kind);
+  const isLike = (/** @type {Element | null} */ other) => other?.localName === el.localName && other.getAttribute("class") === kind;
+  return kind !== undefined && (isLike(el.previousElementSibling) || isLike(el.nextElementSibling));
 }
 
 /**

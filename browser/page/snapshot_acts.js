@@ -23,11 +23,12 @@ function snapHandled() {
  * How a plain element shows that it can be used: "clickable", "draggable" or "".
  * @param {Element} el
  * @param {CSSStyleDeclaration} style
+ * @param {string} ownCursor
  * @param {string} outerCursor the cursor that it inherits
  */
-export function snapActs(el, style, outerCursor) {
+export function snapActs(el, style, ownCursor, outerCursor) {
   if (el === document.body || el === document.documentElement || (el instanceof HTMLLabelElement && el.control)) return "";
-  const cursor = style.cursor === outerCursor ? "" : style.cursor;
+  const cursor = ownCursor === outerCursor ? "" : ownCursor;
   if (snapDragCursor.test(cursor) || el.getAttribute("draggable") === "true") return "draggable";
   if (cursor === "pointer" || el.hasAttribute("onclick")) return "clickable";
   // What follows the pointer keeps the browser from scrolling in its place.
@@ -42,8 +43,11 @@ export function snapActs(el, style, outerCursor) {
 function snapIsScripted(el) {
   const handled = runtimeOnce(snapHandled, null);
   if (handled.has(el) || el.getAttribute("tabindex") === "0") return true;
+  const listens = (/** @type {Element | null} */ holder) => !!holder && handled.has(holder) && holder !== document.body;
   const list = el.parentElement;
-  return !!list && handled.has(list) && list !== document.body && (el.matches(recordRows) || snapIsRepeated(el));
+  if (listens(list)) return el.matches(recordRows) || snapIsRepeated(el);
+  // A widget listens at its own root, which holds the list beside its heading or scroll bar.
+  return el.localName === "li" && el.hasAttribute("class") && listens(list?.parentElement ?? null);
 }
 
 /**
@@ -60,9 +64,10 @@ function snapIsLeaf(el) {
  * Inside a control only a handle for dragging is a thing of its own.
  * @param {Element} el
  * @param {CSSStyleDeclaration} style
+ * @param {string} ownCursor
  * @param {string} outerCursor
  */
-export function snapActsWithin(el, style, outerCursor) {
-  const handle = style.cursor !== outerCursor && snapDragCursor.test(style.cursor) && !snapDragCursor.test(outerCursor);
+export function snapActsWithin(el, style, ownCursor, outerCursor) {
+  const handle = ownCursor !== outerCursor && snapDragCursor.test(ownCursor) && !snapDragCursor.test(outerCursor);
   return handle || (el.getAttribute("tabindex") === "0" && style.touchAction === "none") ? "draggable" : "";
 }

@@ -4,11 +4,12 @@ import { squash } from "./dom.js";
 import { editorDrawnText } from "./editor.js";
 import { nameLabels, nameOf } from "./name.js";
 import { recordRef } from "./record.js";
+import { runtimeOnce } from "./runtime.js";
 import { isSecretField } from "./secret_field.js";
 import { isDisabled } from "./visible.js";
 
 /**
- * A piece of a line: plain text, or an element. Go formats it (see snapshot_line.go).
+ * A piece of a line: plain text, or an element. Go formats it (see snapshot/line.go).
  * @typedef {object} SnapPart
  * @property {string} [text]
  * @property {boolean} [verbatim]
@@ -41,7 +42,7 @@ const snapAriaStates = [
 
 /** @param {Element} el */
 export function snapName(el) {
-  const name = nameOf(el);
+  const name = runtimeOnce(nameOf, el);
   return name.length > snapMaxName ? `${name.slice(0, snapMaxName).toWellFormed()}…` : name;
 }
 
@@ -62,7 +63,8 @@ export function snapStates(el) {
     if (el.matches(":user-invalid")) states.add("invalid");
   }
   if (el.localName === "summary") states.add(el.parentElement?.hasAttribute("open") ? "expanded" : "collapsed");
-  for (const [attribute, words] of snapAriaStates) {
+  const hasAria = el.getAttributeNames().some((name) => name.startsWith("aria-"));
+  for (const [attribute, words] of hasAria ? snapAriaStates : []) {
     const value = el.getAttribute(attribute);
     if (value && Object.hasOwn(words, value)) states.add(words[value]);
   }

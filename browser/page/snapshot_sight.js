@@ -1,6 +1,7 @@
 // What a person can see, decided from the top down so that a whole page costs one style and one box per element.
 
 import { childrenOf } from "./dom.js";
+import { runtimeOnce } from "./runtime.js";
 import { visibleBox } from "./visible.js";
 
 /**
@@ -11,7 +12,6 @@ import { visibleBox } from "./visible.js";
  * @property {number} top the topmost one
  * @property {number[] | null} backdrop the colour behind text, or null where something else may be painted there
  * @property {boolean} painted text is coloured by a background clipped to it
- * @property {() => boolean} legible whether the element's own text can be read; most elements have none to ask about
  */
 
 /** How far past the right edge a positioned element must be to count as parked there. */
@@ -32,76 +32,95 @@ export function snapRootSight() {
     top: -scrollY,
     backdrop: white ? [255, 255, 255] : null,
     painted: false,
-    legible: () => true,
   };
+}
+
+/**
+ * The properties that several rules go by. Reading one from a computed style costs more than any rule.
+ * @typedef {{style: CSSStyleDeclaration, display: string, position: string}} SnapLook
+ */
+
+/** @param {Element} el */
+export function snapLookOf(el) {
+  const style = getComputedStyle(el);
+  return { style, display: style.display, position: style.position };
 }
 
 /**
  * The sight inside an element, or null if nothing in it can be seen.
  * @param {Element} el
- * @param {CSSStyleDeclaration} style
+ * @param {SnapLook} look
  * @param {SnapSight} outer
  * @returns {SnapSight | null}
  */
-export function snapSightIn(el, style, outer) {
-  const display = style.display;
-  if (display === "none" || style.contentVisibility === "hidden") return null;
-  const sight = { ...outer };
+export function snapSightIn(el, look, outer) {
+  const { style, display } = look;
+  // Neither a run of text nor a row or group of a table can contain or scroll its content. A frame or picture can.
+  const contains = (display !== "inline" || !el.firstChild) && !display.startsWith("table-row");
+  if (display === "none" || (contains && style.contentVisibility === "hidden")) return null;
+  const backdrop = snapBackdrop(look, outer.backdrop);
+  const painted = outer.painted || (!backdrop && style.backgroundClip === "text");
+  const sight = { left: outer.left, right: outer.right, top: outer.top, backdrop, painted };
+  if (display === "contents") return sight;
   const isPage = el === document.documentElement || el === document.body;
-  if (display !== "contents") {
-    const box = el.getBoundingClientRect();
-    if (!isPage && (snapIsParked(box, style, outer) || snapIsClipped(el, box, style) || snapIsFaded(el, box, style))) return null;
-    if (style.overflowX !== "visible" && el !== document.scrollingElement) {
-      const reversed = style.flexDirection.endsWith("reverse") || style.direction === "rtl";
-      sight.left = Math.min(outer.left, box.left - (reversed ? el.scrollWidth : el.scrollLeft));
-      sight.top = Math.min(outer.top, box.top - (reversed ? el.scrollHeight : el.scrollTop));
-      if (!isPage) sight.right = Math.max(outer.right, box.left + el.scrollWidth);
-    }
+  const box = el.getBoundingClientRect();
+  if (!isPage && (snapIsParked(box, look, outer) || snapIsClipped(el, box, look) || snapIsFaded(el, box, style))) return null;
+  if (contains && style.overflowX !== "visible" && el !== document.scrollingElement) {
+    const reversed = style.flexDirection.endsWith("reverse") || style.direction === "rtl";
+    sight.left = Math.min(outer.left, box.left - (reversed ? el.scrollWidth : el.scrollLeft));
+    sight.top = Math.min(outer.top, box.top - (reversed ? el.scrollHeight : el.scrollTop));
+    if (!isPage) sight.right = Math.max(outer.right, box.left + el.scrollWidth);
   }
-  const fill = snapColour(style.backgroundColor);
-  if (style.backgroundImage !== "none" || !fill || (fill[3] > 0 && fill[3] < 1)) sight.backdrop = null;
-  else if (fill[3] === 1) sight.backdrop = fill;
-  // Text over a picture is nearly always positioned, stacked in a grid or pulled up.
-  else if (sight.backdrop && (style.position !== "static" || display.endsWith("grid") || style.marginTop.startsWith("-"))) sight.backdrop = null;
-  sight.painted ||= !sight.backdrop && style.backgroundClip === "text";
-  sight.legible = () => snapIsLegible(el, style, sight);
   return sight;
 }
 
 /**
+ * @param {SnapLook} look
+ * @param {number[] | null} outer
+ */
+function snapBackdrop({ style, display, position }, outer) {
+  const fill = snapColour(style.backgroundColor);
+  if (fill?.[3] === 1) return style.backgroundImage === "none" ? fill : null;
+  if (!outer || fill?.[3] !== 0 || style.backgroundImage !== "none") return null;
+  // Text over a picture is nearly always positioned, stacked in a grid or pulled up.
+  const pulledUp = !display.startsWith("table-") && style.marginTop.startsWith("-");
+  return position !== "static" || display.endsWith("grid") || pulledUp ? null : outer;
+}
+
+/**
  * @param {DOMRect} box
- * @param {CSSStyleDeclaration} style
+ * @param {SnapLook} look
  * @param {SnapSight} sight
  */
-function snapIsParked(box, style, sight) {
-  if (!box.width && !box.height && !box.x && !box.y) return false;
-  const slack = box.width && box.height ? 0 : 100;
-  if (box.right + slack <= sight.left || box.bottom + slack <= sight.top) return true;
-  if (style.position === "fixed" && !slack) return box.left >= innerWidth || box.top >= innerHeight;
-  return style.position === "absolute" && box.left > sight.right;
+function snapIsParked({ x, y, width, height }, { position }, sight) {
+  if (!width && !height && !x && !y) return false;
+  const slack = width && height ? 0 : 100;
+  if (x + width + slack <= sight.left || y + height + slack <= sight.top) return true;
+  if (position === "fixed" && !slack) return x >= innerWidth || y >= innerHeight;
+  return position === "absolute" && x > sight.right;
 }
 
 /**
  * @param {Element} el
  * @param {DOMRect} box
- * @param {CSSStyleDeclaration} style
+ * @param {SnapLook} look
  */
-function snapIsClipped(el, box, style) {
+function snapIsClipped(el, box, { style, display, position }) {
   // A styled slider keeps its native input, clipped away, for the keyboard.
   if (el instanceof HTMLInputElement && el.type === "range") return false;
   if (/^(inset\((50|100)%|circle\(0)/.test(style.clipPath)) return true;
-  if (style.position === "absolute" || style.position === "fixed") {
+  if (position === "absolute" || position === "fixed") {
     const edges = style.getPropertyValue("clip").match(/-?[\d.]+/g)?.map(Number);
     if (edges?.length === 4 && (edges[1] - edges[3] <= 1 || edges[2] - edges[0] <= 1)) return true;
   }
   if (box.width > 1 && box.height > 1) return false;
   if (style.transform.startsWith("matrix(0, 0, 0,") || style.scale === "0") return true;
   const clips = (box.width <= 1 && style.overflowX !== "visible") || (box.height <= 1 && style.overflowY !== "visible");
-  if (!clips || (style.display === "inline" && !el.matches("iframe,img,svg,canvas"))) return false;
+  if (!clips || (display === "inline" && !el.matches("iframe,img,svg,canvas"))) return false;
   // A positioned child escapes the clip of a parent that is not positioned.
   return !childrenOf(el).some((child) => {
-    const position = child instanceof Element ? getComputedStyle(child).position : "";
-    return position === "fixed" || (position === "absolute" && style.position === "static");
+    const inner = child instanceof Element ? getComputedStyle(child).position : "";
+    return inner === "fixed" || (inner === "absolute" && position === "static");
   });
 }
 
@@ -120,12 +139,12 @@ function snapIsFaded(el, box, style) {
 }
 
 /**
+ * Whether the element's own text can be read.
  * @param {Element} el
  * @param {CSSStyleDeclaration} style
  * @param {SnapSight} sight
  */
-function snapIsLegible(el, style, sight) {
-  if (style.visibility !== "visible") return false;
+export function snapIsLegible(el, style, sight) {
   if (el instanceof SVGElement) return true;
   if (parseFloat(style.fontSize) < 3 || parseFloat(style.textIndent) < -900) return false;
   const ink = snapColour(style.webkitTextFillColor);
@@ -152,7 +171,11 @@ export function snapTakesSpace(el) {
  * @returns {number[] | null}
  */
 function snapColour(text) {
-  if (text === "rgba(0, 0, 0, 0)") return [0, 0, 0, 0];
+  return runtimeOnce(snapParseColour, text);
+}
+
+/** @param {string} text */
+function snapParseColour(text) {
   if (!text.startsWith("rgb")) return null;
   const [red, green, blue, alpha = 1] = text.slice(text.indexOf("(") + 1, -1).split(",").map(Number);
   return [red, green, blue, alpha];

@@ -1,5 +1,6 @@
 // Tables and grids in a snapshot: the column headers stand on the table's own line, and each row is one line.
 
+import { queryAll } from "./dom.js";
 import { recordRef } from "./record.js";
 import { snapWidget } from "./snapshot.js";
 import { snapName, snapStates } from "./snapshot_control.js";
@@ -51,11 +52,24 @@ export function snapTable(el, role, scope, walk) {
     return;
   }
   /** @type {SnapPart[]} */
-  const parts = [{ role, name, states: [table.rows === 1 ? "1 row" : `${table.rows}${walk.budget < 0 ? "+" : ""} rows`] }];
+  const parts = [{ role, name, states: [snapRowCount(el, table.rows, walk.budget < 0)] }];
   if (table.header.length) parts.push({ text: ": " }, ...snapJoinCells(table.header));
   const node = { kind: "table", parts, children };
   if (!children.length) walk.loneHeader = { columns: table.header, node };
   snapAppend(walk, [node]);
+}
+
+/**
+ * How many rows are shown, and of how many if the table says that it draws only some.
+ * @param {Element} el
+ * @param {number} shown
+ * @param {boolean} cut the walk ended inside it
+ */
+function snapRowCount(el, shown, cut) {
+  const stated = Number(el.getAttribute("aria-rowcount"));
+  const undrawn = stated > 0 ? stated - queryAll("tr, [role=row]", el).length : 0;
+  if (undrawn > 0 && !cut) return `${shown} of ${shown + undrawn} rows`;
+  return shown === 1 && stated >= 0 ? "1 row" : `${shown}${cut || stated < 0 ? "+" : ""} rows`;
 }
 
 /**

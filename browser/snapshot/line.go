@@ -120,7 +120,7 @@ func (p linePart) format(b *strings.Builder, full bool) {
 		b.WriteString(" " + state)
 	}
 	if value != "" {
-		b.WriteString(" = " + quoteInLine(value))
+		b.WriteString(" = " + strings.ReplaceAll(quoteInLine(value), " ", keptSpace))
 	}
 	if len(options) > 0 {
 		b.WriteString(" (" + defuse(strings.Join(options, "; ")))
@@ -137,7 +137,7 @@ func (p linePart) format(b *strings.Builder, full bool) {
 func quoteInLine(text string) string {
 	text = strings.ReplaceAll(text, `\`, `\\`)
 	text = strings.ReplaceAll(text, `"`, `\"`)
-	return `"` + defuse(strings.ReplaceAll(text, "\n", `\n`)) + `"`
+	return `"` + defuse(strings.ReplaceAll(strings.ReplaceAll(text, "\n", `\n`), "\t", `\t`)) + `"`
 }
 
 var refLookalike = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[(e\d+)\]`) })
@@ -159,9 +159,12 @@ func defuse(text string) string {
 	return refLookalike().ReplaceAllString(text, "($1)")
 }
 
+// keptSpace stands for a space of a field's value, where indentation matters. defuse lets no page write it.
+const keptSpace = "\x00"
+
 // squeeze trims a line and collapses its runs of white space.
 func squeeze(text string) string {
-	return strings.Join(strings.Fields(text), " ")
+	return strings.ReplaceAll(strings.Join(strings.Fields(text), " "), keptSpace, " ")
 }
 
 // shorten cuts text to about limit characters, after a whole word where there is one.

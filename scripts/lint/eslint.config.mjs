@@ -7,6 +7,7 @@ export default [
   {
     files: ["**/page/**/*.js"],
     languageOptions: { globals: globals.browser },
+    rules: { complexity: ["error", { max: 30, variant: "modified" }] },
   },
   {
     // Each of these is one function, which Go sends by itself.
