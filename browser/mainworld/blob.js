@@ -4,7 +4,6 @@
  * @param {string} binding the name of the function that reaches Go: "address" announces a file, and "address base64" is the file
  * @param {number} limit in bytes
  */
-// eslint-disable-next-line no-unused-vars -- Go appends the call
 function watchBlobs(binding, limit) {
   /** @type {((message: string) => void) | undefined} */
   const tell = Reflect.get(window, binding);
