@@ -4,6 +4,8 @@ go 1.26.0
 
 require github.com/a2aproject/a2a-go/v2 v2.7.0
 
+require github.com/readback-mcp/readback/extract v0.0.0 // indirect
+
 require (
 	github.com/a2aproject/a2a-go v0.3.15 // indirect
 	github.com/google/uuid v1.6.0 // indirect
