@@ -114,6 +114,7 @@ func (o outline) withContext(i int) []int {
 		switch role := line.role(); {
 		case role == "main", role == "tabpanel", role == "region", line.Kind == "item":
 		case role == "clickable" && line.Parts[0].Name == "":
+		case role == "form" && line.Parts[0].Name == "" && !o.holdsField(j): // it is only its button
 		case line.Kind == "table" && !o.isRecord(i):
 		case zoneOfRole[role] == zoneAside && o.zones[i] == zoneAside && o.within(j, "form") >= 0:
 		default:
@@ -255,3 +256,7 @@ func (o outline) isFiller(i int) bool {
 }
 
 func (l treeLine) hasHeaders() bool { return l.Kind == "table" && len(l.Parts) > 1 }
+
+func (o outline) holdsField(i int) bool {
+	return slices.ContainsFunc(o.lines[i:o.ends[i]], func(l treeLine) bool { return slices.ContainsFunc(l.Parts, linePart.isField) })
+}

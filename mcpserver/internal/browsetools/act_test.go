@@ -34,12 +34,12 @@ func TestClickRepliesWithWhatChanged(t *testing.T) {
 func TestChangesThatAddNoTextAreTold(t *testing.T) {
 	s, _ := visit(t, routes{"/next": `Next`, "/": `<input id=qty aria-label=Quantity value=1><button onclick="qty.value++">More</button>
 		<ol id=list><li>Pear<li>Apple</ol><button onclick="list.append(list.firstChild)">Sort</button>
-		<button onclick="extra.hidden = false">Expand</button><input id=extra hidden aria-label=Coupon>
+		<button onclick="extra.hidden = false">Expand</button><p id=extra hidden><label>Coupon <input></label></p>
 		<div style="position:relative"><h2>Kettle</h2><a href="#kettle" style="position:absolute;inset:0"></a></div>
 		<a href=/next>Link</a><a href="mailto:a@example.test">Write</a>`})
 	s.Want(`is now "2"`, "click", args{"target": "More"})
 	s.Want("new order: Apple\nnew order: Pear", "click", args{"target": "Sort"})
-	s.Want(`New fields: textbox "Coupon"`, "click", args{"target": "Expand"})
+	s.Want("].\nNew fields: textbox \"Coupon\"", "click", args{"target": "Expand"})
 	s.Want("#kettle", "click", args{"target": "Kettle"})
 	s.Want("another program", "click", args{"target": "Write"})
 	s.Want("New tab t2", "click", args{"target": "Link", "button": "middle"})

@@ -3,6 +3,7 @@ package browsetools
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/readback-mcp/readback/browser"
@@ -12,12 +13,14 @@ import (
 )
 
 const (
-	maxLines  = 12 // of new text in a reply
-	lineChars = 200
+	maxLines     = 12 // of new text in a reply
+	lineChars    = 200
+	maxNewFields = 6
 )
 
 // Render writes the report after the tool's own first line.
 func (r Report) Render(text *tool.Text) {
+	r.dropEchoes()
 	r.Outcome.Render(text)
 	judged := r.judged()
 	mark := len(text.String())
@@ -58,6 +61,16 @@ func (r Report) Render(text *tool.Text) {
 		text.Line("No text changed, only markup or styling.")
 	default:
 		text.Line("Nothing changed.")
+	}
+}
+
+// dropEchoes leaves out what the list of new fields says already: their labels, and that they are empty.
+func (r *Report) dropEchoes() {
+	for _, field := range r.NewFields[:min(len(r.NewFields), maxNewFields)] {
+		if i := slices.Index(r.Added, field.Name); i >= 0 {
+			r.Added = slices.Delete(slices.Clone(r.Added), i, i+1)
+		}
+		r.Fields = slices.DeleteFunc(slices.Clone(r.Fields), func(f browser.FieldChange) bool { return f.Ref == field.Ref && f.Value == "" && !f.Secret })
 	}
 }
 
@@ -128,7 +141,7 @@ func (r Report) textChanges() string {
 }
 
 func (r Report) renderFields(text *tool.Text) {
-	if shown := min(len(r.NewFields), 2*maxListed); shown > 0 {
+	if shown := min(len(r.NewFields), maxNewFields); shown > 0 {
 		format, args := namedList(r.NewFields[:shown])
 		text.Line("New fields: "+format, args...)
 		if more := len(r.NewFields) - shown; more > 0 {
