@@ -102,7 +102,8 @@ export function fieldIsOffered(el, kind) {
     case "select":
       return framed && usable && fieldLiesOver(el, around);
     default:
-      return (usable && fieldIsDrawnByHost(el)) || (framed && !skipped && fieldIsDrawnAsPieces(el, around));
+      if (usable && fieldIsDrawnByHost(el)) return true;
+      return framed && !skipped && fieldIsDrawnAsPieces(el, around);
   }
 }
 
