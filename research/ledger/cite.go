@@ -154,7 +154,8 @@ func (l *Ledger) Cite(address, quote string) Check {
 		check.Gap, _ = l.gaps.get(e.key)
 		if j.Reason == extract.WordsDiffer {
 			check.Elsewhere = l.elsewhere(e, quote)
-		} else if j.Reason == MaybeHidden {
+		}
+		if j.Reason == MaybeHidden {
 			check.Unstyled = e.styling.gap
 		}
 		return check

@@ -53,7 +53,7 @@ func (s sheet) words(faint []layout.Box) ([]word, error) {
 	return words, nil
 }
 
-// characters fills chars with those from an index on. A stretch of the page's text is far cheaper than a
+// characters fills chars with those from an index on. A stretch of the page's text is cheaper than a
 // call for each, but leaves out those with control codes: one that comes short is asked for in halves.
 func (s sheet) characters(chars []rune, from int) error {
 	const fewest = 8
