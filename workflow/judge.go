@@ -89,11 +89,15 @@ func (t *trial) worthTelling() bool {
 		return true
 	}
 	c := t.decisive()
-	// What opens a form or a dialog may fetch it by a POST, or note that it is open.
-	unproven := t.j.Verdict != Accepted || t.j.Effect == EffectChanged && !t.Page.Subject.Changed
-	opened := (t.Page.NewFields > 0 || t.Page.Dialog) && unproven && c.carries == 0
-	opened = opened && !t.Page.SignIn && !t.page.announced && len(t.page.objections) == 0
-	return c.writes() && !opened && (c.Document || !c.asks())
+	return c.writes() && !t.onlyOpened() && (c.Document || !c.asks())
+}
+
+// onlyOpened recognises the POST that fetches a form or a dialog, or notes that it is open.
+func (t *trial) onlyOpened() bool {
+	opens := (t.Page.NewFields > 0 || t.Page.Dialog) && !t.Page.SignIn
+	unproven := t.j.Verdict != Accepted || t.j.Effect == EffectChanged
+	tells := t.Page.Subject.Changed || t.page.announced || len(t.page.objections) > 0
+	return opens && unproven && !tells && t.decisive().carries == 0
 }
 
 // plan says what is still worth waiting for, or asking for.
