@@ -15,8 +15,8 @@ import (
 	"github.com/readback-mcp/readback/browser/internal/js"
 )
 
-// MaxBlob is the most bytes that [Tab.Blob] returns.
-const MaxBlob = 20 << 20
+// maxBlob is the most bytes that [Tab.Blob] returns.
+const maxBlob = 20 << 20
 
 // The errors of [Tab.Blob].
 var (
@@ -25,7 +25,7 @@ var (
 )
 
 // Blob returns the media type and the content of a blob: address of the tab's origin. The
-// latest PDFs, up to [MaxBlob] bytes together, can be read even after the page has revoked their address.
+// latest PDFs, up to [maxBlob] bytes together, can be read even after the page has revoked their address.
 func (t *Tab) Blob(ctx context.Context, address string) (kind string, data []byte, err error) {
 	if !strings.HasPrefix(address, "blob:") {
 		return "", nil, ErrBlobGone
@@ -35,12 +35,12 @@ func (t *Tab) Blob(ctx context.Context, address string) (kind string, data []byt
 		Size int
 		Data []byte
 	}
-	switch err := t.main.Call(ctx, js.BlobRead(address, MaxBlob), &blob); {
+	switch err := t.main.Call(ctx, js.BlobRead(address, maxBlob), &blob); {
 	case err != nil:
 		return "", nil, err
 	case blob == nil:
 		return t.keptPDF(ctx, address)
-	case blob.Size > MaxBlob:
+	case blob.Size > maxBlob:
 		return "", nil, ErrBlobTooLarge
 	}
 	return blob.Type, blob.Data, nil
@@ -60,7 +60,7 @@ func (b *Browser) blobBinding() string { return b.secret + "Blob" }
 func (b *Browser) watchBlobs() []proto.Request {
 	return []proto.Request{
 		proto.RuntimeAddBinding{Name: b.blobBinding()},
-		proto.PageAddScriptToEvaluateOnNewDocument{Source: fmt.Sprintf("(() => {%s\nwatchBlobs(%q, %d)})()", blobSource, b.blobBinding(), MaxBlob), RunImmediately: true},
+		proto.PageAddScriptToEvaluateOnNewDocument{Source: fmt.Sprintf("(() => {%s\nwatchBlobs(%q, %d)})()", blobSource, b.blobBinding(), maxBlob), RunImmediately: true},
 	}
 }
 
@@ -78,7 +78,7 @@ func (b *Browser) onBlob(message string) {
 	b.pdfs = append(b.pdfs, pdf)
 	size := 0
 	for i, kept := range slices.Backward(b.pdfs) {
-		if size += len(kept.data); size > MaxBlob || len(b.pdfs)-i > maxCount {
+		if size += len(kept.data); size > maxBlob || len(b.pdfs)-i > maxCount {
 			b.pdfs = slices.Delete(b.pdfs, 0, i+1)
 			return
 		}

@@ -54,54 +54,69 @@ func spelling(name string) string {
 
 // translate renames the fields that mean one of the params. Any other is left for the caller to refuse.
 func translate(fields map[string]json.RawMessage, params []Param) {
-	foreign := map[string]string{} // by spelling
+	t := translation{fields: fields, foreign: map[string]string{}}
 	for _, name := range slices.Sorted(maps.Keys(fields)) {
 		if !slices.ContainsFunc(params, func(p Param) bool { return p.Name == name }) {
-			foreign[spelling(name)] = name
+			t.foreign[spelling(name)] = name
 		} else if string(fields[name]) == "null" {
 			delete(fields, name)
 		}
 	}
-	take := func(word string) (value json.RawMessage) {
-		if name, ok := foreign[word]; ok {
-			value = fields[name]
-			delete(fields, name)
-			delete(foreign, word)
-		}
-		return value
-	}
-	for _, exact := range []bool{true, false} {
-		for _, param := range params {
-			words := synonyms[param.Name]
-			if exact {
-				words = []string{spelling(param.Name)}
-			}
-			for _, word := range words {
-				if fields[param.Name] != nil {
-					break
-				}
-				if value := take(word); value != nil && string(value) != "null" {
-					fields[param.Name] = asSelector(word, value)
-				}
-			}
-		}
+	for _, param := range params {
+		t.rename(param.Name, spelling(param.Name))
 	}
 	for _, param := range params {
-		switch given := fields[param.Name] != nil; {
-		case given:
-			for _, word := range remarks[param.Name] {
-				take(word)
+		t.rename(param.Name, synonyms[param.Name]...)
+	}
+	for _, param := range params {
+		t.reword(param.Name)
+	}
+}
+
+// A translation moves a call's foreign fields to the names of a tool's parameters.
+type translation struct {
+	fields  map[string]json.RawMessage
+	foreign map[string]string // the names that are left, by spelling
+}
+
+// take removes a foreign field and returns its value, or nil.
+func (t translation) take(word string) (value json.RawMessage) {
+	if name, ok := t.foreign[word]; ok {
+		value = t.fields[name]
+		delete(t.fields, name)
+		delete(t.foreign, word)
+	}
+	return value
+}
+
+// rename gives a parameter that has no value that of the first of the words to have one.
+func (t translation) rename(param string, words ...string) {
+	for _, word := range words {
+		if t.fields[param] != nil {
+			return
+		}
+		if value := t.take(word); value != nil && string(value) != "null" {
+			t.fields[param] = asSelector(word, value)
+		}
+	}
+}
+
+// reword handles the fields that only comment on a parameter, or that say it in another shape.
+func (t translation) reword(param string) {
+	switch given := t.fields[param] != nil; {
+	case given:
+		for _, word := range remarks[param] {
+			t.take(word)
+		}
+	case param == "count":
+		for _, word := range []string{"doubleclick", "dblclick"} {
+			if double, ok := truth(t.fields[t.foreign[word]]); ok && t.take(word) != nil && double {
+				t.fields["count"] = json.RawMessage("2")
 			}
-		case param.Name == "count":
-			for _, word := range []string{"doubleclick", "dblclick"} {
-				if double, ok := truth(fields[foreign[word]]); ok && take(word) != nil && double {
-					fields["count"] = json.RawMessage("2")
-				}
-			}
-		case param.Name == "gone" && fields["text"] == nil:
-			if text := take("textgone"); text != nil {
-				fields["text"], fields["gone"] = text, json.RawMessage("true")
-			}
+		}
+	case param == "gone" && t.fields["text"] == nil:
+		if text := t.take("textgone"); text != nil {
+			t.fields["text"], t.fields["gone"] = text, json.RawMessage("true")
 		}
 	}
 }
