@@ -1,6 +1,7 @@
 package workflow_test
 
 import (
+	"slices"
 	"strings"
 
 	. "github.com/readback-mcp/readback/workflow"
@@ -145,6 +146,15 @@ func asksFirst(o *Observation) {
 }
 
 func opensDialog(o *Observation) { o.Page.Dialog, o.Exchanges[0].Payload = true, `{"name":"cache"}` }
+
+// signsInUnder ends on a page with a menu, a field, a word of waiting and so many other lines.
+func signsInUnder(lines int) change {
+	return func(o *Observation) {
+		redirects("/home")(o)
+		says(Unmarked, append(slices.Repeat([]string{"Palette"}, lines), "Confirm your email with the button")...)(o)
+		o.Account, o.Page.NewFields = &Account{After: Offer{MenuSignOut: true}}, 1
+	}
+}
 
 func signsInByHeader(status int) change {
 	return func(o *Observation) {

@@ -105,6 +105,8 @@ var proofs = map[string]struct {
 	"a colour, on a bare page":                 {[]change{says(MarkRed, unknownWords+".")}, NotAccepted, ""},
 	"a POST that opens a form":                 {[]change{stars, bringsAField}, "", ""},
 	"a control that goes as a field comes":     {[]change{stars, bringsAField, flips, says(Unmarked, unknownWords)}, Uncertain, ""},
+	"a sign-in, and one more step":             {[]change{signsInUnder(0)}, NextStep, ""},
+	"a sign-in, and an app's tip":              {[]change{signsInUnder(30)}, Accepted, EffectChanged},
 	"a job that still runs":                    {[]change{polls("running"), says(MarkLive, "Saved")}, Uncertain, ""},
 	"a job that failed":                        {[]change{polls("failed"), says(MarkLive, "Saved")}, Failed, ""},
 	"a job that succeeded":                     {[]change{polls("succeeded")}, Accepted, EffectReturned},

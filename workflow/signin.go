@@ -74,8 +74,11 @@ func (t *trial) atGate() bool {
 
 // signInGoesOn reports whether the site wants more before it lets the user in.
 func (t *trial) signInGoesOn() bool {
+	// Inside an app, only a heading can hold the user back: a tip may well say "confirm".
+	inApp := t.Account.After.MenuSignOut && t.Page.NewFields > 0 && len(t.page.lines) > 2*shortPage
+	inside := inApp || t.Account.After.SignOut
 	held := slices.ContainsFunc(t.Page.Notices, func(n Notice) bool {
-		prominent := n.Mark == MarkHeading || t.page.short && n.Mark != MarkData && !t.Account.After.SignOut
+		prominent := n.Mark == MarkHeading || t.page.short && n.Mark != MarkData && !inside
 		return !n.Old && prominent && pending.In(words.Fold(n.Text))
 	})
 	return t.Account.AsksMore || held && !t.Account.AsksAgain
