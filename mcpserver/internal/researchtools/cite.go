@@ -57,9 +57,9 @@ func citeTool(env *Env) tool.Tool {
 			return citeResult{}, tool.Errorf("bad_argument", "Split them over several calls", "%d quotes are over the limit of %d", len(quotes), maxQuotes)
 		}
 		env.Restore(ctx, call, request.URL)
-		env.Reader.ApplyStyles(ctx, request.URL)
-		result := citeResult{URL: request.URL}
-		for _, quote := range quotes {
+		// The first quote fetches the style sheets. The others do not wait again for one that is down.
+		result := citeResult{URL: request.URL, Checks: []quoteCheck{{quotes[0], env.Reader.Cite(ctx, request.URL, quotes[0])}}}
+		for _, quote := range quotes[1:] {
 			if err := ctx.Err(); err != nil {
 				return citeResult{}, err
 			}
