@@ -21,6 +21,7 @@ require (
 	google.golang.org/protobuf v1.36.11 // indirect
 )
 
-replace github.com/readback-mcp/readback/workflow => ../workflow
-
-replace github.com/readback-mcp/readback/extract => ../extract
+replace (
+	github.com/readback-mcp/readback/extract => ../extract
+	github.com/readback-mcp/readback/workflow => ../workflow
+)

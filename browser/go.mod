@@ -27,7 +27,6 @@ require (
 
 replace (
 	github.com/readback-mcp/readback/cdp => ../cdp
+	github.com/readback-mcp/readback/extract => ../extract
 	github.com/readback-mcp/readback/fixtures => ../fixtures
 )
-
-replace github.com/readback-mcp/readback/extract => ../extract

@@ -1,6 +1,7 @@
 package browser_test
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"strings"
@@ -104,6 +105,9 @@ func TestEveryFrameIsRead(t *testing.T) {
 	// On a busy machine the frames are still loading when the navigation's time is up.
 	testkit.Eventually(t, "all frames to be searched and rendered", func() bool {
 		shown, err := s.tab.Shows(s.ctx, "Frame 49.")
+		if errors.Is(err, browser.ErrLoading) {
+			return false
+		}
 		s.must(err)
 		rendering, err := s.tab.Render(s.ctx)
 		s.must(err)

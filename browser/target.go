@@ -100,12 +100,18 @@ func (t *Tab) ResolveWith(ctx context.Context, target string, options ResolveOpt
 }
 
 // Shows reports whether a text is visible in any frame, whatever its case and spacing.
+// While a frame that may have it is about to arrive, the error is [ErrLoading].
 func (t *Tab) Shows(ctx context.Context, text string) (bool, error) {
+	awaited := locked(t.browser, func() bool { return slices.ContainsFunc(t.frames.all, (*Frame).arriving) })
 	_, answers, err := askFrames(ctx, t, func(ctx context.Context, f *Frame) (shown bool, err error) {
 		if err = f.Veil(ctx); err == nil {
 			err = f.Call(ctx, js.TargetTextShown(text), &shown)
 		}
 		return shown, err
 	})
-	return slices.Contains(answers, true), err
+	shown := slices.Contains(answers, true)
+	if err == nil && !shown && awaited {
+		err = ErrLoading
+	}
+	return shown, err
 }

@@ -111,16 +111,14 @@ require (
 )
 
 replace (
+	github.com/readback-mcp/readback/a2a => ../a2a
 	github.com/readback-mcp/readback/browser => ../browser
 	github.com/readback-mcp/readback/cdp => ../cdp
 	github.com/readback-mcp/readback/extract => ../extract
 	github.com/readback-mcp/readback/fixtures => ../fixtures
 	github.com/readback-mcp/readback/forms => ../forms
 	github.com/readback-mcp/readback/mcpserver => ../mcpserver
+	github.com/readback-mcp/readback/memory => ../memory
 	github.com/readback-mcp/readback/research => ../research
 	github.com/readback-mcp/readback/workflow => ../workflow
 )
-
-replace github.com/readback-mcp/readback/memory => ../memory
-
-replace github.com/readback-mcp/readback/a2a => ../a2a

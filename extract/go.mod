@@ -33,5 +33,3 @@ require (
 	go.etcd.io/bbolt v1.4.0 // indirect
 	golang.org/x/sys v0.51.0 // indirect
 )
-
-replace github.com/readback-mcp/readback/fixtures => ../fixtures

@@ -22,7 +22,6 @@ require (
 	github.com/ysmood/got v0.40.0 // indirect
 	github.com/ysmood/gson v0.7.3 // indirect
 	github.com/ysmood/leakless v0.9.0 // indirect
-	golang.org/x/image v0.44.0 // indirect
 	golang.org/x/net v0.65.0 // indirect
 	golang.org/x/sys v0.51.0 // indirect
 )
@@ -30,8 +29,7 @@ require (
 replace (
 	github.com/readback-mcp/readback/browser => ../browser
 	github.com/readback-mcp/readback/cdp => ../cdp
+	github.com/readback-mcp/readback/extract => ../extract
 	github.com/readback-mcp/readback/fixtures => ../fixtures
 	github.com/readback-mcp/readback/workflow => ../workflow
 )
-
-replace github.com/readback-mcp/readback/extract => ../extract

@@ -97,8 +97,7 @@ replace (
 	github.com/readback-mcp/readback/extract => ../extract
 	github.com/readback-mcp/readback/fixtures => ../fixtures
 	github.com/readback-mcp/readback/forms => ../forms
+	github.com/readback-mcp/readback/memory => ../memory
 	github.com/readback-mcp/readback/research => ../research
 	github.com/readback-mcp/readback/workflow => ../workflow
 )
-
-replace github.com/readback-mcp/readback/memory => ../memory

@@ -53,6 +53,7 @@ require (
 	modernc.org/sqlite v1.64.0
 )
 
-replace github.com/readback-mcp/readback/extract => ../extract
-
-replace github.com/readback-mcp/readback/fixtures => ../fixtures
+replace (
+	github.com/readback-mcp/readback/extract => ../extract
+	github.com/readback-mcp/readback/fixtures => ../fixtures
+)

@@ -19,6 +19,7 @@ require (
 
 require (
 	github.com/blevesearch/bleve/v2 v2.6.3 // indirect
+	github.com/gogs/chardet v0.0.0-20211120154057-b7413eaefb8f // indirect
 	github.com/tidwall/match v1.1.1 // indirect
 	github.com/tidwall/pretty v1.3.0 // indirect
 )

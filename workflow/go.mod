@@ -9,6 +9,4 @@ require (
 	golang.org/x/text v0.45.0
 )
 
-replace github.com/readback-mcp/readback/fixtures => ../fixtures
-
 replace github.com/readback-mcp/readback/extract => ../extract

@@ -16,7 +16,7 @@ import (
 const minShare = 0.4
 
 // bookkeeping matches what a snapshot adds to the page's words and a query must not hit: refs and row counts.
-var bookkeeping = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(` \[e\d+\]| \d+ rows?(:|$)`) })
+var bookkeeping = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(` \[e\d+\]| (\d+ of )?\d+ rows?(:|$)`) })
 
 var refQuery = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^e\d+$`) })
 
