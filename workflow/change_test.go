@@ -147,12 +147,14 @@ func asksFirst(o *Observation) {
 
 func opensDialog(o *Observation) { o.Page.Dialog, o.Exchanges[0].Payload = true, `{"name":"cache"}` }
 
-// signsInUnder ends on a page with a menu, a field, a word of waiting and so many other lines.
-func signsInUnder(lines int) change {
+// signsInUnder ends on a page with a menu, a field and a word of waiting, which gets data so many times.
+func signsInUnder(reads int) change {
 	return func(o *Observation) {
-		redirects("/home")(o)
-		says(Unmarked, append(slices.Repeat([]string{"Palette"}, lines), "Confirm your email with the button")...)(o)
+		o.Values[0].Present, o.Values[1].Present = false, false
+		says(Unmarked, "Confirm your email with the button")(o)
 		o.Account, o.Page.NewFields = &Account{After: Offer{MenuSignOut: true}}, 1
+		data := Exchange{Method: "GET", URL: site + "/api/nodes", Status: 200, Body: "{}", Authorized: true}
+		o.Exchanges = append(o.Exchanges, slices.Repeat([]Exchange{data}, reads)...)
 	}
 }
 

@@ -74,8 +74,9 @@ func (t *trial) atGate() bool {
 
 // signInGoesOn reports whether the site wants more before it lets the user in.
 func (t *trial) signInGoesOn() bool {
-	// Inside an app, only a heading can hold the user back: a tip may well say "confirm".
-	inApp := t.Account.After.MenuSignOut && t.Page.NewFields > 0 && len(t.page.lines) > 2*shortPage
+	// Inside an app, which gets all sorts of data with the new session, only a heading can hold
+	// the user back: a tip may well say "confirm".
+	inApp := t.Account.After.MenuSignOut && t.Page.NewFields > 0 && len(keep(slices.Concat(t.reads, t.polls), t.servesAccount)) > 2
 	inside := inApp || t.Account.After.SignOut
 	held := slices.ContainsFunc(t.Page.Notices, func(n Notice) bool {
 		prominent := n.Mark == MarkHeading || t.page.short && n.Mark != MarkData && !inside

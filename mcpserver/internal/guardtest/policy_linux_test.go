@@ -94,14 +94,23 @@ func TestAPolicyThatArrivesLaterLetsNothingPast(t *testing.T) {
 				config.ChromePath, config.ProfileDir, config.Network.AllowDomains = chrome, t.TempDir(), []string{"127.0.0.1"}
 			})
 			s.Want("Hello", "navigate", tooltest.Args{"url": server.URL})
-			if err := os.WriteFile(filepath.Join(filepath.Dir(chrome), "policies", "managed", "p.json"), []byte(policy), 0o600); err != nil {
-				t.Fatal(err)
-			}
 			// The page asks for a host that the guard refuses, until Chrome has taken up the policy and its own fails too.
-			s.Want("cut off", "eval", tooltest.Args{"expression": fmt.Sprintf(`
+			probe := tooltest.Args{"expression": fmt.Sprintf(`
 				const reaches = (url) => fetch(url, {mode: "no-cors", cache: "no-store"}).then(() => true, () => false);
-				while (await reaches("/") && !await reaches(%[1]q)) await new Promise((go) => setTimeout(go, 250));
-				await reaches(%[1]q) ? "leaked" : "cut off"`, server.CrossSiteURL()+"/leak")})
+				const until = Date.now() + 8000;
+				while (Date.now() < until && await reaches("/") && !await reaches(%[1]q)) await new Promise((go) => setTimeout(go, 250));
+				await reaches(%[1]q) ? "leaked" : await reaches("/") ? "as before" : "cut off"`, server.CrossSiteURL()+"/leak")}
+			// Chrome starts to watch the file some time after its launch, and reads it 5 s after a change.
+			got := "as before"
+			for tries := 0; tries < 10 && strings.Contains(got, "as before"); tries++ {
+				if err := os.WriteFile(filepath.Join(filepath.Dir(chrome), "policies", "managed", "p.json"), []byte(policy), 0o600); err != nil {
+					t.Fatal(err)
+				}
+				got = s.Call("eval", probe).Text
+			}
+			if !strings.Contains(got, "cut off") {
+				t.Fatalf("got %s", got)
+			}
 			s.Want("would not pass the network guard", "navigate", tooltest.Args{"url": server.URL + "/after"})
 			for _, r := range append(server.Received(), office.Received()...) {
 				if r.Path == "/leak" || r.Path == "/after" {
