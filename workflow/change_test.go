@@ -103,6 +103,11 @@ func presses(button string) change { return func(o *Observation) { o.Button = bu
 
 func bringsAField(o *Observation) { o.Page.NewFields = 1 }
 
+func deletesSeven(o *Observation) {
+	stars(o)
+	o.Exchanges[0].Method, o.Exchanges[0].URL = "DELETE", site+"/api/people/7"
+}
+
 func flips(o *Observation) { o.Page.Subject.Changed = true }
 
 func longPage(o *Observation) { says(MarkData, strings.Fields(strings.Repeat("Guide ", 20))...)(o) }

@@ -18,8 +18,18 @@ func (r *rereading) showsDeed() bool {
 	if redrawn && page.Subject.Flipped {
 		return true
 	}
-	changed := redrawn && page.Subject.Changed
-	return r.trusted() && (changed || r.gainedAnyOf(r.t.implied()) || r.lostSubject())
+	changed, gone := redrawn && page.Subject.Changed, r.lostSubject() || r.lostRecord()
+	return r.trusted() && (changed || gone || r.gainedAnyOf(r.t.implied()))
+}
+
+// lostRecord reports whether the list above the address of a DELETE had its record, and lacks it now.
+func (r *rereading) lostRecord() bool {
+	c := r.t.decisive()
+	path := segments(c.URL)
+	isItsList := r.source.Known && slices.Equal(segments(r.source.URL), path[:len(path)-1])
+	deletedBefore := slices.ContainsFunc(r.since, func(earlier *call) bool { return earlier.Method == c.Method && earlier.URL == c.URL })
+	lost := isItsList && c.addresses(r.before.data.params) && !c.addresses(r.now.data.params)
+	return r.t.deletes() && lost && !deletedBefore
 }
 
 // gainedAnyOf is gained for the values of a write that no form describes. Of its

@@ -107,6 +107,8 @@ var proofs = map[string]struct {
 	"a control that goes as a field comes":     {[]change{stars, bringsAField, flips, says(Unmarked, unknownWords)}, Uncertain, ""},
 	"a sign-in, and one more step":             {[]change{signsInUnder(1)}, NextStep, ""},
 	"a sign-in, and an app's tip":              {[]change{signsInUnder(3)}, Accepted, EffectChanged},
+	"a record that its list has lost":          {[]change{deletesSeven, says(MarkLive, unknownWords), refetches(`[{"id":7},{"id":8}]`, `[{"id":8}]`)}, Accepted, EffectReadBack},
+	"a list that has lost another":             {[]change{deletesSeven, says(MarkLive, unknownWords), refetches(`[{"id":7},{"id":8}]`, `[{"id":7}]`)}, Uncertain, ""},
 	"a job that still runs":                    {[]change{polls("running"), says(MarkLive, "Saved")}, Uncertain, ""},
 	"a job that failed":                        {[]change{polls("failed"), says(MarkLive, "Saved")}, Failed, ""},
 	"a job that succeeded":                     {[]change{polls("succeeded")}, Accepted, EffectReturned},
