@@ -107,7 +107,6 @@ type navigator struct{ tab *Tab }
 func (n navigator) load(ctx context.Context, url string) (changes *Changes, aborted bool, err error) {
 	t := n.tab
 	changes, err = n.travel(ctx, url, func(c client, w *Watch) error {
-		w.opening = t.number.Load() != 0 // a side tab is read only once
 		got, err := proto.PageNavigate{URL: url}.Call(c)
 		switch {
 		case mentions(err, "Cannot navigate to invalid URL"):

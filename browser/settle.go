@@ -71,7 +71,7 @@ func (w *Watch) askPages(ctx context.Context, limit time.Duration, frames int) (
 	options := locked(t.browser, func() js.SettleOptions {
 		return js.SettleOptions{
 			Text: !w.options.NoText, Limit: max(limit, 0).Milliseconds(), Timers: w.options.Timers.Milliseconds(), Frames: frames,
-			Acted: t.inputAt.After(w.began), Doubt: w.traffic.InDoubt(), Opening: w.opening,
+			Acted: t.inputAt.After(w.began), Doubt: w.traffic.InDoubt(),
 			// In the default context, extensions and the owner of a borrowed page run scripts too.
 			Untouched: !t.browser.options.DefaultContext && !t.main.doc.evaluated,
 		}

@@ -81,7 +81,6 @@ type Watch struct {
 	options WatchOptions
 	start   *document
 	began   time.Time
-	opening bool // it follows Navigate, for a caller who can look again
 
 	// Guarded by the Browser's lock.
 	navigations []Navigation

@@ -18,7 +18,6 @@ import { watchNewFields, watchObserve, watchStates, watchText } from "./watch.js
  * @property {boolean} untouched no script came from outside the page
  * @property {boolean} doubt a request is open which may or may not bring content
  * @property {boolean} acted there was input
- * @property {boolean} opening the page is being opened for a caller who can look again
  */
 
 /** What the hook in the page's own world knows. */
@@ -75,9 +74,6 @@ function settleUnfinished() {
   return lines.length === 0 || lines.some((line) => line.length < 30 && /(?:…|\.\.\.)$|^loading\b/i.test(line));
 }
 
-/** The fewest links and controls of a page that has evidently been drawn. */
-const settleFullPage = 25;
-
 /**
  * The longest of the timers that could still bring what the caller is waiting for.
  * @param {WatchState} state
@@ -85,11 +81,8 @@ const settleFullPage = 25;
  * @param {number} shortest the delay of the shortest one that is running
  */
 function settleLongestTimer(state, options, shortest) {
-  const [instant, brief] = [50, Math.min(options.timers, 500)];
-  if (state.since === 0) {
-    const drawn = () => queryAll("a[href],button,input,select,textarea").length >= settleFullPage && !settleUnfinished();
-    return options.opening && shortest > instant && shortest <= brief && drawn() ? instant : brief;
-  }
+  const brief = Math.min(options.timers, 500);
+  if (state.since === 0) return brief;
   // What opens an editor also starts its slow timers, for hints and drafts.
   const opened = () => !!state.before && watchNewFields(state).length > 0 && !settleUnfinished();
   return shortest > brief && shortest <= options.timers && opened() ? brief : options.timers;

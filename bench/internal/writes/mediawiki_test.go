@@ -35,6 +35,10 @@ func visualEditor(title string) step {
 
 var endWikiSession = signedOut(maintenance(`invalidateUserSessions.php --user Ada`))
 
+// scriptsReady waits for the scripts that a page loads when idle. Without them, a link leads to a form and writes nothing.
+var scriptsReady = call("eval", map[string]any{"expression": `new Promise((done) => (window.RLQ ||= []).push(["mediawiki.base",
+	() => mw.loader.using(RLPAGEMODULES).always(() => $(() => done(true)))]))`})
+
 // MediaWiki is plain forms that come back with a 200 whatever happened, OOUI widgets, and a visual editor on an API.
 var mediawiki = suite{"mediawiki", steps{special("UserLogin"), submit("Username", apps.User, "Password", apps.Password)}, []write{
 	{"create page", saves, inWiki("Yew", "It lives for ages."),
@@ -46,7 +50,7 @@ var mediawiki = suite{"mediawiki", steps{special("UserLogin"), submit("Username"
 	{"visual edit", saves, inWiki("Cedar", "It smells sweet."),
 		steps{visualEditor("Cedar"), fill("Cedar", "It smells sweet."), click("Save changes…"), click(`button "Save changes"`)}},
 	{"watch", saves, sql(`select 1 from watchlist where cast(wl_title as text)='Main_Page'`),
-		steps{wikiPage("Main_Page", "view"), click(`link "Watch"`)}},
+		steps{wikiPage("Main_Page", "view"), scriptsReady, click(`link "Watch"`)}},
 	{"move", saves, logged("move", "Elm"),
 		steps{special("MovePage/Elm"), submit("New title", "Wych elm", "Reason", "Its full name")}},
 	{"protect", saves, logged("protect", "Fir"),

@@ -8,6 +8,5 @@ type SettleOptions struct {
 	Frames    int   `json:"frames"`
 	Acted     bool  `json:"acted"`
 	Doubt     bool  `json:"doubt"`
-	Opening   bool  `json:"opening"`
 	Untouched bool  `json:"untouched"`
 }
