@@ -166,3 +166,13 @@ func TestAValueThatWasSavedAlreadyIsNotMissed(t *testing.T) {
 		t.Errorf("the shelf has %q: %+v", app.titles(), s)
 	}
 }
+
+func TestATickedRowThatOnlyAgesProvesNothing(t *testing.T) {
+	t.Parallel()
+	app := &shelf{jams: true}
+	tab := app.open(t, sends+`<button onclick="send('/drop', 'Moon phases').then(() => age.textContent = '6 seconds ago')">Kendu</button>
+<table><thead><tr><th>On<th>Title<th>Age<tbody><tr><td><input type=checkbox checked aria-label=Pick><td>Moon phases<td id=age>5 seconds ago</table>`, "")
+	if s := clickOn(t, tab, "Kendu"); s == nil || s.Verdict != workflow.Uncertain {
+		t.Errorf("the shelf has %q: %+v", app.titles(), s)
+	}
+}

@@ -86,13 +86,14 @@ function submitTopicOf(control) {
 }
 
 /**
- * Whether the page no longer has a row with these lines.
+ * Whether the page no longer has the name of a row, which is its first line of words. Another line may change by itself, as an age does.
  * @param {string[]} lines
  */
 function submitRowLeft(lines) {
   const unspaced = (/** @type {string} */ line) => line.replace(/\s/g, "");
   const text = unspaced(submitNotices(document.documentElement, "", new Set()).map((notice) => notice.text).join(""));
-  return lines.some((line) => /\p{L}{3}/u.test(line) && !text.includes(unspaced(line)));
+  const name = lines.find((line) => /\p{L}{3}/u.test(line));
+  return !!name && !text.includes(unspaced(name));
 }
 
 /**
