@@ -52,7 +52,7 @@ func (o *Observation) newCall(exchange Exchange) *call {
 func (c *call) operation() string {
 	var parts []string
 	for _, key := range []string{"action", "operationname", "intent", "op", "method", "mode"} {
-		if values := c.sent.byKey[key]; len(values) == 1 && len(values[0]) < 60 {
+		if values := c.sent.byKey[key]; len(values) == 1 && len(values[0]) < 60 && !c.sent.inRecords(key) {
 			parts = append(parts, values[0])
 		}
 	}

@@ -85,7 +85,7 @@ func (t *trial) worthTelling() bool {
 	if len(t.main) == 0 {
 		return false
 	}
-	if t.answered.state == against || t.j.Effect == EffectStated {
+	if t.answered.state == against || t.page.confirmation != "" {
 		return true
 	}
 	c := t.decisive()

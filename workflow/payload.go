@@ -99,6 +99,16 @@ func (p *payload) has(v *Value) bool {
 	return v.among(own) || inCents || p.hasTree(v) || p.pieces(v.Shown[0], nil)
 }
 
+// inRecords reports whether a key belongs to one of a list of records, and so says nothing of the request as a whole.
+func (p *payload) inRecords(key string) bool {
+	name := p.params[slices.IndexFunc(p.params, func(param wire.Param) bool { return lastKey(param.Name) == key })].Name
+	list, ids := name[:strings.LastIndexByte(name, '.')+1], 0
+	for _, param := range p.params {
+		ids += boolInt(param.Name == list+"id")
+	}
+	return ids > 1
+}
+
 // repeats reports whether the payload has a value of a request again, other than the id that only addressed it.
 func (p *payload) repeats(sent wire.Param) bool {
 	key := lastKey(sent.Name)
