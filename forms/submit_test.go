@@ -121,6 +121,16 @@ async function drop() {
 			`ROWS`, `<form method=post action=/lend><input type=hidden name=title value="TITLE"><label><input type=checkbox LENT onchange="form.submit()"> Lend TITLE</label></form>`,
 			func(t *testing.T, tab *browser.Tab) *forms.Submission { return clickOn(t, tab, "Lend Tide tables") },
 		},
+		"a checkbox that the browser turns by itself": {
+			sends + `<ul>ROWS</ul>`, `<li><label><input type=checkbox LENT onchange="send('/lend', 'TITLE')"> Lend TITLE</label>`,
+			func(t *testing.T, tab *browser.Tab) *forms.Submission { return clickOn(t, tab, "Lend Tide tables") },
+		},
+		"the same checkbox, filled": {
+			sends + `<ul>ROWS</ul>`, `<li><label><input type=checkbox LENT onchange="send('/lend', 'TITLE')"> Lend TITLE</label>`,
+			func(t *testing.T, tab *browser.Tab) *forms.Submission {
+				return mustFill(t, tab, "Lend Tide tables=yes", "", forms.FillOptions{}).Sent
+			},
+		},
 		"data that is fetched anew, past the cache": {
 			sends + titleForm + `<script>const load = () => fetch("/books?_=" + Date.now()); load();
 onsubmit = (e) => { e.preventDefault(); send("/add", e.target.title.value).then(load) }</script>`, "",
@@ -171,7 +181,7 @@ func TestATickedRowThatOnlyAgesProvesNothing(t *testing.T) {
 	t.Parallel()
 	app := &shelf{jams: true}
 	tab := app.open(t, sends+`<button onclick="send('/drop', 'Moon phases').then(() => age.textContent = '6 seconds ago')">Kendu</button>
-<table><thead><tr><th>On<th>Title<th>Age<tbody><tr><td><input type=checkbox checked aria-label=Pick><td>Moon phases<td id=age>5 seconds ago</table>`, "")
+<table><thead><tr><th>On<th>Age<th>Title<tbody><tr><td><input type=checkbox checked aria-label=Pick><td id=age>5 seconds ago<td>Moon phases</table>`, "")
 	if s := clickOn(t, tab, "Kendu"); s == nil || s.Verdict != workflow.Uncertain {
 		t.Errorf("the shelf has %q: %+v", app.titles(), s)
 	}

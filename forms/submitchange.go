@@ -31,8 +31,12 @@ func (f *filler) witnessing(ctx context.Context, s *step, drive func(context.Con
 	for i := range values { // a page may send each choice alone
 		values[i].Verified = false
 	}
+	var box *browser.Element
+	if s.field.Kind == Checkbox { // its write may name only its record, as a click's does
+		box, w.pressed = s.field.frame.Element(s.field.Ref), true
+	}
 	w.forms = f.all
-	if err := w.expectUnpressed(ctx, form, values); err != nil {
+	if err := w.expectUnpressed(ctx, form, values, box); err != nil {
 		return err
 	}
 	var driven error
@@ -48,8 +52,10 @@ func (f *filler) witnessing(ctx context.Context, s *step, drive func(context.Con
 	if submission == nil && outcome.Changes.NewDocument { // by a GET, as a filter does
 		submission, _ = w.judge(ctx, outcome.Changes)
 	}
-	if submission != nil && (telling(submission) || s.field.Kind == File && submission.Request != nil) {
-		submission.Intent.Formless = s.field.Kind == File && !outcome.Changes.NewDocument
+	// A file is sent to be kept, and so is a switch that brings up no fields.
+	kept := s.field.Kind == File || s.field.Kind == Checkbox && w.observation.Page.NewFields == 0
+	if submission != nil && (telling(submission) || kept && submission.Request != nil && !submission.Lookup) {
+		submission.Intent.Formless = submission.Intent.Formless || s.field.Kind == File && !outcome.Changes.NewDocument
 		f.sent, s.attempts = submission, s.maxAttempts() // another try would send it again
 	}
 	return driven

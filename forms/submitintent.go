@@ -138,14 +138,14 @@ func (w *witness) anticipate(ctx context.Context, code string) (err error) {
 		}
 		values := w.valuesOf(form)
 		values[at].Shown, values[at].Codes, values[at].Verified = []string{code}, nil, true
-		return w.expectUnpressed(ctx, form, values)
+		return w.expectUnpressed(ctx, form, values, nil)
 	}
 	return nil
 }
 
-// expectUnpressed prepares to judge a form that may send these values by itself.
-func (w *witness) expectUnpressed(ctx context.Context, form *Form, values []workflow.Value) error {
-	return w.begin(ctx, &Intent{Attempt: &workflow.Attempt{Page: form.Frame.URL(), Form: form.Key, Values: values}, form: form, frame: form.Frame}, nil)
+// expectUnpressed prepares to judge a form that may send these values by itself. control is the one that will change, or nil.
+func (w *witness) expectUnpressed(ctx context.Context, form *Form, values []workflow.Value, control *browser.Element) error {
+	return w.begin(ctx, &Intent{Attempt: &workflow.Attempt{Page: form.Frame.URL(), Form: form.Key, Values: values}, form: form, frame: form.Frame}, control)
 }
 
 // valuesOf turns a form's fields, in order, into what a request is checked for.

@@ -19,7 +19,8 @@ type sight struct {
 	Asks, Stepper bool
 	Busy, Dialogs int
 	Topic         *topic
-	Change        string // what became of the topic: "flipped", "changed" or nothing
+	Change        string // what became of the topic: see submitTopicChange in page/submittopic.js
+	Boxes         []bool
 	Wall          bool
 	ValuesAt      int64 // in Unix milliseconds
 	Links         []workflow.Link
@@ -46,6 +47,9 @@ type topic struct {
 
 // add takes in the sight of one more frame.
 func (s *sight) add(one *sight, address string) {
+	if one.Change != "" {
+		s.Boxes = one.Boxes
+	}
 	s.Topic, s.Change = cmp.Or(s.Topic, one.Topic), cmp.Or(s.Change, one.Change)
 	s.Wall, s.Asks, s.Stepper = s.Wall || one.Wall, s.Asks || one.Asks, s.Stepper || one.Stepper
 	s.Dialogs, s.Busy, s.ValuesAt = s.Dialogs+one.Dialogs, s.Busy+one.Busy, max(s.ValuesAt, one.ValuesAt)
@@ -150,6 +154,9 @@ func (w *witness) subject(now *sight, page *workflow.Page) workflow.Topic {
 		return workflow.Topic{}
 	}
 	lines := slices.Concat(was.Lines, was.Selection)
+	if now.Change == "true" || now.Change == "false" {
+		return workflow.Topic{Name: was.Name, Lines: lines, Ticked: now.Change, Boxes: now.Boxes}
+	}
 	samePage := workflow.SamePage(page.URL, page.From) && countOld(page.Notices)*2 >= len(w.before.Notices)-len(lines)-len(w.before.Buttons)
 	return workflow.Topic{Name: was.Name, Lines: lines, Changed: now.Change != "" && samePage, Flipped: now.Change == "flipped"}
 }

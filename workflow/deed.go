@@ -19,7 +19,28 @@ func (r *rereading) showsDeed() bool {
 		return true
 	}
 	changed, gone := redrawn && page.Subject.Changed, r.lostSubject() || r.lostRecord()
-	return r.trusted() && (changed || gone || r.gainedAnyOf(r.t.implied()))
+	return r.trusted() && (changed || gone || r.turnedTheBox() || r.gainedAnyOf(r.t.implied()))
+}
+
+// turnedTheBox reports whether the server now draws the boxes as the page has them. Failing that,
+// its switches must stand as they did, but for one that went the way of the checkbox.
+func (r *rereading) turnedTheBox() bool {
+	subject, before, now := r.t.Page.Subject, r.before.switches(), r.now.switches()
+	switch {
+	case subject.Ticked == "" || !r.source.Known:
+		return false
+	case slices.Equal(r.now.boxes, subject.Boxes) && !slices.Equal(r.now.boxes, r.before.boxes):
+		return true
+	case len(before) != len(now) || len(r.since) > 0:
+		return false
+	}
+	var turned []string
+	for i := range now {
+		if now[i] != before[i] {
+			turned = append(turned, now[i])
+		}
+	}
+	return len(turned) == 1 && turned[0] == subject.Ticked
 }
 
 // lostRecord reports whether the list above the address of a DELETE had its record, and lacks it now.

@@ -1,6 +1,7 @@
 package workflow
 
 import (
+	"strconv"
 	"strings"
 
 	"github.com/readback-mcp/readback/workflow/internal/wire"
@@ -14,11 +15,12 @@ type holding struct {
 	fields *payload
 	said   string // all of its text, folded
 	asks   bool   // for a password
+	boxes  []bool
 }
 
 func newHolding(body string) holding {
 	doc := wire.ReadDocument(body)
-	h := holding{data: newPayload(doc.Data), fields: newPayload(doc.Fields), asks: doc.Password}
+	h := holding{data: newPayload(doc.Data), fields: newPayload(doc.Fields), asks: doc.Password, boxes: doc.Boxes}
 	var all strings.Builder
 	for _, line := range doc.Lines {
 		line.Text = words.Fold(line.Text)
@@ -36,6 +38,19 @@ func newHolding(body string) holding {
 }
 
 var complaintKeys = words.Named("complaint-keys")
+
+// switches lists the checkboxes and the yes-or-no data in order, each as "true" or "false".
+func (h holding) switches() (states []string) {
+	for _, ticked := range h.boxes {
+		states = append(states, strconv.FormatBool(ticked))
+	}
+	for _, p := range h.data.params {
+		if p.Value == "true" || p.Value == "false" {
+			states = append(states, p.Value)
+		}
+	}
+	return states
+}
 
 // mentions counts the lines that have a folded passage in them.
 func (h holding) mentions(passage string) (n int) {

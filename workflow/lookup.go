@@ -18,8 +18,7 @@ func (o *Observation) searches() bool { return o.Search || reads.Starts(words.Fo
 // showsResults is all that can be asked of a lookup: a page that is more than a message.
 func (t *trial) showsResults() bool {
 	changed := len(t.page.lines) > 0 || t.Page.Lost
-	// Under a button like "Create", a script's question may be a check that stopped the write.
-	if mayBeACheck := !t.decisive().Document && !t.searches(); mayBeACheck && len(t.page.unread)+len(t.page.invalid) > 0 {
+	if t.mayBeACheck() && len(t.page.unread)+len(t.page.invalid) > 0 {
 		return false
 	}
 	about := t.page.echoes || t.Page.NewDocument && t.page.form == formKept && t.valued()
@@ -30,5 +29,8 @@ func (t *trial) showsResults() bool {
 
 // stoppedByACheck is the page's validation, for which it asked the server.
 func stoppedByACheck(t *trial) bool {
-	return t.j.Lookup && !t.decisive().Document && !t.searches() && stoppedByValidation(t)
+	return t.j.Lookup && t.mayBeACheck() && stoppedByValidation(t)
 }
+
+// mayBeACheck is true of a script's question under a button like "Create". Its answer may have stopped the write.
+func (t *trial) mayBeACheck() bool { return !t.decisive().Document && !t.searches() }

@@ -187,6 +187,10 @@ type Topic struct {
 	Lines []string
 	// Changed is set if it has since changed its state or left, and Flipped if it is a switch that now stands the other way.
 	Changed, Flipped bool
+	// Ticked is set instead, to "true" or "false", for a checkbox or radio button that has only been turned, which
+	// the browser does by itself. Boxes then says of each one on the page whether it is on.
+	Ticked string
+	Boxes  []bool
 }
 
 // Mark is how a page presents a text.

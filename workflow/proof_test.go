@@ -121,6 +121,12 @@ var proofs = map[string]struct {
 	"values need more than a 204":              {[]change{answers(204, "")}, Uncertain, ""},
 	"a layout":                                 {[]change{stars, func(o *Observation) { o.Exchanges[0].Payload = `{"sidebar":{"width":200}}` }}, "", ""},
 	"a question":                               {[]change{stars, func(o *Observation) { o.Exchanges[0].Payload = `{"query":"query { tides }"}` }}, "", ""},
+	"a question under a word of success":       {[]change{stars, sends(`{"method":"get"}`), says(MarkLive, "Saved", unknownWords)}, Uncertain, ""},
+	"a record's own word for a question":       {[]change{stars, sends(`{"nodes":[{"id":1},{"id":2,"method":"get"}]}`)}, Uncertain, ""},
+	"a box that only the browser turned":       {[]change{stars, turnsOn, rereads(boxes("", ""), boxes("", ""))}, Uncertain, ""},
+	"a box that the server has turned":         {[]change{stars, turnsOn, rereads(boxes("", ""), boxes("", "checked"))}, Accepted, EffectReadBack},
+	"boxes as on the page, one of them new":    {[]change{stars, turnsOn, rereads("<input type=checkbox>", boxes("", "checked"))}, Accepted, EffectReadBack},
+	"a box that went the other way":            {[]change{stars, turnsOn, rereads(boxes("checked", ""), boxes("", ""))}, Uncertain, ""},
 	"no row changed": {[]change{says(MarkLive, "Saved"), func(o *Observation) {
 		x := &o.Exchanges[0]
 		x.Method, x.URL, x.Body = "PATCH", site+"/rest/people?id=eq.4", "[]"
@@ -129,6 +135,16 @@ var proofs = map[string]struct {
 		o.Page.From, o.Page.URL = "https://shop.co.uk/", "https://shop.co.uk/"
 		o.Exchanges = []Exchange{{Method: "GET", URL: "https://ads.co.uk/banner", Status: 500}}
 	}}, NoEffect, ""},
+}
+
+func sends(payload string) change { return func(o *Observation) { o.Exchanges[0].Payload = payload } }
+
+func turnsOn(o *Observation) {
+	o.Page.Subject.Ticked, o.Page.Subject.Boxes = "true", []bool{false, true}
+}
+
+func boxes(first, second string) string {
+	return "<input type=checkbox " + first + "><input type=checkbox " + second + ">"
 }
 
 func TestSuccessNeedsProof(t *testing.T) {

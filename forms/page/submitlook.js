@@ -84,6 +84,7 @@ export function submitLook({ begin, typed, form, control, topic, account }) {
     notices,
     topic: sign,
     change: topic ? submitTopicChange(topic) : "",
+    boxes: topic ? queryAll('input[type="checkbox"],input[type="radio"]').map((el) => el.matches(":checked")) : [],
     valuesAt: submitDrawn.valuesAt,
     links: account ? submitLinks() : [],
     inputs: queryAll('input:not([type="hidden"],[type="checkbox"]),textarea').filter(isRendered).map((el) => el.getAttribute("type") ?? ""),

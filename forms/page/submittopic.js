@@ -12,7 +12,7 @@ import { fieldAncestors } from "./text.js";
 
 /**
  * @typedef {{name: string, state: string, lines: string[], selection?: string[]}} SubmitTopicSign how a topic is known again, also in another document
- * @typedef {{control: Element, record: Element | null, place: string, sign: SubmitTopicSign}} SubmitTopic
+ * @typedef {{control: Element, record: Element | null, row: Element | null, place: string, sign: SubmitTopicSign}} SubmitTopic
  */
 
 export const submitTopic = {
@@ -40,18 +40,25 @@ function submitRecordOf(control) {
 }
 
 /**
+ * The lines of a record, without its messages and its times.
+ * @param {Element} record
+ */
+function submitLinesOf(record) {
+  const notices = submitNotices(record, "", new Set(queryAll("time,[datetime]", record)), new Set());
+  return notices.filter((notice) => !submitIsMessage(notice) && !/\d:\d\d/.test(notice.text)).map((notice) => notice.text).slice(0, 30);
+}
+
+/**
  * @param {Element} control
  * @returns {SubmitTopicSign}
  */
 function submitSignOf(control) {
   const record = submitRecordOf(control);
-  const clocks = new Set(record ? queryAll("time,[datetime]", record) : []);
-  const lines = record ? submitNotices(record, "", clocks, new Set()).filter((notice) => !submitIsMessage(notice)).map((notice) => notice.text) : [];
   const states = ["aria-pressed", "aria-checked", "aria-selected"].map((name) => control.getAttribute(name));
   return {
     name: (squash(control.textContent) || nameOf(control)).slice(0, 200),
     state: [...states, control.getAttribute("aria-label"), control.matches(":checked")].join(),
-    lines: lines.filter((line) => !/\d:\d\d/.test(line)).slice(0, 30),
+    lines: record ? submitLinesOf(record) : [],
   };
 }
 
@@ -82,14 +89,17 @@ function submitTopicOf(control) {
   const record = submitRecordOf(control);
   const ticked = record ? undefined : queryAll(submitTickedSelector).find(isRendered);
   const selection = ticked ? submitSignOf(ticked).lines : [];
-  return { control, record, place: submitPlaceOf(control), sign: { ...submitSignOf(control), selection } };
+  return { control, record, row: ticked ? submitRecordOf(ticked) : null, place: submitPlaceOf(control), sign: { ...submitSignOf(control), selection } };
 }
 
 /**
- * Whether the page no longer has the name of a row, which is its first line of words. Another line may change by itself, as an age does.
+ * Whether the page no longer has the name of a row, which is its first line of words. One line may change by itself, as an age does.
  * @param {string[]} lines
  */
 function submitRowLeft(lines) {
+  const row = submitTopic.current?.row;
+  const kept = row?.isConnected && isRendered(row) ? submitLinesOf(row).filter((line) => lines.includes(line)) : [];
+  if (kept.length > 0 && kept.length >= lines.length - 1) return false;
   const unspaced = (/** @type {string} */ line) => line.replace(/\s/g, "");
   const text = unspaced(submitNotices(document.documentElement, "", new Set()).map((notice) => notice.text).join(""));
   const name = lines.find((line) => /\p{L}{3}/u.test(line));
@@ -141,16 +151,19 @@ export function submitTopicWorks() {
  */
 function submitChangeInPlace({ control, record, place }, was) {
   const now = submitSignOf(control);
-  if (now.state !== was.state) return now.name === was.name ? "flipped" : "changed";
+  const box = control instanceof HTMLInputElement && ["checkbox", "radio"].includes(control.type) ? control : null;
+  if (now.state !== was.state && !box) return now.name === was.name ? "flipped" : "changed";
   const moved = control.matches('[draggable="true"],[draggable="true"] *,:not(a,button,input,[role])') && submitPlaceOf(control) !== place;
   // A menu that has closed takes its lines along, and an unmarked remark adds some.
   const rewritten = was.lines.some((line) => !now.lines.includes(line)) && now.lines.some((line) => !was.lines.includes(line));
   const hidden = !!record && !isRendered(record) && !submitInPopup(record);
-  return moved || now.name !== was.name || rewritten || hidden ? "changed" : "";
+  if (moved || now.name !== was.name || rewritten || hidden) return "changed";
+  return box && now.state !== was.state ? String(box.checked) : "";
 }
 
 /**
  * What became of a control and its record: "flipped" for a switch that stands the other way, "changed", or "".
+ * A native box that the browser itself has turned gives "true" or "false".
  * @param {SubmitTopicSign} was
  */
 export function submitTopicChange(was) {

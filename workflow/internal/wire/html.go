@@ -46,7 +46,9 @@ type Document struct {
 	// Data are the values of a JSON answer, or of the JSON in a page's scripts.
 	Data []Param
 	// Fields are the values that a page's controls hold. A box without a tick has "false".
-	Fields   []Param
+	Fields []Param
+	// Boxes says of each checkbox and radio button whether it is on.
+	Boxes    []bool
 	Password bool
 }
 
@@ -153,6 +155,9 @@ func (w *walker) control(n *html.Node) bool {
 		kind, _ := attribute(n, "type")
 		_, checked := attribute(n, "checked")
 		w.Password = w.Password || kind == "password"
+		if kind == "checkbox" || kind == "radio" {
+			w.Boxes = append(w.Boxes, checked)
+		}
 		switch {
 		case kind == "checkbox" && !checked:
 			value = "false"
