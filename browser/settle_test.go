@@ -104,10 +104,11 @@ func TestAQuietPageIsGivenUpOnSoon(t *testing.T) {
 func TestTextThatChangesByItselfIsNotTheActions(t *testing.T) {
 	s := visit(t, routes{"/": `<p>Time: <span id=clock>0</span></p><div id=slides><p>New spring range</p><p hidden>Free delivery</p></div>
 		<ul id=feed></ul><p id=out>Idle</p><p id=looped></p>
-		<button onclick="fetch('/slow').then(() => { out.textContent = 'Saved'; state = 'Queued' })
+		<button onclick="fetch('/slow').then(() => { out.textContent = 'Saved'; state = 'Queued'; stall() })
 			.then(() => new Promise(done => setTimeout(done, 400)))">Save</button>
 		<script>
 			let ticks = 0, state = "Ready";
+			function stall() { for (const end = Date.now() + 300; Date.now() < end;); }
 			setInterval(() => { clock.textContent = ++ticks; feed.append(Object.assign(document.createElement("li"), {textContent: "Story " + ticks})) }, 100);
 			setInterval(() => { for (const slide of slides.children) slide.hidden = !slide.hidden }, 300);
 			setInterval(() => looped.textContent = state, 50);

@@ -161,7 +161,7 @@ function installHook(channel) {
   const source = () => {
     const routine = running && running.depth >= maxDepth + 1 && running.delay >= 15 && running.origin < armedAt ? running : null;
     const action = (!routine && now() - inputAt < 50) || (!!running && running.depth < maxDepth + 1 && running.origin >= armedAt);
-    return { inputs, action, period: routine?.delay ?? 0, ticks: routine?.ticks ?? 0 };
+    return { inputs, action, period: routine?.delay ?? 0, ticks: routine?.ticks ?? 0, late: routine ? now() - routine.due : 0 };
   };
 
   addEventListener(channel, (event) => {

@@ -15,7 +15,15 @@ import { watchRecord, watchStates } from "./watch.js";
  * @property {boolean} steady it keeps a beat that no input gave it
  */
 
-/** @typedef {{inputs: number, action: boolean, period: number, ticks: number}} ChangesSource period is that of an old repeating timer, or 0 */
+/**
+ * What is making a change.
+ * @typedef {object} ChangesSource
+ * @property {number} inputs how many the page has had
+ * @property {boolean} action it is the action's own code
+ * @property {number} period that of an old repeating timer, or 0
+ * @property {number} ticks how often that timer has fired
+ * @property {number} late by how much it is overdue, as on a busy machine
+ */
 
 export const changesState = {
   /** @type {MutationObserver | null} */
@@ -82,7 +90,7 @@ function changesDeliver(all) {
   if (regions.size <= changesMaxRegions) {
     // This runs in a microtask of whatever made the change, so the hook still knows what that was.
     /** @type {ChangesSource} */
-    let source = { inputs: 0, action: true, period: 0, ticks: 0 };
+    let source = { inputs: 0, action: true, period: 0, ticks: 0, late: 0 };
     runtimeAsk("source", (answer) => (source = JSON.parse(/** @type {CustomEvent} */ (answer).detail)));
     for (const [region, restyled] of regions) if (changesIsRoutine(region, restyled, source, now)) routine.add(region);
   }
@@ -112,8 +120,8 @@ function changesIsRoutine(region, restyled, source, now) {
   const steady = onBeat && (undisturbed || last.steady);
   changesState.rhythms.set(region, { at: now, gap: undisturbed || steady ? gap : Infinity, text, inputs: source.inputs, steady });
   if (source.action || (region instanceof Element && region.closest("[role=alert]"))) return false;
-  if (!last) return source.period > 0 && (source.ticks === 0 || now - changesState.since < 1.5 * source.period);
-  return (source.period > 0 && gap < 1.5 * source.period + 100) || (onBeat && last.steady);
+  if (!last) return source.period > 0 && (source.ticks === 0 || now - source.late - changesState.since < 1.5 * source.period);
+  return (source.period > 0 && gap - source.late < 1.5 * source.period + 100) || (onBeat && last.steady);
 }
 
 /**
