@@ -1,6 +1,9 @@
 package forms_test
 
-import "testing"
+import (
+	"fmt"
+	"testing"
+)
 
 func TestNativeControls(t *testing.T) {
 	runCases(t, []fillCase{
@@ -93,6 +96,17 @@ func TestChangingForms(t *testing.T) {
 			a.innerHTML = "<label>Open <input></label>"; c.innerHTML = "<input>"; held = () => ({a: a.querySelector("input").value, c: c.firstChild.value})</script>`,
 			"Open=1; Closed=2", "", "a=1&c=2"},
 	})
+}
+
+// One of these fades is likely to end between the reading of the form and the wait for animations.
+func TestAFadeThatEndsAtAnyMoment(t *testing.T) {
+	var cases []fillCase
+	for length := 20; length < 80; length += 6 {
+		cases = append(cases, fillCase{fmt.Sprint(length), fmt.Sprintf(`<style>@keyframes in {from, to {opacity: 0}}</style>
+			<label><input type=checkbox name=b onchange="more.hidden=false">More</label>
+			<div id=more hidden style="animation: in %dms"><label>Detail <input name=d></label></div>`, length), "More=yes; Detail=x", "", "b=on&d=x"})
+	}
+	runCases(t, cases)
 }
 
 func TestLabels(t *testing.T) {

@@ -4,9 +4,10 @@ import { activeElement, allRoots, containsDeep, elementAt, queryAll } from "../.
 import { nameOf } from "../../browser/page/name.js";
 import { refOf } from "../../browser/page/runtime.js";
 import { isDisabled, isRendered, isVisible } from "../../browser/page/visible.js";
+import { formAwaitAnimations } from "./animation.js";
 import { calendarButtons } from "./calendarturn.js";
 import { fieldIsLifted, fieldIsNative } from "./controls.js";
-import { fieldBegin, formAwaitAnimations } from "./edit.js";
+import { fieldBegin } from "./edit.js";
 import { formIsSubmitButton } from "./group.js";
 import { widgetAdjoins } from "./popup.js";
 import { formState } from "./scan.js";

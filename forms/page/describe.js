@@ -4,6 +4,7 @@ import { closestOf, containsDeep, squash } from "../../browser/page/dom.js";
 import { refOf } from "../../browser/page/runtime.js";
 import { isSecretField, secretSays } from "../../browser/page/secret_field.js";
 import { isDisabled, isVisible } from "../../browser/page/visible.js";
+import { animationNoteReading } from "./animation.js";
 import { fieldPartners } from "./backing.js";
 import { codeRead, codeRefresh, codeText } from "./code.js";
 import { fieldIsNative } from "./controls.js";
@@ -32,6 +33,7 @@ const fieldOptionLimit = 300;
 export async function formInspect(whole) {
   const { wide } = formState;
   formState.wide ||= whole;
+  animationNoteReading();
   let forms = formScan();
   if (forms.some((form) => form.fields.some((field) => field.kind === "code")) && (await codeRefresh(whole))) forms = formScan();
   formState.wide = wide;

@@ -1,6 +1,6 @@
 // Getting a field ready for input, and setting those that take no typing.
 
-import { activeElement, allRoots, containsDeep, nextFrame, parentOf, squash } from "../../browser/page/dom.js";
+import { activeElement, containsDeep, nextFrame, parentOf, squash } from "../../browser/page/dom.js";
 import { refOf } from "../../browser/page/runtime.js";
 import { isDisabled, isVisible } from "../../browser/page/visible.js";
 import { calendarNote } from "./calendar.js";
@@ -184,25 +184,6 @@ export function fieldToggle(id, member, on) {
 /** What the field that was worked on last held, even if the page has removed it since. */
 export function fieldLastValue() {
   return fieldTyping.field ? fieldValue(fieldTyping.field) : [];
-}
-
-/**
- * Waits for the animations that will end, such as a section fading in.
- * @returns {Promise<boolean>} whether there were any
- */
-export async function formAwaitAnimations() {
-  const running = allRoots()
-    .flatMap((root) => root.getAnimations())
-    .filter(({ playState, effect }) => {
-      if (playState !== "running" || !(effect instanceof KeyframeEffect) || Number(effect.getComputedTiming().endTime) > 1000) return false;
-      // Ripples, arrows and floating labels hold nothing to wait for.
-      if (effect.pseudoElement || !effect.target?.querySelector(":not(path,svg,g)") || effect.target.matches("label")) return false;
-      return effect.getKeyframes().some((frame) => Object.keys(frame).some((key) => /opacity|transform|height|scale|visibility|grid/i.test(key)));
-    });
-  if (!running.length) return false;
-  await Promise.race([Promise.allSettled(running.map((animation) => animation.finished)), new Promise((resolve) => setTimeout(resolve, 1000))]);
-  await nextFrame();
-  return true;
 }
 
 /** @param {string} id */

@@ -3,7 +3,8 @@
 import { closestOf, containsDeep, nextFrame, queryAll } from "../../browser/page/dom.js";
 import { refOf } from "../../browser/page/runtime.js";
 import { isDisabled, isRendered, isVisible } from "../../browser/page/visible.js";
-import { fieldBegin, formAwaitAnimations } from "./edit.js";
+import { formAwaitAnimations } from "./animation.js";
+import { fieldBegin } from "./edit.js";
 import { fieldNeeded } from "./scan.js";
 import { fieldSectionName } from "./sections.js";
 import { fieldHasWords, fieldLinkSelector, fieldPieces, fieldReferenced, fieldText } from "./text.js";

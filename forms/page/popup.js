@@ -3,11 +3,12 @@
 import { closestOf, containsDeep, elementAt, nextFrame, parentOf, queryAll, squash, walkElements } from "../../browser/page/dom.js";
 import { refOf } from "../../browser/page/runtime.js";
 import { isDisabled, isRendered, isVisible, visibleBox } from "../../browser/page/visible.js";
+import { formAwaitAnimations } from "./animation.js";
 import { calendarGrid, calendarGrids, calendarState } from "./calendar.js";
 import { fieldCommonAncestor } from "./composite.js";
 import { fieldFloats, fieldIsLifted, fieldIsNative, fieldIsTextControl } from "./controls.js";
 import { drawnKinds } from "./drawn.js";
-import { fieldBegin, fieldSelect, fieldTyping, formAwaitAnimations } from "./edit.js";
+import { fieldBegin, fieldSelect, fieldTyping } from "./edit.js";
 import { widgetDescribe, widgetIsWhole, widgetItems, widgetNesting } from "./options.js";
 import { formState } from "./scan.js";
 import { fieldAncestors, fieldLooksLikeError, fieldReferenced } from "./text.js";

@@ -4,10 +4,11 @@ import { activeElement, closestOf, containsDeep, elementAt, nextFrame, parentOf,
 import { nameOf } from "../../browser/page/name.js";
 import { refOf } from "../../browser/page/runtime.js";
 import { isDisabled, isVisible } from "../../browser/page/visible.js";
+import { formAwaitAnimations } from "./animation.js";
 import { calendarGrid } from "./calendar.js";
 import { fieldIsLifted } from "./controls.js";
 import { drawnKinds } from "./drawn.js";
-import { fieldLeave, formAwaitAnimations } from "./edit.js";
+import { fieldLeave } from "./edit.js";
 import { formButtonSelector, formIsSubmitButton } from "./group.js";
 import { widgetDescribe, widgetItems } from "./options.js";
 import { widgetExpanded, widgetPopup, widgetState } from "./popup.js";
