@@ -81,13 +81,6 @@ func (e *Element) Describe(ctx context.Context) (d Description, err error) {
 	return d, err
 }
 
-// State says what a click may have toggled: checked, unchecked, pressed, not
-// pressed, expanded, collapsed or selected; empty for an element with no such state.
-func (e *Element) State(ctx context.Context) (state string, err error) {
-	err = e.Call(ctx, js.InputState(), &state)
-	return state, err
-}
-
 // objectID returns the protocol's handle for an element, even one that is not in the document.
 func (f *Frame) objectID(ctx context.Context, el *Element) (id proto.RuntimeRemoteObjectID, err error) {
 	err = f.inWorld(ctx, nil, func(doc *document) error {

@@ -149,7 +149,7 @@ function snapByRole(el, style, block, acts, scope, walk) {
   } else if (role === "heading" && !scope.inWidget) {
     const parts = snapInline(snapContent(el, scope, walk));
     const level = Number(el.getAttribute("aria-level")) || Number(el.localName[1]) || 2;
-    if (parts.length) snapAppend(walk, [{ kind: "heading", parts: [{ text: `h${level} ` }, ...parts], children: [] }]);
+    if (parts.length) snapAppend(walk, [{ kind: "heading", parts: [{ text: `h${level} `, level }, ...parts], children: [] }]);
   } else if (el instanceof HTMLLabelElement && el.control) {
     snapLabel(el, el.control, scope, walk);
   } else if ((role === "listitem" || role === "article" || snapIsRepeated(el)) && (block || style.display === "contents")) {

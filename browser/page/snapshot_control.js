@@ -12,6 +12,7 @@ import { isDisabled } from "./visible.js";
  * A piece of a line: plain text, or an element. Go formats it (see snapshot/line.go).
  * @typedef {object} SnapPart
  * @property {string} [text]
+ * @property {number} [level] of the heading that it opens
  * @property {boolean} [verbatim]
  * @property {boolean} [submits]
  * @property {string} [role]

@@ -3,7 +3,6 @@ package browsetools
 import (
 	"context"
 	"strconv"
-	"strings"
 
 	"github.com/readback-mcp/readback/browser"
 	"github.com/readback-mcp/readback/mcpserver/internal/acting"
@@ -75,7 +74,7 @@ func (e *Env) runClick(ctx context.Context, call *tool.Call, req clickRequest) (
 	}
 	if err == nil && !result.away {
 		// The click may have removed the element, and then it has no state to tell.
-		if after, err := el.State(ctx); err == nil && (after != before || strings.HasSuffix(after, "checked")) {
+		if after, err := el.State(ctx); err == nil && (after != before || after.Checkable()) {
 			result.State, result.implied = after, after != before
 			result.leaveOut(el.Ref)
 		}

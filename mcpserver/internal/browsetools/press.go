@@ -20,7 +20,7 @@ type pressResult struct {
 	// Focus is the focused element, if the key moved the focus or changed its value or state.
 	Focus *browser.Description `json:"focus,omitempty"`
 	Value *string              `json:"value,omitempty"`
-	State string               `json:"state,omitempty"`
+	State browser.State        `json:"state,omitempty"`
 	Report
 }
 
@@ -28,7 +28,7 @@ type pressResult struct {
 type focus struct {
 	element browser.Description
 	value   browser.Value
-	state   string
+	state   browser.State
 }
 
 func (e *Env) press() tool.Tool {

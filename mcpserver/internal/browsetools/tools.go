@@ -86,7 +86,7 @@ func addElement(text *tool.Text, d browser.Description) {
 type actionResult struct {
 	verb    string
 	Element *browser.Description `json:"element,omitempty"`
-	State   string               `json:"state,omitempty"` // of the element afterwards
+	State   browser.State        `json:"state,omitempty"` // of the element afterwards
 	Report
 }
 
