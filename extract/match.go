@@ -144,6 +144,10 @@ func (m *matcher) place(k, from int) bool {
 			m.fail(ChangesSense, deciding, i, i+size)
 			continue
 		}
+		if m.mayNegate(k, from, i, i+size) {
+			m.fail(MayNegate, "", i, i+size)
+			continue
+		}
 		m.at[k] = i
 		if m.place(k+1, i+size) {
 			return true
@@ -219,9 +223,21 @@ func (m *matcher) swallowed(k, previousEnd, start, end int) (negation string) {
 	return negation
 }
 
+// mayNegate reports whether what is left out beside part k may hold a negation that swallowed cannot recognise.
+func (m *matcher) mayNegate(k, previousEnd, start, end int) bool {
+	from := start
+	if k > 0 {
+		from = previousEnd
+	} else if m.openStart {
+		from = m.page.reachBack(start)
+	}
+	endsOpen := k == len(m.parts)-1 && m.openEnd
+	return m.page.mayHideNegation(from, start) || endsOpen && m.page.mayHideNegation(end, m.page.restOfClause(end))
+}
+
 // weight is higher for a reason that is met later, when more of the quote has been found to stand.
 func (r Reason) weight() int {
-	return slices.Index([]Reason{OmitsNegation, UnknownSign, ChangesSense}, r)
+	return slices.Index([]Reason{MayNegate, OmitsNegation, UnknownSign, ChangesSense}, r)
 }
 
 // fail keeps the most telling of the reasons met.

@@ -38,6 +38,7 @@ const (
 	PartsApart    Reason = "the parts joined by ... are out of order or over 300 characters apart"
 	OmitsNegation Reason = "the ... leaves out a negation"
 	ChangesSense  Reason = "the ... leaves out words that decide the sense"
+	MayNegate     Reason = "in this language the words that the ... leaves out may hold a negation, so quote them too"
 	UnknownSign   Reason = "the page has a character there that could not be read, and it may be a sign"
 	StruckOut     Reason = "the page has struck out words that the quote does not mark with ~~"
 	TooLong       Reason = "a quote may have at most 5,000 characters and 8 parts"
@@ -112,7 +113,9 @@ func breaksWord(text string) bool {
 // quotation marks and typographic variants. It never ignores a word, digit,
 // sign, decimal mark, exponent or operator, and matches whole words and whole
 // numbers. An ellipsis joins parts that stand in order and close together,
-// unless it leaves out a negation or other words that decide the sense. Words between ~~ marks are struck out, and
+// unless it leaves out a negation or other words that decide the sense. Unless the
+// language is known to negate with words of their own, it may leave out only whole
+// sentences, brackets and numbers. Words between ~~ marks are struck out, and
 // a quote must mark those words and no others. A quote needs 12 characters, or 5
 // in Chinese and Japanese and 8 in Korean and the other scripts without spaces.
 func (d *Document) Check(quote string) Match {
