@@ -61,6 +61,21 @@ func TestSmallPagesComeOutWhole(t *testing.T) {
 	})
 }
 
+func TestAGridOfOffersIsContentUnlessThePageHasItsOwn(t *testing.T) {
+	card := `<div class=card><a href=/p%[1]d><img src=/i%[1]d.jpg></a><div><a href=/p%[1]d>Anchor model %[1]d</a></div><div>$%[1]d9.00</div><button>Add</button></div>`
+	grid := `<div class=grid>` + repeat(9, card) + `</div>`
+	for name, c := range map[string]struct {
+		source string
+		offers int
+	}{
+		"a category":  {templated(repeat(8, english) + grid), 9},
+		"in rows":     {templated(repeat(8, english) + strings.Repeat(`<div class=row>`+repeat(3, card)+`</div>`, 3)), 9},
+		"one product": {`<meta property=og:type content=product>` + templated(repeat(8, english)+`<h2>You may also like</h2>`+grid), 0},
+	} {
+		equal(t, name, strings.Count(parse(t, c.source).Markdown, "Anchor model"), c.offers)
+	}
+}
+
 func TestEveryPostOfAThreadIsKept(t *testing.T) {
 	page := parse(t, templated(repeat(8, `<div class=post><div class=author><a href=/u%[1]d>user%[1]d</a></div><div class=message>`+
 		strings.Replace(english, "%d", "%[1]d", 1)+`</div><div class=actions><a href=/reply>Reply</a></div></div>`)))

@@ -43,6 +43,7 @@ func (l *Layout) Choose(scores []float32) Choice {
 		l.keepWhole(keep)
 	} else {
 		l.keepTechnical(keep, scores)
+		l.keepGrid(keep)
 	}
 	if !l.keepsText(keep) {
 		fill(keep, 0, len(keep))
