@@ -9,6 +9,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/readback-mcp/readback/extract"
 	"github.com/readback-mcp/readback/research"
 	"github.com/readback-mcp/readback/research/ledger"
 	"github.com/readback-mcp/readback/research/netguard"
@@ -54,5 +55,26 @@ func TestStyleSheetsAreFetchedAsThePageWas(t *testing.T) {
 		if req.Header.Get("Cookie") != cookie || !netguard.HasPublicOrigin(req.Context()) {
 			t.Errorf("%s was asked for with %v, or the guard was not told that a public page led there", address, req.Header)
 		}
+	}
+}
+
+func TestWhatThePagesOwnScriptsMayHideIsNoEvidence(t *testing.T) {
+	const page = "https://news.test/"
+	site := &styledSite{files: map[string]string{
+		page: `<!doctype html><script src=/own.js></script><script src=//other.test/count.js></script>
+			<p>The bridge is open.<p id=a>The first is hidden.<p id=b>The second is hidden.<script>$("#b").hide()</script>`,
+		page + "own.js": `document.getElementById("a").remove()`,
+	}}
+	reader := research.New(research.Options{Transport: site})
+	if _, err := reader.Read(t.Context(), page, research.Static); err != nil {
+		t.Fatal(err)
+	}
+	for quote, want := range map[string]extract.Reason{"The bridge is open": "", "The first is hidden": ledger.MaybeHidden, "The second is hidden": ledger.MaybeHidden} {
+		if check := reader.Cite(t.Context(), page, quote); check.Reason != want {
+			t.Errorf("%q: %+v", quote, check)
+		}
+	}
+	if _, asked := site.requests.Load("https://other.test/count.js"); asked {
+		t.Error("another site's script was fetched")
 	}
 }

@@ -86,15 +86,20 @@ func Parse(source, pageURL string) (*Page, error) {
 	return page, nil
 }
 
-// Certain returns a page's Visible and Whole with U+FFFD in place of the text that its styles may hide:
-// by a rule that only a browser can judge, or until a script shows it. Outside style sheets must
-// have been written into the source; see [InlineStyleSheets].
-func Certain(source, pageURL string) (visible, whole string, err error) {
+// Certain returns a page's Visible and Whole with U+FFFD in place of the text that may be hidden: by a
+// rule that only a browser can judge, until a script shows it, or by a script that plainly names it.
+// Outside style sheets must have been written into the source; see [InlineStyleSheets]. If fetch is
+// not nil, it is asked once for the text of the outside scripts, and returns those that it has.
+func Certain(source, pageURL string, fetch func(scripts []string) []string) (visible, whole string, err error) {
 	doc, err := open(source, pageURL)
 	if err != nil {
 		return "", "", err
 	}
-	blocks := doc.CertainBlocks().Blocks
+	scripts, outside := doc.Scripts()
+	if fetch != nil {
+		scripts = append(scripts, fetch(outside)...)
+	}
+	blocks := doc.CertainBlocks(scripts).Blocks
 	whole, _ = block.Markdown(blocks)
 	return block.Text(blocks, "\n"), whole, nil
 }

@@ -34,7 +34,7 @@ func FuzzInlineStyleSheets(f *testing.F) {
 		if page, err := content.Parse(inlined, ""); err == nil && !strings.Contains("Word", page.Visible) {
 			t.Fatalf("the sheet wrote %q into the page", page.Visible)
 		}
-		if sure, _, _ := content.Certain(inlined, ""); !strings.Contains("Word\ufffd", sure) {
+		if sure, _, _ := content.Certain(inlined, "", nil); !strings.Contains("Word\ufffd", sure) {
 			t.Fatalf("the sheet wrote %q into the page", sure)
 		}
 	})

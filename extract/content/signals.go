@@ -50,11 +50,10 @@ func markupSignals(doc *load.Document) Signals {
 	dom.Elements(doc.Root, func(n *html.Node) bool {
 		switch n.DataAtom {
 		case atom.Script:
-			kind := strings.ToLower(dom.Attr(n, "type"))
-			if kind == "" || kind == "module" || strings.Contains(kind, "script") {
+			if dom.Runs(n) {
 				s.Scripts++
 			}
-			if !strings.Contains(kind, "ld+json") {
+			if !strings.Contains(strings.ToLower(dom.Attr(n, "type")), "ld+json") {
 				s.ScriptBytes += len(dom.RawText(n))
 			}
 		case atom.Noscript:

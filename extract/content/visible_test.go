@@ -102,7 +102,7 @@ func TestVisibleText(t *testing.T) {
 
 func TestTextInDoubtIsNotCertain(t *testing.T) {
 	certain := func(sheet string) string {
-		visible, _, err := content.Certain(`<style>`+sheet+`</style><div><p>It is <b class=a>not</b> safe.</div>`, "")
+		visible, _, err := content.Certain(`<style>`+sheet+`</style><div><p>It is <b class=a>not</b> safe.</div>`, "", nil)
 		if err != nil {
 			t.Fatal(err)
 		}

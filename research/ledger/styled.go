@@ -5,14 +5,14 @@ import "github.com/readback-mcp/readback/extract"
 // The reasons for refusing words that a reader does not see, or may not.
 const (
 	Hidden      extract.Reason = "the page's style sheet hides these words from a reader"
-	MaybeHidden extract.Reason = "only a browser can tell whether the page's styles show these words"
+	MaybeHidden extract.Reason = "only a browser can tell whether the page's styles and scripts show these words"
 )
 
 // Styles is what its style sheets leave of a page.
 type Styles struct {
 	// Text and Markdown are the page without what they hide.
 	Text, Markdown string
-	// SureText and SureMarkdown also lack what they may hide.
+	// SureText and SureMarkdown also lack what they, or its scripts, may hide.
 	SureText, SureMarkdown string
 	// Gap says why a sheet could not be applied. Nothing is sure then.
 	Gap string
@@ -24,26 +24,34 @@ type styling struct {
 	gap            string
 }
 
-// Unstyled returns the last reading of a URL, unless all its style sheets have been applied.
-func (l *Ledger) Unstyled(url string) (*Source, bool) {
+// Styled returns the last reading of a URL without the text that its styles hide or may hide, or nil
+// if there is none. Unless they have all been applied, it first asks find for them, and from then on
+// quotes are checked against what they leave. The gap is that of the [Styles].
+func (l *Ledger) Styled(url string, find func(*Source) Styles) (seen *Source, gap string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if e := l.lookup(url); e != nil && (e.styling.of != e.current || e.styling.gap != "") {
-		return e.current, true
+	e := l.lookup(url)
+	if e == nil {
+		return nil, ""
 	}
-	return nil, false
+	if s := e.current; e.styling.of != s || e.styling.gap != "" {
+		styles := l.unlocked(func() Styles { return find(s) })
+		if e.current.Hash == s.Hash {
+			seen := e.current.reducedTo(styles.Text, styles.Markdown)
+			e.styling = styling{e.current, seen, seen.reducedTo(styles.SureText, styles.SureMarkdown), styles.Gap}
+		}
+	}
+	if e.styling.doubts() {
+		return e.styling.sure, e.styling.gap
+	}
+	return e.seen(), e.styling.gap
 }
 
-// RecordStyled notes what a reader sees of a reading. From then on, quotes are checked against that.
-func (l *Ledger) RecordStyled(s *Source, styles Styles) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	e := l.lookup(s.URL)
-	if e == nil || e.current.Hash != s.Hash {
-		return
-	}
-	seen := e.current.reducedTo(styles.Text, styles.Markdown)
-	e.styling = styling{e.current, seen, seen.reducedTo(styles.SureText, styles.SureMarkdown), styles.Gap}
+// unlocked lets others use the ledger while find waits for the network.
+func (l *Ledger) unlocked(find func() Styles) Styles {
+	l.mu.Unlock()
+	defer l.mu.Lock()
+	return find()
 }
 
 func (s *Source) reducedTo(text, markdown string) *Source {
@@ -53,21 +61,6 @@ func (s *Source) reducedTo(text, markdown string) *Source {
 	p := s.Page
 	p.Text, p.Markdown = text, markdown
 	return newSource(p)
-}
-
-// Seen returns the last reading of a URL without the text that its style sheets hide or may hide,
-// as far as they have been applied.
-func (l *Ledger) Seen(url string) (*Source, bool) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	e := l.lookup(url)
-	switch {
-	case e == nil || e.styling.gap != "":
-		return nil, false
-	case e.styling.doubts():
-		return e.styling.sure, true
-	}
-	return e.seen(), true
 }
 
 // seen is the last reading, less what its style sheets are known to hide.

@@ -8,7 +8,6 @@ import (
 
 	"github.com/readback-mcp/readback/mcpserver/internal/tool"
 	"github.com/readback-mcp/readback/memory"
-	"github.com/readback-mcp/readback/research"
 	"github.com/readback-mcp/readback/research/ledger"
 )
 
@@ -43,10 +42,11 @@ func (e *Env) keepSources(ctx context.Context, call *tool.Call) {
 
 // keep saves what a reader sees of a page. A stored copy has no style sheets to ask later, so they are applied now.
 func (e *Env) keep(ctx context.Context, s *ledger.Source) error {
-	if e.Reader.ApplyStyles(ctx, s.URL); e.lacksSheet(s.URL) {
+	seen, gap := e.Reader.Seen(ctx, s.URL)
+	if gap != "" {
 		return cmp.Or(ctx.Err(), error(&memory.Error{Code: "bad_argument", Cause: "a style sheet, which may hide some of its text, could not be fetched"}))
 	}
-	if seen, ok := e.Ledger.Seen(s.URL); ok && seen.Fetched.Equal(s.Fetched) {
+	if seen != nil && seen.Fetched.Equal(s.Fetched) {
 		s = seen
 	}
 	ctx, cancel := context.WithTimeout(ctx, sideLimit)
@@ -55,11 +55,6 @@ func (e *Env) keep(ctx context.Context, s *ledger.Source) error {
 	return e.Memory.Keep(ctx, memory.Source{
 		URL: s.URL, Title: scrub(s.Title), Fetched: s.Fetched.UTC(), Text: scrub(s.Text), Markdown: scrub(s.Markdown), PageOffsets: s.PageOffsets,
 	})
-}
-
-func (e *Env) lacksSheet(address string) bool {
-	s, unstyled := e.Ledger.Unstyled(address)
-	return unstyled && s.Mode == string(research.Static) && s.Response != nil
 }
 
 // Restore puts the kept copy of a page into the ledger, so that it can be

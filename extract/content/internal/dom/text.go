@@ -117,3 +117,9 @@ func IsChrome(n *html.Node) bool {
 	}
 	return true
 }
+
+// Runs reports whether a script element holds a program, as opposed to data or a template.
+func Runs(script *html.Node) bool {
+	kind := strings.ToLower(Attr(script, "type"))
+	return kind == "" || kind == "module" || strings.Contains(kind, "script")
+}

@@ -12,6 +12,7 @@ import (
 	"github.com/readback-mcp/readback/extract/content/internal/dom"
 	"github.com/readback-mcp/readback/extract/content/internal/head"
 	"github.com/readback-mcp/readback/extract/content/internal/rewrite"
+	"github.com/readback-mcp/readback/extract/content/internal/script"
 	"github.com/readback-mcp/readback/extract/content/internal/visible"
 )
 
@@ -50,19 +51,38 @@ func Parse(source, pageURL string) (*Document, error) {
 
 // Blocks returns the visible blocks and the hidden passages. It rewrites the tree, so whatever
 // needs the original markup comes first.
-func (d *Document) Blocks() (*block.Page, []string) { return d.blocks(false) }
+func (d *Document) Blocks() (*block.Page, []string) { return d.blocks(false, nil) }
 
-// CertainBlocks is Blocks with U+FFFD for the text that its styles may hide.
-func (d *Document) CertainBlocks() *block.Page {
-	page, _ := d.blocks(true)
+// CertainBlocks is Blocks with U+FFFD for the text that its styles or scripts may hide.
+func (d *Document) CertainBlocks(scripts []string) *block.Page {
+	var effects []script.Effect
+	for _, source := range scripts {
+		effects = append(effects, script.Effects(source)...)
+	}
+	page, _ := d.blocks(true, effects)
 	return page
 }
 
-func (d *Document) blocks(wary bool) (*block.Page, []string) {
+// Scripts returns the text of the page's inline scripts, and the addresses of the others.
+func (d *Document) Scripts() (inline, outside []string) {
+	dom.Elements(d.Root, func(n *html.Node) bool {
+		switch {
+		case n.DataAtom != atom.Script || !dom.Runs(n):
+		case dom.Has(n, "src"):
+			outside = append(outside, d.URLs.Resolve(dom.Attr(n, "src")))
+		default:
+			inline = append(inline, dom.RawText(n))
+		}
+		return n.DataAtom != atom.Template
+	})
+	return inline, outside
+}
+
+func (d *Document) blocks(wary bool, effects []script.Effect) (*block.Page, []string) {
 	unseen := rewrite.Deferred(d.Body)
 	rewrite.Math(d.Body)
 	panels := rewrite.Tabs(d.Body)
-	hidden := visible.Prune(d.Root, d.Body, panels, wary)
+	hidden := visible.Prune(d.Root, d.Body, panels, wary, effects)
 	rewrite.Code(d.Body)
 	return block.Split(d.Body, d.URLs), append(hidden, unseen...)
 }

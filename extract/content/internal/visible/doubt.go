@@ -10,7 +10,7 @@ import (
 // inDoubt reports whether it takes a browser to tell if the element is seen.
 func (p *pruner) inDoubt(n *html.Node, style *css.Style, k ink) bool {
 	hidden := p.hides(n, style, k)
-	if !hidden && awaitsScript(style) && !p.opens(n, style) {
+	if !hidden && (awaitsScript(style) && !p.opens(n, style) || p.scriptMayHide(n, style, k)) {
 		return true
 	}
 	for other := range p.sheet.Doubts(n, *style) {

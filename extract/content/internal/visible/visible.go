@@ -9,11 +9,13 @@ import (
 
 	"github.com/readback-mcp/readback/extract/content/internal/css"
 	"github.com/readback-mcp/readback/extract/content/internal/dom"
+	"github.com/readback-mcp/readback/extract/content/internal/script"
 )
 
 type pruner struct {
 	sheet      *css.Sheet
 	wary       bool
+	scripted   scripted
 	allKnown   bool            // no outside style sheet
 	rendered   bool            // a renderer has marked what is hidden
 	controlled map[string]bool // ids that a control names
@@ -27,11 +29,14 @@ type pruner struct {
 // were hidden. Panels are elements known to be revealed by a tab.
 //
 // It also restates what styles say about the rest as tags, for the stages after it. If wary, it takes
-// the page's sheets to be all there are, and puts U+FFFD for text that may or may not be seen.
-func Prune(doc, body *html.Node, panels map[*html.Node]bool, wary bool) []string {
+// the page's sheets to be all there are, and puts U+FFFD for text that may or may not be seen,
+// by those or by the effects of its scripts.
+func Prune(doc, body *html.Node, panels map[*html.Node]bool, wary bool, effects []script.Effect) []string {
 	p := &pruner{sheet: css.NewSheet(wary), wary: wary, allKnown: true, controlled: map[string]bool{}, panels: panels}
 	dom.Elements(doc, p.survey)
-	p.sheet.Match(doc)
+	if p.sheet.Match(doc); len(effects) > 0 {
+		p.scripted = foresee(doc, p.sheet, effects)
+	}
 	p.cloaked, p.allKnown = cloaked(body), p.allKnown || wary
 	k := ink{paper: white}
 	for _, n := range []*html.Node{body.Parent, body} {
