@@ -186,3 +186,21 @@ func TestATickedRowThatOnlyAgesProvesNothing(t *testing.T) {
 		t.Errorf("the shelf has %q: %+v", app.titles(), s)
 	}
 }
+
+func TestAMessageThatSlidesInIsHeard(t *testing.T) {
+	t.Parallel()
+	app := &shelf{jams: true}
+	tab := app.open(t, sends+`<form><label>Title <input name=title></label><button>Gorde</button></form><ul></ul><script>
+onsubmit = async (e) => {
+  e.preventDefault();
+  await send("/add", e.target.title.value);
+  document.querySelector("ul").innerHTML = "<li>Star charts";
+  const note = e.target.appendChild(Object.assign(document.createElement("p"), {textContent: "Apalategia beteta dago."}));
+  let frame = 0;
+  const slide = setInterval(() => { note.style.marginTop = ++frame + "px"; if (frame === 7) clearInterval(slide) }, 30);
+  setTimeout(() => {}, 400);
+}</script>`, "")
+	if s := submitted(t, tab, "Title=Star charts"); s.Verdict != workflow.Uncertain || s.Confirmation != "Apalategia beteta dago." {
+		t.Errorf("the shelf has %q: %+v", app.titles(), s.Judgement)
+	}
+}

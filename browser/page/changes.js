@@ -36,7 +36,12 @@ export const changesState = {
   rhythms: new WeakMap(),
   /** @type {WeakMap<Node, boolean>} whether routine last added or changed the node */
   restless: new WeakMap(),
+  /** @type {WeakMap<Node, number>} when an element's own style last changed */
+  styledAt: new WeakMap(),
 };
+
+/** The longest pause, in milliseconds, between two frames of an animation that a script draws. */
+const changesFrameGap = 250;
 
 /** A batch that touches more places than this redraws the page, and is not looked into. */
 const changesMaxRegions = 50;
@@ -73,6 +78,15 @@ function changesIsIdle({ target, attributeName, oldValue }) {
   return target instanceof Element && attributeName !== null && target.getAttribute(attributeName) === oldValue;
 }
 
+/**
+ * Whether a mutation goes on with a slide or a fade. Its frames keep a beat too, but it belongs to whatever began it.
+ * @param {MutationRecord} record
+ * @param {number} now
+ */
+function changesIsNextFrame({ target, attributeName }, now) {
+  return attributeName === "style" && now - (changesState.styledAt.get(target) ?? -Infinity) < changesFrameGap;
+}
+
 /** @param {MutationRecord[]} all */
 function changesDeliver(all) {
   const records = all.filter((record) => !changesIsIdle(record));
@@ -94,10 +108,11 @@ function changesDeliver(all) {
     runtimeAsk("source", (answer) => (source = JSON.parse(/** @type {CustomEvent} */ (answer).detail)));
     for (const [region, restyled] of regions) if (changesIsRoutine(region, restyled, source, now)) routine.add(region);
   }
-  for (const record of records) {
+  for (const record of records.filter((record) => !changesIsNextFrame(record, now))) {
     const own = routine.has(changesRegion(record));
     for (const node of record.type === "childList" ? record.addedNodes : [record.target]) changesState.restless.set(node, own);
   }
+  for (const record of records) if (record.attributeName === "style") changesState.styledAt.set(record.target, now);
   for (const state of watchStates.values()) watchRecord(state, records, routine);
 }
 
