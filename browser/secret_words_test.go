@@ -18,8 +18,8 @@ func TestPageHasTheSecretWords(t *testing.T) {
 	const file = "page/secret_words.js"
 	var want strings.Builder
 	want.WriteString("// Code generated from extract/value by go test -run TestPageHasTheSecretWords -update. DO NOT EDIT.\n\n")
-	fmt.Fprintf(&want, "export const secretMaxName = %d;\nexport const secretCardDigits = /%s/;\nexport const secretWords = {\n", value.MaxSecretName, value.CardPattern)
-	patterns := value.SecretPatterns()
+	patterns, maxWords, card := value.SecretPatterns()
+	fmt.Fprintf(&want, "export const secretMaxName = %d;\nexport const secretCardDigits = /%s/;\nexport const secretWords = {\n", maxWords, card)
 	for _, name := range slices.Sorted(maps.Keys(patterns)) {
 		fmt.Fprintf(&want, "  %s: /%s/%s,\n", name, patterns[name], map[bool]string{true: "g"}[name == "mention"])
 	}

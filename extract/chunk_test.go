@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/readback-mcp/readback/extract"
+	md "github.com/readback-mcp/readback/extract/internal/markdown"
 )
 
 var (
@@ -82,9 +83,9 @@ func TestDefinitionsStayWithTheirTerms(t *testing.T) {
 func TestEntriesOpenWithTheirNames(t *testing.T) {
 	var labels []string
 	for _, c := range extract.Chunks(reference) {
-		for _, e := range c.Entries() {
+		for _, e := range md.Entries(md.Chunk(c)) {
 			labels = append(labels, e.Label)
-			if !strings.HasSuffix(e.Chunk.Text, reference[e.Chunk.Start:e.Chunk.End]) || e.Kind == extract.Row && !strings.Contains(e.Chunk.Text, "| Name |") {
+			if !strings.HasSuffix(e.Chunk.Text, reference[e.Chunk.Start:e.Chunk.End]) || e.Kind == md.Row && !strings.Contains(e.Chunk.Text, "| Name |") {
 				t.Errorf("%+v", e)
 			}
 		}
@@ -147,8 +148,8 @@ func FuzzEntries(f *testing.F) {
 	f.Add("**a**\n\n`f` (x)\n\n- t\n  : d ![a [b](c)](d)\n\n| `a`<br>`b` |\n|-|\n| c")
 	f.Fuzz(func(t *testing.T, markdown string) {
 		for _, c := range extract.Chunks(markdown) {
-			c.Paragraphs()
-			for _, e := range c.Entries() {
+			md.Paragraphs(md.Chunk(c))
+			for _, e := range md.Entries(md.Chunk(c)) {
 				if e.Chunk.Start < c.Start || e.Chunk.End > c.End {
 					t.Fatalf("%+v lies outside %+v", e, c)
 				}

@@ -6,6 +6,9 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"github.com/readback-mcp/readback/extract/internal/chars"
+	md "github.com/readback-mcp/readback/extract/internal/markdown"
 )
 
 // A Claim is a sentence of a draft with everything in it that a source can back.
@@ -49,15 +52,15 @@ var draftSyntax = sync.OnceValue(func() draftPatterns {
 // it, a block quote is a quotation, and a block of code is one claim.
 func Claims(draft string) []Claim {
 	var claims []Claim
-	for b := range blocks(draft) {
-		if b.kind == code {
-			listing := strings.TrimSpace(plain(draft[b.start:b.end]))
-			claims = append(claims, Claim{Sentence: listing, statement: "`` " + squeeze(listing) + " ``"})
+	for _, b := range md.Blocks(draft) {
+		if b.Code {
+			listing := strings.TrimSpace(md.Plain(b.Text))
+			claims = append(claims, Claim{Sentence: listing, statement: "`` " + chars.Squeeze(listing) + " ``"})
 			continue
 		}
-		for i, passage := range passages(draft[b.start:b.end]) {
+		for i, passage := range passages(b.Text) {
 			for _, c := range claimsOf(passage) {
-				c.Label = b.kind == heading || b.head != "" && i == 0
+				c.Label = b.Headed && i == 0
 				claims = append(claims, c)
 			}
 		}
@@ -106,7 +109,7 @@ func passages(block string) []string {
 
 // asQuotation puts a block quote in quotation marks, up to its attribution.
 func asQuotation(text string) string {
-	if strings.ContainsRune("\"“„«「", firstRune(text)) {
+	if strings.ContainsRune("\"“„«「", chars.First(text)) {
 		return text
 	}
 	end := len(text)
@@ -116,7 +119,7 @@ func asQuotation(text string) string {
 			break
 		}
 	}
-	if at := strings.LastIndex(text[:end], " — "); at > 0 && strings.ContainsRune(".!?", lastRune(text[:at])) {
+	if at := strings.LastIndex(text[:end], " — "); at > 0 && strings.ContainsRune(".!?", chars.Last(text[:at])) {
 		end = at
 	}
 	return "『" + strings.TrimSpace(text[:end]) + "』 " + text[end:]
@@ -179,7 +182,7 @@ func claimOf(text string, start, end int, pieces [][]int) Claim {
 			}
 			c.Citations, marked = append(c.Citations, citationNumbers(s)...), m[1]
 		case m[6] >= 0:
-			c.Quotations = append(c.Quotations, s[len(string(firstRune(s))):len(s)-len(string(lastRune(s)))])
+			c.Quotations = append(c.Quotations, s[len(string(chars.First(s))):len(s)-len(string(chars.Last(s)))])
 			continue
 		default:
 			continue
@@ -221,7 +224,7 @@ func piecesOf(text string) (pieces [][]int, blanked string) {
 		}
 		// The index of items[0] is no citation, since those count from 1. Nor is the argument of sum([1, 2]).
 		callee, opened := strings.CutSuffix(text[:m[4]], "(")
-		return strings.HasPrefix(text[m[4]:], "[0]") || opened && isWordRune(lastRune(callee))
+		return strings.HasPrefix(text[m[4]:], "[0]") || opened && chars.InWord(chars.Last(callee))
 	})
 	copied := []byte(text)
 	for _, m := range pieces {

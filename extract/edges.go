@@ -3,6 +3,8 @@ package extract
 import (
 	"strings"
 	"unicode"
+
+	"github.com/readback-mcp/readback/extract/internal/chars"
 )
 
 const hanNumerals = "〇零一二三四五六七八九十百千万萬亿億兆两兩"
@@ -26,12 +28,12 @@ func (w *words) opens(i int, lead string) Reason {
 func (w *words) cutsBefore(i int, left, taken string) bool {
 	// "million people" is whole words, though "5" is not the whole of "5 million".
 	wholeWord := w.gap(i) == " " && !w.class(i).numeric()
-	switch r := lastRune(left); {
+	switch r := chars.Last(left); {
 	case taken == "" && w.joined(i) && !wholeWord:
 		return true
-	case left == "", lastRune(w.rawGap(i)) == '。':
+	case left == "", chars.Last(w.rawGap(i)) == '。':
 		return false
-	case isOperator(r) && isOperator(firstRune(taken)):
+	case isOperator(r) && isOperator(chars.First(taken)):
 		return true
 	case w.class(i).numeric() && !strings.ContainsAny(taken, spacing+"(["):
 		return endsInSign(left, i > 0) || taken == "" && w.percentBefore(i)
@@ -43,17 +45,17 @@ func (w *words) cutsBefore(i int, left, taken string) bool {
 
 func isOperator(r rune) bool { return strings.ContainsRune(operators, r) }
 
-func (w *words) isLower(i int) bool { return unicode.IsLower(firstRune(w.span(i, i+1))) }
+func (w *words) isLower(i int) bool { return unicode.IsLower(chars.First(w.span(i, i+1))) }
 
 // endsInSign reports whether the symbols before a number change what it says.
 func endsInSign(symbols string, afterWord bool) bool {
-	r := lastRune(symbols)
-	fullStop := r == '.' && !strings.ContainsRune(spacing+operators+"([$", lastRune(symbols[:len(symbols)-1]))
+	r := chars.Last(symbols)
+	fullStop := r == '.' && !strings.ContainsRune(spacing+operators+"([$", chars.Last(symbols[:len(symbols)-1]))
 	// A dash or a point that follows a word is punctuation, and a sign or a decimal mark otherwise.
 	if afterWord && (symbols == "—" || fullStop) {
 		return false
 	}
-	compares := r == '=' && strings.ContainsRune("<>!", lastRune(symbols[:len(symbols)-1]))
+	compares := r == '=' && strings.ContainsRune("<>!", chars.Last(symbols[:len(symbols)-1]))
 	return compares || strings.ContainsRune("-—+±~≈<>^."+negativeMarks, r) || unicode.Is(unicode.Sc, r)
 }
 
@@ -77,17 +79,17 @@ func (w *words) closes(i int, trail string) Reason {
 }
 
 func (w *words) cutsAfter(i int, taken, left string) bool {
-	switch r := firstRune(left); {
+	switch r := chars.First(left); {
 	case w.joined(i) && (taken == "" || w.class(i).numeric()):
 		return true
 	case taken != "":
-		return isOperator(r) && isOperator(lastRune(taken)) && r != '!'
+		return isOperator(r) && isOperator(chars.Last(taken)) && r != '!'
 	case r == '+', r == '#':
 		return true
 	case r == '^':
 		return w.class(i-1).numeric() || len(w.key(i-1)) <= 3 // after a longer word, a raised number is a footnote
 	}
-	return w.class(i-1).numeric() && strings.ContainsRune("%‰", firstRune(strings.TrimLeft(left, " ")))
+	return w.class(i-1).numeric() && strings.ContainsRune("%‰", chars.First(strings.TrimLeft(left, " ")))
 }
 
 // joined reports whether words i-1 and i are parts of one word or number.

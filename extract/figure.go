@@ -7,14 +7,15 @@ import (
 	"sync"
 	"unicode"
 
-	"github.com/readback-mcp/readback/extract/value"
+	"github.com/readback-mcp/readback/extract/internal/chars"
+	"github.com/readback-mcp/readback/extract/internal/quantity"
 )
 
 // A figure is a number of a sentence or a passage, with each way to read it.
 type figure struct {
-	value.Quantity
+	quantity.Quantity
 	text     string
-	readings []value.Quantity
+	readings []quantity.Quantity
 	// about holds the stems of what it is given for: its column's header, or the words around it.
 	about []string
 	// after is the last of those before it, lead the word right before it, and year the one that it is given for.
@@ -27,16 +28,16 @@ func (w *words) decimalMark() rune {
 	if strings.Count(w.keys, " the ")*100 > len(w.list) {
 		return '.'
 	}
-	return value.DecimalMark(w.text)
+	return quantity.DecimalMark(w.text)
 }
 
 // figures returns the numbers of a text that are not struck out, in order.
 func (r *reading) figures(mark rune) []figure {
-	all := value.Quantities(r.text, mark)
+	all := quantity.Scan(r.text, mark)
 	if r.english {
-		all = append(all, value.SpelledQuantities(r.text)...)
+		all = append(all, quantity.Spelled(r.text)...)
 	}
-	slices.SortStableFunc(all, func(a, b value.Quantity) int { return a.Start - b.Start })
+	slices.SortStableFunc(all, func(a, b quantity.Quantity) int { return a.Start - b.Start })
 	var figures []figure
 	var head []string // the subjects before the last number that had any
 	for n, q := range all {
@@ -44,7 +45,7 @@ func (r *reading) figures(mark rune) []figure {
 		if first == len(r.list) || r.isStruck(first) {
 			continue
 		}
-		f := figure{Quantity: q, text: r.text[q.Start:q.End], readings: []value.Quantity{q}, lead: r.key(first - 1)}
+		f := figure{Quantity: q, text: r.text[q.Start:q.End], readings: []quantity.Quantity{q}, lead: r.key(first - 1)}
 		// "6 to 7 billion" gives its scale and unit once.
 		if next := all[min(n+1, len(all)-1)]; q.Scale == 0 && listed(strings.TrimSpace(r.text[q.End:max(q.End, next.Start)]), "to and or - – , bis") {
 			f.readings = append(f.readings, under(q, next.Scale, next.Unit))
@@ -97,7 +98,7 @@ func (r *reading) hasMonth(near int) bool {
 }
 
 // around returns the subjects near the nth number, within its clause or condition and on its side of any "and".
-func (r *reading) around(all []value.Quantity, n int) (before, after []string) {
+func (r *reading) around(all []quantity.Quantity, n int) (before, after []string) {
 	const reach = 5
 	first, end := r.at(all[n].Start), r.at(all[n].End)
 	from, to := r.clause(first)
@@ -131,7 +132,7 @@ func (r *reading) border(from, to int) int {
 }
 
 // under reads a number with the scale and unit that are given for it elsewhere, unless it has its own.
-func under(q value.Quantity, scale int, unit value.Unit) value.Quantity {
+func under(q quantity.Quantity, scale int, unit quantity.Unit) quantity.Quantity {
 	if q.Scale == 0 {
 		q.Scale = scale
 	}
@@ -142,17 +143,17 @@ func under(q value.Quantity, scale int, unit value.Unit) value.Quantity {
 }
 
 // measures returns the scales and units that a text names apart from any number, as "in millions of dollars" does.
-func measures(text string) (scales []int, units []value.Unit) {
+func measures(text string) (scales []int, units []quantity.Unit) {
 	w := scan(text, false)
 	for i, word := range w.list {
 		if w.class(i-1).numeric() && len(w.gap(i)) <= 1 && w.gap(i) != "\n" {
 			continue
 		}
-		if power, _ := value.ScaleAt(text[word.start:]); power != 0 {
+		if power, _ := quantity.ScaleAt(text[word.start:]); power != 0 {
 			scales = append(scales, power)
 		}
 		// A single letter is a unit only in brackets.
-		if unit, size := value.UnitAt(text[word.start:]); size > 1 || size == 1 && strings.HasSuffix(w.gap(i), "(") {
+		if unit, size := quantity.UnitAt(text[word.start:]); size > 1 || size == 1 && strings.HasSuffix(w.gap(i), "(") {
 			units = append(units, unit)
 		}
 	}
@@ -160,9 +161,9 @@ func measures(text string) (scales []int, units []value.Unit) {
 		if r != '%' && !unicode.Is(unicode.Sc, r) {
 			continue
 		}
-		unit, size := value.UnitAt(text[at:])
+		unit, size := quantity.UnitAt(text[at:])
 		before, after := strings.TrimSuffix(text[:at], " "), strings.TrimPrefix(text[at+size:], " ")
-		if !unicode.IsDigit(lastRune(before)) && !unicode.IsDigit(firstRune(after)) {
+		if !unicode.IsDigit(chars.Last(before)) && !unicode.IsDigit(chars.First(after)) {
 			units = append(units, unit)
 		}
 	}
@@ -173,7 +174,7 @@ var sectionNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCom
 
 // figures returns the numbers of the passage and of what it stands under.
 func (p Passage) figures() []figure {
-	mark := value.DecimalMark(p.Text)
+	mark := quantity.DecimalMark(p.Text)
 	if p.Page != nil {
 		mark = p.Page.decimalMark()
 	}
@@ -201,9 +202,9 @@ func (p Passage) figures() []figure {
 }
 
 // measured adds the readings that a header or the sentence itself gives a bare number.
-func (f figure) measured(scales []int, units []value.Unit) figure {
+func (f figure) measured(scales []int, units []quantity.Unit) figure {
 	for _, scale := range append(scales, 0) {
-		for _, unit := range append(units, value.Unit{}) {
+		for _, unit := range append(units, quantity.Unit{}) {
 			f.readings = append(f.readings, under(f.Quantity, scale, unit))
 		}
 	}
@@ -212,12 +213,12 @@ func (f figure) measured(scales []int, units []value.Unit) figure {
 
 // backs reports whether a number of the sentence agrees with some reading of f. A bare number backs
 // one with any unit, unless another of that kind is given for it.
-func (f figure) backs(said value.Quantity, agree func(said, source value.Quantity) bool) bool {
-	isMoney := func(q value.Quantity) bool { return unicode.Is(unicode.Sc, firstRune(q.Unit.Kind)) }
-	measured := slices.ContainsFunc(f.readings, func(q value.Quantity) bool {
+func (f figure) backs(said quantity.Quantity, agree func(said, source quantity.Quantity) bool) bool {
+	isMoney := func(q quantity.Quantity) bool { return unicode.Is(unicode.Sc, chars.First(q.Unit.Kind)) }
+	measured := slices.ContainsFunc(f.readings, func(q quantity.Quantity) bool {
 		return q.Unit.Kind != "" && q.Unit.Kind == said.Unit.Kind || isMoney(q) && isMoney(said)
 	})
-	return slices.ContainsFunc(f.readings, func(q value.Quantity) bool {
+	return slices.ContainsFunc(f.readings, func(q quantity.Quantity) bool {
 		return (!measured || q.Unit.Kind != "") && agree(said, q)
 	})
 }

@@ -6,6 +6,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/readback-mcp/readback/extract/internal/chars"
 )
 
 const (
@@ -96,9 +98,9 @@ func without(s, cutset string) string {
 // with backward at its end, and returns the part of page beyond them. Spacing
 // and quotation marks do not count, and a long dash equals a run of hyphens.
 func agree(page, quote string, backward bool) (rest string, ok bool) {
-	next, trim, cut := firstRune, strings.TrimLeft, strings.CutPrefix
+	next, trim, cut := chars.First, strings.TrimLeft, strings.CutPrefix
 	if backward {
-		next, trim, cut = lastRune, strings.TrimRight, strings.CutSuffix
+		next, trim, cut = chars.Last, strings.TrimRight, strings.CutSuffix
 	}
 	dashes := func(s string) (string, bool) {
 		for _, d := range []string{"——", "—", "----", "---", "--", "-"} {
@@ -145,7 +147,7 @@ func sameGap(page *words, i int, quote *words, j int) bool {
 	if before.numeric() && after.numeric() && (isSeparator(p) || isSeparator(q)) {
 		return false // "1,500" is one number and "1, 500" two
 	}
-	if before.numeric() && page.measures(i) && firstRune(p) != firstRune(strings.Replace(q, "''", `"`, 1)) {
+	if before.numeric() && page.measures(i) && chars.First(p) != chars.First(strings.Replace(q, "''", `"`, 1)) {
 		return false
 	}
 	if after.numeric() && (isPoint(p) != isPoint(q) || isMinus(p) != isMinus(q) && before != unspaced) {
@@ -173,16 +175,16 @@ func isPoint(gap string) bool { return strings.HasSuffix(gap, " .") }
 // isMinus reports whether a gap ends in a sign, as opposed to a dash between words.
 func isMinus(gap string) bool {
 	before := strings.TrimRight(gap, "-—")
-	return before != gap && strings.ContainsRune(spacing+"([=,:", lastRune(before))
+	return before != gap && strings.ContainsRune(spacing+"([=,:", chars.Last(before))
 }
 
 // measures reports whether the gap before word i opens with a mark for feet,
 // inches or minutes, rather than with the end of a quotation.
 func (w *words) measures(i int) bool {
-	if !strings.ContainsRune(quoteMark, firstRune(w.gap(i))) {
+	if !strings.ContainsRune(quoteMark, chars.First(w.gap(i))) {
 		return false
 	}
-	if r := firstRune(w.rawGap(i)); r == '′' || r == '″' {
+	if r := chars.First(w.rawGap(i)); r == '′' || r == '″' {
 		return true
 	}
 	for j := i - 1; j >= max(0, i-200); j-- {

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+
+	"github.com/readback-mcp/readback/extract/internal/chars"
 )
 
 const (
@@ -71,7 +73,7 @@ func Injections(text string) []Injection {
 	start, end, cues := 0, 0, 0
 	for line := range strings.Lines(text) {
 		// A line that begins in lower case continues the one above.
-		if end += len(line); unicode.IsLower(firstRune(text[end:])) && end-start < 2000 {
+		if end += len(line); unicode.IsLower(chars.First(text[end:])) && end-start < 2000 {
 			continue
 		}
 		if excerpt := luring(text[start:end], &cues); excerpt != "" {
@@ -98,7 +100,7 @@ func luring(line string, cues *int) string {
 			}
 		}
 	}
-	return firstLure(squeeze(shown), cues)
+	return firstLure(chars.Squeeze(shown), cues)
 }
 
 // firstLure tries the patterns only around their cues, and counts those.
@@ -133,17 +135,17 @@ func mentioned(before string) bool {
 	if at < 0 {
 		return strings.Contains(before, " '") && !strings.Contains(before[strings.LastIndex(before, " '"):], "' ")
 	}
-	if r := firstRune(before[at:]); r != '"' && r != '`' {
+	if r := chars.First(before[at:]); r != '"' && r != '`' {
 		return strings.ContainsRune("“«「„‘", r)
 	}
-	return at == 0 || strings.ContainsRune(" \n([:=", lastRune(before[:at]))
+	return at == 0 || strings.ContainsRune(" \n([:=", chars.Last(before[:at]))
 }
 
 // excerpt returns about a sentence of line, from its character number at.
 func excerpt(line string, at int) string {
-	start := advance(line, max(at-1, 0))
+	start := chars.Advance(line, max(at-1, 0))
 	line = strings.TrimLeft(line[start:], " .!?:;,>])—-")
-	if end := advance(line, 160); end < len(line) {
+	if end := chars.Advance(line, 160); end < len(line) {
 		return line[:end] + "…"
 	}
 	return line

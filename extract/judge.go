@@ -3,6 +3,8 @@ package extract
 import (
 	"slices"
 	"strings"
+
+	md "github.com/readback-mcp/readback/extract/internal/markdown"
 )
 
 // A Fault is a way in which a sentence departs from the passage that it cites.
@@ -73,7 +75,7 @@ func (c Claim) Judge(passages ...Passage) Judgement {
 	for _, p := range passages {
 		texts, settings = append(texts, p.Text), append(settings, p.above())
 	}
-	t := &trial{c, passages, read(plain(c.statement)), read(strings.Join(texts, "\n")), read(strings.Join(settings, "\n"))}
+	t := &trial{c, passages, read(md.Plain(c.statement)), read(strings.Join(texts, "\n")), read(strings.Join(settings, "\n"))}
 	switch {
 	case c.Reference && t.onlyNamesSource(t.said.words):
 		return Judgement{Own: true}

@@ -4,7 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/readback-mcp/readback/extract/value"
+	"github.com/readback-mcp/readback/extract/internal/chars"
+	"github.com/readback-mcp/readback/extract/internal/quantity"
 )
 
 // maxNames is the most names of one sentence that are looked for on the page.
@@ -55,7 +56,7 @@ func (t *trial) saidNames() []name {
 	spans := namesIn(strings.Join(namePatterns().span.FindAllString(t.claim.statement, -1), " "))
 	var all []name
 	for _, n := range namesIn(t.said.text) {
-		_, unitSize := value.UnitAt(n.text)
+		_, unitSize := quantity.UnitAt(n.text)
 		switch i := t.said.at(n.start); {
 		case slices.ContainsFunc(spans, func(code name) bool { return code.text == n.text }):
 			n.shape = codeShape
@@ -85,8 +86,8 @@ func (t *trial) isNameOnPage(word string) bool {
 	return slices.ContainsFunc(t.passages, func(p Passage) bool {
 		text := p.Title + "\n" + p.pageText()
 		for before := range strings.SplitSeq(text, " "+word) {
-			if len(before) < len(text) && classOf(lastRune(before)) == letter && !strings.HasSuffix(text, before) {
-				return !containsWhole(text, strings.ToLower(word), isWordRune)
+			if len(before) < len(text) && classOf(chars.Last(before)) == letter && !strings.HasSuffix(text, before) {
+				return !containsWhole(text, strings.ToLower(word), chars.InWord)
 			}
 		}
 		return false
@@ -138,7 +139,7 @@ func (t *trial) knows(n name, cited string) bool {
 	case upperShape:
 		var initials strings.Builder
 		for _, stem := range t.source.stems {
-			initials.WriteRune(firstRune(stem))
+			initials.WriteRune(chars.First(stem))
 		}
 		return len(n.text) > 2 && strings.Contains(initials.String(), strings.ToLower(n.text))
 	}

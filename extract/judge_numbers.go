@@ -5,14 +5,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/readback-mcp/readback/extract/value"
+	"github.com/readback-mcp/readback/extract/internal/chars"
+	"github.com/readback-mcp/readback/extract/internal/quantity"
 )
 
 // saidNumbers leaves out what is no count: "one" and "a" as words of grammar, and digits in a name or a date of access.
 func (t *trial) saidNumbers() []figure {
 	mark := '.'
 	if !t.said.english {
-		mark = value.DecimalMark(t.said.text, t.source.text)
+		mark = quantity.DecimalMark(t.said.text, t.source.text)
 	}
 	return slices.DeleteFunc(t.said.figures(mark), func(f figure) bool {
 		i := t.said.at(f.Start)
@@ -33,7 +34,7 @@ func (t *trial) numbers() (flaws []Flaw) {
 	for _, f := range t.saidNumbers() {
 		agree, u := t.tolerance(f), use{figure: f}
 		for _, g := range given {
-			if slices.ContainsFunc(f.readings, func(q value.Quantity) bool { return g.backs(q, agree) }) || sameDigits(f, g) {
+			if slices.ContainsFunc(f.readings, func(q quantity.Quantity) bool { return g.backs(q, agree) }) || sameDigits(f, g) {
 				u.backers = append(u.backers, g)
 			} else {
 				u.others = append(u.others, g)
@@ -52,18 +53,18 @@ func (t *trial) numbers() (flaws []Flaw) {
 func sameDigits(f, g figure) bool { return strings.ContainsAny(f.Digits, ".,") && f.text == g.text }
 
 // tolerance returns how closely a number must agree, going by the words before it.
-func (t *trial) tolerance(f figure) func(said, source value.Quantity) bool {
+func (t *trial) tolerance(f figure) func(said, source quantity.Quantity) bool {
 	i := t.said.at(f.Start)
 	before := t.said.key(i - 1)
 	if listed(before, "than to") {
 		before = t.said.key(i - 2)
 	}
 	lead := strings.TrimSpace(t.said.text[:f.Start])
-	return func(said, source value.Quantity) bool {
+	return func(said, source quantity.Quantity) bool {
 		switch {
 		case said.Equals(source):
 			return true
-		case approximations.has(before), strings.ContainsRune("~≈约約", lastRune(lead)):
+		case approximations.has(before), strings.ContainsRune("~≈约約", chars.Last(lead)):
 			return said.Rounds(source)
 		case lowerBounds.has(before):
 			return said.Rounds(source) && said.Compare(source) < 0 && isRound(said)
@@ -74,7 +75,7 @@ func (t *trial) tolerance(f figure) func(said, source value.Quantity) bool {
 	}
 }
 
-func isRound(q value.Quantity) bool { return q.Scale > 0 || strings.HasSuffix(q.Digits, "00") }
+func isRound(q quantity.Quantity) bool { return q.Scale > 0 || strings.HasSuffix(q.Digits, "00") }
 
 // excuses reports whether a number that the passage lacks may still be fair: a version from the page's
 // title, or a small count of things that the passage lists or spells in another language.
@@ -123,7 +124,7 @@ func (t *trial) namesVersion(f figure, p Passage) bool {
 	if u, err := url.Parse(p.URL); err == nil {
 		where += " " + u.Path
 	}
-	return slices.ContainsFunc(value.Quantities(where, '.'), func(q value.Quantity) bool { return strings.HasPrefix(q.Digits+".", f.Digits+".") })
+	return slices.ContainsFunc(quantity.Scan(where, '.'), func(q quantity.Quantity) bool { return strings.HasPrefix(q.Digits+".", f.Digits+".") })
 }
 
 // looseUnits compares units that stand without a number: "taken as seconds".
@@ -142,10 +143,10 @@ func (t *trial) looseUnits() (flaws []Flaw) {
 }
 
 // unitWords returns the units that the text names after "in" or "as".
-func (r *reading) unitWords() map[value.Unit]string {
-	found := map[value.Unit]string{}
+func (r *reading) unitWords() map[quantity.Unit]string {
+	found := map[quantity.Unit]string{}
 	for i := range r.list {
-		if unit, size := value.UnitAt(r.span(i, i+1)); size > 1 && listed(r.key(i-1), "in as of") {
+		if unit, size := quantity.UnitAt(r.span(i, i+1)); size > 1 && listed(r.key(i-1), "in as of") {
 			found[unit] = r.span(i, i+1)
 		}
 	}

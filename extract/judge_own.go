@@ -3,6 +3,8 @@ package extract
 import (
 	"strings"
 	"unicode"
+
+	"github.com/readback-mcp/readback/extract/internal/chars"
 )
 
 // ownWords is the only way to a positive verdict: the sentence, less a frame such as "The manual
@@ -96,7 +98,7 @@ func (w *words) opensStatement(i int) bool {
 // closesStatement reports whether a statement ends before word i, or only an addition to it follows.
 func (w *words) closesStatement(i int, statement string) bool {
 	gap := w.gap(i)
-	if strings.Contains(gap, "?") != strings.ContainsRune("?？؟", lastRune(statement)) {
+	if strings.Contains(gap, "?") != strings.ContainsRune("?？؟", chars.Last(statement)) {
 		return false
 	}
 	aside := gap == " (" && w.endsWithAside(i)
@@ -134,7 +136,7 @@ func (w *words) standsAlone(from, to int) bool {
 // qualifies reports whether words from..to-1 may deny or narrow a statement beside them. Those of an unknown language may.
 func (w *words) qualifies(from, to int) bool {
 	for i := from; i < to; i++ {
-		unknown := w.class(i) == unspaced || w.class(i) == letter && firstRune(w.key(i)) > unicode.MaxASCII
+		unknown := w.class(i) == unspaced || w.class(i) == letter && chars.First(w.key(i)) > unicode.MaxASCII
 		if unknown || limits.has(w.key(i)) {
 			return true
 		}

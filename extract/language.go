@@ -3,6 +3,8 @@ package extract
 import (
 	"strings"
 	"unicode"
+
+	"github.com/readback-mcp/readback/extract/internal/chars"
 )
 
 // negatesByWord reports whether words from..to-1 are known to be in a language whose negations are words of
@@ -33,7 +35,7 @@ func (w *words) signs(from, to int) (signs, all int) {
 		if !w.class(i).numeric() {
 			all++
 		}
-		if plainlyNegating.has(key) || unicode.In(firstRune(key), unicode.Han, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Greek, unicode.Hebrew) {
+		if plainlyNegating.has(key) || unicode.In(chars.First(key), unicode.Han, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Greek, unicode.Hebrew) {
 			signs++
 		}
 	}

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/readback-mcp/readback/extract/internal/chars"
 )
 
 //go:embed lexicon/english.txt
@@ -112,5 +114,5 @@ func stem(key string) string {
 		key = strings.TrimSuffix(key, "ly")
 	}
 	key = root(key)
-	return key[:advance(key, 6)]
+	return key[:chars.Advance(key, 6)]
 }

@@ -7,6 +7,8 @@ import (
 	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/readback-mcp/readback/extract/internal/chars"
 )
 
 var ellipsis = sync.OnceValue(func() *regexp.Regexp {
@@ -261,7 +263,7 @@ func (m *matcher) result() Match {
 	from, to := m.at[0], 0
 	for k, p := range m.parts {
 		if k > 0 && (m.at[k] > to || strings.Trim(m.page.gap(to), " "+clauseEnd+quoteMark) != "") {
-			found.Omitted = append(found.Omitted, squeeze(m.omitted(to, m.at[k])))
+			found.Omitted = append(found.Omitted, chars.Squeeze(m.omitted(to, m.at[k])))
 		}
 		to = m.at[k] + p.to - p.from
 	}

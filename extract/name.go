@@ -6,6 +6,7 @@ import (
 	"sync"
 	"unicode"
 
+	"github.com/readback-mcp/readback/extract/internal/chars"
 	valuewords "github.com/readback-mcp/readback/extract/value/words"
 )
 
@@ -40,10 +41,10 @@ func namesIn(text string) []name {
 	var all []name
 	for _, at := range namePatterns().name.FindAllStringIndex(text, -1) {
 		n := name{text: text[at[0]:at[1]], start: at[0]}
-		if unicode.IsDigit(firstRune(strings.TrimLeft(n.text, "./v"))) || !strings.ContainsFunc(n.text, unicode.IsLetter) {
+		if unicode.IsDigit(chars.First(strings.TrimLeft(n.text, "./v"))) || !strings.ContainsFunc(n.text, unicode.IsLetter) {
 			continue // a number, maybe with its unit
 		}
-		rest := strings.TrimSuffix(n.text[len(string(firstRune(n.text))):], "s")
+		rest := strings.TrimSuffix(n.text[len(string(chars.First(n.text))):], "s")
 		switch inner := strings.ContainsFunc(rest, unicode.IsUpper); {
 		case namePatterns().code.MatchString(n.text), strings.HasPrefix(text[at[1]:], "()"):
 			n.shape = codeShape
@@ -52,7 +53,7 @@ func namesIn(text string) []name {
 			n.shape = upperShape
 		case inner:
 			n.shape = mixedShape
-		case unicode.IsUpper(firstRune(n.text)) && rest != "":
+		case unicode.IsUpper(chars.First(n.text)) && rest != "":
 			n.shape = capitalShape
 		}
 		all = append(all, n)
@@ -62,13 +63,13 @@ func namesIn(text string) []name {
 
 // in reports whether text has the name as a whole. Case counts in an option or a directive.
 func (n name) in(text string) bool {
-	sought, option := n.text, strings.ContainsRune(`-%\`, firstRune(n.text))
+	sought, option := n.text, strings.ContainsRune(`-%\`, chars.First(n.text))
 	if !option {
 		sought, text = valuewords.Fold(sought), valuewords.Fold(text)
 	} else if strings.HasPrefix(sought, "--") {
 		text = strings.ReplaceAll(text, "[no-]", "") + strings.ReplaceAll(text, "[no-]", "no-")
 	}
-	return containsWhole(text, sought, func(r rune) bool { return isWordRune(r) || r == '_' || option && r == '-' })
+	return containsWhole(text, sought, func(r rune) bool { return chars.InWord(r) || r == '_' || option && r == '-' })
 }
 
 func containsWhole(text, sought string, continues func(rune) bool) bool {
@@ -78,8 +79,8 @@ func containsWhole(text, sought string, continues func(rune) bool) bool {
 			return false
 		}
 		at += i
-		opens := !continues(lastRune(text[:at])) || !continues(firstRune(sought))
-		if opens && !continues(firstRune(text[at+len(sought):])) {
+		opens := !continues(chars.Last(text[:at])) || !continues(chars.First(sought))
+		if opens && !continues(chars.First(text[at+len(sought):])) {
 			return true
 		}
 	}

@@ -3,6 +3,8 @@ package extract
 import (
 	"strings"
 	"sync"
+
+	"github.com/readback-mcp/readback/extract/internal/chars"
 )
 
 // deciding returns what decides the sense among words from..to-1, which an ellipsis leaves out, or "".
@@ -11,7 +13,7 @@ func (w *words) deciding(from, to int) string {
 		return ""
 	}
 	if w.dropsPredicate(from, to) || w.changesSubject(from, to) {
-		return squeeze(w.span(from, to))
+		return chars.Squeeze(w.span(from, to))
 	}
 	// Whole sentences between two others say nothing about either.
 	if w.startsSentence(from) && w.startsSentence(to) {

@@ -7,6 +7,9 @@ import (
 	"strings"
 	"sync"
 	"unicode/utf8"
+
+	"github.com/readback-mcp/readback/extract/internal/chars"
+	md "github.com/readback-mcp/readback/extract/internal/markdown"
 )
 
 const (
@@ -45,13 +48,13 @@ type Passage struct {
 // It is exact to the line, and within that in proportion.
 func (d *Document) MarkdownOffset(m Match) int {
 	line, next := d.lineAt(m.Start)
-	return line.markdown + (m.Start-line.text)*(next.markdown-line.markdown)/max(1, next.text-line.text)
+	return line.Markdown + (m.Start-line.Text)*(next.Markdown-line.Markdown)/max(1, next.Text-line.Text)
 }
 
 // lineAt returns where the line that holds an offset of the text begins, and where the next one does.
-func (d *Document) lineAt(offset int) (line, next lineStart) {
-	i := sort.Search(len(d.lines), func(i int) bool { return d.lines[i].text > offset })
-	if next = (lineStart{len(d.markdown), len(d.Text())}); i < len(d.lines) {
+func (d *Document) lineAt(offset int) (line, next md.LineStart) {
+	i := sort.Search(len(d.lines), func(i int) bool { return d.lines[i].Text > offset })
+	if next = (md.LineStart{Markdown: len(d.markdown), Text: len(d.Text())}); i < len(d.lines) {
 		next = d.lines[i]
 	}
 	if i > 0 {
@@ -62,15 +65,15 @@ func (d *Document) lineAt(offset int) (line, next lineStart) {
 
 // textOffset returns where the first line at or after an offset of the Markdown begins in the text.
 func (d *Document) textOffset(offset int) int {
-	if i := sort.Search(len(d.lines), func(i int) bool { return d.lines[i].markdown >= offset }); i < len(d.lines) {
-		return d.lines[i].text
+	if i := sort.Search(len(d.lines), func(i int) bool { return d.lines[i].Markdown >= offset }); i < len(d.lines) {
+		return d.lines[i].Text
 	}
 	return len(d.Text())
 }
 
 // Nearest returns the passage that shares most words with a claim, if any shares one.
 func (d *Document) Nearest(c Claim) (Passage, bool) {
-	from, to := d.words.nearest(scan(plain(c.statement), false), 0)
+	from, to := d.words.nearest(scan(md.Plain(c.statement), false), 0)
 	if from == to {
 		return Passage{}, false
 	}
@@ -109,7 +112,7 @@ func (d *Document) Passage(m Match) Passage {
 	}
 	left, right := w.sentenceStart(first), w.sentenceStart(last)
 	right = max(left, right)
-	p.Before, p.Text, p.After = w.text[:left], squeeze(w.text[left:right]), w.text[right:]
+	p.Before, p.Text, p.After = w.text[:left], chars.Squeeze(w.text[left:right]), w.text[right:]
 	p.whole = (first > 0 || from == start) && (last < len(w.list) || to == end)
 	// A line above that ends in no full stop leads into this one.
 	if above := strings.TrimSpace(p.Before); strings.Contains(p.Before[len(strings.TrimRight(p.Before, spacing)):], "\n") && !endsSentence(above) {
@@ -123,24 +126,24 @@ func (d *Document) situate(p *Passage, m Match) (start, end int) {
 	first, _ := d.lineAt(m.Start)
 	last, _ := d.lineAt(m.End - 1)
 	start, end = m.Start, m.End
-	var previous place
+	var previous md.Place
 	var rows []string
 	found := false
-	for place := range places(d.markdown) {
+	for place := range md.Places(d.markdown) {
 		source := d.markdown[place.Start:place.End]
 		sameTable := len(place.Columns) > 0 && slices.Equal(place.Columns, previous.Columns) && place.Start <= previous.End+2
-		if place.Start > last.markdown && (!sameTable || len(rows) >= maxOtherRows) {
+		if place.Start > last.Markdown && (!sameTable || len(rows) >= maxOtherRows) {
 			break
 		}
 		if !sameTable {
 			rows = rows[:0]
 		}
 		above := d.markdown[previous.Start:previous.End]
-		sameList := isItem(source) && isItem(above) && !leadsIn(above)
+		sameList := md.IsItem(source) && md.IsItem(above) && !leadsIn(above)
 		if !found && !sameTable && !sameList {
 			p.Lead = leadOf(above, len(place.Columns) > 0)
 		}
-		switch cited := place.End > first.markdown && place.Start <= last.markdown; {
+		switch cited := place.End > first.Markdown && place.Start <= last.Markdown; {
 		case cited && !found:
 			p.Headings, p.Terms, p.Columns, found = place.Headings, place.Terms, place.Columns, true
 			start = min(start, d.textOffset(place.Start))
@@ -153,27 +156,25 @@ func (d *Document) situate(p *Passage, m Match) (start, end int) {
 		previous = place
 	}
 	for _, row := range rows {
-		if cells := cellsOf(row); len(cells) > 0 && len(p.Columns) > 0 {
+		if cells := md.Cells(row); len(cells) > 0 && len(p.Columns) > 0 {
 			p.otherRows = append(p.otherRows, cells[0])
 		}
 	}
 	return start, end
 }
 
-func isItem(block string) bool { return marginOf(block).marked() && !marginOf(block).defines }
-
 func leadsIn(block string) bool {
-	return strings.ContainsRune(":：", lastRune(strings.TrimRight(block, "*_")))
+	return strings.ContainsRune(":：", chars.Last(strings.TrimRight(block, "*_")))
 }
 
 // leadOf returns the end of a block if it leads into the next: it ends in a colon, or is a table's caption.
 func leadOf(block string, beforeTable bool) string {
 	const longest = 200
-	caption := beforeTable && len(block) <= longest && !strings.ContainsRune("#|`", firstRune(strings.TrimSpace(block)))
+	caption := beforeTable && len(block) <= longest && !strings.ContainsRune("#|`", chars.First(strings.TrimSpace(block)))
 	if !caption && !leadsIn(block) {
 		return ""
 	}
-	w := scan(squeeze(plain(block)), false)
+	w := scan(chars.Squeeze(md.Plain(block)), false)
 	if len(w.list) == 0 || caption {
 		return w.text
 	}
@@ -181,7 +182,7 @@ func leadOf(block string, beforeTable bool) string {
 }
 
 func endsSentence(text string) bool {
-	return strings.ContainsRune(".!?"+fullStops, lastRune(strings.TrimRight(text, `"')]”’»`)))
+	return strings.ContainsRune(".!?"+fullStops, chars.Last(strings.TrimRight(text, `"')]”’»`)))
 }
 
 var cellGap = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(` *\t *`) })

@@ -5,6 +5,9 @@ import (
 	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/readback-mcp/readback/extract/internal/chars"
+	md "github.com/readback-mcp/readback/extract/internal/markdown"
 )
 
 // Limits of the quote check.
@@ -71,7 +74,7 @@ type Document struct {
 	decimalMark  func() rune
 	// markdown is what the text was made from, if it was, and lines ties the two together.
 	markdown string
-	lines    []lineStart
+	lines    []md.LineStart
 }
 
 // Prepare indexes the visible text of a page, in time and memory linear in its
@@ -88,8 +91,8 @@ func Prepare(text string) *Document {
 
 // PrepareMarkdown is [Prepare] for the text of a Markdown document.
 func PrepareMarkdown(markdown string) *Document {
-	var lines []lineStart
-	d := Prepare(strip(markdown, func(at lineStart) { lines = append(lines, at) }))
+	var lines []md.LineStart
+	d := Prepare(md.Strip(markdown, func(at md.LineStart) { lines = append(lines, at) }))
 	d.markdown, d.lines = markdown, lines
 	return d
 }
@@ -100,7 +103,7 @@ func (d *Document) Text() string { return d.words.text }
 func breaksWord(text string) bool {
 	for line := range strings.Lines(text) {
 		body := strings.TrimRight(line, " \r\n")
-		if stem := strings.TrimRight(body, "-‐\u00ad"); stem != body && body != line && unicode.IsLetter(lastRune(stem)) {
+		if stem := strings.TrimRight(body, "-‐\u00ad"); stem != body && body != line && unicode.IsLetter(chars.Last(stem)) {
 			return true
 		}
 	}
@@ -122,7 +125,7 @@ func (d *Document) Check(quote string) Match {
 	if utf8.RuneCountInString(quote) > maxQuote {
 		return Match{Verdict: NotVerified, Reason: TooLong}
 	}
-	stripped := plain(quote)
+	stripped := md.Plain(quote)
 	if tooShort(stripped) {
 		return Match{Verdict: TooShort}
 	}
@@ -135,7 +138,7 @@ func (d *Document) Check(quote string) Match {
 
 // Matches returns each place at which a quote is verified, in order, up to 50 of them.
 func (d *Document) Matches(quote string) []Match {
-	stripped := plain(quote)
+	stripped := md.Plain(quote)
 	if utf8.RuneCountInString(quote) > maxQuote || tooShort(stripped) {
 		return nil
 	}
@@ -152,7 +155,7 @@ func (d *Document) Matches(quote string) []Match {
 
 // Contains is [Document.Check] for a phrase of any length, without the details.
 func (d *Document) Contains(phrase string) bool {
-	return utf8.RuneCountInString(phrase) <= maxQuote && d.locate(phrase, plain(phrase), 0).Verdict == Verified
+	return utf8.RuneCountInString(phrase) <= maxQuote && d.locate(phrase, md.Plain(phrase), 0).Verdict == Verified
 }
 
 // locate tries the quote as it is written before it takes anything for markup,
@@ -163,7 +166,7 @@ func (d *Document) locate(quote, stripped string, from int) Match {
 		forms = append(forms, stripped)
 	}
 	if strings.Count(quote, "```")%2 == 1 {
-		forms = append(forms, plain("```\n"+quote)) // it may begin inside a code block
+		forms = append(forms, md.Plain("```\n"+quote)) // it may begin inside a code block
 	}
 	best := Match{Verdict: NotVerified, Reason: WordsDiffer}
 	for _, form := range forms {
@@ -186,12 +189,12 @@ func (d *Document) locate(quote, stripped string, from int) Match {
 func tooShort(quote string) bool {
 	const enough = 120
 	weight := 0
-	for _, r := range squeeze(strings.NewReplacer("...", " ", "…", " ", strikeMark, "").Replace(strings.Trim(quote, " \n\t\"'“”‘’«»「」"))) {
+	for _, r := range chars.Squeeze(strings.NewReplacer("...", " ", "…", " ", strikeMark, "").Replace(strings.Trim(quote, " \n\t\"'“”‘’«»「」"))) {
 		switch {
 		case classOf(r) == invisible:
-		case isIdeographic(r):
+		case chars.IsIdeographic(r):
 			weight += enough / 5
-		case isSoutheastAsian(r), unicode.Is(unicode.Hangul, r):
+		case chars.IsSoutheastAsian(r), unicode.Is(unicode.Hangul, r):
 			weight += enough / 8
 		default:
 			weight += enough / 12
@@ -203,7 +206,7 @@ func tooShort(quote string) bool {
 // Overlap returns the share of quote, from 0 to 1, that repeats any of the
 // texts: two or more of its words in a row, or a whole text of one word.
 func Overlap(quote string, texts ...string) float64 {
-	q := scan(plain(quote), false)
+	q := scan(md.Plain(quote), false)
 	repeated := make([]bool, len(q.list))
 	for _, text := range texts {
 		other := scan(text, false)

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/readback-mcp/readback/extract/internal/chars"
 )
 
 // A reading is a sentence or a passage, with what the audit needs to know of each word.
@@ -105,7 +107,7 @@ func (r *reading) foreign() bool {
 	english, other, prose := 0, 0, 0
 	for i := range r.list {
 		key := r.key(i)
-		switch initial := firstRune(key); {
+		switch initial := chars.First(key); {
 		case r.code[i] || !unicode.IsLetter(initial):
 		case !unicode.Is(unicode.Latin, initial), foreignWords.has(key):
 			other++

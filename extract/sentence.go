@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/readback-mcp/readback/extract/internal/chars"
 )
 
 const (
@@ -25,7 +27,7 @@ func (w *words) startsSentence(i int) bool {
 	if strings.ContainsAny(gap, fullStops) || strings.Count(gap, "\n") > 1 {
 		return true
 	}
-	if unicode.IsLower(firstRune(w.span(i, i+1))) {
+	if unicode.IsLower(chars.First(w.span(i, i+1))) {
 		// PDFs and plain text wrap their lines in mid-sentence.
 		return strings.Contains(gap, "\n") && strings.ContainsAny(gap, ".!?")
 	}
@@ -90,7 +92,7 @@ func (w *words) sentence(from, to int) string {
 			end, after = end+len(tail), ""
 		}
 	}
-	return before + squeeze(w.text[start:end]) + after
+	return before + chars.Squeeze(w.text[start:end]) + after
 }
 
 // closest returns the sentence that shares most with the quote, or "".

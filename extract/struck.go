@@ -3,6 +3,8 @@ package extract
 import (
 	"sort"
 	"strings"
+
+	"github.com/readback-mcp/readback/extract/internal/chars"
 )
 
 // strikeMark surrounds struck-out text, in a page's text as in Markdown.
@@ -25,8 +27,8 @@ func struckSpans(text string) (spans [][2]int) {
 		if at-start != len(strikeMark) {
 			continue
 		}
-		before, after := lastRune(text[:start]), firstRune(text[at:])
-		cast := strings.ContainsRune("([{=,+*/<>|&?:", before) && (isWordRune(after) || after == '(')
+		before, after := chars.Last(text[:start]), chars.First(text[at:])
+		cast := strings.ContainsRune("([{=,+*/<>|&?:", before) && (chars.InWord(after) || after == '(')
 		if open >= 0 && start-open <= maxStruck && !strings.ContainsRune(" \t\n", before) && !cast {
 			spans, open = append(spans, [2]int{open, start}), -1
 		} else if open = -1; !strings.ContainsRune(" \t\n", after) {

@@ -3,6 +3,8 @@ package extract
 import (
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/readback-mcp/readback/extract/internal/chars"
 )
 
 // Tokens estimates how many tokens of the o200k vocabulary text takes.
@@ -41,7 +43,7 @@ func Tokens(text string) int {
 		case r < 0x250 && unicode.IsLetter(r):
 			l = letters + 1
 			total += 90
-		case isIdeographic(r), unicode.Is(unicode.Hangul, r):
+		case chars.IsIdeographic(r), unicode.Is(unicode.Hangul, r):
 			total += 78
 		case unicode.In(r, unicode.Cyrillic, unicode.Arabic, unicode.Devanagari):
 			total += 36

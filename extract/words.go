@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/readback-mcp/readback/extract/internal/chars"
 	folded "github.com/readback-mcp/readback/extract/value/words"
 )
 
@@ -50,18 +51,10 @@ func classOf(r rune) class {
 		return digit
 	case !unicode.IsLetter(r) && !unicode.IsNumber(r):
 		return between
-	case isIdeographic(r), isSoutheastAsian(r):
+	case chars.IsIdeographic(r), chars.IsSoutheastAsian(r):
 		return unspaced
 	}
 	return letter
-}
-
-func isIdeographic(r rune) bool {
-	return r >= 0x2E80 && (r == 'ー' || r == 'ｰ' || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana))
-}
-
-func isSoutheastAsian(r rune) bool {
-	return r >= 0xE00 && r < 0x1800 && unicode.In(r, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar, unicode.Tibetan)
 }
 
 type word struct {
@@ -210,15 +203,3 @@ func (w *words) rawGap(i int) string {
 	}
 	return w.text[start:end]
 }
-
-func firstRune(s string) rune {
-	r, _ := utf8.DecodeRuneInString(s)
-	return r
-}
-
-func lastRune(s string) rune {
-	r, _ := utf8.DecodeLastRuneInString(s)
-	return r
-}
-
-func squeeze(s string) string { return strings.Join(strings.Fields(s), " ") }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/readback-mcp/readback/extract/value"
 	"github.com/readback-mcp/readback/extract/value/words"
+	"github.com/readback-mcp/readback/forms/internal/offer"
 )
 
 // uncommitted reports whether a widget shows a value that the hidden control
@@ -126,7 +127,7 @@ func (s *step) copiedOnSending() bool {
 func (s *step) carriesSomethingElse() bool {
 	was := &s.before
 	offers := func(text string) bool {
-		return slices.ContainsFunc(s.offered, func(o value.Option) bool { return o.ShownAs(text) })
+		return slices.ContainsFunc(s.offered, func(o offer.Option) bool { return o.ShownAs(text) })
 	}
 	if was.OptionCount > 0 || was.traits.Typed || len(s.offered) == 0 || slices.ContainsFunc(was.Value, offers) {
 		return false

@@ -7,6 +7,7 @@ import (
 
 	"github.com/readback-mcp/readback/extract/value"
 	"github.com/readback-mcp/readback/forms/internal/match"
+	"github.com/readback-mcp/readback/forms/internal/offer"
 )
 
 // A candidate is something that a key can name: a field, a group of fields, or
@@ -160,7 +161,7 @@ func (f *Field) isBox() bool {
 // offers reports whether a text is one of the field's options, other than its prompt. A mere number is taken for no option's code.
 func (f *Field) offers(text string) bool {
 	return slices.ContainsFunc(f.Options, func(o Option) bool {
-		return o.Value != "" && (value.SameText(o.Text, text) || o.Value == text && !isInteger(text))
+		return o.Value != "" && (offer.SameText(o.Text, text) || o.Value == text && !isInteger(text))
 	})
 }
 

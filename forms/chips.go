@@ -5,7 +5,7 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/readback-mcp/readback/extract/value"
+	"github.com/readback-mcp/readback/forms/internal/offer"
 )
 
 // chips types each value and ends it as a chip.
@@ -18,11 +18,11 @@ func (d *driver) chips(ctx context.Context) error {
 	}
 	values := d.values
 	if len(values) == 1 {
-		values = value.List(values[0])
+		values = offer.List(values[0])
 	}
 	d.chosen = nil
 	for _, want := range values {
-		d.chosen = append(d.chosen, value.Option{Text: want})
+		d.chosen = append(d.chosen, offer.Option{Text: want})
 		if _, held := d.field.chosenAs(want); held {
 			continue
 		}
@@ -75,7 +75,7 @@ func (d *driver) create(ctx context.Context, want string, view listView, alone b
 		_, held := d.field.chosenAs(want)
 		return err == nil && held, err
 	}
-	offer := slices.IndexFunc(view.Options, func(o value.Option) bool { return o.OffersToAdd(want) })
+	offer := slices.IndexFunc(view.Options, func(o offer.Option) bool { return o.OffersToAdd(want) })
 	if offer >= 0 {
 		if _, err := d.take(ctx, want, view, []int{offer}); err != nil {
 			return false, err

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/readback-mcp/readback/extract/value"
+	"github.com/readback-mcp/readback/forms/internal/offer"
 )
 
 // ticks reads the step's value as the state of a checkbox. Its own label or
@@ -17,7 +18,7 @@ func (s *step) ticks() (on, ok bool) {
 	if on, ok = value.Bool(text); ok {
 		return on, true
 	}
-	found, _ := value.Choose(text, []value.Option{{Text: s.field.Label, Value: s.field.traits.Own}})
+	found, _ := offer.Choose(text, []offer.Option{{Text: s.field.Label, Value: s.field.traits.Own}})
 	return len(found) > 0, len(found) > 0
 }
 
@@ -63,12 +64,12 @@ func (d *driver) chooseKnown(ctx context.Context) ([]int, error) {
 
 // wanted returns the step's values, with a month under its name in the list:
 // the values of months may count from 0 or 1.
-func (s *step) wanted(options []value.Option) []string {
+func (s *step) wanted(options []offer.Option) []string {
 	n, err := strconv.Atoi(single(s.values))
 	if err != nil || s.field.Part == "" {
 		return s.values
 	}
-	at := slices.IndexFunc(options, func(o value.Option) bool {
+	at := slices.IndexFunc(options, func(o offer.Option) bool {
 		shown, err := strconv.Atoi(o.Text)
 		namesMonth := s.field.Part == "month" && n > 0 && value.Month(o.Text) == n
 		return err == nil && shown == n || namesMonth
@@ -97,9 +98,9 @@ func (d *driver) nativeSelect(ctx context.Context) error {
 	if _, err := d.chooseKnown(ctx); err != nil {
 		return err
 	}
-	chosen := append([]value.Option{}, d.chosen...)
+	chosen := append([]offer.Option{}, d.chosen...)
 	if len(chosen) == 0 && !d.field.Multiple {
-		blank := slices.IndexFunc(d.offered, func(o value.Option) bool { return o.Value == "" && !o.Disabled })
+		blank := slices.IndexFunc(d.offered, func(o offer.Option) bool { return o.Value == "" && !o.Disabled })
 		if blank < 0 {
 			return &refusal{verdict: NoOption, reason: "it has no empty option"}
 		}

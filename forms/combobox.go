@@ -5,7 +5,7 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/readback-mcp/readback/extract/value"
+	"github.com/readback-mcp/readback/forms/internal/offer"
 )
 
 // combobox picks each value from the widget's list, as a person does.
@@ -17,7 +17,7 @@ func (d *driver) combobox(ctx context.Context) error {
 	d.chosen, d.offered, d.summary, d.free, d.listed = nil, nil, nil, false, false
 	err := d.pickAll(ctx, values)
 	if no, ok := errors.AsType[*refusal](err); ok && no.verdict == NoOption && d.mayBeList(values) {
-		err = d.pickAll(ctx, value.List(values[0]))
+		err = d.pickAll(ctx, offer.List(values[0]))
 	}
 	if err == nil && d.several {
 		err = d.noteSummary(ctx)
@@ -48,7 +48,7 @@ func (d *driver) optionTexts(ctx context.Context) (texts []string) {
 		return d.values
 	}
 	for _, option := range d.chosen {
-		if twins, _ := value.Choose(option.Text, d.offered); len(twins) > 1 && option.Value != "" {
+		if twins, _ := offer.Choose(option.Text, d.offered); len(twins) > 1 && option.Value != "" {
 			option.Text = option.Value
 		}
 		texts = append(texts, option.Text)
@@ -58,7 +58,7 @@ func (d *driver) optionTexts(ctx context.Context) (texts []string) {
 
 // mayBeList reports whether a lone value may be several for this widget: "Red, Blue".
 func (d *driver) mayBeList(values []string) bool {
-	return (d.field.Multiple || d.several) && len(values) == 1 && len(value.List(values[0])) > 1
+	return (d.field.Multiple || d.several) && len(values) == 1 && len(offer.List(values[0])) > 1
 }
 
 // doubtsFace reports whether the widget may show a value that its hidden control does not have.
@@ -75,7 +75,7 @@ func (d *driver) pickAll(ctx context.Context, values []string) error {
 		}
 		// Picking a chosen option again would take it out.
 		if held, is := d.field.chosenAs(want); is && !doubted {
-			d.chosen = append(d.chosen, value.Option{Text: held})
+			d.chosen = append(d.chosen, offer.Option{Text: held})
 			continue
 		}
 		option, err := d.pick(ctx, want, len(values) == 1)
@@ -89,7 +89,7 @@ func (d *driver) pickAll(ctx context.Context, values []string) error {
 
 // chosenAs returns the chosen value or chip that reads as text. What is merely typed is none.
 func (f *Field) chosenAs(text string) (held string, is bool) {
-	at := slices.IndexFunc(f.Value, func(held string) bool { return value.SameText(held, text) })
+	at := slices.IndexFunc(f.Value, func(held string) bool { return offer.SameText(held, text) })
 	if at < 0 || f.traits.Typed {
 		return "", false
 	}
@@ -97,19 +97,19 @@ func (f *Field) chosenAs(text string) (held string, is bool) {
 }
 
 // pick clicks the option that want names. alone allows free text and calendars.
-func (d *driver) pick(ctx context.Context, want string, alone bool) (value.Option, error) {
+func (d *driver) pick(ctx context.Context, want string, alone bool) (offer.Option, error) {
 	view, original, err := d.open(ctx)
 	if err != nil {
-		return value.Option{}, err
+		return offer.Option{}, err
 	}
 	if view.Calendar && alone {
-		return value.Option{Text: want}, d.pickDate(ctx, want)
+		return offer.Option{Text: want}, d.pickDate(ctx, want)
 	}
 	if d.field.Part != "" {
 		want = single(d.wanted(view.Options))
 	}
 	if view, err = d.unfoldTo(ctx, want, view); err != nil {
-		return value.Option{}, err
+		return offer.Option{}, err
 	}
 	if found, exact := d.among(want, view); exact {
 		return d.take(ctx, want, view, found)
@@ -119,7 +119,7 @@ func (d *driver) pick(ctx context.Context, want string, alone bool) (value.Optio
 	}
 	if !view.Searchable {
 		if view, err = d.look(ctx); err != nil {
-			return value.Option{}, err
+			return offer.Option{}, err
 		}
 		return d.browse(ctx, want, view)
 	}
@@ -134,12 +134,12 @@ func (d *driver) pick(ctx context.Context, want string, alone bool) (value.Optio
 
 // pickBySearch types parts of want until the list offers it. Failing that, it
 // is added as a new value, left as free text, or looked for in the whole list.
-func (d *driver) pickBySearch(ctx context.Context, want string, whole listView, alone bool) (value.Option, error) {
+func (d *driver) pickBySearch(ctx context.Context, want string, whole listView, alone bool) (offer.Option, error) {
 	strict := false
 	for _, query := range queries(want) {
 		view, err := d.search(ctx, query)
 		if err != nil {
-			return value.Option{}, err
+			return offer.Option{}, err
 		}
 		if found, _ := d.among(want, view); len(found) > 0 {
 			return d.take(ctx, want, view, found)
@@ -148,7 +148,7 @@ func (d *driver) pickBySearch(ctx context.Context, want string, whole listView, 
 			continue
 		}
 		if created, err := d.create(ctx, want, view, alone); created || err != nil {
-			return value.Option{Text: want}, err
+			return offer.Option{Text: want}, err
 		}
 		// A list that ignores what is typed only suggests.
 		ignores := len(whole.Options) > 1 && slices.Equal(view.Options, whole.Options)
@@ -158,11 +158,11 @@ func (d *driver) pickBySearch(ctx context.Context, want string, whole listView, 
 	if alone && d.field.mayTakeFreeText(strict) {
 		d.free = true
 		_, err := d.search(ctx, want)
-		return value.Option{Text: want}, err
+		return offer.Option{Text: want}, err
 	}
 	view, err := d.search(ctx, "")
 	if err != nil {
-		return value.Option{}, err
+		return offer.Option{}, err
 	}
 	return d.browse(ctx, want, view)
 }
@@ -177,10 +177,10 @@ func (f *Field) mayTakeFreeText(strict bool) bool {
 }
 
 // take clicks the one option that was found.
-func (d *driver) take(ctx context.Context, want string, view listView, found []int) (value.Option, error) {
+func (d *driver) take(ctx context.Context, want string, view listView, found []int) (offer.Option, error) {
 	at, no := soleOption(want, view.Options, found)
 	if no != nil {
-		return value.Option{}, no
+		return offer.Option{}, no
 	}
 	option := view.Options[at]
 	if d.picked = true; !d.removing && slices.Contains(view.Selected, option.Text) {
@@ -197,7 +197,7 @@ func (d *driver) takeSuggestion(ctx context.Context, want string) error {
 	}
 	if found, _ := d.among(want, view); len(found) > 0 {
 		option, err := d.take(ctx, want, view, found)
-		if d.chosen = []value.Option{option}; err != nil {
+		if d.chosen = []offer.Option{option}; err != nil {
 			return err
 		}
 		if err := d.reread(ctx); err != nil {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/readback-mcp/readback/extract/value"
+	"github.com/readback-mcp/readback/forms/internal/offer"
 )
 
 func filledIf(ok bool) Verdict {
@@ -64,7 +65,7 @@ func (s *step) judgeText() Verdict {
 	switch likeness := value.Compare(want, got, f.format()); {
 	case likeness == value.Same:
 		return Filled
-	case f.traits.Said != "" && value.SameText(want, f.traits.Said):
+	case f.traits.Said != "" && offer.SameText(want, f.traits.Said):
 		return Filled
 	case f.Part != "" && f.Part != "year" && sameInteger(want, got):
 		return Filled
@@ -116,26 +117,26 @@ func (s *step) judgeChoice() Verdict {
 		return filledIf(holdsOptions(f, chosen))
 	case len(chosen) == 1 && f.traits.Prompt != "" && f.restsOn(chosen[0]), s.summary != nil && slices.Equal(s.summary, f.Value):
 		return Filled
-	case s.listed && value.Counts(f.Value, len(chosen)) && !slices.ContainsFunc(f.Value[:len(f.Value)-1], func(text string) bool { return !s.asked(text) }):
+	case s.listed && offer.Counts(f.Value, len(chosen)) && !slices.ContainsFunc(f.Value[:len(f.Value)-1], func(text string) bool { return !s.asked(text) }):
 		return Filled
 	}
 	return filledIf(s.showsOnly(chosen))
 }
 
 // chosenAlready finds the values among the options of a field that has not been driven, since it may hold them as it is.
-func (s *step) chosenAlready() (chosen []value.Option) {
+func (s *step) chosenAlready() (chosen []offer.Option) {
 	f := &s.field
 	proved := f.Filled && !f.Wrong && !f.Drifted()
 	if f.traits.Typed && !proved || f.OptionCount > len(f.Options) {
 		return nil
 	}
-	var options []value.Option
+	var options []offer.Option
 	for _, o := range f.Options {
-		options = append(options, value.Option{Text: o.Text, Value: o.Value})
+		options = append(options, offer.Option{Text: o.Text, Value: o.Value})
 	}
 	if f.OptionCount == 0 {
 		for _, text := range f.Value {
-			options = append(options, value.Option{Text: text})
+			options = append(options, offer.Option{Text: text})
 		}
 	}
 	at, _ := choose(s.wanted(options), options, f.Multiple || f.OptionCount == 0)
@@ -146,17 +147,17 @@ func (s *step) chosenAlready() (chosen []value.Option) {
 }
 
 // restsOn reports whether the field's <select> has an option chosen whose value is empty.
-func (f *Field) restsOn(option value.Option) bool {
+func (f *Field) restsOn(option offer.Option) bool {
 	return option.Value == "" && f.Empty() && f.traits.Prompt == option.Text
 }
 
 // showsOnly reports whether the widget shows these options and nothing else.
-func (s *step) showsOnly(chosen []value.Option) bool {
+func (s *step) showsOnly(chosen []offer.Option) bool {
 	shown := slices.Clone(s.field.Value)
 	if len(chosen) == 1 && len(shown) > 1 {
 		shown = []string{strings.Join(shown, " ")} // a title and its description
 	} else if len(chosen) > 1 && len(shown) == 1 {
-		shown = value.List(shown[0])
+		shown = offer.List(shown[0])
 	}
 	for _, option := range chosen {
 		at := slices.IndexFunc(shown, func(text string) bool { return option.ShownAs(text) && !s.namesOther(text, option) })
@@ -170,25 +171,25 @@ func (s *step) showsOnly(chosen []value.Option) bool {
 
 // asked reports whether text shows one of the chosen options.
 func (s *step) asked(text string) bool {
-	return slices.ContainsFunc(s.chosen, func(o value.Option) bool { return o.ShownAs(text) })
+	return slices.ContainsFunc(s.chosen, func(o offer.Option) bool { return o.ShownAs(text) })
 }
 
 // holdsOptions compares a native choice by text and, since two options may have
 // the same text, by what it would send.
-func holdsOptions(f *Field, chosen []value.Option) bool {
-	chosen = slices.DeleteFunc(slices.Clone(chosen), func(o value.Option) bool {
+func holdsOptions(f *Field, chosen []offer.Option) bool {
+	chosen = slices.DeleteFunc(slices.Clone(chosen), func(o offer.Option) bool {
 		return f.Kind == Select && f.restsOn(o)
 	})
-	return len(chosen) == len(f.Value) && !slices.ContainsFunc(chosen, func(o value.Option) bool {
+	return len(chosen) == len(f.Value) && !slices.ContainsFunc(chosen, func(o offer.Option) bool {
 		sent := len(f.Sent) == 0 || o.Value == "" || slices.ContainsFunc(f.Sent, func(p Param) bool { return p.Value == o.Value })
 		return !sent || !slices.Contains(f.Value, o.Text) && (o.Text != "" || !slices.Contains(f.Value, o.Value))
 	})
 }
 
 // namesOther reports whether text is exactly another option than this one.
-func (s *step) namesOther(text string, option value.Option) bool {
-	if text == "" || value.SameText(option.Text, text) || option.Value == text {
+func (s *step) namesOther(text string, option offer.Option) bool {
+	if text == "" || offer.SameText(option.Text, text) || option.Value == text {
 		return false
 	}
-	return slices.ContainsFunc(s.offered, func(o value.Option) bool { return o != option && (o.Text == text || o.Value == text) })
+	return slices.ContainsFunc(s.offered, func(o offer.Option) bool { return o != option && (o.Text == text || o.Value == text) })
 }

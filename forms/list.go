@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/readback-mcp/readback/extract/value"
+	"github.com/readback-mcp/readback/forms/internal/offer"
 )
 
 // loadingLimit is how long a list that says it is loading is waited for.
@@ -14,7 +14,7 @@ const loadingLimit = 8 * time.Second
 
 // A listView is the answer of widgetView in page/popup.js.
 type listView struct {
-	Options []value.Option
+	Options []offer.Option
 	// Multiple is set if the list says that it takes several. Selected are those.
 	Multiple bool
 	Selected []string
@@ -89,7 +89,7 @@ func (d *driver) clickOption(ctx context.Context, at int, text string) error {
 		if err != nil {
 			return err
 		}
-		same := func(option value.Option) bool { return option.Text == text }
+		same := func(option offer.Option) bool { return option.Text == text }
 		if at = slices.IndexFunc(view.Options, same); at < 0 || slices.ContainsFunc(view.Options[at+1:], same) {
 			return errChanged
 		}

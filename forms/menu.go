@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/readback-mcp/readback/extract/value"
+	"github.com/readback-mcp/readback/forms/internal/offer"
 )
 
 // maxSubmenus bounds the submenus that are opened in search of a choice.
@@ -23,9 +23,9 @@ type menuItem struct {
 	trail []string // the submenus that lead to it
 }
 
-func (m menuItem) option() value.Option {
+func (m menuItem) option() offer.Option {
 	path := slices.DeleteFunc(slices.Concat(m.trail, []string{m.Group, m.Text}), func(name string) bool { return name == "" })
-	return value.Option{Text: m.Text, Title: m.Title, Value: strings.Join(slices.Compact(path), " / "), Disabled: m.Disabled}
+	return offer.Option{Text: m.Text, Title: m.Title, Value: strings.Join(slices.Compact(path), " / "), Disabled: m.Disabled}
 }
 
 // menuChoices is what a step knows of its menu, whose items may exist only while it is open.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/readback-mcp/readback/extract/value"
+	"github.com/readback-mcp/readback/forms/internal/offer"
 )
 
 // removeOthers takes out the values that the widget held before and that were not asked for.
@@ -20,8 +20,8 @@ func (d *driver) removeOthers(ctx context.Context) error {
 		return errors.Join(err, d.close(ctx))
 	}
 	if d.field.showsOneText() && len(d.before.Value) > 0 && len(d.values) > 0 {
-		held = value.List(held[0])
-		if len(held) <= len(d.chosen) || !slices.ContainsFunc(d.offered, func(o value.Option) bool { return o.Text == held[0] }) {
+		held = offer.List(held[0])
+		if len(held) <= len(d.chosen) || !slices.ContainsFunc(d.offered, func(o offer.Option) bool { return o.Text == held[0] }) {
 			return nil
 		}
 	}
@@ -60,7 +60,7 @@ func (d *driver) noteSummary(ctx context.Context) error {
 		return err
 	}
 	sums := func(text string) bool {
-		return !slices.ContainsFunc(d.offered, func(o value.Option) bool { return strings.Contains(text, o.Text) })
+		return !slices.ContainsFunc(d.offered, func(o offer.Option) bool { return strings.Contains(text, o.Text) })
 	}
 	counts := slices.ContainsFunc(d.field.Value, func(text string) bool { return strings.ContainsAny(text, "123456789") && sums(text) })
 	// Others keep their prompt, and show the count beside it.
@@ -73,7 +73,7 @@ func (d *driver) noteSummary(ctx context.Context) error {
 		view, err = d.search(ctx, "")
 	}
 	for _, text := range view.Selected {
-		if at := slices.IndexFunc(view.Options, func(o value.Option) bool { return o.Text == text }); err == nil && at >= 0 && !d.asked(text) {
+		if at := slices.IndexFunc(view.Options, func(o offer.Option) bool { return o.Text == text }); err == nil && at >= 0 && !d.asked(text) {
 			if err = d.clickOption(ctx, at, text); err == nil {
 				view, _, err = d.open(ctx)
 			}
@@ -86,7 +86,7 @@ func (d *driver) noteSummary(ctx context.Context) error {
 		return err
 	}
 	// The count must agree too, since a long list draws only some of its options.
-	if value.Counts(d.field.Value, len(d.chosen)) || mute && view.Whole {
+	if offer.Counts(d.field.Value, len(d.chosen)) || mute && view.Whole {
 		d.summary = d.field.Value
 	}
 	return nil

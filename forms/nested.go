@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/readback-mcp/readback/extract/value"
+	"github.com/readback-mcp/readback/forms/internal/offer"
 )
 
 // pathOf returns the names in "Europe / Norway / Oslo".
@@ -37,11 +37,11 @@ func (d *driver) unfoldTo(ctx context.Context, want string, view listView) (list
 }
 
 // cascade clicks each name of a path in a menu of its own, which the one before has opened.
-func (d *driver) cascade(ctx context.Context, path []string, view listView) (value.Option, error) {
+func (d *driver) cascade(ctx context.Context, path []string, view listView) (offer.Option, error) {
 	var taken []string
 	for column, name := range path {
 		first := slices.Index(view.Columns, column)
-		var options []value.Option
+		var options []offer.Option
 		for i, option := range view.Options {
 			if first >= 0 && view.Columns[i] == column {
 				options = append(options, option)
@@ -49,7 +49,7 @@ func (d *driver) cascade(ctx context.Context, path []string, view listView) (val
 		}
 		at, no := choose([]string{name}, options, false)
 		if no != nil {
-			return value.Option{}, no
+			return offer.Option{}, no
 		}
 		taken, d.picked = append(taken, options[at[0]].Text), true
 		err := d.clickOption(ctx, first+at[0], taken[column])
@@ -57,8 +57,8 @@ func (d *driver) cascade(ctx context.Context, path []string, view listView) (val
 			view, err = d.look(ctx)
 		}
 		if err != nil {
-			return value.Option{}, err
+			return offer.Option{}, err
 		}
 	}
-	return value.Option{Text: strings.Join(taken, " / ")}, nil
+	return offer.Option{Text: strings.Join(taken, " / ")}, nil
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/readback-mcp/readback/browser"
 	"github.com/readback-mcp/readback/extract/value"
+	"github.com/readback-mcp/readback/forms/internal/offer"
 )
 
 // maxCandidates is how many fields or options a result suggests.
@@ -51,10 +52,10 @@ type step struct {
 
 	// What the driver learned, for judging.
 	typed      string         // the spelling that was entered
-	chosen     []value.Option // the options that the values name
+	chosen     []offer.Option // the options that the values name
 	summary    []string       // what the widget shows in place of them, if it sums them up
 	listed     bool           // it showed them all before it was left
-	offered    []value.Option // all that were seen
+	offered    []offer.Option // all that were seen
 	picked     bool           // the value came out of a list or calendar
 	free       bool           // it was typed into a widget that does not offer it
 	modelled   bool           // it is an editor whose own script took the text
@@ -135,9 +136,9 @@ func unpacked(values []string) []string {
 
 // spreadChoices ticks the boxes that the values name, and unticks the others.
 func spreadChoices(boxes []*Field, values []string) ([][]string, *refusal) {
-	var options []value.Option
+	var options []offer.Option
 	for _, box := range boxes {
-		options = append(options, value.Option{Text: box.Label, Value: box.traits.Own})
+		options = append(options, offer.Option{Text: box.Label, Value: box.traits.Own})
 	}
 	chosen, no := choose(values, options, true)
 	if no != nil {
@@ -208,18 +209,18 @@ func (f *Field) takesTwoDigits() bool {
 
 // choose returns the position of the option that each value names. Where
 // several may be chosen, a lone value that is no option is read as a list.
-func choose(values []string, options []value.Option, several bool) ([]int, *refusal) {
+func choose(values []string, options []offer.Option, several bool) ([]int, *refusal) {
 	if len(values) > 1 && !several {
 		return nil, unfit(errors.New("it takes one value"))
 	}
 	if len(values) == 1 && several {
-		if found, _ := value.Choose(values[0], options); len(found) == 0 {
-			values = value.List(values[0])
+		if found, _ := offer.Choose(values[0], options); len(found) == 0 {
+			values = offer.List(values[0])
 		}
 	}
 	var chosen []int
 	for _, want := range values {
-		found, _ := value.Choose(want, options)
+		found, _ := offer.Choose(want, options)
 		at, no := soleOption(want, options, found)
 		if no != nil {
 			return nil, no
@@ -232,7 +233,7 @@ func choose(values []string, options []value.Option, several bool) ([]int, *refu
 }
 
 // soleOption returns the one usable option among those found for want.
-func soleOption(want string, options []value.Option, found []int) (int, *refusal) {
+func soleOption(want string, options []offer.Option, found []int) (int, *refusal) {
 	usable := slices.DeleteFunc(slices.Clone(found), func(i int) bool { return options[i].Disabled })
 	var texts []string
 	switch {
@@ -250,13 +251,13 @@ func soleOption(want string, options []value.Option, found []int) (int, *refusal
 	case len(found) > 0:
 		return 0, &refusal{verdict: NoOption, reason: "that option is disabled", passing: true}
 	}
-	valued := slices.ContainsFunc(options, func(o value.Option) bool { return o.Value != "" })
+	valued := slices.ContainsFunc(options, func(o offer.Option) bool { return o.Value != "" })
 	for _, o := range options {
 		if !o.Disabled && (o.Value != "" || !valued) {
 			texts = append(texts, o.Text)
 		}
 	}
-	no := &refusal{verdict: NoOption, reason: "it offers", candidates: value.Nearest(want, texts, maxCandidates), passing: true}
+	no := &refusal{verdict: NoOption, reason: "it offers", candidates: offer.Nearest(want, texts, maxCandidates), passing: true}
 	if len(texts) == 0 {
 		no.reason = "it offers nothing for that"
 	} else if len(texts) > maxCandidates {

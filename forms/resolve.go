@@ -10,6 +10,7 @@ import (
 	"github.com/readback-mcp/readback/browser"
 	"github.com/readback-mcp/readback/extract/value"
 	"github.com/readback-mcp/readback/forms/internal/match"
+	"github.com/readback-mcp/readback/forms/internal/offer"
 )
 
 // mainForms returns the forms that the keys fit best. Several are a tie.
@@ -191,7 +192,7 @@ func (f *filler) unmatched(j *job) *refusal {
 	if len(titles) == 0 {
 		return &refusal{verdict: Unmatched, reason: "no visible field has that name"}
 	}
-	return &refusal{verdict: Unmatched, reason: "the nearest fields are", candidates: value.Nearest(j.Key, titles, 3)}
+	return &refusal{verdict: Unmatched, reason: "the nearest fields are", candidates: offer.Nearest(j.Key, titles, 3)}
 }
 
 // unopened reports whether the field is a button whose menu may hold no choices at all.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/readback-mcp/readback/extract/value"
+	"github.com/readback-mcp/readback/forms/internal/offer"
 )
 
 // scrollingLimit is how long a list is scrolled through for one option.
@@ -29,7 +29,7 @@ func queries(want string) []string {
 // among looks for want in a view, and notes what is on offer.
 func (d *driver) among(want string, view listView) (found []int, exact bool) {
 	d.several = d.several || view.Multiple
-	seen := make(map[value.Option]bool, len(view.Options))
+	seen := make(map[offer.Option]bool, len(view.Options))
 	for _, option := range d.offered[max(0, len(d.offered)-2000):] {
 		seen[option] = true
 	}
@@ -38,7 +38,7 @@ func (d *driver) among(want string, view listView) (found []int, exact bool) {
 			d.offered = append(d.offered, option)
 		}
 	}
-	return value.Choose(want, view.Options)
+	return offer.Choose(want, view.Options)
 }
 
 func (d *driver) search(ctx context.Context, query string) (listView, error) {
@@ -59,7 +59,7 @@ func (d *driver) search(ctx context.Context, query string) (listView, error) {
 }
 
 // browse scrolls through a list that draws or loads only some of its options.
-func (d *driver) browse(ctx context.Context, want string, view listView) (value.Option, error) {
+func (d *driver) browse(ctx context.Context, want string, view listView) (offer.Option, error) {
 	rewind, rested := true, false
 	for start := time.Now(); time.Since(start) < scrollingLimit; rewind = false {
 		found, _ := d.among(want, view)
@@ -67,7 +67,7 @@ func (d *driver) browse(ctx context.Context, want string, view listView) (value.
 			// The browser's own scroll event is still to come, and may redraw the rows.
 			var err error
 			if view, err = d.look(ctx); err != nil {
-				return value.Option{}, err
+				return offer.Option{}, err
 			}
 			found, _ = d.among(want, view)
 		}
@@ -83,14 +83,14 @@ func (d *driver) browse(ctx context.Context, want string, view listView) (value.
 			err = d.ask(ctx, js.widgetView(), &view)
 		case rested:
 			_, no := soleOption(want, d.offered, nil)
-			return value.Option{}, no
+			return offer.Option{}, no
 		default:
 			view, err = d.look(ctx)
 			rested = true
 		}
 		if err != nil {
-			return value.Option{}, err
+			return offer.Option{}, err
 		}
 	}
-	return value.Option{}, &refusal{verdict: NoOption, reason: "it was not found in 20 s of scrolling"}
+	return offer.Option{}, &refusal{verdict: NoOption, reason: "it was not found in 20 s of scrolling"}
 }

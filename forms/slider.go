@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"github.com/readback-mcp/readback/extract/value"
+	"github.com/readback-mcp/readback/forms/internal/offer"
 )
 
 // maxSliderKeys bounds the key presses that move one slider.
@@ -102,15 +103,15 @@ func (d *driver) slideTo(ctx context.Context, name string) error {
 		return err
 	}
 	start := state.Said
-	var names []value.Option
+	var names []offer.Option
 	seek := func(goal string) (bool, error) {
 		for _, key := range []string{"ArrowUp", "ArrowRight", "ArrowDown", "ArrowLeft"} {
 			for seen := map[string]bool{}; !seen[state.Said] && len(seen) < maxNamedSteps; {
-				if value.SameText(goal, state.Said) {
+				if offer.SameText(goal, state.Said) {
 					return true, nil
 				}
-				if seen[state.Said] = true; !slices.Contains(names, value.Option{Text: state.Said}) {
-					names = append(names, value.Option{Text: state.Said})
+				if seen[state.Said] = true; !slices.Contains(names, offer.Option{Text: state.Said}) {
+					names = append(names, offer.Option{Text: state.Said})
 				}
 				if err := errors.Join(d.press(ctx, key), d.ask(ctx, js.fieldSliderState(), &state)); err != nil {
 					return false, err

@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"github.com/readback-mcp/readback/extract/value"
+	"github.com/readback-mcp/readback/forms/internal/offer"
 )
 
 // maxKeyed is the longest text that is typed key by key.
@@ -197,7 +198,7 @@ func (d *driver) nativePicker(ctx context.Context) (err error) {
 	text := single(d.values)
 	switch {
 	case d.field.Kind == Color:
-		text, err = value.Color(text)
+		text, err = offer.Color(text)
 	case text != "":
 		text, err = value.Native(d.field.Type, text)
 	}

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/readback-mcp/readback/extract/value"
+	"github.com/readback-mcp/readback/forms/internal/offer"
 )
 
 const (
@@ -70,7 +70,7 @@ func (d *driver) unfold(ctx context.Context, folder string, named bool) error {
 	return d.pressItem(ctx, r, "ArrowRight", !r.Toggler)
 }
 
-func (d *driver) setItem(ctx context.Context, option value.Option, on bool) error {
+func (d *driver) setItem(ctx context.Context, option offer.Option, on bool) error {
 	if err := d.reread(ctx); err != nil || slices.Contains(d.field.Value, option.Text) == on {
 		return err
 	}
@@ -115,14 +115,14 @@ func (d *driver) pressItem(ctx context.Context, r readiness, key string, byKey b
 
 // surplus reports whether an item of a tree is chosen and was not asked for. Ticking
 // a folder ticks what is in it, and the reverse, so the kin of a wanted item are not.
-func (s *step) surplus(item value.Option) bool {
-	kin := func(wanted value.Option) bool {
+func (s *step) surplus(item offer.Option) bool {
+	kin := func(wanted offer.Option) bool {
 		return wanted == item || strings.HasPrefix(item.Value, wanted.Value+" / ") || strings.HasPrefix(wanted.Value, item.Value+" / ")
 	}
 	return slices.Contains(s.field.Value, item.Text) && !slices.ContainsFunc(s.chosen, kin)
 }
 
 func (s *step) judgeTree() Verdict {
-	missing := func(o value.Option) bool { return !slices.Contains(s.field.Value, o.Text) }
+	missing := func(o offer.Option) bool { return !slices.Contains(s.field.Value, o.Text) }
 	return filledIf(len(s.chosen) > 0 && !slices.ContainsFunc(s.chosen, missing) && !slices.ContainsFunc(s.offered, s.surplus))
 }

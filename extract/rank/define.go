@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/readback-mcp/readback/extract"
+	"github.com/readback-mcp/readback/extract/internal/markdown"
 )
 
 // How well an entry must fit a name to count as its definition. An ordinary word
@@ -16,7 +17,7 @@ const leastFit, leastKeywordFit = 0.4, 0.73
 const rivalFit = 0.85
 
 // kindWeights says how surely each kind of entry is a definition, and not a mention.
-var kindWeights = [...]float64{extract.Term: 1, extract.Section: 0.93, extract.Row: 0.8, extract.Parameter: 0.75, extract.Paragraph: 0.6}
+var kindWeights = [...]float64{markdown.Term: 1, markdown.Section: 0.93, markdown.Row: 0.8, markdown.Parameter: 0.75, markdown.Paragraph: 0.6}
 
 // A definition is an entry for a name of the query.
 type definition struct {
@@ -98,9 +99,9 @@ func (x *Index) define(n name, order []int) (found []definition) {
 		if !mentions[i] || c.listing && (!strings.Contains(c.Text, "`") || isIndexSection(c.Chunk)) {
 			continue
 		}
-		for _, e := range c.Entries() {
+		for _, e := range markdown.Entries(markdown.Chunk(*c.Chunk)) {
 			if fit := n.fit(e, x.pages[c.page].title); fit >= leastFit {
-				found = append(found, definition{i, e.Chunk, fit})
+				found = append(found, definition{i, extract.Chunk(e.Chunk), fit})
 			}
 		}
 	}
@@ -109,14 +110,14 @@ func (x *Index) define(n name, order []int) (found []definition) {
 }
 
 // fit says how surely an entry, on a page with that title, defines the name.
-func (n name) fit(e extract.Entry, title string) (fit float64) {
+func (n name) fit(e markdown.Entry, title string) (fit float64) {
 	for _, d := range declarations(e.Label) {
-		if d.weight == 1 || n.identifier || e.Kind != extract.Section {
+		if d.weight == 1 || n.identifier || e.Kind != markdown.Section {
 			fit = max(fit, d.weight*n.agreement(d.parts, title, e.Chunk.Heading))
 		}
 	}
 	// A label such as "Returns" or "Colour" is not among the terms above its passage.
-	if e.Kind == extract.Term && !strings.Contains(strings.ToLower(e.Chunk.Heading), strings.ToLower(n.last())) {
+	if e.Kind == markdown.Term && !strings.Contains(strings.ToLower(e.Chunk.Heading), strings.ToLower(n.last())) {
 		fit *= 0.9
 	}
 	// An ordinary word names many things. Of those, a function or a setting with its type is the likeliest.
@@ -124,7 +125,7 @@ func (n name) fit(e extract.Entry, title string) (fit float64) {
 		fit *= 0.95
 	}
 	// A row that opens with a signature is nearly as good as a term, but may be a summary of one.
-	if e.Kind == extract.Row && strings.Contains(e.Label, "(") {
+	if e.Kind == markdown.Row && strings.Contains(e.Label, "(") {
 		return fit * 0.96
 	}
 	return fit * kindWeights[e.Kind]

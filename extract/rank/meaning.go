@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"github.com/readback-mcp/readback/extract"
+	"github.com/readback-mcp/readback/extract/internal/markdown"
 )
 
 // A Model compares an English query with short texts by their meaning. When the
@@ -90,7 +91,7 @@ func (x *Index) rerank(ctx context.Context, q Query, j *judgement) error {
 	var texts []string
 	for _, i := range j.order[:min(len(j.order), maxReranked)] {
 		c := x.chunks[i].Chunk
-		texts = append(texts, subject(c)+strings.Join(c.Paragraphs(), " "))
+		texts = append(texts, subject(c)+strings.Join(markdown.Paragraphs(markdown.Chunk(*c)), " "))
 	}
 	logits, err := q.Model.Relevances(ctx, q.Text, texts)
 	for i, logit := range logits {
@@ -121,7 +122,7 @@ func (x *Index) paragraphs(order []int) (texts []string, owners []int) {
 		if c.listing && len(x.pages) > 1 {
 			continue
 		}
-		about, paragraphs := subject(c.Chunk), c.Paragraphs()
+		about, paragraphs := subject(c.Chunk), markdown.Paragraphs(markdown.Chunk(*c.Chunk))
 		if len(paragraphs) == 0 {
 			continue
 		}
@@ -137,8 +138,8 @@ func (x *Index) paragraphs(order []int) (texts []string, owners []int) {
 
 // subject is what stands before each text of a chunk: its nearest heading or term. A row for a function names itself.
 func subject(c *extract.Chunk) string {
-	isFunction := func(e extract.Entry) bool { return e.Kind == extract.Row && strings.Contains(e.Label, "(") }
-	if c.Heading == "" || slices.ContainsFunc(c.Entries(), isFunction) {
+	isFunction := func(e markdown.Entry) bool { return e.Kind == markdown.Row && strings.Contains(e.Label, "(") }
+	if c.Heading == "" || slices.ContainsFunc(markdown.Entries(markdown.Chunk(*c)), isFunction) {
 		return ""
 	}
 	return c.Heading[strings.LastIndex(" > "+c.Heading, " > "):] + ": "

@@ -12,16 +12,16 @@ import (
 // SecretMask stands where a secret was.
 const SecretMask = "[secret]"
 
-// MaxSecretName is the most words of a name. A longer text is a sentence, which may merely mention a password.
-const MaxSecretName = 14
+// maxSecretName is the most words of a name. A longer text is a sentence, which may merely mention a password.
+const maxSecretName = 14
 
 //go:embed secret_words.txt
 var secretWords string
 
 // SecretPatterns returns the vocabulary of [IsSecretName] for a page script that must decide by the same words. Each
 // pattern, valid in Go and in JavaScript, is tested on a name's folded words with a space before and after each.
-// Matches of "mention" are first replaced by a space.
-func SecretPatterns() map[string]string {
+// Matches of "mention" are first replaced by a space. A name has at most maxWords, and card matches the digits of a card.
+func SecretPatterns() (patterns map[string]string, maxWords int, card string) {
 	phrases := map[string][]string{}
 	for line := range strings.Lines(secretWords) {
 		list, rest, ok := strings.Cut(line, ":")
@@ -40,7 +40,7 @@ func SecretPatterns() map[string]string {
 		return "(?:" + strings.Join(all, "|") + ")"
 	}
 	secret, about := oneOf("card", "secret"), oneOf("about")
-	patterns := map[string]string{
+	patterns = map[string]string{
 		"secret":     " " + secret + " ",
 		"credential": " " + oneOf("credential") + " (?:[0-9]+ )?$",
 		"vague":      "^ " + oneOf("vague") + " $",
@@ -52,7 +52,7 @@ func SecretPatterns() map[string]string {
 	for _, list := range []string{"card", "redeems", "challenge", "plain", "address"} {
 		patterns[list] = " " + oneOf(list) + " "
 	}
-	return patterns
+	return patterns, maxSecretName, cardPattern
 }
 
 func phrasePattern(phrase string) string {
@@ -68,7 +68,8 @@ func phrasePattern(phrase string) string {
 
 var secretRules = sync.OnceValue(func() map[string]*regexp.Regexp {
 	rules := map[string]*regexp.Regexp{}
-	for name, pattern := range SecretPatterns() {
+	sources, _, _ := SecretPatterns()
+	for name, pattern := range sources {
 		rules[name] = regexp.MustCompile(pattern)
 	}
 	return rules
@@ -101,7 +102,7 @@ func says(name, rule string) bool {
 
 func matchesRule(name, rule string) bool {
 	split := words.SplitName(strings.ReplaceAll(name, "(", " and ")) // a remark does not continue the name
-	if len(split) == 0 || len(split) > MaxSecretName {
+	if len(split) == 0 || len(split) > maxSecretName {
 		return false
 	}
 	spaced, rules := " "+strings.Join(split, " ")+" ", secretRules()

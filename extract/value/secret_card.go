@@ -5,11 +5,11 @@ import (
 	"strings"
 )
 
-// CardPattern matches the digits of a payment card by its issuer's prefix and length, in Go and in JavaScript.
-const CardPattern = `^(?:4\d{12}|(?:4\d|2[2-7]|35|[56]\d)\d{14}|3[47]\d{13}|3[068]\d{12}|(?:4\d|62)\d{17})$`
+// cardPattern matches the digits of a payment card by its issuer's prefix and length, in Go and in JavaScript.
+const cardPattern = `^(?:4\d{12}|(?:4\d|2[2-7]|35|[56]\d)\d{14}|3[47]\d{13}|3[068]\d{12}|(?:4\d|62)\d{17})$`
 
 var (
-	cardDigits = regexp.MustCompile(CardPattern)
+	cardDigits = regexp.MustCompile(cardPattern)
 	digitRun   = regexp.MustCompile(`\+?\d[\d\s.-]{11,}\d`)
 	ibanShape  = regexp.MustCompile(`^[A-Z]{2}\d\d(?: ?[A-Z\d]){11,30}$`)
 )

@@ -31,7 +31,7 @@ var bearerToken = regexp.MustCompile(`(?i)(\bBearer )[\w.~+/=-]{16,}`)
 // WithoutCredentials replaces by [SecretMask] whatever is named or shaped like a credential in a request's or a
 // response's body or in a log line: in addresses, forms, JSON, and the fields of HTML.
 func WithoutCredentials(text string) string {
-	text = WithoutTokens(WithoutFieldSecrets(text))
+	text = WithoutTokens(withoutFieldSecrets(text))
 	for _, pattern := range namedValues() {
 		var out strings.Builder
 		done := 0
@@ -46,9 +46,9 @@ func WithoutCredentials(text string) string {
 	return webToken.ReplaceAllString(bearerToken.ReplaceAllString(text, "${1}"+SecretMask), SecretMask)
 }
 
-// WithoutFieldSecrets replaces by [SecretMask] what a server put into the secret fields and meta tags of an HTML
+// withoutFieldSecrets replaces by [SecretMask] what a server put into the secret fields and meta tags of an HTML
 // document. The rest stays byte for byte.
-func WithoutFieldSecrets(document string) string {
+func withoutFieldSecrets(document string) string {
 	var out strings.Builder
 	caption, inSecretArea := "", false
 	nearSecret := 0 // how many more inputs count as the neighbours of a secret one

@@ -44,14 +44,14 @@ func carriedNumber(shown, data string, f Format) (same, decided bool) {
 	}
 	a, aOK := readAmount(strings.Map(words.ASCIIDigit, words.Squash(shown)), mark)
 	b, bOK := readAmount(words.Squash(data), '.')
-	return a.equals(b) || carriedPhone(shown, data), aOK && bOK && f.Shape != Source
+	return a.Equals(b) || carriedPhone(shown, data), aOK && bOK && f.Shape != Source
 }
 
 // InCents reports whether data is the amount that a field shows, times a hundred.
 func InCents(shown, data string, f Format) bool {
 	a, ok := readAmount(words.Squash(shown), f.Locale.mark())
-	cents := strings.TrimLeft(a.whole+(a.fraction + "00")[:2], "0")
-	return ok && len(a.fraction) <= 2 && !a.negative && cmp.Or(cents, "0") == data
+	cents := strings.TrimLeft(a.Whole+(a.Fraction + "00")[:2], "0")
+	return ok && len(a.Fraction) <= 2 && !a.Negative && cmp.Or(cents, "0") == data
 }
 
 // carriedMoment decides if shown is a date. One that reads two ways on its page is the same as nothing.

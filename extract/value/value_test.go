@@ -2,7 +2,6 @@ package value
 
 import (
 	"errors"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -134,20 +133,6 @@ func TestFindLayout(t *testing.T) {
 	}
 }
 
-func TestChoose(t *testing.T) {
-	options := []Option{
-		{Text: "Paris, Texas"}, {Text: "Paris (Ontario)"}, {Text: "🇩🇪 Germany", Value: "DE"}, {Text: "Express (+$5)"}, {Text: "Oui"},
-		{Text: "03"}, {Text: "C#"}, {Text: "C++"}, {Text: "Pro For teams", Title: "Pro"}, {Text: "9:30 PM"}, {Text: "Room 1 (2)"},
-	}
-	for want, found := range map[string][]int{
-		"Paris": nil, "Texas": nil, "germany": {2}, "de": {2}, "Express": {3}, "true": {4}, "3": {5}, "C": nil, "c++": {7}, "Pro": {8}, "21:30": {9}, "Room 1": nil, "Germ": nil,
-	} {
-		if got, _ := Choose(want, options); !slices.Equal(got, found) {
-			t.Errorf("Choose(%q) = %v, want %v", want, got, found)
-		}
-	}
-}
-
 func TestProperties(t *testing.T) {
 	properties := gopter.NewProperties(gopter.DefaultTestParametersWithSeed(1))
 	properties.Property("a lost digit is never the same number", prop.ForAll(func(n int64, at int, phone bool, separator string) bool {
@@ -180,7 +165,6 @@ func FuzzValues(f *testing.F) {
 		Compare(a, b, format)
 		Respellings(a, b, format)
 		FindMonth(a)
-		Choose(a, []Option{{Text: b}})
 		if d, err := ParseDate(a); err == nil {
 			if again, err := ParseDate(d.String()); err != nil || again != d {
 				t.Errorf("%q is %v, which reads as %v, %v", a, d, again, err)
@@ -188,9 +172,6 @@ func FuzzValues(f *testing.F) {
 		}
 		if n, err := Number(a, Locale{}); err == nil && strings.Trim(n, "0123456789.-+e") != "" {
 			t.Errorf("Number(%q) = %q", a, n)
-		}
-		if c, err := Color(a); err == nil && len(c) != 7 {
-			t.Errorf("Color(%q) = %q", a, c)
 		}
 		for _, kind := range []string{"date", "time", "week", "month", "datetime-local"} {
 			if text, err := Native(kind, a); err == nil && text == "" {

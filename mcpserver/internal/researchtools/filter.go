@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
 
+	"github.com/readback-mcp/readback/extract/value"
 	"github.com/readback-mcp/readback/extract/value/words"
 	"github.com/readback-mcp/readback/mcpserver/internal/tool"
 )
@@ -63,7 +63,7 @@ func parseCondition(names []string, text string) (condition, error) {
 			continue
 		}
 		c := condition{column, strings.ToLower(strings.TrimSpace(text[at[0]:at[1]])), strings.Trim(text[at[1]:], ` "'`)}
-		if strings.ContainsAny(c.operator, "<>") && !newComparison(c.value, nil).isOrdered() {
+		if strings.ContainsAny(c.operator, "<>") && value.Condition(c.operator, c.value, nil) == nil {
 			return c, tool.Errorf("bad_argument", "Compare with a number or a date such as 2026-03-04", "%s cannot be ordered", c.value)
 		}
 		return c, nil
@@ -149,20 +149,6 @@ func (c condition) over(rows [][]string) rowTest {
 	for i, row := range rows {
 		cells[i] = row[c.column]
 	}
-	against := newComparison(c.value, cells)
-	if !strings.ContainsAny(c.operator, "<>") {
-		isNumber := isOneNumber(c.value, '.') && !strings.ContainsFunc(c.value, unicode.IsLetter)
-		return func(row []string) (bool, bool) {
-			cell := row[c.column]
-			byValue := against.day != "" || isNumber && isOneNumber(cell, against.mark)
-			equal := words.Fold(cell) == want || byValue && slices.Equal(against.signs(cell), []int{0})
-			return equal == (c.operator != "!="), true
-		}
-	}
-	meets := func(sign int) bool { return strings.Contains(c.operator, "<=>"[sign+1:sign+2]) }
-	return func(row []string) (bool, bool) {
-		signs := against.signs(row[c.column])
-		some, notAll := slices.ContainsFunc(signs, meets), slices.ContainsFunc(signs, func(sign int) bool { return !meets(sign) })
-		return some, some != notAll
-	}
+	test := value.Condition(c.operator, c.value, cells)
+	return func(row []string) (bool, bool) { return test(row[c.column]) }
 }

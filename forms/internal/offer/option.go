@@ -1,4 +1,5 @@
-package value
+// Package offer finds the value that was asked for among those that a field offers.
+package offer
 
 import (
 	"cmp"
@@ -7,6 +8,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/readback-mcp/readback/extract/value"
 	"github.com/readback-mcp/readback/extract/value/words"
 )
 
@@ -32,7 +34,7 @@ func Choose(want string, options []Option) (found []int, exact bool) {
 		// 3 is "03" or March, even where values count from 0.
 		func(o Option) bool {
 			n, err := strconv.Atoi(text)
-			isThatMonth := n > 0 && Month(o.Text) == n && listsMonths(options)
+			isThatMonth := n > 0 && value.Month(o.Text) == n && listsMonths(options)
 			return err == nil && (sameMeaning(text, o.Text) || isThatMonth)
 		},
 		func(o Option) bool { return o.Value == want },
@@ -63,7 +65,7 @@ func Choose(want string, options []Option) (found []int, exact bool) {
 }
 
 func listsMonths(options []Option) bool {
-	return len(slices.DeleteFunc(slices.Clone(options), func(o Option) bool { return Month(o.Text) == 0 })) >= max(len(options)-1, 3)
+	return len(slices.DeleteFunc(slices.Clone(options), func(o Option) bool { return value.Month(o.Text) == 0 })) >= max(len(options)-1, 3)
 }
 
 // undecorated drops flags, other pictures and a final full stop.
@@ -83,8 +85,8 @@ func withoutFigures(text string) string {
 	for _, opener := range []string{" (", " - ", " +"} {
 		name, aside, found := strings.Cut(text, opener)
 		priced := strings.ContainsFunc(aside, func(r rune) bool { return unicode.Is(unicode.Sc, r) })
-		isFigure := digits(aside) != "" && (priced || !strings.ContainsFunc(aside, unicode.IsLetter))
-		if found && isFigure && digits(name) == "" {
+		isFigure := strings.ContainsFunc(aside, unicode.IsDigit) && (priced || !strings.ContainsFunc(aside, unicode.IsLetter))
+		if found && isFigure && !strings.ContainsFunc(name, unicode.IsDigit) {
 			return name
 		}
 	}
@@ -98,19 +100,19 @@ func sameMeaning(want, text string) bool {
 		b, err := strconv.Atoi(text)
 		return err == nil && a == b
 	}
-	if a, ok := Bool(want); ok && len(want) > 1 {
-		b, ok := Bool(text)
+	if a, ok := value.Bool(want); ok && len(want) > 1 {
+		b, ok := value.Bool(text)
 		return ok && len(text) > 1 && a == b
 	}
-	if month := Month(want); month > 0 {
-		return month == Month(text) && (strings.HasPrefix(words.Fold(text), words.Fold(want)) || strings.HasPrefix(words.Fold(want), words.Fold(text)))
+	if month := value.Month(want); month > 0 {
+		return month == value.Month(text) && (strings.HasPrefix(words.Fold(text), words.Fold(want)) || strings.HasPrefix(words.Fold(want), words.Fold(text)))
 	}
-	if a, ok := ParseClock(want); ok {
-		b, ok := ParseClock(text)
+	if a, ok := value.ParseClock(want); ok {
+		b, ok := value.ParseClock(text)
 		return ok && a == b
 	}
-	a, aErr := ParseDate(want)
-	b, bErr := ParseDate(text)
+	a, aErr := value.ParseDate(want)
+	b, bErr := value.ParseDate(text)
 	return aErr == nil && bErr == nil && a == b
 }
 
@@ -169,7 +171,7 @@ func Counts(shown []string, n int) bool {
 		return false
 	}
 	all := words.Split(shown[len(shown)-1])
-	at := slices.IndexFunc(all, func(w string) bool { return w == digits(w) })
+	at := slices.IndexFunc(all, func(w string) bool { return strings.Trim(w, "0123456789") == "" })
 	return at >= 0 && all[at] == strconv.Itoa(n-len(shown)+1)
 }
 

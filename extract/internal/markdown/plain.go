@@ -1,4 +1,4 @@
-package extract
+package markdown
 
 import (
 	"html"
@@ -6,34 +6,35 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+
+	"github.com/readback-mcp/readback/extract/internal/chars"
 )
 
 type markupPatterns struct{ prefix, rule, tag *regexp.Regexp }
 
 var markup = sync.OnceValue(func() markupPatterns {
 	return markupPatterns{
-
 		prefix: regexp.MustCompile(`^\s*(?:(?:>|#{1,6}|[-*+:](?: \[[ xX]\])?)(?:\s+|$))+`),
 		rule:   regexp.MustCompile(`^[\s|:]*-{3,}[\s|:-]*$`),
 		tag:    regexp.MustCompile(`^</?(?:br|b|i|u|em|strong|code|kbd|mark|span|sub|sup) ?/?>`),
 	}
 })
 
-// plain removes Markdown markup from a document or from any piece of one. The
+// Plain removes Markdown markup from a document or from any piece of one. The
 // numbers of an ordered list stay, and so do the marks of struck-out text and
 // whatever may be an operator.
-func plain(markdown string) string { return strip(markdown, func(lineStart) {}) }
+func Plain(markdown string) string { return Strip(markdown, func(LineStart) {}) }
 
-// A lineStart is where one line begins in a Markdown document, and in its plain text.
-type lineStart struct{ markdown, text int }
+// A LineStart is where one line begins in a Markdown document, and in its plain text.
+type LineStart struct{ Markdown, Text int }
 
-// strip is plain, and tells where each line begins.
-func strip(markdown string, begin func(lineStart)) string {
+// Strip is Plain, and tells where each line begins.
+func Strip(markdown string, begin func(LineStart)) string {
 	var b strings.Builder
 	b.Grow(len(markdown))
 	open, at := "", 0
 	for line := range strings.Lines(markdown) {
-		begin(lineStart{at, b.Len()})
+		begin(LineStart{at, b.Len()})
 		at += len(line)
 		body := strings.TrimRight(line, "\r\n")
 		inside := open != ""
@@ -55,9 +56,9 @@ func strip(markdown string, begin func(lineStart)) string {
 
 // plainLine strips one line. When that is the whole text, "> 5" is a comparison.
 func plainLine(line string, alone bool) string {
-	if strings.ContainsRune(" \t>#-*+:", firstRune(line)) {
+	if strings.ContainsRune(" \t>#-*+:", chars.First(line)) {
 		marker := markup().prefix.FindString(line)
-		comparison := alone && strings.Contains(marker, ">") && unicode.IsDigit(firstRune(line[len(marker):]))
+		comparison := alone && strings.Contains(marker, ">") && unicode.IsDigit(chars.First(line[len(marker):]))
 		if !comparison {
 			line = line[len(marker):]
 		}
@@ -166,7 +167,7 @@ func (s *stripper) link(i int) int {
 		return 0
 	}
 	n := targetLength(label[end+1:])
-	if n == 0 || isWordRune(lastRune(s.line[:i])) && !strings.ContainsAny(label[end:end+n], "/#.:") {
+	if n == 0 || chars.InWord(chars.Last(s.line[:i])) && !strings.ContainsAny(label[end:end+n], "/#.:") {
 		return 0
 	}
 	if !image {
@@ -222,7 +223,7 @@ func (s *stripper) emphasis(i int, run string) bool {
 		return false
 	}
 	if !unicode.IsSpace(after) && s.misses < maxMisses+i/markupReach*maxMisses {
-		if at := s.closer(i+len(run), run, isWordRune(before)); at > 0 {
+		if at := s.closer(i+len(run), run, chars.InWord(before)); at > 0 {
 			if s.closers == nil {
 				s.closers = map[int]bool{}
 			}
@@ -233,7 +234,7 @@ func (s *stripper) emphasis(i int, run string) bool {
 	}
 	// A quote may begin or end inside bold text.
 	atEdge := unicode.IsSpace(before) != unicode.IsSpace(after)
-	endsClause := run == "**" && isWordRune(before) && strings.ContainsRune(".,;:!?", after)
+	endsClause := run == "**" && chars.InWord(before) && strings.ContainsRune(".,;:!?", after)
 	return strings.HasPrefix(run, "**") && atEdge || endsClause
 }
 
@@ -250,7 +251,7 @@ func (s *stripper) closer(from int, run string, opensInWord bool) int {
 		}
 		n := len(text[j:]) - len(strings.TrimLeft(text[j:], run[:1]))
 		before, after := s.around(from+j, n)
-		closesInWord := isWordRune(after)
+		closesInWord := chars.InWord(after)
 		switch {
 		case n != len(run) && n != 3 && len(run) != 3, unicode.IsSpace(before):
 			j += n - 1
@@ -267,12 +268,10 @@ func (s *stripper) closer(from int, run string, opensInWord bool) int {
 func (s *stripper) around(i, n int) (before, after rune) {
 	before, after = ' ', ' '
 	if i > 0 {
-		before = lastRune(s.line[:i])
+		before = chars.Last(s.line[:i])
 	}
 	if i+n < len(s.line) {
-		after = firstRune(s.line[i+n:])
+		after = chars.First(s.line[i+n:])
 	}
 	return before, after
 }
-
-func isWordRune(r rune) bool { return classOf(r) == letter || classOf(r) == digit }

@@ -1,9 +1,11 @@
-package extract
+package markdown
 
 import (
 	"iter"
 	"slices"
 	"strings"
+
+	"github.com/readback-mcp/readback/extract/internal/chars"
 )
 
 // A scope is a heading or a term, while the text below it lasts.
@@ -63,7 +65,7 @@ func (t trail) enter(markdown string, b block) trail {
 	case term:
 		var names []string
 		for line := range strings.Lines(b.text(markdown)) {
-			names = append(names, squeeze(plainLine(line, false)))
+			names = append(names, chars.Squeeze(plainLine(line, false)))
 		}
 		s.name = strings.Join(names, "\n")
 	default:
@@ -72,9 +74,9 @@ func (t trail) enter(markdown string, b block) trail {
 	return append(t[:min(len(t), maxTrail-1)], s)
 }
 
-// A place is a paragraph, list item, code block, table row, heading or term of
+// A Place is a paragraph, list item, code block, table row, heading or term of
 // a Markdown document, with what it stands under. The names are plain text.
-type place struct {
+type Place struct {
 	// Headings and Terms are those above it, the outermost first. A term with
 	// several names has a line for each.
 	Headings, Terms []string
@@ -83,13 +85,13 @@ type place struct {
 	Start, End int
 }
 
-// places yields the places of a document, in order.
-func places(markdown string) iter.Seq[place] {
-	return func(yield func(place) bool) {
+// Places yields the places of a document, in order.
+func Places(markdown string) iter.Seq[Place] {
+	return func(yield func(Place) bool) {
 		var above trail
 		for _, b := range blockList(markdown) {
 			above = above.leave(markdown, b)
-			p := place{Start: b.start, End: b.end}
+			p := Place{Start: b.start, End: b.end}
 			for _, s := range above {
 				if s.kind == heading {
 					p.Headings = append(p.Headings, s.name)
@@ -105,7 +107,7 @@ func places(markdown string) iter.Seq[place] {
 				continue
 			}
 			header, _, _ := strings.Cut(b.head, "\n")
-			p.Columns = cellsOf(header)
+			p.Columns = Cells(header)
 			for p.Start, p.End = range b.rows(markdown) {
 				if !yield(p) {
 					return
@@ -115,15 +117,18 @@ func places(markdown string) iter.Seq[place] {
 	}
 }
 
-// cellsOf returns the cells of a table's row as plain text.
-func cellsOf(row string) []string {
+// Cells returns the cells of a table's row as plain text.
+func Cells(row string) []string {
 	cells := strings.Split(plainLine(strings.TrimSpace(row), false), "\t")
 	if len(cells) < 3 {
 		return nil
 	}
 	cells = cells[1 : len(cells)-1]
 	for i, cell := range cells {
-		cells[i] = squeeze(cell)
+		cells[i] = chars.Squeeze(cell)
 	}
 	return cells
 }
+
+// IsItem reports whether a block is an item of a list.
+func IsItem(block string) bool { return marginOf(block).marked() && !marginOf(block).defines }

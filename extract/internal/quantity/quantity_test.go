@@ -1,4 +1,4 @@
-package value_test
+package quantity_test
 
 import (
 	"fmt"
@@ -10,10 +10,10 @@ import (
 	"github.com/leanovate/gopter/gen"
 	"github.com/leanovate/gopter/prop"
 
-	"github.com/readback-mcp/readback/extract/value"
+	"github.com/readback-mcp/readback/extract/internal/quantity"
 )
 
-func describeQuantities(all []value.Quantity) string {
+func describeQuantities(all []quantity.Quantity) string {
 	var out []string
 	for _, q := range all {
 		number := q.Digits
@@ -40,14 +40,14 @@ func TestQuantities(t *testing.T) {
 		"5 millionaires, 61.4 gigawatt-hours":      "5; 61.4 energy",
 		"3,5 % und 1.200 Gäste für 1.234,56 €":     "3.5 %; 1200; 1234.56 €",
 	} {
-		if got := describeQuantities(value.Quantities(text, value.DecimalMark(text))); got != want {
+		if got := describeQuantities(quantity.Scan(text, quantity.DecimalMark(text))); got != want {
 			t.Errorf("%q: %s, want %s", text, got, want)
 		}
 	}
 }
 
 func TestSpelledQuantities(t *testing.T) {
-	got := describeQuantities(value.SpelledQuantities("Four megabytes, a cat, an hour, twenty-five, two hundred million, one two, a dozen"))
+	got := describeQuantities(quantity.Spelled("Four megabytes, a cat, an hour, twenty-five, two hundred million, one two, a dozen"))
 	if want := "4 data; 1 time; 25; 200000000; 1; 2; 12"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
@@ -74,7 +74,7 @@ func TestEqualAndRoundedQuantities(t *testing.T) {
 		{"$8 billion", "$8", false, false},
 		{"1.2.3", "1.2.4", false, false},
 	} {
-		said, source := value.Quantities(c.said, '.')[0], value.Quantities(c.source, '.')[0]
+		said, source := quantity.Scan(c.said, '.')[0], quantity.Scan(c.source, '.')[0]
 		if said.Equals(source) != c.equal || said.Rounds(source) != c.rounds {
 			t.Errorf("%s for %s: equal %v, rounds %v", c.said, c.source, said.Equals(source), said.Rounds(source))
 		}
@@ -83,7 +83,7 @@ func TestEqualAndRoundedQuantities(t *testing.T) {
 
 func TestQuantityProperties(t *testing.T) {
 	properties := gopter.NewProperties(gopter.DefaultTestParametersWithSeed(1))
-	read := func(format string, n int) value.Quantity { return value.Quantities(fmt.Sprintf(format, n), '.')[0] }
+	read := func(format string, n int) quantity.Quantity { return quantity.Scan(fmt.Sprintf(format, n), '.')[0] }
 	properties.Property("a conversion equals its source, and the next number does not", prop.ForAll(func(n int) bool {
 		minutes := read("%d minutes", n)
 		return read("%d s", 60*n).Equals(minutes) && !read("%d minutes", n+1).Equals(minutes)
@@ -94,7 +94,7 @@ func TestQuantityProperties(t *testing.T) {
 func FuzzQuantities(f *testing.F) {
 	f.Add("-$8.5 billion, 3,5 % und 1.200 €, ▲2万, %50, 5k%, 2 mil millones, ٣½k, 10⁻³, 1e999 twenty-one hours 5 $.5")
 	f.Fuzz(func(t *testing.T, text string) {
-		for _, all := range [][]value.Quantity{value.Quantities(text, '.'), value.Quantities(text, ','), value.SpelledQuantities(text)} {
+		for _, all := range [][]quantity.Quantity{quantity.Scan(text, '.'), quantity.Scan(text, ','), quantity.Spelled(text)} {
 			end := 0
 			for _, q := range all {
 				if q.Start < end || q.End <= q.Start || q.End > len(text) {

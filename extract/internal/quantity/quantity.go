@@ -1,4 +1,5 @@
-package value
+// Package quantity reads the numbers in running text with their signs, scales and units, and compares them.
+package quantity
 
 import (
 	"math"

@@ -1,4 +1,4 @@
-package value
+package quantity
 
 import (
 	"slices"
@@ -13,9 +13,9 @@ var (
 	numeralTens = strings.Fields("- - twenty thirty forty fifty sixty seventy eighty ninety")
 )
 
-// SpelledQuantities returns the numbers that an English text writes in words, in order:
+// Spelled returns the numbers that an English text writes in words, in order:
 // "four megabytes", "twenty-five", "two hundred million", "an hour".
-func SpelledQuantities(text string) []Quantity {
+func Spelled(text string) []Quantity {
 	var all []Quantity
 	for at := 0; at < len(text); {
 		word := leadingLetters(text[at:])

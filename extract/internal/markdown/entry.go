@@ -1,9 +1,11 @@
-package extract
+package markdown
 
 import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"github.com/readback-mcp/readback/extract/internal/chars"
 )
 
 // An EntryKind says how a document marks an [Entry].
@@ -29,7 +31,7 @@ type Entry struct {
 
 // Entries lists the entries that begin in the chunk. A name that only links elsewhere,
 // as in an index or a table of contents, opens none.
-func (c Chunk) Entries() (entries []Entry) {
+func Entries(c Chunk) (entries []Entry) {
 	add := func(kind EntryKind, label string, start, end int, before string) {
 		if start < c.Repeated || label == "" || kind != Paragraph && pointsElsewhere(label) {
 			return
@@ -150,7 +152,7 @@ func (b block) isBoldName(markdown string) bool {
 
 // isStatement tells a sentence in bold, or words that lead into the next, from a name.
 func isStatement(text string) bool {
-	return strings.ContainsRune(".:?!。", lastRune(strings.TrimRight(text, "*")))
+	return strings.ContainsRune(".:?!。", chars.Last(strings.TrimRight(text, "*")))
 }
 
 // isSignature recognises a paragraph that is a name, in bold or in code with its parameters, and no sentence.
@@ -163,13 +165,13 @@ func (b block) isSignature(markdown string) bool {
 		return false
 	}
 	after := strings.TrimLeft(text[codeSpanLength(text):], " ")
-	return strings.HasPrefix(after, "(") && !strings.ContainsRune(".:。", lastRune(text))
+	return strings.HasPrefix(after, "(") && !strings.ContainsRune(".:。", chars.Last(text))
 }
 
 // Paragraphs returns the paragraphs, list items and rows of the chunk as plain text, a short one
 // joined to the one before it. Signatures and captions are left out. Only a chunk that has
 // none of these gives its code.
-func (c Chunk) Paragraphs() []string {
+func Paragraphs(c Chunk) []string {
 	var said, listed []string
 	add := func(text string) {
 		if last := len(said) - 1; last >= 0 && min(len(text), len(said[last])) < chunkScrap/4 {
@@ -182,14 +184,14 @@ func (c Chunk) Paragraphs() []string {
 		switch b.kind {
 		case prose:
 			if named := b.end <= c.Repeated || b.isSignature(c.Text) || b.isCaption(c.Text); !named {
-				add(plainLine(squeeze(b.text(c.Text)), false))
+				add(plainLine(chars.Squeeze(b.text(c.Text)), false))
 			}
 		case table:
 			for start, end := range b.rows(c.Text) {
-				add(strings.Join(cellsOf(withoutSignature(c.Text[start:end])), " "))
+				add(strings.Join(Cells(withoutSignature(c.Text[start:end])), " "))
 			}
 		case code:
-			listed = append(listed, squeeze(plain(b.text(c.Text))))
+			listed = append(listed, chars.Squeeze(Plain(b.text(c.Text))))
 		case heading, term:
 		}
 	}

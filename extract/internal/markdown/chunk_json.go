@@ -1,4 +1,4 @@
-package extract
+package markdown
 
 import (
 	"encoding/json"
@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/readback-mcp/readback/extract/internal/chars"
 )
 
 // deepestPath is how far a long JSON value is taken apart by its members. Below that it is cut by length.
@@ -76,7 +78,7 @@ func (c *jsonChunker) value(path string, from, start, end, depth int) {
 }
 
 func pathStep(name string) string {
-	name = name[:advance(name, 120)]
+	name = name[:chars.Advance(name, 120)]
 	if name == "" || strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' }) {
 		return "[" + strconv.Quote(name) + "]"
 	}

@@ -1,4 +1,4 @@
-package value
+package quantity
 
 import (
 	"math"
@@ -23,12 +23,12 @@ var numeralPattern = sync.OnceValue(func() *regexp.Regexp {
 // maxNumeral is the most bytes that are read as one number.
 const maxNumeral = 200
 
-// Quantities returns the numbers that text writes in digits, in order. mark is its decimal mark,
+// Scan returns the numbers that text writes in digits, in order. mark is its decimal mark,
 // a point or a comma; see [DecimalMark].
 //
 // A minus may stand on either side of a currency. The hyphen of "A-12" and "10-20" is none, and
 // the digits of a name such as "utf8" are no number.
-func Quantities(text string, mark rune) []Quantity {
+func Scan(text string, mark rune) []Quantity {
 	var all []Quantity
 	for at, taken := 0, 0; at < len(text); {
 		r, size := utf8.DecodeRuneInString(text[at:])
@@ -74,9 +74,9 @@ func readNumeral(text string, start int, mark rune) Quantity {
 	m := numeralPattern().FindStringSubmatch(text[start:min(len(text), start+maxNumeral)])
 	ascii := func(s string) string { return strings.Map(words.ASCIIDigit, numeralMarks.Replace(s)) }
 	q := Quantity{Start: start, End: start + len(m[0]), Digits: ascii(m[0]), number: math.NaN()}
-	a, ok := parseAmount(ascii(m[1]), mark)
+	a, ok := ParseAmount(ascii(m[1]), mark)
 	if !ok && mark == ',' {
-		a, ok = parseAmount(ascii(m[1]), '.')
+		a, ok = ParseAmount(ascii(m[1]), '.')
 	}
 	if cut := strings.IndexAny(m[1], ", \u00a0"); cut > 0 && (!ok || m[1][cut] == ',' && isDelimited(text, q)) {
 		return readNumeral(text[:start+cut], start, mark)
@@ -84,7 +84,7 @@ func readNumeral(text string, start int, mark rune) Quantity {
 	if !ok {
 		return q
 	}
-	q.setNumber(a.whole, a.fraction)
+	q.setNumber(a.Whole, a.Fraction)
 	if exponent, err := strconv.Atoi(m[2]); err == nil {
 		q.number, _ = strconv.ParseFloat(a.String()+"e"+m[2], 64) // beyond a float it is infinite, which Float refuses
 		q.step *= math.Pow10(exponent)
@@ -177,8 +177,8 @@ func DecimalMark(texts ...string) rune {
 	for _, text := range texts {
 		for run := range strings.FieldsFuncSeq(text, func(r rune) bool { return !strings.ContainsRune("0123456789.,", r) }) {
 			run = strings.Trim(run, ".,")
-			_, withPoint := parseAmount(run, '.')
-			if _, withComma := parseAmount(run, ','); withComma && !withPoint {
+			_, withPoint := ParseAmount(run, '.')
+			if _, withComma := ParseAmount(run, ','); withComma && !withPoint {
 				lead++
 			} else if withPoint && !withComma {
 				lead--

@@ -1,15 +1,16 @@
-package extract
+package markdown
 
 import (
 	"strings"
 	"unicode/utf8"
+
+	"github.com/readback-mcp/readback/extract/internal/chars"
 )
 
-// A Heading is an entry of a document's outline.
+// A Heading has the fields of extract.Heading.
 type Heading struct {
-	Level int
-	Text  string
-	// Offset is where the heading stands; [Window] can start there.
+	Level  int
+	Text   string
 	Offset int
 }
 
@@ -25,18 +26,13 @@ func Outline(markdown string) []Heading {
 	return outline
 }
 
-// A Part is a stretch of a long document.
+// A Part has the fields of extract.Part.
 type Part struct {
-	Text string
-	// Start is where the part begins. Next is where the following part begins,
-	// or 0 at the end of the document.
+	Text        string
 	Start, Next int
 }
 
-// Window returns up to maxChars characters of Markdown from offset on, ending
-// at a paragraph, line or sentence where it can. A code block that is cut gets
-// its fences, and a table its header, on top of that size. Following Next from
-// offset 0 yields every character once.
+// Window returns a part of a document, with the fences or the header that it needs.
 func Window(markdown string, offset, maxChars int) Part {
 	start := min(max(offset, 0), len(markdown))
 	for n := 1; n < utf8.UTFMax && start-n >= 0; n++ {
@@ -46,7 +42,7 @@ func Window(markdown string, offset, maxChars int) Part {
 		}
 	}
 	rest := markdown[start:]
-	end := start + cutBefore(rest, advance(rest, max(maxChars, 1)))
+	end := start + cutBefore(rest, chars.Advance(rest, max(maxChars, 1)))
 	var before, after string
 	var previous block
 	for _, b := range blockList(markdown) {

@@ -1,4 +1,4 @@
-package value
+package quantity
 
 import (
 	"strings"

@@ -1,9 +1,11 @@
-package extract
+package markdown
 
 import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/readback-mcp/readback/extract/internal/chars"
 )
 
 // Sizes of a chunk, in characters; a Chinese or Japanese one counts as three,
@@ -14,22 +16,13 @@ const (
 	chunkScrap  = 200  // less than this says too little to stand alone
 )
 
-// A Chunk is a passage of a Markdown document that can be read by itself.
+// A Chunk has the fields of extract.Chunk.
 type Chunk struct {
-	// Text is the passage. A piece of a long definition repeats its term, a piece
-	// of a long table its header, and a piece of a long code block has its own fences.
-	Text string
-	// Heading is the path of headings and terms above it, such as "Install > Linux".
-	Heading string
-	// Start and End locate it in the document.
-	Start, End int
-	// Repeated is how many bytes at the start of Text come from earlier in the document.
-	Repeated int
+	Text, Heading        string
+	Start, End, Repeated int
 }
 
-// Chunks cuts Markdown into passages of about 1,000 characters, in order. No
-// passage spans two sections or two entries of a reference, a heading or a term
-// stays with its text, and only a long block is ever cut.
+// Chunks cuts a document into passages.
 func Chunks(markdown string) []Chunk {
 	if chunks := jsonChunks(markdown); chunks != nil {
 		return chunks
@@ -225,28 +218,18 @@ func (c *chunker) measure(start, end int) int {
 func weigh(text string) int {
 	n := 0
 	for _, r := range text {
-		if n++; isIdeographic(r) {
+		if n++; chars.IsIdeographic(r) {
 			n += 2
 		}
 	}
 	return n
 }
 
-func headingText(title string) string { return clipped(squeeze(plainLine(title, false)), 120) }
+func headingText(title string) string { return clipped(chars.Squeeze(plainLine(title, false)), 120) }
 
-func clipped(text string, chars int) string {
-	if end := advance(text, chars); end < len(text) {
+func clipped(text string, n int) string {
+	if end := chars.Advance(text, n); end < len(text) {
 		return text[:end] + "…"
 	}
 	return text
-}
-
-// advance returns the offset of the character after the first n of text.
-func advance(text string, n int) int {
-	for i := range text {
-		if n--; n < 0 {
-			return i
-		}
-	}
-	return len(text)
 }

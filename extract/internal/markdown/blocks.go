@@ -1,4 +1,6 @@
-package extract
+// Package markdown reads the structure of a Markdown document: its blocks, passages and entries, and its plain text.
+// It keeps byte offsets, and takes any piece of a document, which a parser would not.
+package markdown
 
 import (
 	"iter"
@@ -91,7 +93,20 @@ func headingOf(line string) (int, string) {
 	return level, text
 }
 
-func blocks(markdown string) iter.Seq[block] { return slices.Values(blockList(markdown)) }
+// A Block is a paragraph, list item, heading, term, fenced code block or table.
+type Block struct {
+	Text string
+	// Headed is set on a heading, and on a table that has a header.
+	Code, Headed bool
+}
+
+// Blocks cuts a document into its blocks.
+func Blocks(markdown string) (all []Block) {
+	for _, b := range blockList(markdown) {
+		all = append(all, Block{markdown[b.start:b.end], b.kind == code, b.kind == heading || b.kind == table && b.head != ""})
+	}
+	return all
+}
 
 // blockList cuts a document into its blocks.
 func blockList(markdown string) []block {
