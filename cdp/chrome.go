@@ -20,7 +20,7 @@ import (
 type Options struct {
 	// Path is the browser's executable. Empty means the one that [Find] picks.
 	Path string
-	// Headed shows the browser's windows.
+	// Headed shows the browser's windows. Under X11, a click leaves the desktop's focus where it is.
 	Headed bool
 	// ProfileDir is a user-data folder that outlives the browser. Empty means
 	// a throwaway one.

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	wire "github.com/go-rod/rod/lib/cdp"
+	"github.com/go-rod/rod/lib/proto"
 )
 
 // maxFrame bounds one protocol message. Chrome's own limit is lower.
@@ -25,6 +26,9 @@ type transport interface {
 type client struct {
 	transport transport
 	intercept func(context.Context, string) error
+	// beforePress, if set, runs before a mouse button is pressed.
+	beforePress func()
+
 	wake      chan struct{} // the outbox is not empty
 	events    chan *wire.Event
 	done      chan struct{}
@@ -74,7 +78,18 @@ func (c *client) Call(ctx context.Context, session, method string, params any) (
 			return nil, err
 		}
 	}
+	if c.beforePress != nil && isPress(params) {
+		c.beforePress()
+	}
 	return c.send(ctx, session, method, params)
+}
+
+func isPress(params any) bool {
+	if held, ok := params.(*transient); ok {
+		params = held.params
+	}
+	mouse, ok := params.(proto.InputDispatchMouseEvent)
+	return ok && mouse.Type == proto.InputDispatchMouseEventTypeMousePressed
 }
 
 func (c *client) send(ctx context.Context, session, method string, params any) ([]byte, error) {

@@ -38,6 +38,9 @@ func Launch(ctx context.Context, opts Options) (*Chrome, error) {
 	}
 
 	c := &Chrome{client: newClient(conn), process: proc, profile: prof}
+	if opts.Headed {
+		c.client.beforePress = func() { spareFocus(proc.pid) }
+	}
 	go func() {
 		<-proc.exited
 		c.client.close() // a child of the browser may still hold the pipe
