@@ -3,6 +3,7 @@ package browser
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,6 +11,8 @@ import (
 	"github.com/go-rod/rod/lib/proto"
 
 	"github.com/readback-mcp/readback/browser/internal/console"
+	"github.com/readback-mcp/readback/browser/internal/js"
+	"github.com/readback-mcp/readback/browser/internal/monitor"
 	"github.com/readback-mcp/readback/browser/page"
 )
 
@@ -78,39 +81,64 @@ func (f *Frame) load(ctx context.Context, doc *document, s *page.Script) error {
 	if ran, err := f.probe(ctx, doc, s); ran || err != nil {
 		return err
 	}
-	source, err := s.Source()
+	b := f.tab.browser
+	source, err := b.sourceOf(s)
 	if err != nil {
 		return err
 	}
-	b := f.tab.browser
-	source = fmt.Sprintf("globalThis.runtimeChannel = %q; %s; %s\n//# sourceURL=%s", b.secret+"-hook", source, page.Core.Exports(), b.secret)
 	core, err := f.evaluate(ctx, doc, source)
 	if err != nil {
 		return err
 	}
 	doc.installed[s] = true
 	b.update(func() { doc.core = cmp.Or(doc.core, core) })
-	return f.preload(ctx, s, source)
+	// A frame with a process of its own seldom shows a second document.
+	if f != f.tab.main || !f.tab.adopts(s) {
+		return nil
+	}
+	_, err = proto.PageAddScriptToEvaluateOnNewDocument{Source: source, WorldName: b.secret}.Call(f.tab.client(ctx))
+	return err
 }
 
-// preload has Chrome run a script in each later document of the tab, which
-// spares sending it again. A side tab, or a frame with a process of its own,
-// seldom shows a second document.
-func (f *Frame) preload(ctx context.Context, s *page.Script, source string) error {
-	t := f.tab
-	first := f == t.main && t.number.Load() != 0 && locked(t.browser, func() bool {
-		// Every script needs the core before it.
+// sourceOf returns an expression that runs the script and gives the core's exports. Every other script needs the core first.
+func (b *Browser) sourceOf(s *page.Script) (string, error) {
+	source, err := s.Source()
+	if s != page.Core {
+		source = fmt.Sprintf("%s && (%s)", page.Core.Exports(), source)
+	}
+	return fmt.Sprintf("globalThis.runtimeChannel = %q; %s; %s\n//# sourceURL=%s", b.secret+"-hook", source, page.Core.Exports(), b.secret), err
+}
+
+// adopts reports whether it falls to the caller to have Chrome run a script in each later document
+// of the tab, which spares sending it again. A side tab seldom shows a second document.
+func (t *Tab) adopts(s *page.Script) bool {
+	return t.number.Load() != 0 && locked(t.browser, func() bool {
 		if slices.Contains(t.preloaded, s) || len(t.preloaded) == 0 && s != page.Core {
 			return false
 		}
 		t.preloaded = append(t.preloaded, s)
 		return true
 	})
-	if !first {
-		return nil
+}
+
+// Preload sends a script to the tab in the background, so that its first call need not wait for that.
+// Each later page pays a little for it, so it is sent only if this page has an element that the CSS selects.
+func (t *Tab) Preload(s *page.Script, ifHas string) {
+	b := t.browser
+	look := locked(b, func() functionCall { return coreCall(t.main.doc, js.DomHas(ifHas), true) })
+	if look.This == "" || locked(b, func() bool { return slices.Contains(t.preloaded, s) }) {
+		return
 	}
-	_, err := proto.PageAddScriptToEvaluateOnNewDocument{Source: source, WorldName: t.browser.secret}.Call(t.client(ctx))
-	return err
+	// Nobody waits for this, so it goes past the client that judges slow pages. If it fails, the first call sends the script.
+	monitor.Background(func(ctx context.Context) {
+		var has struct{ Result struct{ Value bool } }
+		if raw, err := t.session.Call(ctx, "Runtime.callFunctionOn", look); err != nil || json.Unmarshal(raw, &has) != nil || !has.Result.Value {
+			return
+		}
+		if source, err := b.sourceOf(s); err == nil && t.adopts(s) {
+			_ = t.session.Pipeline(ctx, proto.PageAddScriptToEvaluateOnNewDocument{Source: source, WorldName: b.secret, RunImmediately: true})
+		}
+	})
 }
 
 func (f *Frame) evaluate(ctx context.Context, doc *document, source string) (proto.RuntimeRemoteObjectID, error) {

@@ -30,6 +30,11 @@ type scannedForm struct {
 	Front  bool
 }
 
+// Prepare readies a tab in the background if its page has fields, so that the first Inspect or Fill there is quicker.
+func Prepare(tab *browser.Tab) {
+	tab.Preload(script, "input:not([type=hidden], [type=search], [name=q]), textarea, select")
+}
+
 // Inspect reads the forms of every visible frame of a tab.
 // Of a code editor that [Fill] has not filled, it reads only what is drawn.
 func Inspect(ctx context.Context, tab *browser.Tab) ([]Form, error) {

@@ -104,6 +104,11 @@ export function allRoots() {
   return [document, ...runtimeOnce(domRootsBelow, document)];
 }
 
+/** @param {string} css */
+export function domHas(css) {
+  return queryAll(css).length > 0;
+}
+
 /**
  * Matches a selector in root and in each shadow root below it.
  * @param {string} css

@@ -19,7 +19,8 @@ func ChallengeKind() page.Call { return page.Core.Call("challengeKind") }
 
 // dom.js
 
-func Describe() page.ElementCall { return page.Core.OnElement("describe") }
+func Describe() page.ElementCall  { return page.Core.OnElement("describe") }
+func DomHas(css string) page.Call { return page.Core.Call("domHas", css) }
 func DomLearnRoots(node proto.RuntimeRemoteObjectID) page.Call {
 	return page.Core.Call("domLearnRoots", node)
 }
