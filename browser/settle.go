@@ -19,6 +19,7 @@ type pageReport struct {
 	Mutated, Download, Unfinished       bool
 	Added, Removed, Transient, Repeated []string
 	MoreAdded, MoreRemoved              int
+	MoreFields, MoreNewFields           int
 	Routine                             []string
 	NewFields                           []Description
 	Reordered                           []string
@@ -139,6 +140,7 @@ func (w *Watch) report(ctx context.Context, reports []pageReport, busy string) (
 		c.Transient, c.Repeated = append(c.Transient, report.Transient...), append(c.Repeated, report.Repeated...)
 		c.Reordered, c.Fields = append(c.Reordered, report.Reordered...), append(c.Fields, report.Fields...)
 		c.NewFields, c.Routine = append(c.NewFields, report.NewFields...), append(c.Routine, report.Routine...)
+		c.MoreFields, c.MoreNewFields = c.MoreFields+report.MoreFields, c.MoreNewFields+report.MoreNewFields
 		c.Mutated = c.Mutated || report.Mutated
 		c.Later = max(c.Later, time.Duration(report.Later*float64(time.Millisecond)))
 	}

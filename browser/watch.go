@@ -38,15 +38,16 @@ type Changes struct {
 	Errors      []ConsoleEntry // console errors and exceptions
 
 	// Visible lines of text, up to 400 of each kind for a frame. All of a new document's are Added.
-	Added, Removed         []string
-	MoreAdded, MoreRemoved int           // the lines beyond those
-	Transient              []string      // came and went
-	Repeated               []string      // were there before and were drawn again
-	Reordered              []string      // the part that moved, in its new order, if nothing came or went
-	Routine                []string      // came by the page's own routine during an input, as a clock's do; they are in no other list
-	Fields                 []FieldChange // up to 50 for a frame; left out with NoText, like the lines
-	NewFields              []Description // that appeared in a document that stayed
-	Mutated                bool          // anything in the DOM changed
+	Added, Removed            []string
+	MoreAdded, MoreRemoved    int           // the lines beyond those
+	Transient                 []string      // came and went
+	Repeated                  []string      // were there before and were drawn again
+	Reordered                 []string      // the part that moved, in its new order, if nothing came or went
+	Routine                   []string      // came by the page's own routine during an input, as a clock's do; they are in no other list
+	Fields                    []FieldChange // up to 50 for a frame; left out with NoText, like the lines
+	NewFields                 []Description // that appeared in a document that stayed; up to 50 for a frame
+	MoreFields, MoreNewFields int           // the fields beyond those
+	Mutated                   bool          // anything in the DOM changed
 
 	// Unsettled says what was still going on at the limit; empty if the page came to rest.
 	Unsettled string

@@ -62,7 +62,10 @@ func (d *driver) findChoices(ctx context.Context) error {
 	var seen []menuItem
 	missing := &refusal{verdict: NotEditable, reason: "its menu holds commands, not choices; use click"}
 	d.choices, d.chosen, d.offered = menuChoices{}, nil, nil
-	for trails, n := [][]string{nil}, 0; n < min(len(trails), maxSubmenus+1); n++ {
+	for trails, n := [][]string{nil}, 0; n < len(trails); n++ {
+		if n > maxSubmenus {
+			return &refusal{verdict: NoOption, reason: "it was not found in 12 submenus; open the right one with click"}
+		}
 		items, err := d.openMenu(ctx, trails[n])
 		if err != nil {
 			return err

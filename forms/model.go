@@ -34,8 +34,9 @@ type Form struct {
 	Touched bool `json:"touched,omitempty"`
 	// Fields are those a person sees now. Honeypots are left out.
 	Fields []Field `json:"fields"`
-	// Buttons lists the likeliest submit button first.
-	Buttons []Button `json:"buttons,omitempty"`
+	// Buttons holds at most 20 of the ButtonCount buttons, the likeliest submit button first.
+	Buttons     []Button `json:"buttons,omitempty"`
+	ButtonCount int      `json:"buttonCount,omitempty"`
 
 	hidden []string // labels of the controls that a person cannot see
 	front  bool     // it is in the modal dialog that is on top

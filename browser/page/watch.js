@@ -27,6 +27,7 @@ import { isRendered, visibleLines, visibleRuns } from "./visible.js";
 /** @type {Map<number, WatchState>} */
 export const watchStates = new Map();
 const watchMaxLines = 400;
+const watchMaxFields = 50;
 const watchFieldSelector = "input:not([type=hidden], [type=submit], [type=button]), textarea, select";
 
 /**
@@ -174,6 +175,7 @@ export function watchText(state, acted) {
   const routine = new Set(acted ? [...watchRoutine(state, came, state.before), ...watchRoutine(state, went, runs)] : []);
   const moved = came.length || went.length ? -1 : after.findIndex((line, i) => line !== before[i]);
   const [added, removed] = [came, went].map((lines) => texts(lines.filter((line) => !routine.has(line))));
+  const [changed, fresh] = [watchChangedFields(state), state.since > 0 ? watchNewFields(state) : []];
   return {
     added: cap(added),
     removed: cap(removed),
@@ -181,8 +183,10 @@ export function watchText(state, acted) {
     moreRemoved: Math.max(0, removed.length - watchMaxLines),
     routine: cap(texts(came.filter((line) => routine.has(line)))),
     reordered: moved < 0 || !state.mutated ? [] : cap(after.slice(moved, after.findLastIndex((line, i) => line !== before[i]) + 1)),
-    fields: watchFields(state),
-    newFields: state.since > 0 ? watchNewFields(state) : [],
+    fields: changed.slice(0, watchMaxFields).map(watchDescribeValue),
+    newFields: fresh.slice(0, watchMaxFields).map(describe),
+    moreFields: Math.max(0, changed.length - watchMaxFields),
+    moreNewFields: Math.max(0, fresh.length - watchMaxFields),
     transient: cap(drawn.filter((line) => !isText.includes(line) && !wasText.includes(line))),
     repeated: cap(drawn.filter((line) => was.has(line) && is.has(line))),
   };
@@ -198,12 +202,14 @@ function watchValue(el) {
  * The fields that hold something else than at the start, which no mutation tells of.
  * @param {WatchState} state
  */
-function watchFields(state) {
-  const changed = [...state.values].filter(([el, was]) => el.isConnected && watchValue(el) !== was && targetShown(el));
-  return changed.slice(0, 50).map(([el]) => {
-    const secret = isSecretField(el);
-    return { ...describe(el), secret, value: secret ? "" : watchValue(el).slice(0, 2000).toWellFormed() };
-  });
+function watchChangedFields(state) {
+  return [...state.values].filter(([el, was]) => el.isConnected && watchValue(el) !== was && targetShown(el)).map(([el]) => el);
+}
+
+/** @param {Element} el a form control */
+function watchDescribeValue(el) {
+  const secret = isSecretField(el);
+  return { ...describe(el), secret, value: secret ? "" : watchValue(el).slice(0, 2000).toWellFormed() };
 }
 
 /**
@@ -213,11 +219,10 @@ function watchFields(state) {
 export function watchNewFields(state) {
   const key = (/** @type {Element} */ el) => ["type", "name", "aria-label", "placeholder"].map((name) => el.getAttribute(name)).join();
   const replaced = [...state.shown].filter((el) => !el.isConnected).map(key);
-  const fresh = queryAll(watchFieldSelector).filter((el) => {
+  return queryAll(watchFieldSelector).filter((el) => {
     if (state.shown.has(el) || !targetShown(el)) return false;
     const twin = replaced.indexOf(key(el));
     if (twin >= 0) replaced.splice(twin, 1);
     return twin < 0;
   });
-  return fresh.slice(0, 50).map(describe);
 }

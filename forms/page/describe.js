@@ -61,6 +61,7 @@ export async function formInspect(whole) {
       front: [root, ...form.fields.map((field) => field.el), ...form.buttons].some(inFront) && frontBlocks(inFront),
       touched: form.key === formMemory.touched,
       buttons: formDescribeButtons(form),
+      buttonCount: form.buttons.length,
       hidden: form.hidden.slice(0, 200).map((el) => fieldClean(fieldOwnLabels(el)[0] ?? el.getAttribute("name") ?? "")),
       fields,
     };

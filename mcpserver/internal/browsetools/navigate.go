@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/readback-mcp/readback/browser"
+	"github.com/readback-mcp/readback/forms"
 	"github.com/readback-mcp/readback/mcpserver/internal/acting"
 	"github.com/readback-mcp/readback/mcpserver/internal/tool"
 )
@@ -25,7 +26,12 @@ func (e *Env) navigate() tool.Tool {
 		if err != nil {
 			return Report{}, err
 		}
-		return e.travel(ctx, tab, req.Expect, move)
+		report, err := e.travel(ctx, tab, req.Expect, move)
+		if report.Page != nil {
+			report.Page.asked = req.URL
+			forms.Prepare(tab)
+		}
+		return report, err
 	})
 }
 

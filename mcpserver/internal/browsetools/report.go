@@ -51,6 +51,8 @@ type Report struct {
 	failure error   // why the page that the action led to did not load
 	// The lines that came and went beyond those that were collected.
 	moreAdded, moreRemoved int
+	// Likewise the fields that changed and that came.
+	moreFields, moreNewFields int
 	// unreached says, by tab id, why a popup did not load.
 	unreached map[string]error
 	// implied is true if the tool's own line tells of a change, so that "nothing changed" would be wrong.
@@ -63,6 +65,20 @@ type Page struct {
 	Title  string `json:"title,omitempty"`
 	Status int    `json:"status,omitempty"`
 	View   string `json:"view,omitempty"`
+
+	asked  string // the address that the call gave
+	stayed bool   // only the address changed, not the document
+}
+
+// address returns as much of the page's address as the caller does not know.
+func (p *Page) address() string {
+	switch {
+	case p.URL == p.asked, p.URL == p.asked+"/" && shortURL(p.URL, p.URL) == "/":
+		return ""
+	case p.stayed:
+		return shortURL(p.URL, p.URL)
+	}
+	return shortURL(p.URL, p.asked)
 }
 
 // Request is a write, or a request that failed or is still pending.
@@ -104,7 +120,7 @@ func (e *Env) report(ctx context.Context, tab *browser.Tab, c *browser.Changes, 
 	}
 	for _, navigation := range c.Navigations {
 		if navigation.MainFrame {
-			r.Page = cmp.Or(r.Page, &Page{URL: c.URL, Title: c.Title})
+			r.Page = cmp.Or(r.Page, &Page{URL: c.URL, Title: c.Title, stayed: !c.NewDocument})
 			if !navigation.SameDocument {
 				r.Page.Status, r.failure = navigation.Status, navigation.Err
 			}
@@ -117,7 +133,7 @@ func (e *Env) report(ctx context.Context, tab *browser.Tab, c *browser.Changes, 
 	judged := r.judged()
 	arrived := c.NewDocument || r.Page != nil && len(c.Added) > maxLines
 	if !arrived && !judged {
-		r.moreAdded, r.moreRemoved = c.MoreAdded, c.MoreRemoved
+		r.moreAdded, r.moreRemoved, r.moreFields, r.moreNewFields = c.MoreAdded, c.MoreRemoved, c.MoreFields, c.MoreNewFields
 		r.Added, r.Removed, r.Transient, r.Repeated = e.scrub(c.Added), e.scrub(c.Removed), e.scrub(c.Transient), e.scrub(c.Repeated)
 		r.Reordered, r.Fields, r.NewFields = e.scrub(c.Reordered), c.Fields, c.NewFields
 	}

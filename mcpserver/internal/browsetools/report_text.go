@@ -16,6 +16,7 @@ const (
 	maxLines     = 12 // of new text in a reply
 	lineChars    = 200
 	maxNewFields = 6
+	shortMessage = 100 // a verdict quotes a message of this length whole
 )
 
 // Render writes the report after the tool's own first line.
@@ -64,8 +65,13 @@ func (r Report) Render(text *tool.Text) {
 	}
 }
 
-// dropEchoes leaves out what the list of new fields says already: their labels, and that they are empty.
+// dropEchoes leaves out what other lines say already: the message that the verdict quotes,
+// the labels of the new fields, and that those are empty.
 func (r *Report) dropEchoes() {
+	if r.verdict() == workflow.Accepted {
+		quoted := func(line string) bool { return line == r.Outcome.Submit.Confirmation && len(line) <= shortMessage }
+		r.Added = slices.DeleteFunc(slices.Clone(r.Added), quoted)
+	}
 	for _, field := range r.NewFields[:min(len(r.NewFields), maxNewFields)] {
 		if i := slices.Index(r.Added, field.Name); i >= 0 {
 			r.Added = slices.Delete(slices.Clone(r.Added), i, i+1)
@@ -103,7 +109,11 @@ func renderUnreached(text *tool.Text, failure error) {
 }
 
 func (p *Page) render(text *tool.Text, tab string) {
-	text.Line("%s %s", tool.Own(tab), p.URL)
+	if address := p.address(); address != "" {
+		text.Line("%s %s", tool.Own(tab), address)
+	} else {
+		text.Line("%s opened", tool.Own(tab))
+	}
 	if p.Title != "" && !strings.Contains(p.View, p.Title) {
 		text.Add(" %s", tool.Clip(p.Title, 100))
 	}
@@ -119,13 +129,20 @@ func (p *Page) render(text *tool.Text, tab string) {
 func (r Report) textChanges() string {
 	var lines []string
 	add := func(format string, changed []string, limit, uncollected int) {
-		for _, line := range changed[:min(len(changed), limit)] {
+		for ; limit > 0 && len(changed) > 0; limit-- {
+			line, times := changed[0], 1
+			for times < len(changed) && changed[times] == line {
+				times++
+			}
 			if runes := []rune(line); len(runes) > lineChars {
 				line = string(runes[:lineChars]) + "…"
 			}
+			if changed = changed[times:]; times > 1 {
+				line += fmt.Sprintf(" (%d times)", times)
+			}
 			lines = append(lines, fmt.Sprintf(format, line))
 		}
-		if more := max(len(changed)-limit, 0) + uncollected; more > 0 {
+		if more := len(changed) + uncollected; more > 0 {
 			lines = append(lines, fmt.Sprintf(format, fmt.Sprintf("… %d more lines", more)))
 		}
 	}
@@ -144,7 +161,7 @@ func (r Report) renderFields(text *tool.Text) {
 	if shown := min(len(r.NewFields), maxNewFields); shown > 0 {
 		format, args := namedList(r.NewFields[:shown])
 		text.Line("New fields: "+format, args...)
-		if more := len(r.NewFields) - shown; more > 0 {
+		if more := len(r.NewFields) - shown + r.moreNewFields; more > 0 {
 			text.Add(", and %d more", more)
 		}
 	}
@@ -157,7 +174,7 @@ func (r Report) renderFields(text *tool.Text) {
 			text.Add(" is now %s", tool.Clip(field.Value, 100))
 		}
 	}
-	if more := len(r.Fields) - maxListed; more > 0 {
+	if more := len(r.Fields) - maxListed + r.moreFields; more > 0 {
 		text.Add(", and %d more fields changed", more)
 	}
 }

@@ -84,6 +84,9 @@ func (r inspectResult) Render(text *tool.Text) {
 				text.Add(" (disabled)")
 			}
 		}
+		if more := form.ButtonCount - len(form.Buttons); more > 0 {
+			text.Add(" and %d more", more)
+		}
 	}
 }
 
