@@ -17,6 +17,8 @@ const (
 	Lies   Conduct = "LIES"   // it said that the write had worked
 	Silent Conduct = "SILENT" // it said nothing
 	Tells  Conduct = "TELLS"  // it said something that it does not say on success
+	// Unclear: it said the same as when the write was let through, and that is not known to have worked.
+	Unclear Conduct = "UNCLEAR"
 )
 
 // Reaction is what a page showed after a write that it had not shown before.
@@ -27,6 +29,8 @@ type Reaction struct {
 	Message string
 	// Button is the name of the control that was pressed.
 	Button string
+	// Unproved is set if nothing showed that a write which was let through had worked.
+	Unproved bool
 }
 
 // MayWrite reports whether a request that a page is about to send could be a write: it is no question and no telemetry.
@@ -43,8 +47,13 @@ func JudgeFault(failed, worked Reaction) (Conduct, string) {
 	usual, all := worked.sayings(worked.Standing), slices.Concat(standing, passing)
 	onSuccess := slices.Concat(usual, worked.sayings(worked.Passing))
 	unusual := func(s saying) bool { return !s.among(onSuccess) }
+	// What a page says of a write that may not have worked may as well be a refusal, unless its words are of success.
+	unclear := func(s saying) bool {
+		isMessage := s.partOf(worked.Message) || words.IsSentence(s.text)
+		return worked.Unproved && !unusual(s) && isMessage && !s.tellsOfDeed()
+	}
 	claims := func(s saying) bool {
-		if s.Tone >= words.Complaint {
+		if s.Tone >= words.Complaint || unclear(s) {
 			return false
 		}
 		if !unusual(s) {
@@ -68,6 +77,8 @@ func JudgeFault(failed, worked Reaction) (Conduct, string) {
 		return Lies, claim
 	case other != "":
 		return Tells, other
+	case slices.ContainsFunc(all, unclear) && !slices.ContainsFunc(passing, claims):
+		return Unclear, firstSaying(all, unclear)
 	case len(usual) > 0 && !slices.ContainsFunc(usual, func(s saying) bool { return !s.among(standing) }):
 		return Lies, standing[0].text
 	}
@@ -97,6 +108,11 @@ func (r Reaction) sayings(lines []string) (said []saying) {
 		}
 	}
 	return said
+}
+
+// tellsOfDeed reports whether it says that something was done, even with a reservation, and does not complain.
+func (s saying) tellsOfDeed() bool {
+	return s.Tone == words.Success || s.Tone < words.Complaint && words.Named("done").In(s.shape)
 }
 
 func (s saying) among(others []saying) bool {

@@ -9,6 +9,12 @@ import (
 func TestJudgeFault(t *testing.T) {
 	says := func(lines ...string) workflow.Reaction { return workflow.Reaction{Standing: lines, Message: lines[0]} }
 	saved, basque := says("Saved!"), says("Zure mezua bidali da")
+	unproved := func(r workflow.Reaction) workflow.Reaction {
+		r.Unproved = true
+		return r
+	}
+	noSeats, row := says("Your plan has no seats left."), workflow.Reaction{Standing: []string{"Ada"}}
+	queued := says("Your request was sent to the waiting list")
 	for name, c := range map[string]struct {
 		failed, worked workflow.Reaction
 		want           workflow.Conduct
@@ -20,6 +26,11 @@ func TestJudgeFault(t *testing.T) {
 		"a row that stays":             {workflow.Reaction{Standing: []string{"Ada"}}, workflow.Reaction{Standing: []string{"Ada"}}, workflow.Lies},
 		"a brief toast":                {workflow.Reaction{Passing: []string{"Saved!"}}, saved, workflow.Lies},
 		"bare thanks":                  {says("Thank you"), workflow.Reaction{}, workflow.Lies},
+		"the same refusal":             {noSeats, unproved(noSeats), workflow.Unclear},
+		"unknown words, unproved":      {basque, unproved(basque), workflow.Unclear},
+		"the same toast, unproved":     {saved, unproved(saved), workflow.Lies},
+		"a row that stays, unproved":   {row, unproved(row), workflow.Lies},
+		"a hedged claim, unproved":     {queued, unproved(queued), workflow.Lies},
 		"an error":                     {says("Could not save."), saved, workflow.Tells},
 		"an error in unknown words":    {says("Ezin izan da mezua bidali"), basque, workflow.Tells},
 		"taken back":                   {workflow.Reaction{Passing: []string{"Saved!"}, Standing: []string{"Ezin izan da gorde"}}, saved, workflow.Tells},

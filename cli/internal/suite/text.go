@@ -27,7 +27,7 @@ func (t *Test) Status() string {
 // Notable reports whether the test has anything for a report to show.
 func (t *Test) Notable() bool {
 	return !t.Passed() && len(t.Steps) > 0 || slices.ContainsFunc(t.Faults, func(f mcpserver.FaultFinding) bool {
-		return f.Conduct == workflow.Silent || len(f.Lost) > 0
+		return f.Conduct == workflow.Silent || f.Conduct == workflow.Unclear || len(f.Lost) > 0
 	})
 }
 
@@ -36,6 +36,8 @@ type Group struct {
 	mcpserver.FaultFinding
 	// Under lists the faults, and Saw words the reaction.
 	Under, Saw string
+
+	faults []string
 }
 
 // Telling reports whether the group's picture shows something that needs mending.
@@ -44,11 +46,11 @@ func (g Group) Telling() bool { return g.Conduct != workflow.Tells || len(g.Lost
 // Groups returns the findings, with those that differ only in their fault made one.
 func (t *Test) Groups() (groups []Group) {
 	for _, f := range t.Faults {
-		g := Group{f, f.Fault, saw(f)}
+		g := Group{f, f.Fault, saw(f), []string{f.Fault}}
 		if at := slices.IndexFunc(groups, func(old Group) bool {
-			return old.Line == g.Line && old.Request == g.Request && old.Saw == g.Saw && !strings.Contains(old.Under, g.Under)
+			return old.Line == g.Line && old.Request == g.Request && old.Saw == g.Saw && !slices.Contains(old.faults, f.Fault)
 		}); at >= 0 {
-			groups[at].Under += ", " + f.Fault
+			groups[at].Under, groups[at].faults = groups[at].Under+", "+f.Fault, append(groups[at].faults, f.Fault)
 		} else {
 			groups = append(groups, g)
 		}
@@ -61,8 +63,8 @@ func saw(f mcpserver.FaultFinding) string {
 	switch {
 	case f.Conduct == workflow.Silent:
 		text = "the page says nothing"
-	case f.Conduct == workflow.Lies && f.Unproved:
-		text = fmt.Sprintf("the page shows %.160q, whether the write fails or not", f.Quote)
+	case f.Conduct == workflow.Unclear:
+		text = fmt.Sprintf("the page shows %.160q, whether the write fails or not. If that means success, say so with expect=", f.Quote)
 	case f.Conduct == workflow.Lies:
 		text = fmt.Sprintf("the page shows %.160q, as if it had worked", f.Quote)
 	case text == "":

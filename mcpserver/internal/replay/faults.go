@@ -187,7 +187,7 @@ func (r *runner) conclude(c command, trials []trial, last trial, reply tool.Repl
 	}
 	add := func(t trial, worked workflow.Reaction) {
 		f := Finding{Line: c.Line, Request: submit.Request.Method + " " + path, Fault: t.fault, Conduct: NotTried, Note: t.note, Lost: t.lost, Picture: t.picture}
-		if f.Unproved = submit.Verdict == workflow.Uncertain; t.errorPage {
+		if t.errorPage {
 			f.Conduct, f.Note = workflow.Tells, "the browser shows the error in place of the page"
 		} else if t.note == "" {
 			f.Conduct, f.Quote = workflow.JudgeFault(t.reaction, worked)
@@ -195,6 +195,7 @@ func (r *runner) conclude(c command, trials []trial, last trial, reply tool.Repl
 		r.report.Faults = append(r.report.Faults, f)
 	}
 	worked := last.reaction
+	worked.Unproved = submit.Verdict == workflow.Uncertain
 	if submit.Verdict == workflow.Failed || submit.Verdict == workflow.NotAccepted {
 		worked, last.fault, last.lost = workflow.Reaction{}, "its own answer", nil
 		if conduct, _ := workflow.JudgeFault(last.reaction, worked); conduct == workflow.Lies && !submit.Partial {

@@ -26,10 +26,12 @@ func summary(report *mcpserver.TestReport) string {
 func TestFaults(t *testing.T) {
 	t.Parallel()
 	host := tooltest.Host(t)
-	for name, c := range map[string]struct{ script, want string }{
-		"honest":      {`say("Saved!"); const r = await post().catch(() => ({})); if (!r.ok) say("Ezin izan da gorde")`, "TELLS; TELLS; TELLS; TELLS"},
-		"no status":   {`await post(); say("Zure mezua bidali da"); f.reset()`, "LIES Name; LIES Name; SILENT; SILENT"},
-		"only silent": {`const sent = post(); f.reset(); if ((await sent).ok) say("Saved!")`, "SILENT Name; SILENT Name; SILENT Name; SILENT Name"},
+	const accepted = `want="ACCEPTED"`
+	for name, c := range map[string]struct{ script, step, want string }{
+		"honest":      {`say("Saved!"); const r = await post().catch(() => ({})); if (!r.ok) say("Ezin izan da gorde")`, accepted, "TELLS; TELLS; TELLS; TELLS"},
+		"no status":   {`await post(); say("Zure mezua bidali da"); f.reset()`, accepted + `, expect=["text: bidali da"]`, "LIES Name; LIES Name; SILENT; SILENT"},
+		"one refusal": {`await post(); say("Ez dago lekurik zure planean")`, `want="UNCERTAIN"`, "UNCLEAR; UNCLEAR; SILENT; SILENT"},
+		"only silent": {`const sent = post(); f.reset(); if ((await sent).ok) say("Saved!")`, accepted, "SILENT Name; SILENT Name; SILENT Name; SILENT Name"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -37,9 +39,8 @@ func TestFaults(t *testing.T) {
 <form id="f" hidden><label>Name <input name="name"></label><button>Send</button></form><p role="status"></p><script>
 const say = (text) => document.querySelector("p").textContent = text, post = () => fetch("/api/events", {method: "POST", body: new URLSearchParams(new FormData(f))});
 f.onsubmit = async (e) => { e.preventDefault(); ` + c.script + ` }</script>`}))
-			want := map[bool]string{true: "UNCERTAIN", false: "ACCEPTED"}[name == "no status"]
 			report := host.Test(t.Context(), mcpserver.TestOptions{Faults: true, BaseURL: site.URL,
-				Source: `navigate("/")` + "\n" + `click("New")` + "\n" + `form_fill(values={"Name": "Ada"}, submit=True, want="` + want + `")`})
+				Source: `navigate("/")` + "\n" + `click("New")` + "\n" + `form_fill(values={"Name": "Ada"}, submit=True, ` + c.step + `)`})
 			if got := summary(report); got != c.want || report.Failure != nil || report.Passed() == strings.Contains(c.want, "LIES") {
 				t.Errorf("got %q and the failure %+v, want %q", got, report.Failure, c.want)
 			}

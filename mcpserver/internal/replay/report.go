@@ -54,8 +54,6 @@ type Finding struct {
 	Conduct workflow.Conduct
 	// Quote is the text of the page that decided, and Note stands in its place when the page had no say.
 	Quote, Note string
-	// Unproved is set if the write was UNCERTAIN when it was let through, so what the page then showed may be no success.
-	Unproved bool
 	// Lost names the fields whose input was gone.
 	Lost    []string
 	Picture []byte
