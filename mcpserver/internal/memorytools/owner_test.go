@@ -22,7 +22,7 @@ func TestAutoFillsOnlyTheUsersOwnFields(t *testing.T) {
 	remember(s, map[string]string{"email": "ada@example.com", "phone": "0131 496 0000"})
 	for path, want := range map[string]string{
 		"/employee": "", "/bold": "", "/unknown": "", "/contact": "email=ada%40example.com&phone=", "/plain": "email=ada%40example.com&phone=",
-		"/basque": "email=ada%40example.com&n=&phone=", "/address": "email=ada%40example.com&n=&phone=0131+496+0000&z=",
+		"/basque": "email=ada%40example.com&n=&phone=", "/address": "email=ada%40example.com&n=&phone=&z=",
 		"/own": "email=ada%40example.com&phone=0131+496+0000",
 	} {
 		server.Reset()

@@ -115,7 +115,7 @@ func namesOther(words []string) bool {
 			next == "s" && !in(ownPossessives, word) && !strings.HasSuffix(word, "name"),
 			in(referenceWords, word) && (lookUp(rest) != "" || len(rest) > 0 && len(rest[0]) == 1),
 			in(people, word) && in(" 2 3 4 5 6 7 8 9 ", next),
-			in(ordinals, word) && in(people, next),
+			in(ordinals, word) && in(people, next), // a bare number before it is that of a step: "2. Contact"
 			in(" co joint ", word) && in(people+"signer owner ", next):
 			return true
 		}

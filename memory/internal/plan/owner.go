@@ -42,7 +42,7 @@ func (c *chooser) doubtOwners(choices []Choice) {
 	record := makesRecord(c.form.Title) || makesRecord(c.form.Button) || pageRecord
 	shown := map[string]bool{} // the parts in which some field shows it
 	for i, f := range c.form.Fields {
-		marked := c.isTaught(i) || saysSelf(f) || tokenOf(f.Autocomplete) != ""
+		marked := c.isTaught(i) || saysSelf(f) || c.tokenCounts(i)
 		shown[f.part()] = shown[f.part()] || marked && !c.asked[i].other
 	}
 	for i, f := range c.form.Fields {
@@ -53,6 +53,8 @@ func (c *chooser) doubtOwners(choices []Choice) {
 		case c.bringsInPerson(i):
 			choices[i].Doubt = "this part of the form may be about a second person"
 		case shown[f.part()], c.isOwnForm() && c.isOwnPart(i):
+		case tokenOf(f.Autocomplete) != "":
+			choices[i].Doubt = "the heading over it may name someone else"
 		default:
 			choices[i].Doubt = "nothing shows that the field is the user's own"
 		}
@@ -88,12 +90,25 @@ func (c *chooser) pathMakesRecord() bool {
 // isOwnPart reports whether field i is in the form's first part, or in one that is known to be about the user too.
 func (c *chooser) isOwnPart(i int) bool {
 	part := c.form.Fields[i].part()
-	return part == c.form.Fields[0].part() || part == "" || anyIn(ownParts, Words(part))
+	return part == c.form.Fields[0].part() || part == "" || isRead(part) && anyIn(ownParts, Words(part))
 }
 
-// bringsInPerson reports whether field i is in a later part that asks for a name under a heading that is not
-// understood. That may say "Emergency contact" in any language, and pages put tokens on such fields too. A part with a
-// postal code is taken for an address of the user's.
+// tokenCounts reports whether the autocomplete token of field i shows that it is the user's. A token says what a field
+// asks for, and pages put one under "Emergency contact" too. So it counts only if the headings over it were read, and
+// would have told of someone else, or if it names the user's billing or shipping address.
+func (c *chooser) tokenCounts(i int) bool {
+	f := c.form.Fields[i]
+	switch {
+	case tokenOf(f.Autocomplete) == "":
+		return false
+	case qualifiersOf(Words(f.Autocomplete))&(billing|shipping) != 0:
+		return true
+	}
+	return isRead(f.Lead) && isRead(f.Section) && (c.isOwnForm() || isRead(c.form.Title))
+}
+
+// bringsInPerson reports whether field i is in a later part that asks for a name and no address, under a heading that
+// does not say that it is the user's, such as "Whom should we call?".
 func (c *chooser) bringsInPerson(i int) bool {
 	if c.isOwnPart(i) {
 		return false

@@ -57,6 +57,10 @@ func TestOnlyTheUsersOwnFieldsAreFilled(t *testing.T) {
 		"New employee|Save|||Email|email": false, "|Create user|||Email|email": false, "Benutzer anlegen||||Email|email": false,
 		"Register a volunteer||||Email": false, "|Save|/staff/new||Email|email": false, "|Sign up|/users/new||Email": true, "New employee||||Your email": true,
 		"Sign up|||Emergency contact|Email|email": false, "Sign up|||Larrialdietarako kontaktua|Email": false,
+		// A token counts only under headings that are read.
+		"Larrialdietarako kontaktua|Gorde|||Email|email": false, "Contact de urgență||||Email|email": false, "Sign up|||Persoană de contact|Email|email": false,
+		"|||Yhteyshenkilö hätätilanteessa|Phone|tel": false, "|||Bidalketa|Phone|shipping tel": true,
+		"Request a demo||||Email|email": true, "|||2. Contact information|Email|email": true, "Persönliche Daten||||Email|email": true,
 	} {
 		p := strings.Split(form+"|", "|")
 		fields := []Field{{Label: "City"}, {Lead: p[3], Label: p[4], Autocomplete: p[5]}}

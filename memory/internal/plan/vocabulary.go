@@ -40,7 +40,7 @@ const referenceWords = " reference references referenz referencia referenza refe
 // ownPossessives end in 's and still mean the user.
 const ownPossessives = " what it that let today driver applicant user customer member holder cardholder sender student candidate buyer bachelor master "
 
-const ordinals = " 2 3 4 5 6 7 8 9 second third fourth 2nd 3rd additional another other "
+const ordinals = " second third fourth 2nd 3rd additional another other "
 
 const people = " person passenger traveller traveler attendee applicant driver adult participant holder contact author member "
 
