@@ -31,7 +31,9 @@ type Session interface {
 type Reply struct {
 	// Verdict is the deciding one, such as ACCEPTED, or ERROR for a failed call.
 	Verdict string `json:"verdict"`
-	// Code says why a call failed, as in bad_argument.
+	// OK is set for a success, and for a reply with nothing to judge.
+	OK bool `json:"-"`
+	// Code says why a call failed or was refused, as in bad_argument.
 	Code string `json:"code,omitempty"`
 	// Text is for a model, with page text fenced.
 	Text string `json:"text"`

@@ -7,6 +7,7 @@ import (
 
 	protocol "github.com/a2aproject/a2a-go/v2/a2a"
 
+	"github.com/readback-mcp/readback/forms"
 	"github.com/readback-mcp/readback/workflow"
 )
 
@@ -25,10 +26,10 @@ type formTask struct {
 }
 
 type filledKey struct {
-	Key     string   `json:"key"`
-	Ref     string   `json:"ref,omitempty"`
-	Verdict verdict  `json:"verdict"`
-	Holds   []string `json:"holds,omitempty"`
+	Key     string        `json:"key"`
+	Ref     string        `json:"ref,omitempty"`
+	Verdict forms.Verdict `json:"verdict"`
+	Holds   []string      `json:"holds,omitempty"`
 }
 
 // formState is the data of a question, and of the final artifact.
@@ -64,7 +65,7 @@ func (f *formTask) resume(ctx context.Context, s step, o order) ending {
 		return f.fill(ctx, s, o)
 	case o.Confirm != nil && f.submit:
 		return f.send(ctx, s)
-	case o.Confirm != nil && f.filled.verdict() == fieldFilled && !f.holdsWrongValue():
+	case o.Confirm != nil && f.filled.filled() && !f.holdsWrongValue():
 		return f.finish(protocol.TaskStateCompleted, f.filled)
 	case o.Confirm != nil:
 		return f.ask("fields", nil, Reply{Text: "This task only fills, and ends once its values are right."})
@@ -123,7 +124,7 @@ func (f *formTask) send(ctx context.Context, s step) ending {
 // judge says what becomes of the task after a submit.
 func (f *formTask) judge(reply Reply) ending {
 	f.warned, f.filled = false, Reply{}
-	switch reply.verdict() {
+	switch workflow.Verdict(reply.Verdict) {
 	case workflow.Accepted:
 		return f.finish(protocol.TaskStateCompleted, reply)
 	case workflow.NeedsConfirmation, workflow.Duplicate:

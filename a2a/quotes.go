@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	protocol "github.com/a2aproject/a2a-go/v2/a2a"
+
+	"github.com/readback-mcp/readback/extract"
 )
 
 type quoteCheck struct {
@@ -28,13 +30,13 @@ func (s step) checkQuotes(ctx context.Context, quotes []quote) ending {
 			reads[q.URL] = reply
 		}
 		// An older copy in the context's ledger must not stand in for a page that is gone.
-		if reply.verdict() == pageRead {
+		if reply.OK {
 			reply = s.call(ctx, "cite", map[string]any{"url": q.URL, "quote": q.Quote})
 		}
 		if ctx.Err() != nil {
 			return ending{state: protocol.TaskStateFailed, text: fmt.Sprintf("Time ran out at quote %d. Send fewer quotes at once.", i+1)}
 		}
-		if reply.verdict() == quoteVerified {
+		if extract.Verdict(reply.Verdict) == extract.Verified {
 			verified++
 		}
 		checks, lines = append(checks, quoteCheck{q, reply}), append(lines, reply.Text)

@@ -36,7 +36,7 @@ type agentSession struct{ *mcpserver.Session }
 
 func (s agentSession) Call(ctx context.Context, tool string, args json.RawMessage) a2a.Reply {
 	reply := s.Session.Call(ctx, mcpserver.Request{Tool: tool, Args: args})
-	answer := a2a.Reply{Verdict: string(reply.Verdict), Text: reply.Text, Result: reply.Result}
+	answer := a2a.Reply{Verdict: string(reply.Verdict), OK: reply.Outcome == mcpserver.OutcomeOK, Text: reply.Text, Result: reply.Result}
 	if reply.Error != nil {
 		answer.Code = reply.Error.Code
 	}

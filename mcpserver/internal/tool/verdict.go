@@ -1,37 +1,43 @@
 package tool
 
-import "github.com/readback-mcp/readback/workflow"
+import (
+	"github.com/readback-mcp/readback/extract"
+	"github.com/readback-mcp/readback/forms"
+	"github.com/readback-mcp/readback/research"
+	"github.com/readback-mcp/readback/research/ledger"
+	"github.com/readback-mcp/readback/workflow"
+)
 
 // Verdict is the word in capitals at the start of a line.
 type Verdict string
 
-// The verdicts and notices of the contract. The judge's own convert to these.
+// The verdicts and notices of the contract. Each that a library gives is spelt there, and converts to these.
 const (
 	Read      Verdict = "READ"
-	NotRead   Verdict = "NOT READ"
-	Paywall   Verdict = "PAYWALL"
-	Challenge Verdict = "CHALLENGE"
+	NotRead           = Verdict(ledger.NotRead)
+	Paywall           = Verdict(research.Paywall)
+	Challenge         = Verdict(research.Challenge)
 	Changed   Verdict = "CHANGED"
 	Attention Verdict = "ATTENTION"
-	Partial   Verdict = "PARTIAL"
-	Complete  Verdict = "COMPLETE"
-	Unknown   Verdict = "UNKNOWN"
+	Partial           = Verdict(extract.Partial)
+	Complete          = Verdict(extract.Complete)
+	Unknown           = Verdict(extract.Unknown)
 
 	Verified            = Verdict(workflow.Verified)
 	NotVerified         = Verdict(workflow.NotVerified)
-	TooShort    Verdict = "TOO SHORT"
+	TooShort            = Verdict(extract.TooShort)
 	Evidence    Verdict = "EVIDENCE"
-	Supported   Verdict = "SUPPORTED"
-	Traced      Verdict = "TRACED"
-	Unsupported Verdict = "UNSUPPORTED"
+	Supported           = Verdict(ledger.Supported)
+	Traced              = Verdict(ledger.Traced)
+	Unsupported         = Verdict(ledger.Unsupported)
 
-	Filled      Verdict = "FILLED"
-	Reformatted Verdict = "REFORMATTED"
-	Mismatch    Verdict = "MISMATCH"
-	Unmatched   Verdict = "UNMATCHED"
-	Ambiguous   Verdict = "AMBIGUOUS"
-	NoOption    Verdict = "NO OPTION"
-	NotEditable Verdict = "NOT EDITABLE"
+	Filled      = Verdict(forms.Filled)
+	Reformatted = Verdict(forms.Reformatted)
+	Mismatch    = Verdict(forms.Mismatch)
+	Unmatched   = Verdict(forms.Unmatched)
+	Ambiguous   = Verdict(forms.Ambiguous)
+	NoOption    = Verdict(forms.NoOption)
+	NotEditable = Verdict(forms.NotEditable)
 
 	Accepted          = Verdict(workflow.Accepted)
 	NextStep          = Verdict(workflow.NextStep)
