@@ -32,7 +32,11 @@ func (s *Session) holding(ctx context.Context, request Request, call func() Repl
 	}
 	pending := s.desk.Begin(ctx, request.ask)
 	reply := call()
-	return pending.End(reply, acts(reply.Tool))
+	reply = pending.End(reply, acts(reply.Tool))
+	if request.awaited != nil {
+		*request.awaited = pending.Awaited()
+	}
+	return reply
 }
 
 // HeldWrite is a write that waits for a person's approval.

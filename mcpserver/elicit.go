@@ -36,7 +36,9 @@ type flight struct {
 	questions chan *question
 	open      *question
 	done      chan struct{}
-	reply     Reply // once done
+	// Once done: the reply, and whether it was written while the question was open.
+	reply   Reply
+	awaited bool
 }
 
 type question struct {
@@ -98,6 +100,7 @@ func answerOf(result *mcp.ElicitResult) approval.Answer {
 func (e *elicitor) start(ctx context.Context, call *mcp.CallToolRequest, request Request) *flight {
 	f := &flight{tool: request.Tool, questions: make(chan *question), done: make(chan struct{})}
 	ctx, f.cancel = context.WithCancel(context.WithoutCancel(ctx))
+	request.awaited = &f.awaited
 	request.ask = func(life context.Context, text string) approval.Answer {
 		q := &question{text: text, answer: make(chan approval.Answer), withdrawn: life.Done()}
 		select {
@@ -152,8 +155,8 @@ func (e *elicitor) resume(ctx context.Context, call *mcp.CallToolRequest) *mcp.C
 	}
 	final := e.follow(ctx, f)
 	// An answer that took long finds the reply written, and the write aborted.
-	if final.RequestState == "" && answer != approval.Unanswered {
-		f.reply.Text = approval.Amend(f.reply.Text, answer)
+	if final.RequestState == "" && f.awaited && answer != approval.Unanswered {
+		f.reply.Text += "\n" + answer.Advice()
 		return e.host.mcpResult(f.reply)
 	}
 	return final

@@ -52,8 +52,9 @@ type Request struct {
 	// Progress, if set, hears how far long work has come.
 	Progress func(done, total int, message string)
 
-	ask   approval.Ask // set by a door that can ask a person
-	place *place       // set by a door that saw the call arrive earlier
+	ask     approval.Ask // set by a door that can ask a person
+	awaited *bool        // if not nil, learns whether the reply says that their answer is still to come
+	place   *place       // set by a door that saw the call arrive earlier
 }
 
 // Session is one caller's tabs, cookies and source ledger. It is safe for

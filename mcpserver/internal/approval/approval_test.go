@@ -175,7 +175,7 @@ func TestALateAnswerApprovesTheRepeat(t *testing.T) {
 		t.Fatal("it passed unanswered")
 	}
 	reply := call.End(tool.Reply{Outcome: tool.OutcomeOK}, true)
-	if reply.Verdict != tool.NeedsConfirmation || !strings.Contains(Amend(reply.Text, Yes), approved) {
+	if reply.Verdict != tool.NeedsConfirmation || !call.Awaited() {
 		t.Errorf("got %+v", reply)
 	}
 	answer <- Yes

@@ -21,6 +21,7 @@ type Call struct {
 	began     time.Time
 	questions int
 	sent      []Write
+	awaited   bool
 }
 
 // Begin notes a call. ask is nil if its client cannot ask a person. Call End.
@@ -112,15 +113,19 @@ const (
 	asked    = "The user has been asked: wait for their approval, " + repeat
 )
 
-// Amend brings the text of a reply up to date with an answer that came after it was written.
-func Amend(text string, answer Answer) string {
-	at := strings.LastIndex(text, asked)
-	if at < 0 {
-		return text
-	}
-	return text[:at] + map[Answer]string{Yes: approved, No: declined, Unanswered: asked}[answer] + text[at+len(asked):]
+// Advice is the next step after an answer that came too late for its call's reply.
+func (a Answer) Advice() string {
+	return map[Answer]string{Yes: approved, No: declined, Unanswered: asked}[a] + "."
 }
 
+// Awaited reports, after End, whether the reply says that an answer is still to come.
+func (c *Call) Awaited() bool {
+	c.desk.mu.Lock()
+	defer c.desk.mu.Unlock()
+	return c.awaited
+}
+
+// next returns the step that a reply advises. It is called under the lock.
 func (h *held) next() string {
 	switch {
 	case h.answer == No:
@@ -128,6 +133,7 @@ func (h *held) next() string {
 	case h.answer == Yes && !h.spent:
 		return approved
 	case h.asking != nil:
+		h.asker.awaited = true
 		return asked
 	case !h.posted:
 		return "It could not be stored for `readback approve`: ask the user to run `readback doctor`"

@@ -59,6 +59,7 @@ type held struct {
 	stopped  time.Time // when it was last aborted
 	posted   bool      // `readback approve` can see it
 	asking   func()    // withdraws the question, while one is open
+	asker    *Call     // put that question
 	told     bool      // a reply has named it
 	spent    bool      // sent, void or expired
 }
@@ -200,7 +201,7 @@ func (d *Desk) await(h *held, fresh bool) {
 func (d *Desk) ask(call *Call, h *held) {
 	call.questions++
 	ctx, cancel := context.WithDeadline(d.life, h.Held.Add(pendingFor))
-	h.asking = cancel
+	h.asking, h.asker = cancel, call
 	go func() {
 		defer cancel()
 		answer := call.ask(ctx, "The browser is about to send this. Names and values come from the page.\n\n"+h.String()+"\n\nSay yes to send it once.")
