@@ -112,10 +112,10 @@ func (o outline) withContext(i int) []int {
 	for j := o.parents[i]; j >= 0; j = o.parents[j] {
 		line := o.lines[j]
 		switch role := line.role(); {
-		case role == "main", role == "tabpanel", role == "region", line.Kind == "item":
+		case role == "main", role == "tabpanel", role == "region", line.Kind == Item:
 		case role == "clickable" && line.Parts[0].Name == "":
 		case role == "form" && line.Parts[0].Name == "" && !o.holdsField(j): // it is only its button
-		case line.Kind == "table" && !o.isRecord(i):
+		case line.Kind == Table && !o.isRecord(i):
 		case zoneOfRole[role] == zoneAside && o.zones[i] == zoneAside && o.within(j, "form") >= 0:
 		default:
 			lines = append(lines, j)
@@ -129,11 +129,11 @@ func (o outline) brief(i int, record bool) string {
 	line := treeLine{Kind: o.lines[i].Kind, Parts: slices.Clone(o.lines[i].Parts)}
 	if record {
 		line.Parts = o.parts(i)
-	} else if line.Kind == "item" || line.Kind == "row" {
-		line.Kind = "text"
+	} else if line.Kind == Item || line.Kind == kindRow {
+		line.Kind = kindText
 	}
-	if long := len(line.format(false)) > briefTextChars; long && (record || line.Kind == "table") {
-		line.Parts = plainly(line.Parts, line.Kind == "table")
+	if long := len(line.format(false)) > briefTextChars; long && (record || line.Kind == Table) {
+		line.Parts = plainly(line.Parts, line.Kind == Table)
 	}
 	room := briefTextChars
 	for j := range line.Parts {
@@ -171,7 +171,7 @@ func (o outline) ranks(rows []int, listed []bool) []int {
 		o.trimAround(ranks)
 	}
 	// A list after a form, or within one, is the form's help or history unless it has the form of a table.
-	beside := len(fields) > 1 && len(rows) > 0 && rows[0] > fields[0] && o.lines[rows[0]].Kind == "item"
+	beside := len(fields) > 1 && len(rows) > 0 && rows[0] > fields[0] && o.lines[rows[0]].Kind == Item
 	for n, i := range rows[:min(len(rows), briefMaxRows)] {
 		if ranks[i] = briefMoreRows; beside {
 			ranks[i] = briefOther
@@ -219,18 +219,18 @@ func (o outline) plainRanks(listed []bool) []int {
 	for i, line := range o.lines {
 		content, field := o.zones[i] == zoneContent, slices.ContainsFunc(line.Parts, linePart.isField)
 		switch {
-		case listed[i], line.Kind == "frame", line.Kind == "group" && !field, line.isWordless() && !field && o.zones[i] != zoneUrgent:
+		case listed[i], line.Kind == kindFrame, line.Kind == kindGroup && !field, line.isWordless() && !field && o.zones[i] != zoneUrgent:
 			ranks[i] = briefNever
-		case o.zones[i] == zoneUrgent, strings.HasPrefix(line.firstText(), "h1 "):
+		case o.zones[i] == zoneUrgent, line.isTitle():
 			ranks[i] = briefUrgent
 		case content && (field || line.hasHeaders() || line.role() == "button"):
 			ranks[i] = briefControl
-		case field, content && line.Kind == "heading":
+		case field, content && line.Kind == Heading:
 			ranks[i] = briefHeading
 		case content && line.isSentence() && leads < briefLeadLines:
 			ranks[i] = briefLead
 			leads++
-		case o.isFiller(i) && line.Kind != "table" && others < briefOtherLines:
+		case o.isFiller(i) && line.Kind != Table && others < briefOtherLines:
 			ranks[i] = briefOther
 			others++
 		default:
@@ -255,7 +255,7 @@ func (o outline) isFiller(i int) bool {
 	return o.zones[i] == zoneContent || o.zones[i] == zoneAside && len(o.lines) < 50
 }
 
-func (l treeLine) hasHeaders() bool { return l.Kind == "table" && len(l.Parts) > 1 }
+func (l treeLine) hasHeaders() bool { return l.Kind == Table && len(l.Parts) > 1 }
 
 func (o outline) holdsField(i int) bool {
 	return slices.ContainsFunc(o.lines[i:o.ends[i]], func(l treeLine) bool { return slices.ContainsFunc(l.Parts, linePart.isField) })

@@ -20,7 +20,7 @@ const (
 // A treeLine is one line of the tree, as page/snapshot.js reports it.
 type treeLine struct {
 	Depth int
-	Kind  string // text, heading, item, group, table, row or frame
+	Kind  Kind
 	Parts []linePart
 
 	inMain bool
@@ -39,23 +39,31 @@ func (l treeLine) hasRef() bool {
 	return slices.ContainsFunc(l.Parts, func(p linePart) bool { return p.Ref != "" })
 }
 
+// isMain reports whether the line is a main landmark with no name.
+func (l treeLine) isMain() bool {
+	return l.Kind == kindGroup && l.role() == "main" && l.Parts[0].Name == ""
+}
+
+// isTitle reports whether the line is a heading of the first level.
+func (l treeLine) isTitle() bool { return strings.HasPrefix(l.firstText(), "h1 ") }
+
 // controls reduces the line to its elements that have refs.
 func (l treeLine) controls() []treeLine {
-	if l.Kind == "group" || l.Kind == "frame" {
+	if l.Kind == kindGroup || l.Kind == kindFrame {
 		return []treeLine{l}
 	}
 	var kept []linePart
-	captioned := l.Kind == "text" || l.Kind == "heading" || l.Kind == "table"
+	captioned := l.Kind == kindText || l.Kind == Heading || l.Kind == Table
 	var caption string
 	for i, part := range l.Parts {
 		switch {
-		case part.Ref != "" || (i == 0 && l.Kind == "table"):
+		case part.Ref != "" || (i == 0 && l.Kind == Table):
 			kept = append(kept, part)
 		case !captioned && part.Role == "":
 			caption += part.Text
 		}
 	}
-	if l.Kind == "text" {
+	if l.Kind == kindText {
 		lines := make([]treeLine, len(kept))
 		for i := range kept {
 			lines[i] = treeLine{Depth: l.Depth, Kind: l.Kind, Parts: kept[i : i+1]}
@@ -70,7 +78,7 @@ func (l treeLine) controls() []treeLine {
 }
 
 func (l treeLine) format(full bool) string {
-	if l.Kind == "text" && len(l.Parts) == 1 && l.Parts[0].Verbatim {
+	if l.Kind == kindText && len(l.Parts) == 1 && l.Parts[0].Verbatim {
 		columns := strings.Split(l.Parts[0].Text, "\t")
 		for i, column := range columns {
 			columns[i] = defuse(column)
@@ -78,7 +86,7 @@ func (l treeLine) format(full bool) string {
 		return strings.Repeat(" ", l.Depth) + strings.Join(columns, "\t")
 	}
 	var b, text strings.Builder
-	if l.Kind == "item" {
+	if l.Kind == Item {
 		b.WriteString("- ")
 	}
 	// Text is defused a whole run at a time, or a page could assemble a ref from pieces.
@@ -114,7 +122,7 @@ func (p linePart) format(b *strings.Builder, full bool) {
 		b.WriteString(" " + quoteInLine(name))
 	}
 	if p.Ref != "" {
-		b.WriteString(" [" + p.Ref + "]")
+		b.WriteString(refMark(p.Ref))
 	}
 	for _, state := range p.States {
 		b.WriteString(" " + state)
@@ -133,6 +141,8 @@ func (p linePart) format(b *strings.Builder, full bool) {
 		b.WriteString(" " + defuse(p.URL))
 	}
 }
+
+func refMark(ref string) string { return " [" + ref + "]" }
 
 func quoteInLine(text string) string {
 	text = strings.ReplaceAll(text, `\`, `\\`)

@@ -71,7 +71,7 @@ func (o outline) parts(i int) []linePart {
 // underHeaders reports whether a line is a row of a table that has column headers.
 func (o outline) underHeaders(i int) bool {
 	table := o.parents[i]
-	return o.lines[i].Kind == "row" && table >= 0 && o.lines[table].hasHeaders()
+	return o.lines[i].Kind == kindRow && table >= 0 && o.lines[table].hasHeaders()
 }
 
 // isRecord reports whether a line is a row of data or an entry of a list, and no part of a form's layout.
@@ -80,7 +80,7 @@ func (o outline) isRecord(i int) bool {
 	if o.underHeaders(i) {
 		return true
 	}
-	if line.Kind != "row" && line.Kind != "item" || o.ends[i]-i > 20 {
+	if line.Kind != kindRow && line.Kind != Item || o.ends[i]-i > 20 {
 		return false
 	}
 	parts := o.parts(i)
@@ -89,7 +89,7 @@ func (o outline) isRecord(i int) bool {
 		return false
 	}
 	// In a form, a row or a box to tick is part of the form, unless it links to a record.
-	ofForm := o.within(i, "form") >= 0 && (line.Kind == "row" || slices.ContainsFunc(parts, linePart.isField))
+	ofForm := o.within(i, "form") >= 0 && (line.Kind == kindRow || slices.ContainsFunc(parts, linePart.isField))
 	return !ofForm || slices.ContainsFunc(parts, func(p linePart) bool { return p.Role == "link" })
 }
 
@@ -111,7 +111,7 @@ func (o outline) records() (main []int, listed []bool) {
 	}
 	for _, run := range runs {
 		first, end := run[0], o.ends[run[len(run)-1]]
-		if lone := o.lines[first]; len(run) < 2 && (lone.Kind != "row" || !lone.hasRef() && !o.underHeaders(first)) {
+		if lone := o.lines[first]; len(run) < 2 && (lone.Kind != kindRow || !lone.hasRef() && !o.underHeaders(first)) {
 			continue
 		}
 		size := 0
@@ -135,7 +135,7 @@ func (o outline) mainForm(listed []bool) (fields, submits []int) {
 	var forms []int
 	for i, line := range o.lines {
 		asks := func(p linePart) bool { return p.isField() && p.Role != "searchbox" }
-		if o.zones[i] != zoneContent || listed[i] || line.Kind == "table" || !slices.ContainsFunc(line.Parts, asks) {
+		if o.zones[i] != zoneContent || listed[i] || line.Kind == Table || !slices.ContainsFunc(line.Parts, asks) {
 			continue
 		}
 		form := o.within(i, "form")

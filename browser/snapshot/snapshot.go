@@ -63,7 +63,7 @@ func unwrapMain(lines []treeLine) []treeLine {
 	kept, inMain := lines[:0], false
 	for _, line := range lines {
 		if line.Depth == 0 {
-			if inMain = line.Kind == "group" && line.role() == "main" && line.Parts[0].Name == ""; inMain {
+			if inMain = line.isMain(); inMain {
 				continue
 			}
 		} else if inMain {

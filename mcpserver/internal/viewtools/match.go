@@ -2,36 +2,28 @@ package viewtools
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/readback-mcp/readback/browser/snapshot"
 	"github.com/readback-mcp/readback/extract/rank"
 )
 
 // minShare is the part of the best score below which a line is noise.
 const minShare = 0.4
 
-// bookkeeping matches what a snapshot adds to the page's words and a query must not hit: refs and row counts.
-var bookkeeping = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(` \[e\d+\]| (\d+ of )?\d+ rows?(:|$)`) })
-
-var refQuery = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^e\d+$`) })
-
 // bestLines returns the indexes of the lines that answer the query, best first. Lines that hold the query word for
 // word shut out all others; then come lines ranked by BM25; a part of a word is the last resort.
-func bestLines(lines []string, query string) []int {
+func bestLines(lines []snapshot.Line, query string) []int {
 	phrase := strings.ToLower(strings.Join(strings.Fields(query), " "))
 	texts := make([]string, len(lines))
 	var exact, loose []int
 	for i, line := range lines {
-		if texts[i] = line; !refQuery().MatchString(phrase) && (strings.Contains(line, "[e") || strings.Contains(line, " row")) {
-			texts[i] = bookkeeping().ReplaceAllString(line, " ")
-		}
+		texts[i] = line.Words()
 		switch lower := strings.ToLower(texts[i]); {
-		case holdsPhrase(lower, phrase):
+		case line.Shows(phrase), holdsPhrase(lower, phrase):
 			exact = append(exact, i)
 		case strings.Contains(lower, phrase):
 			loose = append(loose, i)

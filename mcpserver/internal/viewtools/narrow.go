@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/readback-mcp/readback/browser/snapshot"
 )
 
 const (
@@ -17,17 +19,20 @@ const (
 	sectionLines = 3
 )
 
-// An outline is text whose indentation is a tree, as a snapshot's is. Any other text is a flat outline.
+// pipeRow is the kind of a row of a Markdown table, which stands under no line of its table.
+const pipeRow snapshot.Kind = "pipe row"
+
+// An outline is lines whose depths make a tree.
 type outline struct {
-	lines   []string
+	lines   []snapshot.Line
 	parents []int // -1 at the top
 	ends    []int // the index after each line's last descendant
 }
 
-// narrow keeps the lines of text that match the query best, in their order and with their context, and counts the
-// matches that it left out.
-func narrow(text, query string) (kept string, more int) {
-	o := newOutline(text)
+// narrow keeps the lines that match the query best, in their order and with their context, and counts the matches that
+// it left out.
+func narrow(lines []snapshot.Line, query string) (kept string, more int) {
+	o := newOutline(lines)
 	matches := bestLines(o.lines, query)
 	more = max(0, len(matches)-maxMatches)
 	matches = matches[:len(matches)-more]
@@ -40,26 +45,44 @@ func narrow(text, query string) (kept string, more int) {
 		}
 		o.keepContext(from, keep)
 	}
-	var lines []string
+	var shown []snapshot.Line
 	for i, line := range o.lines {
 		if keep[i] {
-			lines = append(lines, line)
+			shown = append(shown, line)
 		}
 	}
-	return strings.Join(lines, "\n"), more
+	return snapshot.Join(shown), more
 }
 
-func newOutline(text string) *outline {
+// markdownLines reads a text that is no snapshot as Markdown.
+func markdownLines(text string) (lines []snapshot.Line) {
+	for written := range strings.SplitSeq(text, "\n") {
+		bare := strings.TrimLeft(written, " ")
+		line := snapshot.Line{Text: written, Depth: len(written) - len(bare)}
+		switch mark, _, spaced := strings.Cut(bare, " "); {
+		case strings.HasPrefix(mark, "|"):
+			line.Kind = pipeRow
+		case spaced && mark == "-":
+			line.Kind = snapshot.Item
+		case spaced && strings.Trim(mark, "#") == "":
+			line.Kind = snapshot.Heading
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}
+
+func newOutline(lines []snapshot.Line) *outline {
 	o := &outline{}
-	for line := range strings.SplitSeq(text, "\n") {
-		if strings.TrimSpace(line) != "" {
+	for _, line := range lines {
+		if strings.TrimSpace(line.Text) != "" {
 			o.lines = append(o.lines, pieces(line)...)
 		}
 	}
 	o.parents, o.ends = make([]int, len(o.lines)), make([]int, len(o.lines))
 	for i, line := range o.lines {
 		p := i - 1
-		for p >= 0 && indent(o.lines[p]) >= indent(line) {
+		for p >= 0 && o.lines[p].Depth >= line.Depth {
 			p = o.parents[p]
 		}
 		o.parents[i] = p
@@ -73,27 +96,24 @@ func newOutline(text string) *outline {
 	return o
 }
 
-// pieces splits a long line between words. Each piece keeps the line's indentation.
-func pieces(line string) []string {
-	margin := line[:min(indent(line), maxLineBytes/4)]
-	line = line[len(margin):]
-	var all []string
-	for len(line) > maxLineBytes {
-		end := strings.LastIndexByte(line[:maxLineBytes], ' ')
+// pieces splits a long line between words. Each piece keeps the line's indentation, and the first its kind.
+func pieces(line snapshot.Line) (all []snapshot.Line) {
+	margin := line.Text[:min(line.Depth, maxLineBytes/4)]
+	rest := line.Text[len(margin):]
+	for len(rest) > maxLineBytes {
+		end := strings.LastIndexByte(rest[:maxLineBytes], ' ')
 		if end < maxLineBytes/2 {
-			for end = maxLineBytes; end > maxLineBytes-utf8.UTFMax && !utf8.RuneStart(line[end]); {
+			for end = maxLineBytes; end > maxLineBytes-utf8.UTFMax && !utf8.RuneStart(rest[end]); {
 				end--
 			}
 		}
-		all = append(all, margin+line[:end])
-		line = strings.TrimLeft(line[end:], " ")
+		line.Text = margin + rest[:end]
+		all = append(all, line)
+		rest, line.Kind = strings.TrimLeft(rest[end:], " "), ""
 	}
-	return append(all, margin+line)
+	line.Text = margin + rest
+	return append(all, line)
 }
-
-func indent(line string) int { return len(line) - len(strings.TrimLeft(line, " ")) }
-
-func (o *outline) text(i int) string { return strings.TrimLeft(o.lines[i], " ") }
 
 // unit returns the lines that make sense only together with line i.
 func (o *outline) unit(i int, matches []int) (from, to int) {
@@ -101,23 +121,23 @@ func (o *outline) unit(i int, matches []int) (from, to int) {
 	switch {
 	case o.ends[i] > i+1:
 		inside := slices.ContainsFunc(matches, func(m int) bool { return m > i && m < o.ends[i] })
-		if inside && !o.isItem(i) {
+		if inside && !o.is(i, snapshot.Item) {
 			return i, i + 1
 		}
 		return i, min(o.ends[i], i+1+maxUnitLines)
 	case o.isTable(parent):
 		return i, i + 1
-	case o.isItem(parent) && o.ends[parent]-parent <= maxUnitLines:
+	case o.is(parent, snapshot.Item) && o.ends[parent]-parent <= maxUnitLines:
 		return parent, o.ends[parent]
 	}
 	following := 0
-	if o.isHeading(i) {
+	if o.is(i, snapshot.Heading) {
 		following = sectionLines
-	} else if text := o.text(i); len(text) <= captionBytes && !strings.Contains(text, "[e") && !strings.HasPrefix(text, "|") {
+	} else if isCaption(o.lines[i]) {
 		following = 1
 	}
 	to = i + 1
-	for to <= i+following && to < len(o.lines) && indent(o.lines[to]) >= indent(o.lines[i]) && !o.isHeading(to) {
+	for to <= i+following && to < len(o.lines) && o.lines[to].Depth >= o.lines[i].Depth && !o.is(to, snapshot.Heading) {
 		to++
 	}
 	return i, to
@@ -127,22 +147,22 @@ func (o *outline) unit(i int, matches []int) (from, to int) {
 func (o *outline) keepContext(i int, keep []bool) {
 	parent := o.parents[i]
 	for p := parent; p >= 0; p = o.parents[p] {
-		keep[p] = keep[p] || o.text(p) != "main"
+		keep[p] = keep[p] || !o.is(p, snapshot.Main)
 	}
 	switch {
 	case o.isTable(parent):
 		// Without header cells, the first row is the best guess at what the columns mean.
-		if strings.HasSuffix(o.lines[parent], " rows") {
+		if !o.lines[parent].Headers {
 			keep[parent+1] = true
 		}
-	case strings.HasPrefix(o.text(i), "|"):
-		for i > 0 && strings.HasPrefix(o.text(i-1), "|") {
+	case o.is(i, pipeRow):
+		for o.is(i-1, pipeRow) {
 			i--
 		}
 		keep[i] = true
-	case !o.isHeading(i) && !o.isItem(i) && !o.isTable(i):
+	case !o.is(i, snapshot.Heading) && !o.is(i, snapshot.Item) && !o.isTable(i):
 		for j := i - 1; j > parent; j-- {
-			if o.parents[j] == parent && o.isHeading(j) {
+			if o.parents[j] == parent && o.is(j, snapshot.Heading) {
 				keep[j] = true
 				return
 			}
@@ -150,18 +170,11 @@ func (o *outline) keepContext(i int, keep []bool) {
 	}
 }
 
-func (o *outline) isItem(i int) bool { return i >= 0 && strings.HasPrefix(o.text(i), "- ") }
+func (o *outline) is(i int, kind snapshot.Kind) bool { return i >= 0 && o.lines[i].Kind == kind }
 
-func (o *outline) isTable(i int) bool {
-	if i < 0 || o.ends[i] == i+1 {
-		return false
-	}
-	role, _, _ := strings.Cut(o.text(i), " ")
-	return role == "table" || role == "grid" || role == "treegrid"
-}
+func (o *outline) isTable(i int) bool { return o.is(i, snapshot.Table) && o.ends[i] > i+1 }
 
-// isHeading knows a snapshot's headings and Markdown's.
-func (o *outline) isHeading(i int) bool {
-	mark, _, ok := strings.Cut(o.text(i), " ")
-	return ok && (strings.Trim(mark, "#") == "" || slices.Contains([]string{"h1", "h2", "h3", "h4", "h5", "h6"}, mark))
+// isCaption reports whether a line is a few words that may introduce the next.
+func isCaption(line snapshot.Line) bool {
+	return len(strings.TrimLeft(line.Text, " ")) <= captionBytes && !line.HasRef() && line.Kind != pipeRow
 }

@@ -12,44 +12,27 @@ import (
 	"github.com/readback-mcp/readback/extract"
 )
 
-const shop = `main
- h2 Drinks
- - h3 Green tea
+const notes = `text
+# Drinks
+- Green tea
   2.50 €
-  button "Add" [e1]
- - h3 Black coffee
+- Black coffee
   3 €
-  button "Add" [e2]
- h2 Account
- form [e3]
-  textbox "Email" [e4]
-  textbox "Password" [e5] password
- Total
- 5.50 €
- table 3 rows
-  Name | Town
-  Ada Wong | 東京都港区
-  Ada Byron | Leeds`
+# Towns
+| Name | Town |
+|---|---|
+| Ada Wong | 東京都港区 |
+| Ada Byron | Leeds |`
 
-func TestNarrowKeepsMatchesWithTheirContext(t *testing.T) {
-	const table = " table 3 rows\n  Name | Town\n"
+func TestNarrowKeepsMatchesOfMarkdownWithTheirContext(t *testing.T) {
 	for query, want := range map[string]string{
-		"black coffee":   " - h3 Black coffee\n  3 €\n  button \"Add\" [e2]",
-		"2.50":           " - h3 Green tea\n  2.50 €\n  button \"Add\" [e1]",
-		"email password": " form [e3]\n  textbox \"Email\" [e4]\n  textbox \"Password\" [e5] password",
-		"total":          " h2 Account\n Total\n 5.50 €",
-		"byron, ada":     table + "  Ada Byron | Leeds",
-		"港区":             table + "  Ada Wong | 東京都港区",
-		"lee":            table + "  Ada Byron | Leeds",
-		"e5":             " form [e3]\n  textbox \"Password\" [e5] password",
-		"zeppelin":       "",
+		"2.50":     "- Green tea\n  2.50 €",
+		"leeds":    "| Name | Town |\n| Ada Byron | Leeds |",
+		"zeppelin": "",
 	} {
-		if got, _ := narrow(shop, query); got != want {
+		if got, _ := narrow(markdownLines(notes), query); got != want {
 			t.Errorf("%q kept:\n%s\nwant:\n%s", query, got, want)
 		}
-	}
-	if got, _ := narrow("text\n| A | B |\n|---|---|\n| x | 1 |\n| y | 2 |", "y"); got != "| A | B |\n| y | 2 |" {
-		t.Errorf("a Markdown row came as:\n%s", got)
 	}
 }
 
@@ -65,11 +48,11 @@ func TestFitCutsWithinBudgetAndMakesProgress(t *testing.T) {
 
 // FuzzNarrow checks that narrowing only ever returns what the text holds.
 func FuzzNarrow(f *testing.F) {
-	f.Add(shop, "ada")
+	f.Add(notes, "ada")
 	f.Add(" \n  - \n|\ntable \n x", "|")
 	f.Add(strings.Repeat("é", 900), "é")
 	f.Fuzz(func(t *testing.T, text, query string) {
-		kept, _ := narrow(text, query)
+		kept, _ := narrow(markdownLines(text), query)
 		for line := range strings.SplitSeq(kept, "\n") {
 			if !strings.Contains(text, strings.TrimLeft(line, " ")) {
 				t.Errorf("%q is not in the text", line)

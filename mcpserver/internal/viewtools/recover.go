@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/readback-mcp/readback/browser/snapshot"
 	"github.com/readback-mcp/readback/extract"
 	"github.com/readback-mcp/readback/mcpserver/internal/originals"
 	"github.com/readback-mcp/readback/mcpserver/internal/tool"
@@ -38,11 +39,11 @@ func recoverTool(store *originals.Store) tool.Tool {
 		Positional: []string{"handle"},
 		Examples:   []string{`{"handle":"r1","query":"refund policy"}`},
 	}, func(_ context.Context, _ *tool.Call, request recoverRequest) (*recoverResult, error) {
-		original, ok := store.Get(strings.TrimSpace(request.Handle))
+		kept, ok := store.Get(strings.TrimSpace(request.Handle))
 		if !ok {
 			return nil, tool.Errorf("unknown_handle", "Repeat the call that gave it", "nothing is stored under %s", tool.Clip(request.Handle, 40))
 		}
-		start := request.Offset
+		original, start := kept.Text, request.Offset
 		if start > len(original) {
 			return nil, tool.Errorf("bad_argument", "Use the offset that the previous part gave", "offset %d is past the end, %d", start, len(original))
 		}
@@ -53,7 +54,7 @@ func recoverTool(store *originals.Store) tool.Tool {
 		result := &recoverResult{Handle: strings.TrimSpace(request.Handle), Offset: start, Bytes: len(original)}
 		if query := strings.TrimSpace(request.Query); query != "" {
 			result.queried = true
-			result.Text, result.MoreMatches = narrow(rest, query)
+			result.Text, result.MoreMatches = narrow(linesFrom(kept, start), query)
 			result.Text = result.Text[:fit(result.Text, pageTokens)]
 			return result, nil
 		}
@@ -63,6 +64,18 @@ func recoverTool(store *originals.Store) tool.Tool {
 		}
 		return result, nil
 	})
+}
+
+// linesFrom returns the lines of an original that do not end before a byte.
+func linesFrom(original originals.Original, start int) []snapshot.Line {
+	lines := original.Lines
+	if lines == nil {
+		return markdownLines(original.Text[start:])
+	}
+	for len(lines) > 0 && start >= len(lines[0].Text) {
+		start, lines = start-len(lines[0].Text)-1, lines[1:]
+	}
+	return lines
 }
 
 func (r *recoverResult) Render(text *tool.Text) {

@@ -39,6 +39,8 @@ type snapshotResult struct {
 	Loading     bool `json:"loading,omitempty"`
 
 	request snapshotRequest
+	// titled is set if the tree has the title as a heading.
+	titled bool
 }
 
 func snapshotTool(store *originals.Store, known *secrets.Set) tool.Tool {
@@ -62,30 +64,29 @@ func snapshotTool(store *originals.Store, known *secrets.Set) tool.Tool {
 		request.Query = strings.TrimSpace(request.Query)
 		// Secrets go before anything is cut or searched: half of one would slip past the dispatcher.
 		view.Scrub(known.Scrub)
-		whole := view.String()
+		lines := view.Lines(true)
+		whole := originals.Original{Text: snapshot.Join(lines), Lines: lines}
 		result := &snapshotResult{
 			URL: view.URL, Title: view.Title, Hidden: view.Hidden, Partial: view.Cut, Loading: view.Loading,
-			Handle: store.Put(whole), TokensBefore: extract.Tokens(whole), request: request,
+			Handle: store.Keep(whole), TokensBefore: extract.Tokens(whole.Text), request: request,
 		}
-		result.choose(view, whole)
+		result.choose(view, lines)
 		result.TokensAfter = extract.Tokens(result.Tree)
 		return result, nil
 	})
 }
 
 // choose sets the part of the snapshot that the reply shows.
-func (r *snapshotResult) choose(view *snapshot.Snapshot, whole string) {
+func (r *snapshotResult) choose(view *snapshot.Snapshot, whole []snapshot.Line) {
 	if r.request.Interactive {
 		view = view.Interactive()
 	}
-	tree := view.Compact()
-	if r.request.Query != "" {
+	var tree string
+	if query := r.request.Query; query == "" {
+		tree, r.titled = view.Compact(), view.ShowsTitle()
+	} else if tree, r.MoreMatches = narrow(view.Lines(false), query); tree == "" {
 		// An address or an option that the compact form leaves out can still be asked for.
-		for _, text := range []string{tree, whole} {
-			if tree, r.MoreMatches = narrow(text, r.request.Query); tree != "" {
-				break
-			}
-		}
+		tree, r.MoreMatches = narrow(whole, query)
 	}
 	r.Tree = tree[:fit(tree, pageTokens)]
 	if len(r.Tree) == len(tree) {
@@ -93,8 +94,8 @@ func (r *snapshotResult) choose(view *snapshot.Snapshot, whole string) {
 	}
 	r.LinesCut = strings.Count(tree[len(r.Tree):], "\n") + 1
 	if r.request.Query == "" && !r.request.Interactive {
-		for range strings.Count(r.Tree, "\n") {
-			r.NextOffset += strings.IndexByte(whole[r.NextOffset:], '\n') + 1
+		for _, line := range whole[:len(whole)-r.LinesCut] {
+			r.NextOffset += len(line.Text) + 1
 		}
 	}
 }
@@ -106,7 +107,7 @@ func (r *snapshotResult) renderPlace(text *tool.Text) {
 		place = (&url.URL{Path: address.Path, RawQuery: address.RawQuery, Fragment: address.Fragment}).String()
 	}
 	text.Line("%s", tool.Clip(place, 200))
-	if r.Title != "" && !strings.Contains(r.Tree, "h1 "+r.Title) {
+	if r.Title != "" && !r.titled {
 		text.Add(" %s", tool.Clip(r.Title, 100))
 	}
 }
