@@ -48,9 +48,10 @@ func JudgeFault(failed, worked Reaction) (Conduct, string) {
 	onSuccess := slices.Concat(usual, worked.sayings(worked.Passing))
 	unusual := func(s saying) bool { return !s.among(onSuccess) }
 	// What a page says of a write that may not have worked may as well be a refusal, unless its words are of success.
+	open := worked.Unproved && slices.ContainsFunc(all, func(s saying) bool { return !s.Understood })
 	unclear := func(s saying) bool {
 		isMessage := s.partOf(worked.Message) || words.IsSentence(s.text)
-		return worked.Unproved && !unusual(s) && isMessage && !s.tellsOfDeed()
+		return open && !unusual(s) && isMessage && !s.tellsOfDeed()
 	}
 	claims := func(s saying) bool {
 		if s.Tone >= words.Complaint || unclear(s) {

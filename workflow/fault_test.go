@@ -31,6 +31,7 @@ func TestJudgeFault(t *testing.T) {
 		"the same toast, unproved":     {saved, unproved(saved), workflow.Lies},
 		"a row that stays, unproved":   {row, unproved(row), workflow.Lies},
 		"a hedged claim, unproved":     {queued, unproved(queued), workflow.Lies},
+		"bare thanks, unproved":        {says("Thanks!"), unproved(says("Thanks!")), workflow.Lies},
 		"an error":                     {says("Could not save."), saved, workflow.Tells},
 		"an error in unknown words":    {says("Ezin izan da mezua bidali"), basque, workflow.Tells},
 		"taken back":                   {workflow.Reaction{Passing: []string{"Saved!"}, Standing: []string{"Ezin izan da gorde"}}, saved, workflow.Tells},
