@@ -1,7 +1,6 @@
 package mcpserver
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"crypto/rand"
@@ -11,7 +10,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
@@ -132,32 +130,6 @@ func (h *HTTPHandler) callInProtocolSession(ctx context.Context, call *mcp.CallT
 		time.AfterFunc(replyLimit, func() { h.cancelled.Delete(cancelled) }) // its stream may be gone
 	}
 	return reply
-}
-
-type callKey struct {
-	session string
-	id      jsonrpc.ID
-}
-
-// replyFilter keeps the reply to a cancelled call out of a POST's event stream.
-// The SDK writes each event in one piece.
-type replyFilter struct {
-	http.ResponseWriter
-	session   string
-	cancelled *sync.Map
-}
-
-func (f *replyFilter) Unwrap() http.ResponseWriter { return f.ResponseWriter }
-
-func (f *replyFilter) Write(event []byte) (int, error) {
-	_, data, _ := bytes.Cut(event, []byte("data: "))
-	message, _ := jsonrpc.DecodeMessage(data) // what is no message passes
-	if response, ok := message.(*jsonrpc.Response); ok {
-		if _, dropped := f.cancelled.LoadAndDelete(callKey{f.session, response.ID}); dropped {
-			return len(event), nil
-		}
-	}
-	return f.ResponseWriter.Write(event)
 }
 
 func (h *HTTPHandler) callByHandle(ctx context.Context, call *mcp.CallToolRequest, request Request) Reply {

@@ -61,15 +61,14 @@ func (c Config) openMemory(keys *seal.Keeper) (*memory.Memory, error) {
 
 func (w *wiring) wireMemory() []tool.Tool {
 	config, env := w.config.Memory, w.memory
-	env.Ledger, env.Secrets, env.Learn, env.KeepSources = w.research.ledger, w.secrets, config.Learn, config.KeepSources
-	env.Reader = w.research.reader
+	env.Secrets, env.Learn, env.KeepSources = w.secrets, config.Learn, config.KeepSources
 	for _, key := range []string{config.Qdrant.APIKey, config.Model.APIKey, w.config.Key.Value} {
 		if key != "" {
 			w.secrets.Add(key)
 		}
 	}
 	w.explain(memorytools.Explain)
-	w.workflow.actor.Observe(env.Observe)
+	w.actor.Observe(env.Observe)
 	w.dispatcher.After = append(w.dispatcher.After, env.After)
 	return env.Tools()
 }

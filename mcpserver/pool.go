@@ -3,6 +3,7 @@ package mcpserver
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"sync"
 	"time"
@@ -138,10 +139,7 @@ func (p *pool) remove(key string, force bool) {
 func (p *pool) drain(ctx context.Context) {
 	p.mu.Lock()
 	p.drained = true
-	var keys []string
-	for key := range p.sessions {
-		keys = append(keys, key)
-	}
+	keys := slices.Collect(maps.Keys(p.sessions))
 	p.mu.Unlock()
 
 	finished := make(chan struct{})

@@ -25,11 +25,6 @@ type ResearchConfig struct {
 	IgnoreRobots bool
 }
 
-type researchParts struct {
-	ledger *ledger.Ledger
-	reader *research.Reader
-}
-
 func (w *wiring) wireResearch() []tool.Tool {
 	config, chrome := w.config.Research, researchtools.Chrome{Tabs: w.tabs}
 	sources := ledger.New(ledger.Options{})
@@ -41,7 +36,7 @@ func (w *wiring) wireResearch() []tool.Tool {
 		Version:     w.config.Version, CacheDir: w.config.CacheDir,
 		MaxPages: config.PageBudget, Spacing: config.Spacing, IgnoreRobots: config.IgnoreRobots,
 	})
-	w.research = researchParts{ledger: sources, reader: reader}
+	w.memory.Ledger, w.memory.Reader = sources, reader
 	if config.BraveKey != "" {
 		w.secrets.Add(config.BraveKey)
 	}

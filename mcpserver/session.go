@@ -6,16 +6,12 @@ import (
 	"errors"
 	"slices"
 	"sync"
-	"time"
 
 	"github.com/readback-mcp/readback/mcpserver/internal/approval"
 	"github.com/readback-mcp/readback/mcpserver/internal/dispatch"
 	"github.com/readback-mcp/readback/mcpserver/internal/originals"
 	"github.com/readback-mcp/readback/mcpserver/internal/tool"
 )
-
-// callLimit is the dispatcher's, counted from the call's arrival.
-const callLimit = 47 * time.Second
 
 // Reply is the answer to a call: text for a model, and the same as typed JSON.
 type Reply = tool.Reply
@@ -84,7 +80,7 @@ func (s *Session) Call(ctx context.Context, request Request) Reply {
 		request.place = s.arrive(request.Tool, request.Args)
 	}
 	defer request.place.leave()
-	limited, cancel := context.WithTimeout(ctx, callLimit)
+	limited, cancel := context.WithTimeout(ctx, dispatch.CallLimit) // counted from its arrival
 	defer cancel()
 	if request.place.await(limited) != nil {
 		return ErrorReply(request.Tool, "timeout", "earlier calls were still waiting for their tab, and nothing was done", "Send it again once they have answered")

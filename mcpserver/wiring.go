@@ -3,6 +3,7 @@ package mcpserver
 import (
 	"slices"
 
+	"github.com/readback-mcp/readback/mcpserver/internal/acting"
 	"github.com/readback-mcp/readback/mcpserver/internal/approval"
 	"github.com/readback-mcp/readback/mcpserver/internal/dispatch"
 	"github.com/readback-mcp/readback/mcpserver/internal/logintools"
@@ -31,10 +32,9 @@ type wiring struct {
 	desk      *approval.Desk // nil unless writes need approval
 
 	// What each group offers to those wired after it.
-	workflow workflowParts
-	login    *logintools.Env
-	research researchParts
-	mocks    *mocking.Mocks
+	actor *acting.Actor
+	login *logintools.Env
+	mocks *mocking.Mocks
 
 	dispatcher *dispatch.Dispatcher
 	closers    []func()

@@ -24,10 +24,6 @@ type WorkflowConfig struct {
 	OTLPHeaders  []string
 }
 
-type workflowParts struct {
-	actor *acting.Actor
-}
-
 func (w *wiring) wireWorkflow() []tool.Tool {
 	config := w.config.Workflow
 	trace := &workflowtools.Trace{Path: config.Trace, Session: workflowtools.RandomID(16)}
@@ -51,9 +47,9 @@ func (w *wiring) wireWorkflow() []tool.Tool {
 		stats.Count(event)
 	})
 
-	w.workflow.actor = &acting.Actor{Desk: w.desk, Hide: w.secrets.Add, Veil: w.secrets.Veil, NoReadBack: config.NoReadBack}
-	w.dispatcher.News = func(text *tool.Text) { w.workflow.actor.TellLate(w.tabs.Running(), text) }
-	tasks := &workflowtools.Tasks{Actor: w.workflow.actor}
-	w.workflow.actor.Observe(tasks.Note)
+	w.actor = &acting.Actor{Desk: w.desk, Hide: w.secrets.Add, Veil: w.secrets.Veil, NoReadBack: config.NoReadBack}
+	w.dispatcher.News = func(text *tool.Text) { w.actor.TellLate(w.tabs.Running(), text) }
+	tasks := &workflowtools.Tasks{Actor: w.actor}
+	w.actor.Observe(tasks.Note)
 	return []tool.Tool{tasks.Tool(), stats.Tool()}
 }

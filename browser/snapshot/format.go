@@ -31,6 +31,7 @@ type linePart struct {
 	Text                        string
 	Role, Name, Ref, Value, URL string
 	Verbatim                    bool // the white space of Text is kept
+	Level                       int  // of the heading whose mark Text is
 	Submits                     bool // it is the submit button of a form
 	States, Options             []string
 }
@@ -45,7 +46,7 @@ func (l treeLine) isMain() bool {
 }
 
 // isTitle reports whether the line is a heading of the first level.
-func (l treeLine) isTitle() bool { return strings.HasPrefix(l.firstText(), "h1 ") }
+func (l treeLine) isTitle() bool { return len(l.Parts) > 0 && l.Parts[0].Level == 1 }
 
 // controls reduces the line to its elements that have refs.
 func (l treeLine) controls() []treeLine {

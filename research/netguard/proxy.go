@@ -18,6 +18,11 @@ import (
 // It answers a request that is refused or fails with no page, so the browser
 // reports a network error. The reason is had from [Proxy.Failure], which no
 // site can write to.
+//
+// Any process of this machine can use it, under the same policy. Chrome reaches a
+// proxy by TCP only, and sends it credentials only after a challenge that must
+// be answered by intercepting requests, in each browser context. Who owns a TCP
+// connection is a question that each system answers in a way of its own.
 type Proxy struct {
 	guard    *Guard
 	listener net.Listener

@@ -34,11 +34,14 @@ func (t *Test) Notable() bool {
 // A Group is the faults of one write to which the page reacted alike.
 type Group struct {
 	mcpserver.FaultFinding
-	// Under lists the faults, and Saw words the reaction.
-	Under, Saw string
+	// Saw words the reaction.
+	Saw string
 
 	faults []string
 }
+
+// Under lists the faults.
+func (g Group) Under() string { return strings.Join(g.faults, ", ") }
 
 // Telling reports whether the group's picture shows something that needs mending.
 func (g Group) Telling() bool { return g.Conduct != workflow.Tells || len(g.Lost) > 0 }
@@ -46,11 +49,11 @@ func (g Group) Telling() bool { return g.Conduct != workflow.Tells || len(g.Lost
 // Groups returns the findings, with those that differ only in their fault made one.
 func (t *Test) Groups() (groups []Group) {
 	for _, f := range t.Faults {
-		g := Group{f, f.Fault, saw(f), []string{f.Fault}}
+		g := Group{f, saw(f), []string{f.Fault}}
 		if at := slices.IndexFunc(groups, func(old Group) bool {
 			return old.Line == g.Line && old.Request == g.Request && old.Saw == g.Saw && !slices.Contains(old.faults, f.Fault)
 		}); at >= 0 {
-			groups[at].Under, groups[at].faults = groups[at].Under+", "+f.Fault, append(groups[at].faults, f.Fault)
+			groups[at].faults = append(groups[at].faults, f.Fault)
 		} else {
 			groups = append(groups, g)
 		}
@@ -85,7 +88,7 @@ func (t *Test) Details() string {
 	var out strings.Builder
 	out.WriteString(t.Output)
 	for _, g := range t.Groups() {
-		fmt.Fprintf(&out, "%s %s:%d: %s under %s: %s\n", g.Conduct, t.Path, g.Line, g.Request, g.Under, g.Saw)
+		fmt.Fprintf(&out, "%s %s:%d: %s under %s: %s\n", g.Conduct, t.Path, g.Line, g.Request, g.Under(), g.Saw)
 	}
 	for _, s := range t.Steps {
 		if s.Unproved {

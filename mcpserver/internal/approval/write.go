@@ -12,6 +12,7 @@ import (
 
 	"github.com/readback-mcp/readback/extract/value"
 	"github.com/readback-mcp/readback/mcpserver/internal/secrets"
+	"github.com/readback-mcp/readback/mcpserver/internal/tool"
 )
 
 const (
@@ -54,10 +55,10 @@ func (p payload) show(scrub func(string) string, hidden []string, now time.Time)
 		address.User = nil // "https://bank.example@elsewhere" would mislead
 		w.URL = address.String()
 	}
-	w.URL, _ = clip(scrub(w.URL), maxValueChars)
+	w.URL = tool.Shorten(scrub(w.URL), maxValueChars)
 	for _, each := range p.params[:len(p.params)-w.More] {
 		var f Field
-		f.Name, _ = clip(scrub(each.name), maxNameChars)
+		f.Name = tool.Shorten(scrub(each.name), maxNameChars)
 		switch {
 		case each.value == "":
 		case each.token():
@@ -68,24 +69,15 @@ func (p payload) show(scrub func(string) string, hidden []string, now time.Time)
 		case !utf8.ValidString(each.value):
 			f.Note = fmt.Sprintf("(%d bytes that are not text)", len(each.value))
 		default:
-			var cut int
-			if f.Value, cut = clip(scrub(each.value), maxValueChars); cut > 0 {
+			whole := scrub(each.value)
+			f.Value = tool.Shorten(whole, maxValueChars)
+			if cut := utf8.RuneCountInString(whole) - maxValueChars; cut > 0 {
 				f.Note = fmt.Sprintf("(and %d more characters)", cut)
 			}
 		}
 		w.Fields = append(w.Fields, f)
 	}
 	return w
-}
-
-func clip(text string, limit int) (clipped string, cut int) {
-	count := 0
-	for i := range text {
-		if count++; count > limit {
-			return text[:i] + "…", utf8.RuneCountInString(text[i:])
-		}
-	}
-	return text, 0
 }
 
 // String shows the write with a line for each value. Page text is quoted and

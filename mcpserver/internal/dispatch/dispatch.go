@@ -19,9 +19,9 @@ import (
 )
 
 const (
-	// A tool has callLimit to work and grace to report how far it came. Together
+	// CallLimit is a tool's time to work, and grace to report how far it came. Together
 	// they stay under the promised 50 s, and so under any client's own limit.
-	callLimit = 47 * time.Second
+	CallLimit = 47 * time.Second
 	grace     = 2 * time.Second
 
 	maxArgBytes = 4 << 20
@@ -78,7 +78,7 @@ func (d *Dispatcher) Call(ctx context.Context, request Request) tool.Reply {
 		request.Tool = known.Name
 	}
 	d.Secrets.Refresh(ctx)
-	ctx, cancel := context.WithTimeout(ctx, callLimit)
+	ctx, cancel := context.WithTimeout(ctx, CallLimit)
 	defer cancel()
 
 	run := newRun(d, request)

@@ -8,8 +8,8 @@ import (
 func TestOldTextsGoAndTheirHandlesWithThem(t *testing.T) {
 	var store Store
 	first := store.Put("first")
-	if text, ok := store.Get(first); !ok || text != "first" {
-		t.Fatalf("got %q, %v", text, ok)
+	if text, ok := store.Get(first); !ok || text.Text != "first" {
+		t.Fatalf("got %q, %v", text.Text, ok)
 	}
 	huge := store.Put(strings.Repeat("x", maxBytes+1))
 	if _, ok := store.Get(huge); !ok {

@@ -2,11 +2,9 @@ package recording
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/readback-mcp/readback/browser"
 	"github.com/readback-mcp/readback/mcpserver/internal/output"
 	"github.com/readback-mcp/readback/mcpserver/internal/tool"
 )
@@ -116,38 +114,6 @@ func inOneTab(actions []*action) bool {
 	}
 	delete(tabs, "")
 	return len(tabs) < 2
-}
-
-func (a *action) startsTask() bool {
-	return a.spec.Name == "task" && (a.text("goal") != "" || a.text("action") == "start")
-}
-
-func (a *action) needsPage() bool { return a.page != "" && !a.opens() }
-
-func (a *action) opens() bool {
-	switch a.spec.Name {
-	case "navigate", "form_fill":
-		return a.text("url") != "" && a.text("url") != "reload"
-	case "tabs":
-		return a.text("open") != ""
-	}
-	return a.spec.Name == "login"
-}
-
-func (a *action) weaknesses(number int) (found []string) {
-	add := func(format string, args ...any) {
-		found = append(found, fmt.Sprintf("step %d (%s) ", number, a.spec.Name)+fmt.Sprintf(format, args...))
-	}
-	for _, check := range a.dropped {
-		add("leaves out the check '%s', which failed or proved nothing", check)
-	}
-	if a.want == tool.Uncertain && a.args["expect"] == nil {
-		add("asserts only UNCERTAIN, which a lost write gives too: add an expect")
-	}
-	if browser.IsRef(a.text("target")) || slices.ContainsFunc(a.fields, func(f field) bool { return browser.IsRef(f.label) }) {
-		add("holds a ref for which no name was found: replace it")
-	}
-	return found
 }
 
 func (r *result) Render(text *tool.Text) {

@@ -108,17 +108,3 @@ func (c *Chrome) Close() error {
 	}
 	return err
 }
-
-// turn is a lock whose wait a context can end.
-type turn chan struct{}
-
-func (t turn) take(ctx context.Context) error {
-	select {
-	case t <- struct{}{}:
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-}
-
-func (t turn) give() { <-t }

@@ -2,6 +2,8 @@ package tabs
 
 import (
 	"context"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/readback-mcp/readback/browser"
@@ -23,13 +25,10 @@ func (c *Chrome) leave(s *Set) {
 	delete(c.warned, s)
 }
 
-func (c *Chrome) users() (sets []*Set) {
+func (c *Chrome) users() []*Set {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	for s := range c.sets {
-		sets = append(sets, s)
-	}
-	return sets
+	return slices.Collect(maps.Keys(c.sets))
 }
 
 // touch starts the idle time afresh. A Chrome that a person can see is never closed for idleness.
@@ -92,13 +91,4 @@ func (c *Chrome) closeIdle() {
 	}
 	_ = c.end() // a profile left behind is swept at the next launch
 	c.process = nil
-}
-
-func (t turn) try() bool {
-	select {
-	case t <- struct{}{}:
-		return true
-	default:
-		return false
-	}
 }

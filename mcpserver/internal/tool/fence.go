@@ -56,13 +56,10 @@ var escaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\t", `\t`)
 
 // quote puts at most limit characters of text in quotes, on one line.
 func quote(text string, limit int) string {
-	text = strings.Map(visible, text)
-	count := 0
-	for i := range text {
-		if count++; count > limit {
-			text = text[:i] + "…"
-			break
-		}
-	}
-	return `"` + escaper.Replace(defuse(text)) + `"`
+	return `"` + escaper.Replace(defuse(Shorten(strings.Map(visible, text), limit))) + `"`
+}
+
+// Unfence drops the fence's own lines, which no page can forge, from a reply that is fenced again or that no model reads.
+func Unfence(text string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(text, fenceOpen+"\n", ""), "\n"+fenceClose, "")
 }

@@ -22,6 +22,16 @@ type Clipped struct {
 // Clip quotes at most limit characters of text.
 func Clip(text string, limit int) Clipped { return Clipped{text, limit} }
 
+// Shorten cuts text after limit characters, and marks the cut.
+func Shorten(text string, limit int) string {
+	for i := range text {
+		if limit--; limit < 0 {
+			return text[:i] + "…"
+		}
+	}
+	return text
+}
+
 // Text builds the text of a reply.
 //
 // Formats are constants. Every argument that could hold page text, which is

@@ -113,3 +113,12 @@ func Sort(tools []Tool) {
 		return slices.Index(order, a.Group) - slices.Index(order, b.Group)
 	})
 }
+
+// Around returns the tool with wrap in its place. That gets the checked arguments, and runs the tool by calling run.
+func (t Tool) Around(wrap func(ctx context.Context, call *Call, args json.RawMessage, run func() (Result, error)) (Result, error)) Tool {
+	inner := t.run
+	t.run = func(ctx context.Context, call *Call, args json.RawMessage) (Result, error) {
+		return wrap(ctx, call, args, func() (Result, error) { return inner(ctx, call, args) })
+	}
+	return t
+}

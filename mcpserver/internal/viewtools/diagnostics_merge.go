@@ -11,6 +11,7 @@ import (
 
 	"github.com/readback-mcp/readback/browser"
 	"github.com/readback-mcp/readback/extract/value"
+	"github.com/readback-mcp/readback/mcpserver/internal/tool"
 	"github.com/readback-mcp/readback/research/netguard"
 )
 
@@ -57,31 +58,20 @@ func (g logGroup) String() string {
 func (r *diagnosticsResult) summarize(log browser.Log, filter string, scrub func(string) string) string {
 	filter = strings.ToLower(filter)
 	var console, network []logGroup
-	add := func(groups *[]logGroup, g logGroup) bool {
-		g.Text = scrub(g.Text)
-		wanted := strings.Contains(strings.ToLower(g.String()), filter)
-		if wanted {
+	add := func(groups *[]logGroup, g logGroup) {
+		if g.Text = scrub(g.Text); strings.Contains(strings.ToLower(g.String()), filter) {
 			*groups = append(*groups, g)
 		}
-		return wanted
 	}
 	for _, entry := range log.Console {
 		entry.Text = scrub(entry.Text) // first, since masking by name could cut a known secret in two
-		if g := consoleGroup(entry); add(&console, g) && g.severity == severityError {
-			r.Errors++
-		}
-	}
-	for _, g := range console {
-		if g.severity == severityWarning {
-			r.Warnings++
-		}
+		add(&console, consoleGroup(entry))
 	}
 	for _, request := range log.Requests {
 		request.URL, request.FinalURL = scrub(request.URL), scrub(request.FinalURL)
-		if g := requestGroup(request); add(&network, g) && g.severity == severityError {
-			r.Failed++
-		}
+		add(&network, requestGroup(request))
 	}
+	r.Errors, r.Warnings, r.Failed = count(console, severityError), count(console, severityWarning), count(network, severityError)
 	r.Messages, r.Requests, r.Dropped = len(console), len(network), log.Dropped
 	r.Console, r.Network = merge(console), merge(network)
 	if !r.whole {
@@ -89,7 +79,7 @@ func (r *diagnosticsResult) summarize(log browser.Log, filter string, scrub func
 	}
 
 	all := slices.Concat(console, network)
-	clipped := slices.ContainsFunc(all, func(g logGroup) bool { return clip(g.Text, maxEntryChars) != g.Text })
+	clipped := slices.ContainsFunc(all, func(g logGroup) bool { return tool.Shorten(g.Text, maxEntryChars) != g.Text })
 	if len(all) == len(r.Console)+len(r.Network) && !clipped {
 		return ""
 	}
@@ -99,6 +89,15 @@ func (r *diagnosticsResult) summarize(log browser.Log, filter string, scrub func
 		full.WriteString(g.String() + "\n")
 	}
 	return full.String()
+}
+
+func count(groups []logGroup, severity int) (n int) {
+	for _, g := range groups {
+		if g.severity == severity {
+			n++
+		}
+	}
+	return n
 }
 
 func consoleGroup(entry browser.ConsoleEntry) logGroup {
@@ -168,7 +167,7 @@ func merge(entries []logGroup) []logGroup {
 	groups := []logGroup{}
 	index := map[string]int{}
 	for _, entry := range entries {
-		entry.Text = clip(entry.Text, maxEntryChars)
+		entry.Text = tool.Shorten(entry.Text, maxEntryChars)
 		if i, seen := index[entry.key]; seen {
 			entry.Count += groups[i].Count
 			groups[i] = entry
@@ -185,14 +184,4 @@ func merge(entries []logGroup) []logGroup {
 
 func withoutNumbers(text string) string {
 	return strings.Join(strings.FieldsFunc(text, unicode.IsDigit), "0")
-}
-
-func clip(text string, limit int) string {
-	count := 0
-	for i := range text {
-		if count++; count > limit {
-			return text[:i] + "…"
-		}
-	}
-	return text
 }

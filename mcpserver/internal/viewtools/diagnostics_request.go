@@ -106,13 +106,13 @@ func (d *requestDetail) format(limit int) string {
 	part := func(mark, first string, headers map[string]string, body string) {
 		fmt.Fprintf(&b, "%s %s\n", mark, first)
 		for _, name := range slices.Sorted(maps.Keys(headers)) {
-			fmt.Fprintf(&b, "%s %s: %s\n", mark, name, clip(headers[name], limit/10))
+			fmt.Fprintf(&b, "%s %s: %s\n", mark, name, tool.Shorten(headers[name], limit/10))
 		}
 		if body != "" {
-			b.WriteString(clip(body, limit) + "\n")
+			b.WriteString(tool.Shorten(body, limit) + "\n")
 		}
 	}
-	part(">", d.Method+" "+clip(d.URL, limit), d.RequestHeaders, d.Payload)
+	part(">", d.Method+" "+tool.Shorten(d.URL, limit), d.RequestHeaders, d.Payload)
 	part("<", strings.TrimSpace(d.Outcome+" "+d.FinalURL), d.Headers, d.Body)
 	return b.String()
 }

@@ -37,7 +37,7 @@ func describeSockets(messages []browser.SocketMessage, filter string, store *ori
 	}
 	r := &socketsResult{Total: len(all)}
 	for _, frame := range all[max(0, len(all)-maxFrames):] {
-		frame.Data = clip(frame.Data, maxEntryChars)
+		frame.Data = tool.Shorten(frame.Data, maxEntryChars)
 		r.Frames = append(r.Frames, frame)
 	}
 	if whole := frameLines(all); whole != frameLines(r.Frames) {

@@ -74,3 +74,31 @@ func (c *chooser) namesParty(i int) bool {
 func saysSelf(f Field) bool {
 	return anyIn(selfWords, Words(f.Label)) || addressesUser(Words(f.part()))
 }
+
+// doubtRepeats keeps a guess from putting one value in two places, such as
+// under two people's headings. A confirmation and a second address are exempt.
+func (c *chooser) doubtRepeats(choices []Choice) {
+	before := slices.Clone(choices)
+	personal := func(i int) bool {
+		f := c.form.Fields[i]
+		return anyIn(personalWords, Words(f.Section)) || anyIn(selfWords, Words(f.Label)) || before[i].Basis == Playbook
+	}
+	confirms := func(i int) bool {
+		return anyIn(" confirm confirmation repeat retype again re wiederholen confirmer confirmar ", Words(c.form.Fields[i].Label))
+	}
+	repeats := func(a, b Choice) bool { return a.Sure() && b.Sure() && a.Fact == b.Fact }
+	mayRepeat := func(i, j int) bool {
+		return confirms(i) || confirms(j) || (c.asked[i].qualifiers^c.asked[j].qualifiers)&(billing|shipping) != 0
+	}
+	for i, choice := range before {
+		for j, rival := range before {
+			if i == j || choice.Basis == Playbook || !repeats(choice, rival) || mayRepeat(i, j) {
+				continue
+			}
+			first := i < j && (c.form.Fields[i].Section == "" || personal(i))
+			if wins := personal(i) && !personal(j) || personal(i) == personal(j) && first; !wins {
+				choices[i].Doubt = "the form asks for it twice"
+			}
+		}
+	}
+}
