@@ -29,6 +29,8 @@ type Reaction struct {
 	Message string
 	// Button is the name of the control that was pressed.
 	Button string
+	// Entered is the text that was typed for the write.
+	Entered []string
 	// Unproved is set if nothing showed that a write which was let through had worked.
 	Unproved bool
 }
@@ -47,11 +49,11 @@ func JudgeFault(failed, worked Reaction) (Conduct, string) {
 	usual, all := worked.sayings(worked.Standing), slices.Concat(standing, passing)
 	onSuccess := slices.Concat(usual, worked.sayings(worked.Passing))
 	unusual := func(s saying) bool { return !s.among(onSuccess) }
-	// What a page says of a write that may not have worked may as well be a refusal, unless its words are of success.
+	// What a page says of a write that may not have worked may as well be a refusal, unless it tells of a deed or
+	// shows the record.
 	open := worked.Unproved && slices.ContainsFunc(all, func(s saying) bool { return !s.Understood })
 	unclear := func(s saying) bool {
-		isMessage := s.partOf(worked.Message) || words.IsSentence(s.text)
-		return open && !unusual(s) && isMessage && !s.tellsOfDeed()
+		return open && !unusual(s) && !s.tellsOfDeed() && !worked.isRecord(s)
 	}
 	claims := func(s saying) bool {
 		if s.Tone >= words.Complaint || unclear(s) {
@@ -109,6 +111,12 @@ func (r Reaction) sayings(lines []string) (said []saying) {
 		}
 	}
 	return said
+}
+
+// isRecord reports whether a line shows what was entered, and is no message about it.
+func (r Reaction) isRecord(s saying) bool {
+	shows := slices.ContainsFunc(r.Entered, func(text string) bool { return words.Holds(s.shape, shapeOf(text)) })
+	return shows && !s.partOf(r.Message) && !words.HasFullStop(s.text)
 }
 
 // tellsOfDeed reports whether it says that something was done, even with a reservation, and does not complain.

@@ -10,10 +10,11 @@ func TestJudgeFault(t *testing.T) {
 	says := func(lines ...string) workflow.Reaction { return workflow.Reaction{Standing: lines, Message: lines[0]} }
 	saved, basque := says("Saved!"), says("Zure mezua bidali da")
 	unproved := func(r workflow.Reaction) workflow.Reaction {
-		r.Unproved = true
+		r.Unproved, r.Entered = true, []string{"Ada"}
 		return r
 	}
 	noSeats, row := says("Your plan has no seats left."), workflow.Reaction{Standing: []string{"Ada"}}
+	advert := workflow.Reaction{Standing: []string{"Free returns"}}
 	queued := says("Your request was sent to the waiting list")
 	for name, c := range map[string]struct {
 		failed, worked workflow.Reaction
@@ -32,6 +33,7 @@ func TestJudgeFault(t *testing.T) {
 		"a row that stays, unproved":   {row, unproved(row), workflow.Lies},
 		"a hedged claim, unproved":     {queued, unproved(queued), workflow.Lies},
 		"bare thanks, unproved":        {says("Thanks!"), unproved(says("Thanks!")), workflow.Lies},
+		"an advert, unproved":          {advert, unproved(advert), workflow.Unclear},
 		"an error":                     {says("Could not save."), saved, workflow.Tells},
 		"an error in unknown words":    {says("Ezin izan da mezua bidali"), basque, workflow.Tells},
 		"taken back":                   {workflow.Reaction{Passing: []string{"Saved!"}, Standing: []string{"Ezin izan da gorde"}}, saved, workflow.Tells},

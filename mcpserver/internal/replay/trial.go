@@ -69,6 +69,9 @@ func (r *runner) attempt(ctx context.Context, c command, f *fault) (t trial, rep
 	if t.wrote = submit.Wrote(); t.wrote {
 		t.observe(ctx, tab, watch, before, r.suffix)
 		t.reaction.Message, t.reaction.Button = strings.ReplaceAll(submit.Confirmation, r.suffix, ""), submit.Button
+		for _, in := range entered {
+			t.reaction.Entered = append(t.reaction.Entered, strings.ReplaceAll(in.text, r.suffix, ""))
+		}
 		t.picture = r.picture(ctx)
 	}
 	if t.met = met.Load(); f == nil {
