@@ -119,7 +119,21 @@ func (r *reading) takes(s side) bool {
 func (t *trial) alike(i, j int) bool {
 	const reach = 3
 	near := func(step int) bool { return shareAny(t.said.beside(i, step, reach), t.source.beside(j, step, reach)) }
+	// Where the words around are the same, one further on such as "error" denies nothing.
+	if t.sameSlot(i, j) && slices.Equal(t.said.denialsBefore(i), t.source.denialsBefore(j)) {
+		return true
+	}
 	return (near(-1) || near(1) || t.sameSlot(i, j)) && t.said.isDenied(i, t.source) == t.source.isDenied(j, t.said)
+}
+
+// denialsBefore returns the stems of the words before word i in its clause that may deny it.
+func (r *reading) denialsBefore(i int) (stems []string) {
+	for j := r.clauses[i]; j < i; j++ {
+		if r.mayDeny(j) {
+			stems = append(stems, r.stems[j])
+		}
+	}
+	return stems
 }
 
 // sameSlot reports whether the two words have the same two words on one side and one on the other,

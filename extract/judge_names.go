@@ -219,13 +219,16 @@ func (t *trial) samePlace(n, other name) bool {
 	return left && t.said.isSubject(before) || right && t.said.isSubject(after)
 }
 
-// term returns the names of what the passage is about: the first of each form of its term, or of its row.
+// term returns the names of what the passage is about: the first of each form of its term, of its row,
+// or of a heading that is nothing else.
 func (p Passage) term() []name {
 	var forms []string
 	if len(p.Columns) > 0 {
 		forms = strings.SplitN(p.Text, "\t", 2)[:1]
 	} else if len(p.Terms) > 0 {
 		forms = strings.Split(p.Terms[len(p.Terms)-1], "\n")
+	} else if last := len(p.Headings) - 1; last >= 0 && isOneIdentifier(p.Headings[last]) {
+		forms = p.Headings[last:]
 	}
 	var all []name
 	for _, form := range forms {
@@ -234,6 +237,11 @@ func (p Passage) term() []name {
 		}
 	}
 	return all
+}
+
+func isOneIdentifier(heading string) bool {
+	names := namesIn(heading)
+	return len(names) == 1 && names[0].shape == codeShape && !strings.Contains(heading, " ")
 }
 
 // isForeignTo reports whether a name that the passage's paragraph lacks is a flaw. One from elsewhere on

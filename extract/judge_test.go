@@ -281,3 +281,16 @@ func TestNumbersThatChangedPlaces(t *testing.T) {
 		}
 	}
 }
+
+func TestANameThatHeadsItsSectionIsItsTerm(t *testing.T) {
+	judge(t, "## `TIDE_AGE`\n\n⟦The default is 600 seconds.⟧\n\n## `BERTH_AGE`\n\nThe default is 5 seconds.", faults{
+		"TIDE_AGE defaults to 600 seconds":  paraphrase,
+		"BERTH_AGE defaults to 600 seconds": extract.OtherName,
+	})
+}
+
+func TestALaterWordDoesNotExcuseAReversal(t *testing.T) {
+	judge(t, "If the depth of water is lower than the draught it will stop the ship and report an error.", faults{
+		"If the depth of water is higher than the draught it will stop the ship": extract.OtherDirection,
+	})
+}

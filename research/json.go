@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -23,7 +24,8 @@ func parseJSON(text string, options ConvertOptions) *parsed {
 	plain, depth := unescapeJSON(text)
 	records := plain
 	if !json.Valid([]byte(plain)) {
-		records = "[" + strings.Join(strings.FieldsFunc(plain, func(r rune) bool { return r == '\n' || r == '\r' }), ",") + "]"
+		lines := slices.DeleteFunc(strings.Split(withLineFeeds(plain), "\n"), func(line string) bool { return strings.TrimSpace(line) == "" })
+		records = "[" + strings.Join(lines, ",") + "]"
 		if !json.Valid([]byte(records)) {
 			return brokenJSON(text)
 		}

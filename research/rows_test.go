@@ -72,7 +72,7 @@ func TestRowsOfFiles(t *testing.T) {
 	}
 	cells := `<row><c t="str"><v>a</v></c><c t="str"><v>b</v></c></row><row><c><v>1</v></c><c><v>2</v></c></row>`
 	s := newSite(t, routes{
-		"/a.json": data(records), "/api": data(records), "/lines.jsonl": body("", "{\"a\":1}\r\n{\"a\":2}\n"),
+		"/a.json": data(records), "/api": data(records), "/lines.jsonl": body("", "{\"a\":1}\r\n  \n{\"a\":2}\n"),
 		"/keyed.json": data(`{"x":{"a":1},"y":{"a":2}}`),
 		"/total":      data(`{"meta":{"totalCount":40,"total_pages":2},"items":` + records + `}`),
 		"/count":      data(`{"count":2,"items":` + records + `}`),

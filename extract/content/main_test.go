@@ -52,12 +52,13 @@ func TestMainContentKeepsWhatIsTechnical(t *testing.T) {
 
 func TestSmallPagesComeOutWhole(t *testing.T) {
 	checkMarkdown(t, map[string][2]string{
-		"one word":       {`ok`, "ok"},
-		"index":          {`<h1>Docs</h1><ul><li><a href=/a>A</a></ul>`, "# Docs\n\n- [A](https://site.example/a)"},
-		"only a menu":    {`<nav>Home</nav>`, "Home"},
-		"note in main":   {`<main><p>Run it.<aside>Back up first.</aside></main><p hidden>x`, "Run it.\n\nBack up first."},
-		"article header": {`<article><header><h1>T</h1><p>By A</header><p>Text.<footer>Updated May.</footer></article>`, "# T\n\nBy A\n\nText.\n\nUpdated May."},
-		"named sections": {`<h1>API</h1><p>One two three four five six.<section id=cookies><h2>Cookies</h2><p>Set one.</section>`, "# API\n\nOne two three four five six.\n\n## Cookies\n\nSet one."},
+		"one word":             {`ok`, "ok"},
+		"index":                {`<h1>Docs</h1><ul><li><a href=/a>A</a></ul>`, "# Docs\n\n- [A](https://site.example/a)"},
+		"only a menu":          {`<nav>Home</nav>`, "Home"},
+		"note in main":         {`<main><p>Run it.<aside>Back up first.</aside></main><p hidden>x`, "Run it.\n\nBack up first."},
+		"article header":       {`<article><header><h1>T</h1><p>By A</header><p>Text.<footer>Updated May.</footer></article>`, "# T\n\nBy A\n\nText.\n\nUpdated May."},
+		"back to the contents": {`<h2><a href=#toc role=doc-backlink>Tides</a></h2><p>High.<a href=#n role=doc-backlink>Back</a>`, "## Tides\n\nHigh."},
+		"named sections":       {`<h1>API</h1><p>One two three four five six.<section id=cookies><h2>Cookies</h2><p>Set one.</section>`, "# API\n\nOne two three four five six.\n\n## Cookies\n\nSet one."},
 	})
 }
 
@@ -73,6 +74,17 @@ func TestAGridOfOffersIsContentUnlessThePageHasItsOwn(t *testing.T) {
 		"one product": {`<meta property=og:type content=product>` + templated(repeat(8, english)+`<h2>You may also like</h2>`+grid), 0},
 	} {
 		equal(t, name, strings.Count(parse(t, c.source).Markdown, "Anchor model"), c.offers)
+	}
+}
+
+func TestNoSectionOfAManualIsLostForItsName(t *testing.T) {
+	section := func(id, title, text string) string {
+		return `<div class=section id=s-` + id + `><h2>` + title + `</h2>` + text + `</div>`
+	}
+	page := parse(t, templated(section("tides", "Tides", repeat(4, english))+section("berths", "Berths", repeat(4, english))+
+		section("cookie-name", "COOKIE_NAME", `<p>Default: harbour`)+section("share-menu", "Share menu", `<p>It is off.`)))
+	if want := "## COOKIE_NAME\n\nDefault: harbour\n\n## Share menu\n\nIt is off."; !strings.HasSuffix(strings.TrimSpace(strings.ReplaceAll(page.Markdown, `\_`, "_")), want) {
+		t.Errorf("the page ends in %q", page.Markdown[len(page.Markdown)-100:])
 	}
 }
 

@@ -23,7 +23,7 @@ type Refresh struct {
 // titleOf prefers the headline where the declared title is that headline plus the site's name.
 func titleOf(h *head.Head, headline *block.Block) string {
 	title := dom.Clip(cmp.Or(h.Title, h.Meta("og:title", "twitter:title"), h.Property("headline")), maxMeta)
-	if headline != nil && (title == "" || strings.Contains(title, headline.Text) && 3*len(headline.Text) >= len(title)) {
+	if headline != nil && (title == "" || isCoreOf(headline, title)) {
 		title = headline.Text
 	}
 	return own(title, maxMeta)
@@ -45,4 +45,10 @@ func refreshOf(doc *load.Document) *Refresh {
 		return nil
 	}
 	return &Refresh{URL: target, Delay: time.Duration(min(seconds, 1e6) * float64(time.Second))}
+}
+
+// isCoreOf reports whether the headline is much of the title. A link at the title's end is the site's name.
+func isCoreOf(headline *block.Block, title string) bool {
+	siteName := headline.Linked == headline.Size && !strings.HasPrefix(title, headline.Text)
+	return !siteName && strings.Contains(title, headline.Text) && 3*len(headline.Text) >= len(title)
 }

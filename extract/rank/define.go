@@ -19,6 +19,9 @@ const rivalFit = 0.85
 // kindWeights says how surely each kind of entry is a definition, and not a mention.
 var kindWeights = [...]float64{markdown.Term: 1, markdown.Section: 0.93, markdown.Row: 0.8, markdown.Parameter: 0.75, markdown.Paragraph: 0.6}
 
+// pageWeight is that of a page's own headline.
+const pageWeight = 1.01
+
 // A definition is an entry for a name of the query.
 type definition struct {
 	chunk int
@@ -127,6 +130,10 @@ func (n name) fit(e markdown.Entry, title string) (fit float64) {
 	// A row that opens with a signature is nearly as good as a term, but may be a summary of one.
 	if e.Kind == markdown.Row && strings.Contains(e.Label, "(") {
 		return fit * 0.96
+	}
+	// A page that is all about the name says more than a term on another.
+	if e.Kind == markdown.Section && e.Chunk.Start == 0 && strings.HasPrefix(e.Chunk.Text, "# ") {
+		return fit * pageWeight
 	}
 	return fit * kindWeights[e.Kind]
 }

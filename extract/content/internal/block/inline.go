@@ -96,7 +96,7 @@ func (s *splitter) anchor(n *html.Node) {
 	}
 	if id, local := strings.CutPrefix(href, "#"); local {
 		text, small := dom.Label(n)
-		if small && isPermalink(text) || dom.Attr(n, "role") == "doc-backlink" && !strings.ContainsAny(text, "0123456789") {
+		if small && isPermalink(text) || leadsBackFromNote(n, text) {
 			return
 		}
 		if small && text != "" && isNoteMark(n) {
@@ -218,4 +218,9 @@ func (s *splitter) input(n *html.Node) {
 			s.line.task = "[x] "
 		}
 	}
+}
+
+// leadsBackFromNote leaves out a note's number, and a heading that links back to the table of contents.
+func leadsBackFromNote(n *html.Node, text string) bool {
+	return dom.Attr(n, "role") == "doc-backlink" && !strings.ContainsAny(text, "0123456789") && dom.HeadingLevel(n.Parent) == 0
 }

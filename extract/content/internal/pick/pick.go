@@ -45,6 +45,7 @@ func (l *Layout) Choose(scores []float32) Choice {
 		l.keepTechnical(keep, scores)
 		l.keepGrid(keep)
 	}
+	l.keepSections(keep)
 	if !l.keepsText(keep) {
 		fill(keep, 0, len(keep))
 	}
