@@ -39,6 +39,8 @@ func TestTextThatAScriptMayHideIsNotCertain(t *testing.T) {
 		`document.getElementById("y").remove(); $("<p>").hide()`,
 		`var e = document.querySelector(".a").nextSibling; e.remove()`,
 		`var e = document.querySelector(".a"); e = other; e.remove()`,
+		`document.querySelectorAll(".a").forEach(e => { e.outerHTML = "<i>" + e.outerHTML + "</i>" })`,
+		`const e = document.getElementById("x"); e.replaceWith(box); box.appendChild(e)`,
 		`if (document.querySelector(".a").textContent == "not") go()`,
 	} {
 		equal(t, script, certainWith(t, script), "It is not safe.")

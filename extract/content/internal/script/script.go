@@ -23,6 +23,7 @@ type Effect struct {
 const (
 	name    = `[\w$]+`
 	literal = "[\"'`]([^\\n`]{1,200}?)[\"'`]"
+	content = `(?:innerHTML|outerHTML|textContent|innerText)`
 	space   = `\s*`
 )
 
@@ -43,9 +44,13 @@ var (
 		`(?:style\.setProperty|css)\( \{? ["']?(?:display|visibility|opacity)["']? [,:] ["']?(?:none|hidden|0[^.])`,
 		`(?:style(?:\.cssText)? \+?=|setAttribute\( ["']style["'] ,) ["'][^"']*(?:display: none|visibility: hidden)`,
 		`hidden = (?:true|!0)`, `(?:setAttribute|toggleAttribute|attr|prop)\( ["']hidden["'] (?:\)|, [^f\s])`,
-		`(?:remove|detach|empty)\( \)`, `(?:hide|fadeOut|slideUp|replaceWith|replaceChildren)\(`, `parent(?:Node|Element)\.removeChild\(`,
-		`(?:innerHTML|outerHTML|textContent|innerText) =[^=]`,
+		`(?:hide|fadeOut|slideUp)\(`,
 	)
+	removing = pattern(
+		`(?:remove|detach|empty)\( \)`, `(?:replaceWith|replaceChildren|parent(?:Node|Element)\.removeChild)\(`, content+` =[^=]`,
+	)
+	// reusing finds the signs that what is removed is put back, as when a table gets a wrapper.
+	reusing = pattern(`(?s:.*)\.(?:` + content + ` [^=\s]|(?:append|prepend|insert)\w*\()`)
 	gaining = pattern(`(?:classList\.(?:add|toggle)\(|(?:add|toggle)Class\(|className \+?=) ` + literal)
 	losing  = pattern(`(?:classList\.remove|removeClass)\( ` + literal)
 	trading = pattern(`(?:classList|className = [\w$.]+)\.replace\( ["'/](?:\\b)?([\w-]+)[^,]{1,8}, ` + literal)
@@ -100,7 +105,7 @@ func follow(selector, before, rest string) (effects []Effect) {
 	}
 	for _, use := range uses {
 		if dot := member().FindString(use); dot != "" {
-			if effect, ok := effectOf(use[len(dot):]); ok {
+			if effect, ok := effectOf(use[len(dot):], rest); ok {
 				effect.Selector = selector
 				effects = append(effects, effect)
 			}
@@ -109,7 +114,8 @@ func follow(selector, before, rest string) (effects []Effect) {
 	return effects
 }
 
-func effectOf(call string) (Effect, bool) {
+// effectOf judges a call or an assignment, which is part of the source nearby.
+func effectOf(call, nearby string) (Effect, bool) {
 	if m := trading().FindStringSubmatch(call); m != nil {
 		return Effect{Lose: m[1:2], Gain: strings.Fields(m[2])}, true
 	}
@@ -119,7 +125,7 @@ func effectOf(call string) (Effect, bool) {
 	if m := losing().FindStringSubmatch(call); m != nil {
 		return Effect{Lose: strings.Fields(m[1])}, true
 	}
-	return Effect{Hides: true}, hiding().MatchString(call)
+	return Effect{Hides: true}, hiding().MatchString(call) || removing().MatchString(call) && !reusing().MatchString(nearby)
 }
 
 // assignee returns the variable that is given the expression which begins at the end of before, or "".
