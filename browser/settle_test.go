@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/readback-mcp/readback/browser"
+	"github.com/readback-mcp/readback/browser/browsertest"
 	"github.com/readback-mcp/readback/fixtures/testkit"
 )
 
@@ -162,4 +163,18 @@ func TestAPageThatLooksUnfinishedIsGivenItsTimers(t *testing.T) {
 			t.Errorf("%s settled as %q", path, title)
 		}
 	}
+}
+
+func TestNavigateWaitsForAnEmptyShellToBeFilled(t *testing.T) {
+	t.Parallel()
+	// The timer stands for a socket or a worker: it is one that is not waited for.
+	server := testkit.Serve(t, testkit.Pages(map[string]string{
+		"/":    `<p>Start`,
+		"/app": `<main>Loading…</main><script src="data:text/javascript,setTimeout(() => document.querySelector('main').textContent = 'Ready', 600)"></script>`,
+	}))
+	changes, err := browsertest.Tab(t, server.URL).Navigate(t.Context(), server.URL+"/app")
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantLines(t, "added", changes.Added, "Ready")
 }

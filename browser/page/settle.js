@@ -71,7 +71,23 @@ function settleUnfinished() {
     playState === "running" && effect instanceof KeyframeEffect && effect.getTiming().iterations === Infinity && !!effect.target && isVisible(effect.target);
   if (document.getAnimations().some(spins)) return true;
   const lines = visibleLines(document.querySelector("main, [role=main]") ?? document);
-  return lines.length === 0 || lines.some((line) => line.length < 30 && /(?:…|\.\.\.)$|^loading\b/i.test(line));
+  return lines.length === 0 || lines.some(settleSaysLoading);
+}
+
+/** @param {string} line */
+function settleSaysLoading(line) {
+  return line.length < 30 && /(?:…|\.\.\.)$|^loading\b/i.test(line);
+}
+
+/** How long, in milliseconds since its last change, an empty shell is given to be filled. */
+const settleShellMs = 1000;
+
+/** Whether a new document is still the empty shell of an app, whose content may come by a socket or a worker. */
+function settleIsShell() {
+  if (window !== top || document.getElementsByTagName("*").length > 500 || !document.querySelector("script[src]")) return false;
+  if (performance.now() - Math.max(changesState.since, changesState.lastAt) > settleShellMs) return false;
+  const main = document.querySelector("main, [role=main]") ?? document;
+  return visibleLines(main).every(settleSaysLoading) && !queryAll("input, select, textarea, canvas, video, iframe", main).some(isVisible);
 }
 
 /**
@@ -97,7 +113,8 @@ function settleBusy(state, options) {
   if (document.readyState === "loading") return "the page is still loading";
   const shortest = Math.min(...settleTimers(state).map((timer) => timer.delay));
   if (shortest <= settleLongestTimer(state, options, shortest)) return "the page's timers are still running";
-  return state.before && state.since > 0 && settleAnimating(state) ? "an animation is running" : "";
+  if (state.since === 0) return settleIsShell() ? "the page is still empty" : "";
+  return state.before && settleAnimating(state) ? "an animation is running" : "";
 }
 
 /**
