@@ -75,7 +75,9 @@ func (w *witness) begin(ctx context.Context, intent *Intent, control *browser.El
 		intent.frame = control.Frame
 	}
 	w.intent, w.from, w.control = intent, intent.frame.URL(), control
-	w.answers, w.log = w.tab.Answers(ctx), w.tab.Log().Requests
+	w.answers = w.tab.Answers(ctx)
+	log := w.tab.Log()
+	w.log, w.messages = log.Requests, log.Messages
 	if err := w.beginAccount(ctx); err != nil {
 		return err
 	}
@@ -161,7 +163,7 @@ func (w *witness) valuesOf(form *Form) []workflow.Value {
 		if !f.Filled {
 			v.Day = ""
 		}
-		v.Verified = f.Filled || len(f.Value) == 1 && v.Kind == workflow.Typed && slices.Contains(typed, f.Value[0])
+		v.Verified = f.Filled || f.holdsOneOf(typed)
 		unchanged := f.Filled && !f.Changed || stored != nil && slices.Equal(stored, f.Value)
 		v.Optional = unchanged || !f.Filled && form.Touched
 		for _, p := range f.Sent {
@@ -186,6 +188,11 @@ func (w *witness) valuesOf(form *Form) []workflow.Value {
 		values[i] = v
 	}
 	return values
+}
+
+// holdsOneOf reports whether a field that can be typed in holds one of these texts.
+func (f *Field) holdsOneOf(texts []string) bool {
+	return len(f.Value) == 1 && valueKind(f) == workflow.Typed && !f.Disabled && slices.Contains(texts, f.Value[0])
 }
 
 func valueKind(f *Field) workflow.ValueKind {

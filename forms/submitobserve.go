@@ -55,6 +55,11 @@ func (w *witness) observe(ctx context.Context, changes *browser.Changes) (*Submi
 	for _, m := range changes.Messages {
 		o.Frames = append(o.Frames, workflow.Frame{URL: m.URL, Data: m.Data, Sent: m.Sent})
 	}
+	for _, m := range w.messages {
+		if m.Sent && len(o.Frames) > 0 {
+			o.Synced = append(o.Synced, workflow.Frame{URL: m.URL, Data: m.Data, Sent: true})
+		}
+	}
 	w.observation = o
 	w.rule(s)
 	return s, nil

@@ -47,11 +47,12 @@ type witness struct {
 	control *browser.Element
 	account *accountWatch
 	// How things stood before.
-	from    string
-	forms   []Form
-	before  sight
-	answers []browser.Answer
-	log     []browser.Request
+	from     string
+	forms    []Form
+	before   sight
+	answers  []browser.Answer
+	log      []browser.Request
+	messages []browser.SocketMessage
 
 	next        string // the key of the form that came up
 	observation workflow.Observation
@@ -195,7 +196,9 @@ func (w *witness) lost(changes *browser.Changes, last *Submission, err error) (*
 // underWay reports whether something shows that the page has more to say.
 func (s *Submission) underWay(changes *browser.Changes) bool {
 	owedReply := s.Request != nil && s.Request.Method == "WS" && s.Missing == workflow.PartAnswered
-	return s.Working || !s.Intent.Formless && (changes.Later > 0 || owedReply)
+	// Once the page has spoken, its timer is most likely the one that takes the message away.
+	mayYetSpeak := changes.Later > 0 && (s.Confirmation == "" || s.Request == nil)
+	return s.Working || !s.Intent.Formless && (mayYetSpeak || owedReply)
 }
 
 // patience is how much longer it is worth waiting for the verdict to change. It

@@ -21,7 +21,8 @@ type call struct {
 	path    string // the words of the address's path that it does not share with the page's
 	names   string // those, and the words of the operation that the payload names
 	sent    *payload
-	carries int // how many of the form's values it has
+	carries int  // how many of the form's values it has
+	synced  bool // they went ahead of it, as they were typed
 	answer  wire.Answer
 }
 
@@ -35,10 +36,7 @@ func (o *Observation) newCall(exchange Exchange) *call {
 	}
 	c.sent = newPayload(params)
 	c.names = strings.TrimSpace(c.path + " " + c.operation())
-	for i := range o.Values {
-		v := &o.Values[i]
-		c.carries += boolInt(c.sent.recognises(v) || v.Kind == Ticked && len(v.Names) > 0 && len(c.sent.under(v)) > 0)
-	}
+	c.carries = o.carriedBy(c.sent)
 	switch {
 	case c.Shown && !strings.HasPrefix(exchange.Body, "{"): // the page itself is the better witness
 		c.answer = wire.Answer{Markup: true}
@@ -46,6 +44,14 @@ func (o *Observation) newCall(exchange Exchange) *call {
 		c.answer = wire.ReadAnswer(exchange.Body, o.echo)
 	}
 	return c
+}
+
+func (o *Observation) carriedBy(sent *payload) (count int) {
+	for i := range o.Values {
+		v := &o.Values[i]
+		count += boolInt(sent.recognises(v) || v.Kind == Ticked && len(v.Names) > 0 && len(sent.under(v)) > 0)
+	}
+	return count
 }
 
 // operation returns the words by which a payload says what it is for.
@@ -113,8 +119,11 @@ func (c *call) sendsFile() bool {
 	return ofFile && (c.Payload == "" || c.Method == "PUT" || wire.Binary(c.Payload))
 }
 
-// files returns the names of the files in a multipart payload.
+// files returns the names of the files in a multipart payload, or the one that the address gives to bare bytes.
 func (c *call) files() (names []string) {
+	if c.sendsFile() {
+		return c.sent.byKey["filename"]
+	}
 	for _, part := range strings.Split(c.Payload, `; filename="`)[1:] {
 		if name, _, _ := strings.Cut(part, `"`); name != "" && name != "blob" {
 			names = append(names, name)

@@ -198,3 +198,47 @@ func confirmsDeletion(status int) change {
 }
 
 func sendsRecord(o *Observation) { o.Exchanges[0].Payload = "{" + storedValues + "}" }
+
+func sends(payload string) change { return func(o *Observation) { o.Exchanges[0].Payload = payload } }
+
+func turnsOn(o *Observation) {
+	o.Page.Subject.Ticked, o.Page.Subject.Boxes = "true", []bool{false, true}
+}
+
+func boxes(first, second string) string {
+	return "<input type=checkbox " + first + "><input type=checkbox " + second + ">"
+}
+
+// landsOn leads to a page that has this text each time.
+func landsOn(text string) change {
+	return func(o *Observation) {
+		redirects("/people/7")(o)
+		says(Unmarked, text)(o)
+		o.Sources = append(o.Sources, Source{URL: o.Page.URL, Document: true, Fresh: true, Again: &Reread{Status: 200, Body: "<p>" + text}})
+	}
+}
+
+func unchanged(o *Observation) { o.Values[0].Optional, o.Values[1].Optional = true, true }
+
+// near puts the last text beside the form.
+func near(o *Observation) { o.Page.Notices[len(o.Page.Notices)-1].Near = true }
+
+// syncs makes it a form that the server keeps, and that was sent these texts by a socket.
+func syncs(texts ...string) change {
+	return func(o *Observation) {
+		const socket = "wss://example.org/live"
+		for _, text := range texts {
+			o.Synced = append(o.Synced, Frame{URL: socket, Sent: true, Data: `["input",{"text":"` + text + `"}]`})
+		}
+		o.Exchanges[0] = Exchange{Method: "GET", URL: site + "/news", Status: 200, Background: true}
+		o.Frames = []Frame{{URL: socket, Sent: true, Data: `["click",{"id":5}]`}, {URL: socket, Data: `["done",{"id":5}]`}}
+	}
+}
+
+// sendsAhead has a file go up by itself, before a write that names it.
+func sendsAhead(name string) change {
+	return func(o *Observation) {
+		o.Earlier = []Exchange{{Method: "POST", URL: site + "/uploads?filename=" + name, ContentType: "application/octet-stream", Status: 200}}
+		o.Exchanges[0].Payload = `{"attachment":"` + name + `"}`
+	}
+}

@@ -9,16 +9,19 @@ import (
 	"github.com/readback-mcp/readback/workflow/internal/words"
 )
 
-// claims are the values that the write is meant to store, and that can be recognised again.
-func (o *Observation) claims() []*Value {
-	var all []*Value
+// entered are the values that the caller gave, and that can be recognised again.
+func (o *Observation) entered() (all []*Value) {
 	for i := range o.Values {
-		v := &o.Values[i]
-		if v.Verified && !v.Secret && (!v.Optional || o.Formless) {
+		if v := &o.Values[i]; v.Verified && !v.Secret {
 			all = append(all, v)
 		}
 	}
 	return all
+}
+
+// claims are those of them that the write is meant to store.
+func (o *Observation) claims() []*Value {
+	return slices.DeleteFunc(o.entered(), func(v *Value) bool { return v.Optional && !o.Formless })
 }
 
 // survey asks of each claim whether a place has it. A tick or a bare number

@@ -17,9 +17,9 @@ type Observation struct {
 	// Exchanges are the requests made since, in the order they started, and
 	// Earlier the writes that the tab made before, uploads among them.
 	Exchanges, Earlier []Exchange
-	// Frames are the WebSocket messages since, in order.
-	Frames []Frame
-	Page   Page
+	// Frames are the WebSocket messages since, in order, and Synced those that the page sent before.
+	Frames, Synced []Frame
+	Page           Page
 	// Account is set if the form signs in.
 	Account *Account
 	// Sources are the GETs by which the page got its data, oldest first.

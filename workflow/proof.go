@@ -72,7 +72,8 @@ func (t *trial) effect() Effect {
 	for _, e := range effects {
 		found := e.find(t)
 		// Half the values, under a message that is not understood, is how a partial refusal looks.
-		sure := e.firm && (found.whole || !t.page.uneasy && !t.decisive().Opaque)
+		calm := !t.page.uneasy || t.kept.bylined
+		sure := e.firm && (found.whole || calm && !t.decisive().Opaque)
 		if found.found && (sure || !t.inDoubt()) {
 			return e.name
 		}

@@ -127,6 +127,19 @@ var proofs = map[string]struct {
 	"a box that the server has turned":         {[]change{stars, turnsOn, rereads(boxes("", ""), boxes("", "checked"))}, Accepted, EffectReadBack},
 	"boxes as on the page, one of them new":    {[]change{stars, turnsOn, rereads("<input type=checkbox>", boxes("", "checked"))}, Accepted, EffectReadBack},
 	"a box that went the other way":            {[]change{stars, turnsOn, rereads(boxes("checked", ""), boxes("", ""))}, Uncertain, ""},
+	"half the values, over a byline":           {[]change{landsOn(unknownWords), rereads(blankForm, "<p>Ada Lovelace")}, Accepted, EffectReadBack},
+	"half the values, over a sentence":         {[]change{landsOn(unknownWords + "."), rereads(blankForm, "<p>Ada Lovelace")}, Uncertain, ""},
+	"values that stood in the form":            {[]change{unchanged, rereads(oldProfile, newProfile)}, Accepted, EffectReadBack},
+	"values that stood on the server":          {[]change{unchanged, rereads(newProfile, newProfile)}, Uncertain, ""},
+	"a short error, and the old record":        {[]change{longPage, says(MarkError, "Pasahitz okerra"), near, rereads(oldProfile, oldProfile)}, NotAccepted, ""},
+	"values that went as they were typed":      {[]change{syncs("Ada Lovelace", "ada@example.org"), says(MarkLive, "Saved")}, Accepted, EffectStated},
+	"a value that never went":                  {[]change{syncs("Ada Lovel", "ada@example.org"), says(MarkLive, "Saved")}, Uncertain, ""},
+	"a number among bytes":                     {[]change{alsoSends(typed("Seats", "", "2"), `"a":0`), sends("\x12\x0cAda Lovelace\x1a\x0fada@example.org(\x04"), says(MarkLive, "Saved")}, Accepted, EffectStated},
+	"a record's form that speaks of codes":     {[]change{redirects("/people/7/edit"), says(MarkSuccess, "Saved."), says(MarkData, "Two-factor authentication"), func(o *Observation) { o.Page.NewFields = 24 }}, Accepted, EffectStated},
+	"a list and its count":                     {[]change{says(Unmarked, "Guztira 3 lagun daude."), rereads("<p>Guztira 2 lagun daude."+blankForm, "<p>Guztira 3 lagun daude."+listed)}, Accepted, EffectReadBack},
+	"a file that went ahead as bytes": {[]change{stars, sendsAhead("leaf.png"), says(MarkLive, unknownWords), func(o *Observation) {
+		o.Sources = []Source{{URL: site + "/files", Document: true, Fresh: true, Again: &Reread{Status: 200, Body: "<li>leaf.png"}}}
+	}}, Accepted, EffectReadBack},
 	"no row changed": {[]change{says(MarkLive, "Saved"), func(o *Observation) {
 		x := &o.Exchanges[0]
 		x.Method, x.URL, x.Body = "PATCH", site+"/rest/people?id=eq.4", "[]"
@@ -135,16 +148,6 @@ var proofs = map[string]struct {
 		o.Page.From, o.Page.URL = "https://shop.co.uk/", "https://shop.co.uk/"
 		o.Exchanges = []Exchange{{Method: "GET", URL: "https://ads.co.uk/banner", Status: 500}}
 	}}, NoEffect, ""},
-}
-
-func sends(payload string) change { return func(o *Observation) { o.Exchanges[0].Payload = payload } }
-
-func turnsOn(o *Observation) {
-	o.Page.Subject.Ticked, o.Page.Subject.Boxes = "true", []bool{false, true}
-}
-
-func boxes(first, second string) string {
-	return "<input type=checkbox " + first + "><input type=checkbox " + second + ">"
 }
 
 func TestSuccessNeedsProof(t *testing.T) {
@@ -261,6 +264,14 @@ func TestLateWrites(t *testing.T) {
 		}
 		if !slices.Equal(got, c.want) {
 			t.Errorf("%s: %v", name, got)
+		}
+	}
+}
+
+func TestAQueryCanSayThatALinkSignsOut(t *testing.T) {
+	for target, want := range map[string]bool{"/index.php?id=start&do=logout": true, "/help?next=/logout": false} {
+		if got := OfferOf([]Link{{Name: "Irten", Target: target}}); got.SignOut != want {
+			t.Errorf("%s: %+v", target, got)
 		}
 	}
 }

@@ -2,6 +2,7 @@ package workflow
 
 import (
 	"maps"
+	"slices"
 )
 
 // keptWitness is the testimony of the server, asked again.
@@ -15,12 +16,16 @@ type keptWitness struct {
 	lacks bool
 	// unmoved is set if the very address that was written to answers as it did before.
 	unmoved bool
+	// bylined is set if all that the next page left unread is a byline, which the server gives each time.
+	bylined bool
 }
 
 func (t *trial) readBack() keptWitness {
 	w := keptWitness{lost: map[string]string{}}
 	asked, has := false, map[*Value]bool{}
 	claims := t.sentClaims()
+	// A form that came back refused still holds its values, so entering them again changed nothing. The server may yet lack them.
+	standing := slices.DeleteFunc(t.entered(), func(v *Value) bool { return !v.Optional || t.Formless })
 	for i := range t.Sources {
 		s := &t.Sources[i]
 		r := t.newRereading(s)
@@ -28,15 +33,17 @@ func (t *trial) readBack() keptWitness {
 		if t.subjectLeft(s) || r.showsDeed() {
 			w.evidence = evidence{found: true, whole: true}
 		}
+		w.bylined = w.bylined || r.hasBylines()
 		if !r.trusted() {
 			continue
 		}
-		for _, v := range claims {
+		for _, v := range slices.Concat(claims, standing) {
 			has[v] = has[v] || r.gained(v)
 		}
 		maps.Copy(w.lost, r.lost(claims))
 		w.unmoved = w.unmoved || r.unmoved()
 	}
+	claims = append(claims, slices.DeleteFunc(standing, func(v *Value) bool { return !has[v] })...)
 	for _, v := range claims {
 		if has[v] {
 			w.saved = append(w.saved, v.Label)

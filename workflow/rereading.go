@@ -3,6 +3,7 @@ package workflow
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/readback-mcp/readback/extract/value"
 	"github.com/readback-mcp/readback/workflow/internal/wire"
@@ -47,16 +48,32 @@ func (r *rereading) trusted() bool {
 	return r != nil && !slices.ContainsFunc(r.t.page.unread, func(n Notice) bool {
 		text := words.Fold(n.Text)
 		repeated := words.Holds(r.now.said, text) && !words.Holds(r.before.said, text)
-		// The same words stood around the old value, as in "Signed by Ada".
-		framed := r.source.Known && words.Holds(r.before.said, words.Fold(r.t.withoutValues(n.Text)))
+		// The same words stood around the old value or another count, as in "Signed by Ada" and "Showing 3 users."
+		framed := r.source.Known && words.Holds(uncounted(r.before.said), uncounted(words.Fold(r.t.withoutValues(n.Text))))
 		return repeated && !framed && !r.isCaption(n) && n.Mark != MarkSuccess
 	})
 }
 
+func uncounted(folded string) string {
+	return strings.Join(strings.FieldsFunc(folded, func(r rune) bool { return r == ' ' || unicode.IsDigit(r) }), " ")
+}
+
 // isCaption recognises the "One comment" that comes with the first record, on the form's own page.
 func (r *rereading) isCaption(n Notice) bool {
-	plain := n.Mark == Unmarked && !words.HasFullStop(n.Text) && r.t.withoutValues(n.Text) == tidy(n.Text)
-	return plain && r.source.Known && SamePage(r.source.URL, r.t.Page.From)
+	return r.t.isPlain(n) && r.source.Known && SamePage(r.source.URL, r.t.Page.From)
+}
+
+// isPlain reports whether a text is neither marked nor a full sentence, and names no value.
+func (o *Observation) isPlain(n Notice) bool {
+	return n.Mark == Unmarked && !words.HasFullStop(n.Text) && o.withoutValues(n.Text) == tidy(n.Text)
+}
+
+// hasBylines reports whether the page that replaced the form always has its unread texts, and they are plain.
+func (r *rereading) hasBylines() bool {
+	if r == nil || r.t.page.form != formGone || !r.t.isCurrent(r.source) {
+		return false
+	}
+	return !slices.ContainsFunc(r.t.page.unread, func(n Notice) bool { return !r.t.isPlain(n) || !words.Holds(r.now.said, words.Fold(n.Text)) })
 }
 
 // gained reports whether the server has a value that it lacked.

@@ -124,6 +124,10 @@ func valuesCameBackOtherwise(t *trial) bool {
 	if len(t.j.Differences) == 0 {
 		return false
 	}
+	if t.kept.lacks && complained(t) { // that is why
+		t.j.Differences = nil
+		return true
+	}
 	t.noteSaved()
 	return t.doubt(PartEffect, "the values were sent, but others came back")
 }

@@ -41,6 +41,10 @@ func (t *trial) readRequests() sentWitness {
 	for i := range t.Values {
 		if v := &t.Values[i]; v.Verified {
 			found, got := comparison.find(v)
+			// A number or a tick has no name there, and need not be spelt out.
+			if nameless := c.synced || wire.Binary(c.Payload); nameless && found == omitted && !v.telling() {
+				found = uncomparable
+			}
 			w.note(v, found, got)
 		}
 	}
@@ -65,7 +69,8 @@ func (t *trial) earlierUploads() (files []*Value) {
 		earlier := traffic{main: []*call{upload}}
 		for _, name := range upload.files() {
 			known := slices.ContainsFunc(t.Values, func(v Value) bool { return slices.Contains(v.Shown, name) })
-			if !known && earlier.follows(t.decisive()) {
+			named := len(t.decisive().sent.byText[tidy(name)]) > 0
+			if !known && (named || earlier.follows(t.decisive())) {
 				files = append(files, &Value{Label: name, Kind: Attached, Shown: []string{name}, Verified: true})
 			}
 		}

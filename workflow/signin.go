@@ -47,7 +47,7 @@ func OfferOf(links []Link) (offer Offer) {
 		name, target := words.Fold(link.Name), words.Split(route(link.Target))
 		brief := strings.Count(name, " ") < 4
 		switch {
-		case brief && signOut.In(name), signOut.In(target):
+		case brief && signOut.In(name), signOut.In(target), signOut.In(commandOf(link.Target)):
 			offer.SignOut, offer.MenuSignOut = offer.SignOut || !link.Hidden, offer.MenuSignOut || link.Hidden
 		case link.Hidden, offer.SignIn != "", name == "", otherAccounts.In(name):
 		case brief && (signIn.In(name) || signIn.Ends(target)):
@@ -65,6 +65,16 @@ func route(address string) string {
 	parsed := parseURL(address)
 	fragment, _, _ := strings.Cut(parsed.Fragment, "?")
 	return parsed.Path + " " + fragment
+}
+
+// commandOf returns the words by which a query may tell a front controller what to do. An address to return to is none.
+func commandOf(address string) (command string) {
+	for _, p := range wire.Query(address) {
+		if !strings.Contains(p.Value, "/") {
+			command += " " + words.Split(p.Value)
+		}
+	}
+	return strings.TrimSpace(command)
 }
 
 // atGate reports whether the page is named like one on the way in.

@@ -40,7 +40,28 @@ func (o *Observation) socketCalls() []*call {
 		}
 		calls = append(calls, c)
 	}
+	carried := slices.ContainsFunc(calls, func(c *call) bool { return c.carries > 0 })
+	if len(calls) > 0 && !carried && !o.Formless {
+		o.addSynced(calls[max(0, slices.IndexFunc(calls, func(c *call) bool { return !c.Pending }))])
+	}
 	return calls
+}
+
+// addSynced serves the apps whose server keeps the form. Each value goes there as it is
+// typed, and the button only says "go". Its message is given the last one with each value.
+func (o *Observation) addSynced(c *call) {
+	params, missing := c.sent.params, slices.DeleteFunc(slices.Clone(o.Values), func(v Value) bool { return !v.Verified })
+	for _, frame := range slices.Backward(o.Synced) {
+		if frame.URL != c.URL || len(missing) == 0 {
+			continue
+		}
+		sent, before := newPayload(wire.Params("", frame.Data)), len(missing)
+		if missing = slices.DeleteFunc(missing, func(v Value) bool { return sent.recognises(&v) }); len(missing) < before {
+			params, c.synced = append(params, sent.params...), true
+		}
+	}
+	c.sent = newPayload(params)
+	c.carries = o.carriedBy(c.sent)
 }
 
 // answers tells a reply from the broadcasts that share its socket: it takes a

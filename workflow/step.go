@@ -31,7 +31,9 @@ func (t *trial) goesOn() bool {
 	case t.pressedOnward():
 		return t.page.form != formCleared && unconfirmed || t.Page.NewRequired > 0
 	}
-	return t.page.form == formGone && t.page.short && slices.ContainsFunc(t.page.lines, asksForCode)
+	const longestCode = 8 // boxes
+	brief := t.page.short && t.Page.NewFields <= longestCode
+	return t.page.form == formGone && brief && slices.ContainsFunc(t.page.lines, asksForCode)
 }
 
 // NamesOnward reports whether a button is named like "Next".
