@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/readback-mcp/readback/browser"
-	"github.com/readback-mcp/readback/browser/browsertest"
 	"github.com/readback-mcp/readback/fixtures/testkit"
 )
 
@@ -166,15 +165,11 @@ func TestAPageThatLooksUnfinishedIsGivenItsTimers(t *testing.T) {
 }
 
 func TestNavigateWaitsForAnEmptyShellToBeFilled(t *testing.T) {
-	t.Parallel()
-	// The timer stands for a socket or a worker: it is one that is not waited for.
-	server := testkit.Serve(t, testkit.Pages(map[string]string{
-		"/":    `<p>Start`,
-		"/app": `<main>Loading…</main><script src="data:text/javascript,setTimeout(() => document.querySelector('main').textContent = 'Ready', 600)"></script>`,
-	}))
-	changes, err := browsertest.Tab(t, server.URL).Navigate(t.Context(), server.URL+"/app")
-	if err != nil {
-		t.Fatal(err)
+	// The timer stands for a socket or a worker: it is too long to be waited for by itself.
+	s := visit(t, routes{"/": `<p>Start`,
+		"/app": `<main>Loading…</main><script src="data:text/javascript,setTimeout(() => document.querySelector('main').textContent = 'Ready', 600)"></script>`})
+	s.open("/app")
+	if got := s.eval("document.querySelector('main').textContent"); !strings.Contains(got, "Ready") {
+		t.Errorf("the page says %s", got)
 	}
-	wantLines(t, "added", changes.Added, "Ready")
 }

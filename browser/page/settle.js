@@ -85,9 +85,10 @@ const settleShellMs = 1000;
 /** Whether a new document is still the empty shell of an app, whose content may come by a socket or a worker. */
 function settleIsShell() {
   if (window !== top || document.getElementsByTagName("*").length > 500 || !document.querySelector("script[src]")) return false;
-  if (performance.now() - Math.max(changesState.since, changesState.lastAt) > settleShellMs) return false;
   const main = document.querySelector("main, [role=main]") ?? document;
-  return visibleLines(main).every(settleSaysLoading) && !queryAll("input, select, textarea, canvas, video, iframe", main).some(isVisible);
+  if (!visibleLines(main).every(settleSaysLoading) || queryAll("input, select, textarea, canvas, video, iframe", main).some(isVisible)) return false;
+  changesListen();
+  return performance.now() - Math.max(changesState.since, changesState.lastAt) < settleShellMs;
 }
 
 /**
