@@ -45,6 +45,8 @@ const changesFrameGap = 250;
 
 /** A batch that touches more places than this redraws the page, and is not looked into. */
 const changesMaxRegions = 50;
+/** The observer runs in the page's time, where long work would pass for a hang. What it skips is never taken for routine. */
+const changesMaxRecords = 5000;
 
 /** Observes the document and the shadow roots that it has now, and hands out what is not delivered yet. */
 export function changesListen() {
@@ -89,7 +91,7 @@ function changesIsNextFrame({ target, attributeName }, now) {
 
 /** @param {MutationRecord[]} all */
 function changesDeliver(all) {
-  const records = all.filter((record) => !changesIsIdle(record));
+  const records = all.values().filter((record) => !changesIsIdle(record)).take(changesMaxRecords).toArray();
   if (!records.length) return;
   const now = (changesState.lastAt = performance.now());
   /** @type {Map<Node, boolean>} whether an attribute changed there */

@@ -1,6 +1,7 @@
 // A page's text, cut into notices.
 
 import { childrenOf, closestOf, parentOf, squash } from "../../browser/page/dom.js";
+import { runtimeOnce } from "../../browser/page/runtime.js";
 import { isRendered, visibleConceals } from "../../browser/page/visible.js";
 import { watchIsRestless } from "../../browser/page/watch.js";
 import { submitMark } from "./submitmark.js";
@@ -20,6 +21,14 @@ function submitHasLooseText(el) {
 }
 
 /**
+ * Whether an element stands among words. Its siblings are looked at once, since a table may have thousands.
+ * @param {Element} el
+ */
+function submitIsAmongWords(el) {
+  return runtimeOnce(submitHasLooseText, parentOf(el));
+}
+
+/**
  * Whether el is a button, or a link that stands by itself. Their texts name things, and tell nothing.
  * @param {Element} el
  * @param {string} outer the mark around it
@@ -27,16 +36,17 @@ function submitHasLooseText(el) {
 function submitIsControl(el, outer) {
   if (el.matches('button,[role="button"],[role="tab"],[role="menuitem"],summary')) return true;
   // A summary of errors is a list of links.
-  return el.matches("a[href]") && outer !== "error" && (!submitHasLooseText(parentOf(el)) || submitFollowsMessage(el));
+  return el.matches("a[href]") && outer !== "error" && (!submitIsAmongWords(el) || runtimeOnce(submitAfterMessage, el.parentNode) === el);
 }
 
 /**
- * Whether a link stands after the last full stop of its block, as the "Undo" of a message does.
- * @param {Element} link
+ * What stands after the last full stop of a block, as the "Undo" of a message does.
+ * @param {Node | null} block
  */
-function submitFollowsMessage(link) {
-  const line = [...(link.parentNode?.childNodes ?? [])].filter((node) => node.textContent?.trim() && (!(node instanceof Element) || isRendered(node)));
-  return line.pop() === link && /\p{Sentence_Terminal}\P{L}*$/u.test(line.map((node) => node.textContent).join(""));
+function submitAfterMessage(block) {
+  const line = [...(block?.childNodes ?? [])].filter((node) => node.textContent?.trim() && (!(node instanceof Element) || isRendered(node)));
+  const last = line.pop();
+  return /\p{Sentence_Terminal}\P{L}*$/u.test(line.map((node) => node.textContent).join("")) ? last : undefined;
 }
 
 /**
@@ -70,7 +80,7 @@ function submitOwnMark(el, style, outer) {
  * @param {string} outer the mark around it
  */
 function submitStandsApart(el, style, outer) {
-  const alone = /^(|item|data)$/.test(outer) && !submitHasLooseText(parentOf(el));
+  const alone = /^(|item|data)$/.test(outer) && !submitIsAmongWords(el);
   return alone || /^(br|button)$/.test(el.localName) || !/^(inline|contents)/.test(style.display);
 }
 
