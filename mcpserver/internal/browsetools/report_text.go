@@ -134,10 +134,7 @@ func (r Report) textChanges() string {
 			for times < len(changed) && changed[times] == line {
 				times++
 			}
-			if runes := []rune(line); len(runes) > lineChars {
-				line = string(runes[:lineChars]) + "…"
-			}
-			if changed = changed[times:]; times > 1 {
+			if line, changed = tool.Shorten(line, lineChars), changed[times:]; times > 1 {
 				line += fmt.Sprintf(" (%d times)", times)
 			}
 			lines = append(lines, fmt.Sprintf(format, line))
