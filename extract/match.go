@@ -196,47 +196,6 @@ func (w *words) touchesUnknown(from, to int) bool {
 	return strings.HasSuffix(before, unknown) || strings.Contains(w.span(from, to), unknown) || strings.HasPrefix(w.rawGap(to), unknown)
 }
 
-// decides returns words that decide the sense and are left out before part k, if that stands at word start.
-func (m *matcher) decides(k, previousEnd, start int) string {
-	switch {
-	case k > 0:
-		return m.page.deciding(previousEnd, start)
-	case m.openStart:
-		return m.page.reversal(m.page.reachBack(start), start)
-	}
-	return ""
-}
-
-// swallowed returns a negation left out beside part k, if that stands at words start..end-1.
-func (m *matcher) swallowed(k, previousEnd, start, end int) (negation string) {
-	if k > 0 {
-		negation = m.page.negation(previousEnd, start)
-		for _, operator := range []string{"!=", "≠"} {
-			if strings.Contains(m.omitted(previousEnd, start), operator) {
-				negation = operator
-			}
-		}
-	} else if m.openStart {
-		negation = m.page.negationBefore(start)
-	}
-	if negation == "" && k == len(m.parts)-1 && m.openEnd {
-		negation = m.page.negationAfter(end)
-	}
-	return negation
-}
-
-// mayNegate reports whether what is left out beside part k may hold a negation that swallowed cannot recognise.
-func (m *matcher) mayNegate(k, previousEnd, start, end int) bool {
-	from := start
-	if k > 0 {
-		from = previousEnd
-	} else if m.openStart {
-		from = m.page.reachBack(start)
-	}
-	endsOpen := k == len(m.parts)-1 && m.openEnd
-	return m.page.mayHideNegation(from, start) || endsOpen && m.page.mayHideNegation(end, m.page.restOfClause(end))
-}
-
 // weight is higher for a reason that is met later, when more of the quote has been found to stand.
 func (r Reason) weight() int {
 	return slices.Index([]Reason{MayNegate, OmitsNegation, UnknownSign, ChangesSense}, r)

@@ -71,3 +71,44 @@ var reversalPhrases = sync.OnceValue(func() (phrases []string) {
 	}
 	return phrases
 })
+
+// decides returns words that decide the sense and are left out before part k, if that stands at word start.
+func (m *matcher) decides(k, previousEnd, start int) string {
+	switch {
+	case k > 0:
+		return m.page.deciding(previousEnd, start)
+	case m.openStart:
+		return m.page.reversal(m.page.reachBack(start), start)
+	}
+	return ""
+}
+
+// swallowed returns a negation left out beside part k, if that stands at words start..end-1.
+func (m *matcher) swallowed(k, previousEnd, start, end int) (negation string) {
+	if k > 0 {
+		negation = m.page.negation(previousEnd, start)
+		for _, operator := range []string{"!=", "≠"} {
+			if strings.Contains(m.omitted(previousEnd, start), operator) {
+				negation = operator
+			}
+		}
+	} else if m.openStart {
+		negation = m.page.negationBefore(start)
+	}
+	if negation == "" && k == len(m.parts)-1 && m.openEnd {
+		negation = m.page.negationAfter(end)
+	}
+	return negation
+}
+
+// mayNegate reports whether what is left out beside part k may hold a negation that swallowed cannot recognise.
+func (m *matcher) mayNegate(k, previousEnd, start, end int) bool {
+	from := start
+	if k > 0 {
+		from = previousEnd
+	} else if m.openStart {
+		from = m.page.reachBack(start)
+	}
+	endsOpen := k == len(m.parts)-1 && m.openEnd
+	return m.page.mayHideNegation(from, start) || endsOpen && m.page.mayHideNegation(end, m.page.restOfClause(end))
+}

@@ -41,7 +41,7 @@ const (
 	PartsApart    Reason = "the parts joined by ... are out of order or over 300 characters apart"
 	OmitsNegation Reason = "the ... leaves out a negation"
 	ChangesSense  Reason = "the ... leaves out words that decide the sense"
-	MayNegate     Reason = "in this language the words that the ... leaves out may hold a negation, so quote them too"
+	MayNegate     Reason = "in this language the words that the ... leaves out may hold a negation"
 	UnknownSign   Reason = "the page has a character there that could not be read, and it may be a sign"
 	StruckOut     Reason = "the page has struck out words that the quote does not mark with ~~"
 	TooLong       Reason = "a quote may have at most 5,000 characters and 8 parts"

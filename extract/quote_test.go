@@ -191,6 +191,8 @@ func TestQuotesThatDoNot(t *testing.T) {
 		extract.MayNegate: {
 			{"Dawa hii haifanyi kazi kwa watoto", "Dawa hii ... kazi kwa watoto"},
 			{"Šīs zāles nepalīdz bērniem", "Šīs zāles ... bērniem"},
+			{"Her ilaç kullanılmaz çocuklarda", "Her ilaç ... çocuklarda"},
+			{"Es nezinu pareizo atbildi", "Es ... pareizo atbildi"},
 			{"Vaistas netinka vaikams iki metų", "Vaistas ... vaikams iki metų"},
 			{"Bu ilacı çocuklarda kullanmayın lütfen", "Bu ilacı çocuklarda ..."},
 			{"Бұл дәрі балаларға көмектеспейді деп айтты", "Бұл дәрі балаларға ... деп айтты"},

@@ -3,7 +3,6 @@ package research
 import (
 	"context"
 	"net/http"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -18,18 +17,10 @@ const (
 	maxListingBytes = 10 << 20
 )
 
-// resolve returns the address that ref has on the page at base, or nothing.
-func resolve(base *url.URL, ref string) string {
-	u, err := base.Parse(ref)
-	if err != nil {
-		return ""
-	}
-	return u.String()
-}
-
 // discover adds the pages that the site lists for machines.
 func (r *Reader) discover(ctx context.Context, queue *frontier) {
-	at := func(ref string) string { return resolve(queue.start, ref) }
+	start := queue.start.String()
+	at := func(ref string) string { return resolve(start, ref) }
 	for _, name := range distinct(at("llms.txt"), at("/llms.txt")) {
 		if text := r.listing(ctx, name); text != "" && !strings.HasPrefix(strings.TrimSpace(text), "<") {
 			for _, link := range parseMarkdown(text, name).Links {
@@ -59,18 +50,16 @@ func (r *Reader) discover(ctx context.Context, queue *frontier) {
 // That stands at the manual's root: beside its index of names, or in a folder above the start.
 func (r *Reader) discoverNames(ctx context.Context, queue *frontier) bool {
 	const name = "objects.inv"
-	places := []string{resolve(queue.start, name), resolve(queue.start, "../"+name), resolve(queue.start, "/"+name)}
+	start := queue.start.String()
+	places := []string{resolve(start, name), resolve(start, "../"+name), resolve(start, "/"+name)}
 	if i := slices.IndexFunc(queue.waiting, func(l *lead) bool { return l.index }); i >= 0 {
-		if index, err := url.Parse(strings.TrimSuffix(queue.waiting[i].url, "/")); err == nil {
-			places = []string{resolve(index, name)}
-		}
+		places = []string{resolve(strings.TrimSuffix(queue.waiting[i].url, "/"), name)}
 	}
 	for _, place := range distinct(places...) {
-		base, err := url.Parse(place)
 		data, _ := r.listingBytes(ctx, place)
-		if items := inventory.Parse(data); err == nil && len(items) > 0 {
+		if items := inventory.Parse(data); len(items) > 0 {
 			for _, item := range items {
-				queue.add(resolve(base, "./"+item.Page), item.Name, sitemapDepth)
+				queue.add(resolve(place, "./"+item.Page), item.Name, sitemapDepth)
 			}
 			return true
 		}

@@ -85,7 +85,7 @@ func feedHTML(texts []feedText, isHTML bool) string {
 func linkOf(links []feedLink, rel, base string) string {
 	for _, l := range links {
 		if target := strings.TrimSpace(cmp.Or(l.Href, l.Text)); cmp.Or(l.Rel, "alternate") == rel && target != "" {
-			return resolveAgainst(base, target)
+			return resolve(base, target)
 		}
 	}
 	return ""

@@ -51,7 +51,7 @@ func parseJSON(text string, options ConvertOptions) *parsed {
 		return p
 	}
 	total, next, more, silent := l.paging()
-	p.Tables[0].Total, p.Tables[0].More, p.Next = total, more, resolveAgainst(options.URL, next)
+	p.Tables[0].Total, p.Tables[0].More, p.Next = total, more, resolve(options.URL, next)
 	// A file is all there is. An API's answer may be a first page that does not say so.
 	if silent && strings.Contains(extension(options.Name), "json") && !asksForSome(options.URL) {
 		for i, t := range p.Tables {

@@ -21,7 +21,7 @@ func nextPage(doc *Document) string {
 	for link := range strings.SplitSeq(strings.Join(doc.Source.Response.Header.Values("Link"), ","), "<") {
 		target, parameters, _ := strings.Cut(link, ">")
 		if strings.Contains(strings.ReplaceAll(parameters, `"`, ""), "rel=next") {
-			return resolveAgainst(doc.Source.URL, target)
+			return resolve(doc.Source.URL, target)
 		}
 	}
 	return ""

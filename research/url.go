@@ -65,8 +65,8 @@ func address(u *url.URL) string {
 	return bare.String()
 }
 
-// resolveAgainst makes a reference absolute. An empty or broken one stays empty.
-func resolveAgainst(base, reference string) string {
+// resolve makes a reference absolute. An empty or broken one stays empty.
+func resolve(base, reference string) string {
 	from, errBase := url.Parse(base)
 	to, err := url.Parse(reference)
 	if reference == "" || err != nil || errBase != nil {

@@ -93,7 +93,7 @@ func renderPassages(text *tool.Text, bases []ledger.Basis, shown map[string]bool
 func passageLine(p extract.Passage) string {
 	cells := strings.Split(p.Text, "\t")
 	if len(cells) == 1 {
-		return strings.TrimPrefix(shorten(p.Name(), unsourcedClip)+" > ", " > ") + strings.TrimSpace(shorten(p.Lead, draftClip)+" "+p.Text)
+		return strings.TrimPrefix(tool.Shorten(p.Name(), unsourcedClip)+" > ", " > ") + strings.TrimSpace(tool.Shorten(p.Lead, draftClip)+" "+p.Text)
 	}
 	for i := range min(len(cells), len(p.Columns)) {
 		if p.Columns[i] != "" {

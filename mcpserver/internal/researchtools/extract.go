@@ -170,7 +170,7 @@ func describe(sets []research.Dataset) []string {
 	var lines []string
 	for i, set := range sets[:min(len(sets), shownSets)] {
 		name := cmp.Or(set.Name, strings.Join(set.Columns, ", "))
-		lines = append(lines, fmt.Sprintf("%d: %s of %d, %s", i+1, set.Kind, len(set.Rows), shorten(name, 50)))
+		lines = append(lines, fmt.Sprintf("%d: %s of %d, %s", i+1, set.Kind, len(set.Rows), tool.Shorten(name, 50)))
 	}
 	return lines
 }
@@ -193,7 +193,7 @@ func rowLines(rows [][]string) []string {
 		for j, cell := range row {
 			// An address is useless in part, and one row is asked for to be read in full.
 			if len(rows) > 1 && !strings.HasPrefix(cell, "http") {
-				cell = shorten(cell, cellChars)
+				cell = tool.Shorten(cell, cellChars)
 			}
 			cells[j] = escape.Replace(cell)
 		}
@@ -225,7 +225,7 @@ func (r *extractResult) Render(text *tool.Text) {
 	}
 	lines := append(rowLines([][]string{r.Columns}), rowLines(r.Rows)...)
 	for _, line := range rowLines(r.Footer) {
-		lines = append(lines, "[footer] "+shorten(line, cellChars))
+		lines = append(lines, "[footer] "+tool.Shorten(line, cellChars))
 	}
 	text.Page(strings.Join(lines, "\n"))
 	if r.File != nil {

@@ -39,7 +39,7 @@ type link struct {
 	score float64
 }
 
-func (l link) String() string { return strings.TrimSpace(shorten(l.Text, 80) + " " + l.URL) }
+func (l link) String() string { return strings.TrimSpace(tool.Shorten(l.Text, 80) + " " + l.URL) }
 
 func linksTool(env *Env) tool.Tool {
 	return tool.Define(tool.Spec{

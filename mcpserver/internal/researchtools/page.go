@@ -137,12 +137,3 @@ func fitLines(lines []string, maxChars int) int {
 	}
 	return len(lines)
 }
-
-func shorten(text string, chars int) string {
-	for i := range text {
-		if chars--; chars < 0 {
-			return text[:i] + "…"
-		}
-	}
-	return text
-}

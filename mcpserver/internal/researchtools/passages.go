@@ -107,7 +107,7 @@ func (p passage) String() string {
 	if path := strings.Split(p.Heading, " > "); p.Heading != "" {
 		path = path[max(0, len(path)-2):]
 		for i := range path {
-			path[i] = shorten(path[i], 60)
+			path[i] = tool.Shorten(path[i], 60)
 		}
 		label += ": " + strings.Join(path, " > ")
 	}
@@ -130,7 +130,7 @@ func passageTexts(passages []passage) []string {
 func fitPassages(passages []passage, maxChars int) []passage {
 	passages = passages[:fitLines(passageTexts(passages), cmp.Or(maxChars, math.MaxInt))]
 	if len(passages) == 1 && maxChars > 0 {
-		passages[0].Text = shorten(passages[0].Text, maxChars)
+		passages[0].Text = tool.Shorten(passages[0].Text, maxChars)
 	}
 	return passages
 }

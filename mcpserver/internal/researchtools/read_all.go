@@ -28,7 +28,7 @@ type sourceLine struct {
 }
 
 func (s sourceLine) String() string {
-	return strings.TrimSpace(s.URL + " " + shorten(s.Title, titleClip))
+	return strings.TrimSpace(s.URL + " " + tool.Shorten(s.Title, titleClip))
 }
 
 // siteFilter returns a test for the addresses that site names: those of a host and its

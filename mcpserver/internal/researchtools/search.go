@@ -66,8 +66,8 @@ func (r searchResult) Render(text *tool.Text) {
 	}
 	var list strings.Builder
 	for i, result := range r.Results {
-		fmt.Fprintf(&list, "%d. %s\n%s\n", i+1, shorten(result.Title, titleClip), result.URL)
-		if line := strings.TrimSpace(result.Date + " " + shorten(result.Snippet, snippetChars)); line != "" {
+		fmt.Fprintf(&list, "%d. %s\n%s\n", i+1, tool.Shorten(result.Title, titleClip), result.URL)
+		if line := strings.TrimSpace(result.Date + " " + tool.Shorten(result.Snippet, snippetChars)); line != "" {
 			list.WriteString(line + "\n")
 		}
 	}

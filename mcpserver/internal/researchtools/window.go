@@ -9,6 +9,7 @@ import (
 
 	"github.com/readback-mcp/readback/extract"
 	"github.com/readback-mcp/readback/extract/content"
+	"github.com/readback-mcp/readback/mcpserver/internal/tool"
 )
 
 const outlineSize = 24
@@ -116,7 +117,7 @@ func outlineOf(headings []extract.Heading) []outlineEntry {
 	}
 	var entries []outlineEntry
 	for i := 0; i < len(headings); i += (len(headings) + outlineSize - 1) / outlineSize {
-		entries = append(entries, outlineEntry{headings[i].Offset, headings[i].Level, shorten(headings[i].Text, 60)})
+		entries = append(entries, outlineEntry{headings[i].Offset, headings[i].Level, tool.Shorten(headings[i].Text, 60)})
 	}
 	return entries
 }
