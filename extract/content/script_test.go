@@ -1,7 +1,7 @@
 package content_test
 
 import (
-	"strings"
+	"slices"
 	"testing"
 
 	"github.com/readback-mcp/readback/extract/content"
@@ -50,7 +50,7 @@ func TestTextThatAScriptMayHideIsNotCertain(t *testing.T) {
 func FuzzScript(f *testing.F) {
 	f.Add(`for (e of $(":is(b, p) ~ [a]")) e.classList.replace("a", "gone"); document.body.className += " js"`)
 	f.Fuzz(func(t *testing.T, script string) {
-		if sure := certainWith(t, script); strings.Trim(sure, "It is not safe.\ufffd") != "" {
+		if sure := certainWith(t, script); !slices.Contains([]string{"It is not safe.", "It is \ufffd safe.", "\ufffd"}, sure) {
 			t.Fatalf("the script wrote %q into the page", sure)
 		}
 	})

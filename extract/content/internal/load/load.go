@@ -55,10 +55,7 @@ func (d *Document) Blocks() (*block.Page, []string) { return d.blocks(false, nil
 
 // CertainBlocks is Blocks with U+FFFD for the text that its styles or scripts may hide.
 func (d *Document) CertainBlocks(scripts []string) *block.Page {
-	var effects []script.Effect
-	for _, source := range scripts {
-		effects = append(effects, script.Effects(source)...)
-	}
+	effects := script.Effects(strings.Join(scripts, "\n;\n"))
 	page, _ := d.blocks(true, effects)
 	return page
 }

@@ -9,8 +9,12 @@ import (
 	"sync"
 )
 
-// reach is how far, in bytes, a variable is followed from where it was given an element.
-const reach = 600
+const (
+	// reach is how far, in bytes, a variable is followed from where it was given an element.
+	reach = 600
+	// maxUses is how many uses of one variable are read, and maxLookups how many lookups of one kind.
+	maxUses, maxLookups = 8, 5000
+)
 
 // An Effect is what a script may do to the elements that match a selector.
 type Effect struct {
@@ -63,17 +67,17 @@ var lookups = map[string]func(string) string{
 	"querySelector":          strings.TrimSpace, "querySelectorAll": strings.TrimSpace, "$": strings.TrimSpace, "jQuery": strings.TrimSpace,
 }
 
-// Effects returns what the script may do, in time linear in its size.
+// Effects returns what the script may do.
 func Effects(source string) (effects []Effect) {
 	for lookup, selector := range lookups {
-		for _, at := range places(source, lookup) {
+		for _, at := range places(source, lookup, maxLookups) {
 			if m := argument().FindStringSubmatch(after(source, at+len(lookup))); m != nil {
 				effects = append(effects, follow(selector(m[1]), source[:at], after(source, at+len(lookup)+len(m[0])))...)
 			}
 		}
 	}
 	for property, selector := range map[string]string{"documentElement": "html", "body": "body"} {
-		for _, at := range places(source, property) {
+		for _, at := range places(source, property, maxLookups) {
 			if strings.HasSuffix(source[:at], "document.") {
 				effects = append(effects, follow(selector, source[:at], after(source, at+len(property)))...)
 			}
@@ -91,13 +95,13 @@ func follow(selector, before, rest string) (effects []Effect) {
 	} else if strings.HasPrefix(strings.TrimSpace(rest), ".") {
 		variable = "" // it holds something else
 	}
-	for _, at := range places(rest, variable) {
+	for _, at := range places(rest, variable, maxUses) {
 		use := rest[at+len(variable):]
 		if next := strings.TrimSpace(use); strings.HasPrefix(next, "= ") {
 			break
 		}
 		if m := each().FindStringSubmatch(use); m != nil {
-			for _, at := range places(use, m[1]) {
+			for _, at := range places(use, m[1], maxUses) {
 				uses = append(uses, use[at+len(m[1]):])
 			}
 		}
@@ -141,9 +145,9 @@ func assignee(before string) string {
 	return ""
 }
 
-// places returns where a whole name stands in the source.
-func places(source, name string) (all []int) {
-	for from := 0; name != ""; {
+// places returns the first places at which a whole name stands in the source.
+func places(source, name string, most int) (all []int) {
+	for from := 0; name != "" && len(all) < most; {
 		i := strings.Index(source[from:], name)
 		if i < 0 {
 			break
