@@ -204,3 +204,28 @@ onsubmit = async (e) => {
 		t.Errorf("the shelf has %q: %+v", app.titles(), s.Judgement)
 	}
 }
+
+func TestARefusalIsHeardWhereverItIsDrawn(t *testing.T) {
+	t.Parallel()
+	for name, refusal := range map[string]string{
+		"a box that floats":     `<div style="position:fixed;bottom:0">Ez da gorde</div>`,
+		"an icon":               `<svg width=9 height=9 aria-label="Not saved"></svg>`,
+		"a sign with a title":   `<span class=error title="Ezin izan da gorde">⚠</span>`,
+		"an alert out of sight": `<p role=alert style="position:absolute;clip:rect(0,0,0,0)">Could not save</p>`,
+		"nothing":               ``,
+	} {
+		t.Run(name, func(t *testing.T) {
+			app := &shelf{jams: refusal != ""}
+			tab := app.open(t, "<nav>"+strings.Repeat("<a href=/>Home</a>", 20)+"</nav><main>"+sends+titleForm+`<hr><ul></ul></main><template>`+refusal+`</template><script>
+onsubmit = async (e) => {
+  e.preventDefault();
+  await send("/add", e.target.title.value);
+  document.querySelector("ul").innerHTML = "<li>Star charts";
+  document.body.append(document.querySelector("template").content);
+}</script>`, "")
+			if s := submitted(t, tab, "Title=Star charts"); (s.Verdict == workflow.Accepted) != (len(app.titles()) == 3) {
+				t.Errorf("the shelf has %q: %+v", app.titles(), s.Judgement)
+			}
+		})
+	}
+}

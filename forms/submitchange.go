@@ -54,7 +54,8 @@ func (f *filler) witnessing(ctx context.Context, s *step, drive func(context.Con
 	}
 	// A file is sent to be kept, and so is a switch that brings up no fields.
 	kept := s.field.Kind == File || s.field.Kind == Checkbox && w.observation.Page.NewFields == 0
-	if submission != nil && (telling(submission) || kept && submission.Request != nil && !submission.Lookup) {
+	wrote := submission != nil && submission.Request != nil && !submission.Lookup
+	if kept && wrote || submission != nil && telling(submission) {
 		submission.Intent.Formless = submission.Intent.Formless || s.field.Kind == File && !outcome.Changes.NewDocument
 		f.sent, s.attempts = submission, s.maxAttempts() // another try would send it again
 	}

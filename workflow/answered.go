@@ -38,6 +38,10 @@ func (t *trial) readAnswers() answerWitness {
 	if t.decisive().Opaque {
 		w.doubt = "the browser does not show what another origin answered"
 	}
+	// A write without values is often answered with how its switch now stands.
+	if t.decisive().answer.Riddle && t.valued() && t.page.confirmation == "" {
+		w.doubt = "the server's answer is a flag or a code that was not understood"
+	}
 	if c := t.decisive(); w.doubt == "" && c.answer.Remark != "" && !c.answer.Markup {
 		w.doubt = "the server's answer has a message that was not understood"
 		if t.j.Confirmation == "" {

@@ -18,8 +18,8 @@ func (r *rereading) showsDeed() bool {
 	if redrawn && page.Subject.Flipped {
 		return true
 	}
-	changed, gone := redrawn && page.Subject.Changed, r.lostSubject() || r.lostRecord()
-	return r.trusted() && (changed || gone || r.turnedTheBox() || r.gainedAnyOf(r.t.implied()))
+	changed, gone := redrawn && page.Subject.Changed || r.turnedTheBox(), r.lostSubject() || r.lostRecord()
+	return r.trusted() && (changed || gone || r.gainedAnyOf(r.t.implied()))
 }
 
 // turnedTheBox reports whether the server now draws the boxes as the page has them. Failing that,

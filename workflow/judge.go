@@ -89,7 +89,8 @@ func (t *trial) worthTelling() bool {
 		return true
 	}
 	c := t.decisive()
-	return c.writes() && !t.onlyOpened() && (c.Document || !c.asks())
+	question := c.asks() && !c.Document && c.Status != statusCreated
+	return c.writes() && !t.onlyOpened() && !question
 }
 
 // onlyOpened recognises the POST that fetches a form or a dialog, or notes that it is open.

@@ -107,14 +107,14 @@ func (o *Observation) weigh(w *pageWitness, n Notice, at *position) {
 	own := o.withoutValues(n.Text)
 	w.echoes = w.echoes || own != tidy(n.Text)
 	if n.Mark == MarkData || !strings.ContainsFunc(own, unicode.IsLetter) && n.Field == "" {
-		w.content = append(w.content, n)
+		o.weighContent(w, n, own)
 		return
 	}
 	said, sentence := o.read(own[:min(len(own), maxNotice)]), words.IsSentence(own)
 	at.leads = at.lead > 0 && (sentence || n.Mark == MarkHeading)
 	at.lead -= boolInt(at.leads)
 	if !o.isMessage(w, n, said, sentence, *at) {
-		w.content = append(w.content, n)
+		o.weighContent(w, n, own)
 		return
 	}
 	w.announced = w.announced || n.marked()
@@ -137,6 +137,20 @@ func (o *Observation) weigh(w *pageWitness, n Notice, at *position) {
 		if w.complains(n, said) {
 			w.complaints = append(w.complaints, n)
 		}
+	}
+}
+
+// weighContent takes in a text that stands where no message does. If little else has changed, it may be one all the
+// same: a "Not sent" in the new row, or a link that is a whole sentence. That is a doubt, and no refusal.
+func (o *Observation) weighContent(w *pageWitness, n Notice, own string) {
+	w.content = append(w.content, n)
+	if !w.short || o.Page.NewDocument || !SamePage(o.Page.URL, o.Page.From) {
+		return
+	}
+	own = own[:min(len(own), maxNotice)]
+	speaks := n.Near && strings.Contains(own, " ") && words.HasFullStop(own) && own == tidy(n.Text)
+	if said := words.Read(own, o.Button); said.Tone == words.Failure || speaks && !said.Understood {
+		w.unread, w.uneasy = append(w.unread, n), true
 	}
 }
 

@@ -143,7 +143,7 @@ function installHook(channel) {
 
   /** @param {any} el */
   const handles = (el) => {
-    if (listening.has(el) || el.onclick || el.ondblclick || el.onmousedown || el.onpointerdown) return true;
+    if (listening.has(el) || pressed.some((type) => type !== "dragstart" && el[`on${type}`])) return true;
     // React listens at its root, and keeps each element's handlers on the element.
     const props = el[Object.keys(el).find((key) => key.startsWith("__reactProps")) ?? ""];
     return !!props && ["onClick", "onDoubleClick", "onMouseDown", "onPointerDown"].some((name) => props[name]);
@@ -160,7 +160,8 @@ function installHook(channel) {
   /** What is running now: the action's own code, a repeating timer that is not the action's, or neither. */
   const source = () => {
     const routine = running && running.depth >= maxDepth + 1 && running.delay >= 15 && running.origin < armedAt ? running : null;
-    const action = (!routine && now() - inputAt < 50) || (!!running && running.depth < maxDepth + 1 && running.origin >= armedAt);
+    const ownTimer = !!running && running.depth < maxDepth + 1 && running.origin >= armedAt;
+    const action = ownTimer || (!routine && now() - inputAt < 50);
     return { inputs, action, period: routine?.delay ?? 0, ticks: routine?.ticks ?? 0, late: routine ? now() - routine.due : 0 };
   };
 

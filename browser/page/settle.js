@@ -67,9 +67,8 @@ function settleAnimating(state) {
 /** Whether the page shows that its content is still to come: it is blank, or has a spinner, a skeleton or a line such as "Loading…". */
 function settleUnfinished() {
   if (queryAll("[aria-busy=true], [role=progressbar]:not([aria-valuenow]), progress:not([value])").some(isVisible)) return true;
-  const spins = (/** @type {Animation} */ { playState, effect }) =>
-    playState === "running" && effect instanceof KeyframeEffect && effect.getTiming().iterations === Infinity && !!effect.target && isVisible(effect.target);
-  if (document.getAnimations().some(spins)) return true;
+  const endless = document.getAnimations().filter(({ playState, effect }) => playState === "running" && effect?.getTiming().iterations === Infinity);
+  if (endless.some(({ effect }) => effect instanceof KeyframeEffect && !!effect.target && isVisible(effect.target))) return true;
   const lines = visibleLines(document.querySelector("main, [role=main]") ?? document);
   return lines.length === 0 || lines.some(settleSaysLoading);
 }
@@ -161,5 +160,6 @@ export function settleUnderWay(waited, left) {
   if (document.getAnimations().some(ends)) return true;
   // A poll or a clock matters only if it has been changing the page, as a countdown does.
   const ticking = changesState.lastAt > now - settleTickMs || changesState.since > now - settleTickMs;
-  return settleHook().timers.some((timer) => timer.due - now < left && (!timer.routine || (ticking && timer.delay < settleTickMs && timer.due - timer.delay < now - waited)));
+  const countsDown = (/** @type {SettleTimer} */ timer) => ticking && timer.delay < settleTickMs && timer.due - timer.delay < now - waited;
+  return settleHook().timers.some((timer) => timer.due - now < left && (!timer.routine || countsDown(timer)));
 }

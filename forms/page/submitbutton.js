@@ -15,7 +15,8 @@ import { fieldAncestors, fieldNaming } from "./text.js";
  */
 function submitIsAside(button) {
   const name = formButtonName(button);
-  return !formIsAction(button) && !(formNamesDetour(name) && (formNamesSending(name) || /^[^\p{L}]*add/iu.test(name)) && formIsSubmitButton(button));
+  const sendsToo = formNamesDetour(name) && (formNamesSending(name) || /^[^\p{L}]*add/iu.test(name));
+  return !formIsAction(button) && !(sendsToo && formIsSubmitButton(button));
 }
 
 /**

@@ -27,6 +27,15 @@ const submitDrawn = {
 };
 
 /**
+ * Whether an element is in a small box that floats over the page, as a toast does that nothing marks as one.
+ * @param {Element} el
+ */
+function submitFloats(el) {
+  const box = [el, ...fieldAncestors(el, 4)].find((a) => getComputedStyle(a).position === "fixed");
+  return !!box && (box.textContent ?? "").length < 300 && !box.querySelector("nav,input,select,textarea") && !closestOf(el, '[role="tooltip"],[role="menu"],[role="listbox"]');
+}
+
+/**
  * Keeps the marked messages that a change has drawn, and short texts that it drew by themselves.
  * @param {MutationRecord[]} records
  */
@@ -41,6 +50,7 @@ function submitNoteDrawn(records) {
     const inherited = fieldAncestors(el, 4).reduceRight((mark, a) => submitMark(a, getComputedStyle(a), mark), "");
     for (const notice of submitNotices(el, inherited, new Set())) {
       const alone = notice.mark !== "data" && (el.textContent ?? "").length < 300 && written.has(el);
+      notice.near = alone && submitFloats(el);
       if ((alone || submitIsMessage(notice)) && submitDrawn.notices.size < 200) submitDrawn.notices.set(notice.text, notice);
     }
   }
@@ -68,7 +78,10 @@ export function submitLook({ begin, typed, form, control, topic, account }) {
     }
   }
   const shown = new Set(notices.map((notice) => notice.text));
-  for (const notice of notices) notice.redrawn = submitDrawn.notices.has(notice.text);
+  for (const notice of notices) {
+    const drawn = submitDrawn.notices.get(notice.text);
+    Object.assign(notice, { redrawn: !!drawn, near: notice.near || !!drawn?.near });
+  }
   const buttons = queryAll(formButtonSelector)
     .slice(0, 300)
     .filter((el) => el instanceof HTMLElement)

@@ -62,6 +62,15 @@ function submitShownStyle(el) {
 }
 
 /**
+ * What an element says to those who hear the page: the name of an icon, or the text of an alert that is out of sight.
+ * @param {Element} el
+ */
+function submitUnseenText(el) {
+  if (!el.matches('svg[aria-label],[role="alert"]') || !el.checkVisibility({ opacityProperty: true, visibilityProperty: true })) return "";
+  return squash(el.getAttribute("aria-label") ?? el.textContent).slice(0, 200).toWellFormed();
+}
+
+/**
  * @param {Element} el
  * @param {CSSStyleDeclaration} style
  * @param {string} outer the mark around it
@@ -125,6 +134,8 @@ export function submitNotices(root, inherited, skipped, beside) {
    */
   const visit = (el, outer) => {
     const style = skipped.has(el) ? null : submitShownStyle(el);
+    const unseen = style ? "" : submitUnseenText(el);
+    if (unseen && !skipped.has(el)) notices.push({ text: unseen, mark: "item" });
     if (!style) return;
     const mark = submitOwnMark(el, style, outer);
     const breaks = mark !== outer || submitStandsApart(el, style, outer);
@@ -132,6 +143,7 @@ export function submitNotices(root, inherited, skipped, beside) {
     if (breaks) flush(outer);
     const close = Number(!!beside?.has(el));
     near += close;
+    if (mark === "error" && !/\p{L}/u.test(el.textContent ?? "")) write(el, el.getAttribute("title") ?? "");
     const folded = el instanceof HTMLDetailsElement && !el.open;
     for (const child of childrenOf(el)) {
       if (child instanceof Element) {

@@ -113,7 +113,8 @@ function submitRowLeft(lines) {
  */
 export function submitTopicBegin(target, formKey) {
   const label = target && closestOf(target, "label");
-  const control = target && ((label instanceof HTMLLabelElement && label.control) || closestOf(target, `${submitControlSelector},[role="switch"],[role="checkbox"]`) || target);
+  const labelled = label instanceof HTMLLabelElement && label.control;
+  const control = target && (labelled || closestOf(target, `${submitControlSelector},[role="switch"],[role="checkbox"]`) || target);
   const inherits = !!control && submitInPopup(control) && !closestOf(control, 'tr,[role="row"],input,[aria-checked],[aria-pressed]');
   if (!inherits) submitTopic.current = control && submitTopicOf(control);
   const zone = submitFormRoot(formKey) ?? (inherits ? closestOf(control, submitPopupSelector) : (submitTopic.current?.record ?? control));

@@ -37,6 +37,8 @@ type Answer struct {
 	Messages []Param
 	// Remark is a sentence of the body's that is not understood.
 	Remark string
+	// Riddle is set if all that it holds is a "no" or a code that is not understood.
+	Riddle bool
 	// Records are the values of each object that has an identity of its own.
 	Records [][]Param
 	Broken  bool // it starts as JSON and does not end as JSON

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/readback-mcp/readback/workflow/internal/words"
@@ -94,6 +95,7 @@ func (r *reader) object(object map[string]any, depth int) {
 		own.Stance = Doubts // it exists, so sending it again would make a second one
 	}
 	r.take(own.Stance)
+	r.Riddle = r.Riddle || own.Riddle
 	r.Work, r.Remark, r.SignIn = max(r.Work, own.Work), cmp.Or(r.Remark, own.Remark), r.SignIn || own.SignIn
 	for _, message := range own.Messages {
 		r.say(message.Name, message.Value)
@@ -120,7 +122,7 @@ func (r *reader) member(name string, value any, object map[string]any, depth int
 	case leftOut.Is(name) && filled(value) && depth <= 1:
 		r.take(Doubts)
 		r.gather("", value, 0)
-	case countKeys.Is(name) && text == "0" && !anyCount(object):
+	case countsChanges(name) && text == "0" && !anyCount(object) && !isRecord(object):
 		r.take(Doubts)
 	case statusKeys.Is(name) && text != "":
 		r.status(name, text, object, depth)
@@ -137,6 +139,11 @@ func (r *reader) member(name string, value any, object map[string]any, depth int
 	default:
 		r.node(value, depth+1)
 	}
+}
+
+// countsChanges recognises "affected_rows", "deleted" and "modifiedCount".
+func countsChanges(name string) bool {
+	return countKeys.Is(name) || countKeys.Is(strings.TrimSuffix(name, " count"))
 }
 
 // namesResult recognises the result of a SOAP operation.
@@ -169,10 +176,20 @@ func (r *reader) summary(object map[string]any, message string) {
 		if r.Stance == Silent && (undone || troubleKeys.Is(name) && filled(value)) {
 			r.take(Doubts)
 		}
+		r.Riddle = r.Riddle || len(object) == 1 && r.Stance == Silent && isRiddle(name, value)
 		if text, _ := value.(string); (!ofRecord || text == message) && r.remarks(text) {
 			r.Remark = text
 		}
 	}
+}
+
+// isRiddle reports whether an answer's only member may be a refusal: a false under an unknown name, or an unusual code.
+func isRiddle(name string, value any) bool {
+	if value == false {
+		return !errorKeys.Is(name) && !errorFlags.Is(name)
+	}
+	number, err := strconv.Atoi(scalar(value))
+	return err == nil && number > 1 && strings.HasSuffix(name, "code")
 }
 
 // remarks reports whether text is a sentence of the server's own that is not understood.
