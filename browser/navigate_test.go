@@ -99,7 +99,7 @@ func TestRenderFlattensAndMarks(t *testing.T) {
 			<p class=a>one</p><p class=b>two</p><p class=c>three</p><p class=d>four</p><p data-readback-hidden>plain &lt;b></p>
 			<div id=host><i>slotted</i></div><iframe src="CROSS/frame"></iframe>
 			<script>host.attachShadow({mode: "closed"}).innerHTML = "<b>shadow <slot></slot></b>"; open("/")</script>`})
-	r, err := s.tab.Browser().Render(s.ctx, s.URL+"/page")
+	r, err := s.tab.Browser().RenderUntil(s.ctx, s.URL+"/page", 0, nil)
 	s.must(err)
 	for _, want := range []string{
 		"data-readback-hidden>one", "data-readback-hidden>two", "data-readback-hidden>three", "data-readback-hidden>four",

@@ -31,13 +31,8 @@ type Rendering struct {
 
 const maxRendering = 16_000_000
 
-// Render loads a URL in a tab of its own, with the Browser's cookies, and closes it again.
-func (b *Browser) Render(ctx context.Context, url string) (*Rendering, error) {
-	return b.RenderUntil(ctx, url, 0, nil)
-}
-
-// RenderUntil is Render for a page whose content may come late: it renders again
-// until ready accepts the result or the limit is over, and returns the last one.
+// RenderUntil loads a URL in a tab of its own, with the Browser's cookies, and closes it again. For content that comes
+// late, it renders again until ready accepts the result or the limit is over. A nil ready accepts the first.
 func (b *Browser) RenderUntil(ctx context.Context, url string, limit time.Duration, ready func(*Rendering) bool) (*Rendering, error) {
 	if err := b.check(url); err != nil {
 		return nil, err

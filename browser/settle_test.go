@@ -146,7 +146,7 @@ func TestStepsOfAPromiseLibraryAreNoPoll(t *testing.T) {
 func TestARenderingWaitsForLateContentOfAFinishedLookingPage(t *testing.T) {
 	s := visit(t, routes{"/": "", "/data": after(1500*time.Millisecond, "Nine orders"),
 		"/list": `<h1>Orders</h1><p id=out></p><script>fetch("/data").then(r => r.text()).then(t => out.textContent = t)</script>`})
-	rendering, err := s.tab.Browser().Render(s.ctx, s.URL+"/list")
+	rendering, err := s.tab.Browser().RenderUntil(s.ctx, s.URL+"/list", 0, nil)
 	s.must(err)
 	if !strings.Contains(rendering.HTML, "Nine orders") && !rendering.Unsettled {
 		t.Errorf("it passes for whole: %s", rendering.HTML)

@@ -11,7 +11,6 @@ import (
 	"sync"
 
 	"github.com/go-rod/rod"
-	"github.com/go-rod/rod/lib/proto"
 	"github.com/go-rod/rod/lib/utils"
 )
 
@@ -41,7 +40,6 @@ type Options struct {
 type Chrome struct {
 	client  *client
 	browser *rod.Browser
-	version string
 	process *process // nil when attached
 	profile *profile // nil when attached
 
@@ -67,9 +65,6 @@ func (c *Chrome) PID() int {
 	}
 	return c.process.pid
 }
-
-// Version returns the browser's product and version, such as "Chrome/140.0.7339.80".
-func (c *Chrome) Version() string { return c.version }
 
 // Close ends a launched browser and removes its throwaway profile. An attached
 // browser is left running. Close may be called more than once.
@@ -97,10 +92,7 @@ func (c *Chrome) handshake(ctx context.Context, opts Options) error {
 		Logger(utils.LoggerQuiet).NoDefaultDevice().Client(c.client)
 	err := c.browser.Connect()
 	if err == nil {
-		var v *proto.BrowserGetVersionResult
-		if v, err = c.browser.Version(); err == nil {
-			c.version = v.Product
-		}
+		_, err = c.browser.Version()
 	}
 	if !stop() {
 		return ctx.Err()

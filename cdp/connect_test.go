@@ -32,8 +32,8 @@ func TestConnect(t *testing.T) {
 		must(t, err)
 		cookies, err := c.Browser().GetCookies()
 		must(t, err)
-		if len(cookies) != 1 || !c.attached() || c.PID() != 0 || c.Version() != own.Version() {
-			t.Errorf("%s: %d cookies, attached %v, version %q", endpoint, len(cookies), c.attached(), c.Version())
+		if len(cookies) != 1 || !c.attached() || c.PID() != 0 {
+			t.Errorf("%s: %d cookies, attached %v", endpoint, len(cookies), c.attached())
 		}
 		must(t, c.Close())
 		<-c.Done()

@@ -83,8 +83,8 @@ func TestLaunchedBrowser(t *testing.T) {
 	if slices.Sort(kinds); !slices.Equal(kinds, []string{"iframe", "page"}) {
 		t.Errorf("targets are %v, want our page and its frame in a process of its own", kinds)
 	}
-	if c.attached() || !strings.Contains(c.Version(), "/") {
-		t.Errorf("attached: %v, version: %q", c.attached(), c.Version())
+	if c.attached() {
+		t.Error("a launched browser counts as attached")
 	}
 
 	time.Sleep(6 * time.Second) // silence has no condition to wait on
