@@ -48,7 +48,8 @@ export function findClickable(handled) {
 function findIsShown(el) {
   if (isVisible(el)) return true;
   const parent = parentOf(el);
-  return el.matches(snapStyledControls) && isRendered(el) && el.getBoundingClientRect().width >= 4 && !!parent && isVisible(parent);
+  const takesSpace = el.matches(snapStyledControls) && isRendered(el) && el.getBoundingClientRect().width >= 4;
+  return takesSpace && !!parent && isVisible(parent);
 }
 
 /**

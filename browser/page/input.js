@@ -1,6 +1,7 @@
-// Getting an element ready for real input, and checking that the input reached it.
+// Getting an element ready for real input, and finding where the pointer reaches it.
 
 import { closestOf, containsDeep, describe, elementAt, nextFrame, parentOf, queryAll } from "./dom.js";
+import { inputSetTrap } from "./input_trap.js";
 import { nameLabels } from "./name.js";
 import { roleIsWidget, roleOf } from "./role.js";
 import { refOf } from "./runtime.js";
@@ -52,7 +53,7 @@ function inputCovered(hit, el) {
  * @param {Element} el
  * @param {Element | null} hit
  */
-function inputReaches(el, hit) {
+export function inputReaches(el, hit) {
   if (!hit) return false;
   if (containsDeep(el, hit)) return true;
   if (inputFallsThrough(el, hit) || inputIsDouble(el, hit)) return true;
@@ -160,7 +161,7 @@ async function inputMoving(el) {
  * @param {Element} el
  * @param {DOMRect} before
  */
-function inputShifted(el, before) {
+export function inputShifted(el, before) {
   const box = el.getBoundingClientRect();
   return Math.abs(box.x - before.x) > 1 || Math.abs(box.y - before.y) > 1;
 }
@@ -224,60 +225,6 @@ export function inputThroughFrame(owner, point) {
     else if (attempt === 1) scrollBy({ left: x - innerWidth / 2, top: y - innerHeight / 2, behavior: "instant" });
     else return inputCovered(hit, owner);
   }
-}
-
-const inputTrap = { hovered: false, missed: false, slipped: false, stop: new AbortController() };
-
-/**
- * The page can change between aiming and clicking. The trap swallows a click
- * that would land on something else, so that it can be tried again.
- * @param {Element} el
- * @param {Element} surface
- */
-function inputSetTrap(el, surface) {
-  inputTrap.stop.abort();
-  Object.assign(inputTrap, { hovered: false, missed: false, slipped: false, stop: new AbortController() });
-  const signal = AbortSignal.any([inputTrap.stop.signal, AbortSignal.timeout(5000)]);
-  /** @type {DOMRect | undefined} */
-  let pressed;
-  let released = false;
-  /** @param {Event} event */
-  const check = (event) => {
-    if (!event.isTrusted || !(event instanceof MouseEvent)) return;
-    const onTarget = () => inputReaches(el, elementAt(event.clientX, event.clientY));
-    if (event.type === "pointermove") {
-      inputTrap.hovered = true;
-      return;
-    }
-    if (event.type === "pointerdown" && !pressed) {
-      pressed = surface.getBoundingClientRect();
-      inputTrap.missed = !onTarget();
-    }
-    // Pressing blurs a field, whose error message can push a button away before the release.
-    if (event.type === "pointerup" && pressed && !released) {
-      released = true;
-      const button = closestOf(el, "a[href], button, input, label") && !closestOf(el, "[aria-expanded=true]");
-      inputTrap.slipped = Boolean(button) && isVisible(surface) && inputShifted(surface, pressed) && !onTarget();
-    }
-    if (inputTrap.missed || inputTrap.slipped) {
-      event.preventDefault();
-      event.stopImmediatePropagation();
-    }
-  };
-  for (const type of ["pointermove", "pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick", "contextmenu"]) {
-    addEventListener(type, check, { capture: true, signal });
-  }
-}
-
-/** Whether the pointer has arrived in this frame since the trap was set. */
-export function inputHovered() {
-  return inputTrap.hovered;
-}
-
-/** Removes the trap and says whether it swallowed the click. */
-export function inputMissed() {
-  inputTrap.stop.abort();
-  return inputTrap.missed || inputTrap.slipped;
 }
 
 /** @param {InputPoint} point */

@@ -3,7 +3,8 @@
 
 import { childrenOf, containsDeep, parentOf } from "./dom.js";
 import { refOf, runtimeOnce, runtimeState } from "./runtime.js";
-import { snapIsRepeated, snapSkippedTags } from "./snapshot.js";
+import { snapSkippedTags } from "./snapshot.js";
+import { snapIsRepeated } from "./snapshot_roles.js";
 
 /**
  * The words by which a row was told from the others of its list when it was seen.

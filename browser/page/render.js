@@ -52,9 +52,9 @@ function renderReading(el, style) {
   if (/^su(?:per|b)$/.test(style.verticalAlign)) css += `;vertical-align:${style.verticalAlign}`;
   // Floats, positioned boxes and flex items compute to blocks without starting a line.
   const parent = parentOf(el);
-  const block = display === "block" && style.cssFloat === "none" && !/^(?:absolute|fixed)$/.test(style.position)
-    && parent && !/(?:flex|grid|contents)$/.test(getComputedStyle(parent).display);
-  return block || display === "inline-block" ? `${css};display:${display}` : css;
+  const inFlow = style.cssFloat === "none" && !/^(?:absolute|fixed)$/.test(style.position);
+  const startsLine = display === "block" && inFlow && parent && !/(?:flex|grid|contents)$/.test(getComputedStyle(parent).display);
+  return startsLine || display === "inline-block" ? `${css};display:${display}` : css;
 }
 
 const renderMark = "data-readback-hidden";

@@ -3,7 +3,7 @@
 import { shadowOf, squash } from "./dom.js";
 import { recordRows } from "./record.js";
 import { runtimeAsk, runtimeOnce } from "./runtime.js";
-import { snapIsRepeated } from "./snapshot.js";
+import { snapIsRepeated } from "./snapshot_roles.js";
 
 const snapDragCursor = /^(?:grab|grabbing|move|all-scroll|[a-z]+-resize)$/;
 const snapFocusable = "a[href], button, input, select, textarea, summary, iframe, [tabindex]:not([tabindex='-1']), [contenteditable]";

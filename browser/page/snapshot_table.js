@@ -2,9 +2,9 @@
 
 import { queryAll } from "./dom.js";
 import { recordRef } from "./record.js";
-import { snapWidget } from "./snapshot.js";
 import { snapName, snapStates } from "./snapshot_control.js";
 import { snapAppend, snapCapture, snapContent, snapInline, snapWithoutEcho } from "./snapshot_lines.js";
+import { snapWidget } from "./snapshot_roles.js";
 /** @import { SnapNode, SnapScope, SnapWalk } from "./snapshot.js" */
 /** @import { SnapPart } from "./snapshot_control.js" */
 

@@ -10,6 +10,7 @@ import {
 } from "./controls.js";
 import { drawnFind, drawnKinds, drawnSearches } from "./drawn.js";
 import { formButtonSelector, formGroup, formIdentity, formIsAction, formIsSubmitButton } from "./group.js";
+import { fieldIdentity, formAssignKeys } from "./keys.js";
 import { fieldName } from "./labels.js";
 import { minorCollect, minorGroupToggles, minorToolbar } from "./minor.js";
 import { promptShareCaptions } from "./prompt.js";
@@ -205,15 +206,6 @@ export function formScan() {
 }
 
 /**
- * What a field's key is made of. A widget has that of the control whose place it took, so that what was read back there still counts.
- * @param {FieldRecord} field
- */
-function fieldIdentity({ el, kind, backing, minor, group, label }) {
-  const replaced = backing.find((control) => !(control instanceof HTMLInputElement))?.name;
-  return (kind !== "combobox" && el.getAttribute("name")) || replaced || `${minor ? kind : group}/${label}`;
-}
-
-/**
  * Names the minor fields, once the others have been named without them.
  * @param {FieldRecord[]} minors
  * @param {ReturnType<typeof formCollect>} found
@@ -228,29 +220,6 @@ function formNameMinors(minors, found) {
   }
   fieldAssignSections(minors, [], found.order);
   return minors;
-}
-
-/**
- * Gives each record a key of its own. An element keeps its key, and one that
- * replaces it inherits it.
- * @param {{el: Element, base: string, record: {key: string}}[]} items
- */
-function formAssignKeys(items) {
-  const taken = new Set();
-  for (const { el, base, record } of items) {
-    const known = formState.keys.get(el);
-    if (known?.base === base && !taken.has(known.key)) taken.add((record.key = known.key));
-  }
-  const next = new Map();
-  for (const { el, base, record } of items) {
-    while (!record.key) {
-      const n = next.get(base) ?? 1;
-      next.set(base, n + 1);
-      const key = n > 1 ? `${base}#${n}` : base;
-      if (!taken.has(key)) taken.add((record.key = key));
-    }
-    formState.keys.set(el, { base, key: record.key });
-  }
 }
 
 /**

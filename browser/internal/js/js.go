@@ -60,14 +60,17 @@ func InputValue() page.ElementCall     { return page.Core.OnElement("inputValue"
 
 func InputAim(options any) page.ElementCall         { return page.Core.OnElement("inputAim", options) }
 func InputFrameBox() page.ElementCall               { return page.Core.OnElement("inputFrameBox") }
-func InputHovered() page.Call                       { return page.Core.Call("inputHovered") }
 func InputIsPart(hit page.Element) page.ElementCall { return page.Core.OnElement("inputIsPart", hit) }
-func InputMissed() page.Call                        { return page.Core.Call("inputMissed") }
 func InputRefAt(point any) page.Call                { return page.Core.Call("inputRefAt", point) }
 func InputScrollTo() page.ElementCall               { return page.Core.OnElement("inputScrollTo") }
 func InputThroughFrame(point any) page.ElementCall {
 	return page.Core.OnElement("inputThroughFrame", point)
 }
+
+// input_trap.js
+
+func InputHovered() page.Call { return page.Core.Call("inputHovered") }
+func InputMissed() page.Call  { return page.Core.Call("inputMissed") }
 
 // lasting.js
 
