@@ -148,6 +148,8 @@ var proofs = map[string]struct {
 	"a new row, and no error":     {[]change{answers(200, `{"error":false}`), says(MarkItem, "Ada Lovelace")}, Accepted, EffectShown},
 	"a deletion that counts none": {[]change{stars, flips, answers(200, `{"deletedCount":0}`)}, Uncertain, ""},
 	"a question that creates":     {[]change{stars, sends(`{"action":"token"}`), answers(201, "")}, Accepted, EffectChanged},
+	"an amount with its unit":     {[]change{enters(typed("Sum", "sum", "7"), `{"sum":"7"}`), says(MarkLive, unknownWords), rereads("<li>2.00 EUR", "<li>2.00 EUR<li>7.00 EUR")}, Accepted, EffectReadBack},
+	"another amount":              {[]change{enters(typed("Sum", "sum", "7"), `{"sum":"7"}`), says(MarkLive, unknownWords), rereads("<li>2.00 EUR", "<li>2.00 EUR<li>0.07 EUR")}, Uncertain, ""},
 	"no row changed": {[]change{says(MarkLive, "Saved"), func(o *Observation) {
 		x := &o.Exchanges[0]
 		x.Method, x.URL, x.Body = "PATCH", site+"/rest/people?id=eq.4", "[]"

@@ -88,8 +88,8 @@ func (r *rereading) gained(v *Value) bool {
 	case !r.source.Known || v.empty() || v.Kind == Ticked:
 		return false
 	}
-	// A choice or a short number counts only as a line of its own.
-	return r.now.count(v.Shown[0]) > r.before.count(v.Shown[0])
+	// A choice or a short number counts only as a line of its own, or with its unit.
+	return r.now.count(v.Shown[0]) > r.before.count(v.Shown[0]) || r.now.amounts(v) > r.before.amounts(v)
 }
 
 // gainedAll reports whether all the folded passages are there, and one more often than before.

@@ -50,7 +50,7 @@ function submitNoteDrawn(records) {
     const inherited = fieldAncestors(el, 4).reduceRight((mark, a) => submitMark(a, getComputedStyle(a), mark), "");
     for (const notice of submitNotices(el, inherited, new Set())) {
       const alone = notice.mark !== "data" && (el.textContent ?? "").length < 300 && written.has(el);
-      notice.near = alone && submitFloats(el);
+      notice.near = alone && !notice.mark && submitFloats(el);
       if ((alone || submitIsMessage(notice)) && submitDrawn.notices.size < 200) submitDrawn.notices.set(notice.text, notice);
     }
   }
