@@ -111,7 +111,8 @@ func (w *witness) findNext(after []Form, again *Form, page *workflow.Page, s *Su
 	}
 	page.NewFields = len(s.Next)
 	for i := range s.Next {
-		if f := &s.Next[i]; f.Required && f.Empty() {
+		f := &s.Next[i]
+		if page.Labels = append(page.Labels, f.Title()); f.Required && f.Empty() {
 			page.NewRequired++
 		}
 	}

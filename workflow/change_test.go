@@ -242,3 +242,10 @@ func sendsAhead(name string) change {
 		o.Exchanges[0].Payload = `{"attachment":"` + name + `"}`
 	}
 }
+
+// onlyOldRows makes the links and rows so far an app's frame, which was there before.
+func onlyOldRows(o *Observation) {
+	for i, n := range o.Page.Notices {
+		o.Page.Notices[i].Old = n.Mark == MarkData
+	}
+}

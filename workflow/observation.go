@@ -163,6 +163,8 @@ type Page struct {
 	// NewFields counts fields that were not there before, outside search boxes,
 	// tables and the page's margins; NewRequired counts the required ones among them.
 	NewFields, NewRequired int
+	// Labels are those of a form's new fields.
+	Labels []string
 	// Stepper is set when the page shows a step that is still to be done, and
 	// Asks when it holds the values in a form or a dialog that awaits a yes.
 	Stepper, Asks bool

@@ -140,16 +140,18 @@ var proofs = map[string]struct {
 	"a file that went ahead as bytes": {[]change{stars, sendsAhead("leaf.png"), says(MarkLive, unknownWords), func(o *Observation) {
 		o.Sources = []Source{{URL: site + "/files", Document: true, Fresh: true, Again: &Reread{Status: 200, Body: "<li>leaf.png"}}}
 	}}, Accepted, EffectReadBack},
-	"a new row that was not sent": {[]change{says(MarkItem, "Ada Lovelace", "Not sent")}, Uncertain, ""},
-	"a link that is a sentence":   {[]change{stars, flips, says(MarkData, unknownWords+"."), near}, Uncertain, ""},
-	"a new row":                   {[]change{says(MarkItem, "Ada Lovelace", "Not started")}, Accepted, EffectShown},
-	"a new row, and a bare no":    {[]change{answers(200, `{"ondo":false}`), says(MarkItem, "Ada Lovelace")}, Uncertain, ""},
-	"a new row, and a bare code":  {[]change{answers(200, `{"code":4001}`), says(MarkItem, "Ada Lovelace")}, Uncertain, ""},
-	"a new row, and no error":     {[]change{answers(200, `{"error":false}`), says(MarkItem, "Ada Lovelace")}, Accepted, EffectShown},
-	"a deletion that counts none": {[]change{stars, flips, answers(200, `{"deletedCount":0}`)}, Uncertain, ""},
-	"a question that creates":     {[]change{stars, sends(`{"action":"token"}`), answers(201, "")}, Accepted, EffectChanged},
-	"an amount with its unit":     {[]change{enters(typed("Sum", "sum", "7"), `{"sum":"7"}`), says(MarkLive, unknownWords), rereads("<li>2.00 EUR", "<li>2.00 EUR<li>7.00 EUR")}, Accepted, EffectReadBack},
-	"another amount":              {[]change{enters(typed("Sum", "sum", "7"), `{"sum":"7"}`), says(MarkLive, unknownWords), rereads("<li>2.00 EUR", "<li>2.00 EUR<li>0.07 EUR")}, Uncertain, ""},
+	"a new row that was not sent":         {[]change{says(MarkItem, "Ada Lovelace", "Not sent")}, Uncertain, ""},
+	"a link that is a sentence":           {[]change{stars, flips, says(MarkData, unknownWords+"."), near}, Uncertain, ""},
+	"a new row":                           {[]change{says(MarkItem, "Ada Lovelace", "Not started")}, Accepted, EffectShown},
+	"a new row, and a bare no":            {[]change{answers(200, `{"ondo":false}`), says(MarkItem, "Ada Lovelace")}, Uncertain, ""},
+	"a new row, and a bare code":          {[]change{answers(200, `{"code":4001}`), says(MarkItem, "Ada Lovelace")}, Uncertain, ""},
+	"a new row, and no error":             {[]change{answers(200, `{"error":false}`), says(MarkItem, "Ada Lovelace")}, Accepted, EffectShown},
+	"a deletion that counts none":         {[]change{stars, flips, answers(200, `{"deletedCount":0}`)}, Uncertain, ""},
+	"a question that creates":             {[]change{stars, sends(`{"action":"token"}`), answers(201, "")}, Accepted, EffectChanged},
+	"an amount with its unit":             {[]change{enters(typed("Sum", "sum", "7"), `{"sum":"7"}`), says(MarkLive, unknownWords), rereads("<li>2.00 EUR", "<li>2.00 EUR<li>7.00 EUR")}, Accepted, EffectReadBack},
+	"another amount":                      {[]change{enters(typed("Sum", "sum", "7"), `{"sum":"7"}`), says(MarkLive, unknownWords), rereads("<li>2.00 EUR", "<li>2.00 EUR<li>0.07 EUR")}, Uncertain, ""},
+	"a record's page with a tab for code": {[]change{redirects("/people/7"), says(MarkHeading, "Ada Lovelace"), longPage, onlyOldRows, says(MarkData, "Code"), bringsAField}, Accepted, EffectShown},
+	"a field for a code":                  {[]change{redirects("/people/7"), says(MarkHeading, "Ada Lovelace"), bringsAField, func(o *Observation) { o.Page.Labels = []string{"Code"} }}, NextStep, ""},
 	"no row changed": {[]change{says(MarkLive, "Saved"), func(o *Observation) {
 		x := &o.Exchanges[0]
 		x.Method, x.URL, x.Body = "PATCH", site+"/rest/people?id=eq.4", "[]"

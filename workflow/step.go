@@ -33,7 +33,7 @@ func (t *trial) goesOn() bool {
 	}
 	const longestCode = 8 // boxes
 	brief := t.page.short && t.Page.NewFields <= longestCode
-	return t.page.form == formGone && brief && slices.ContainsFunc(t.page.lines, asksForCode)
+	return t.page.form == formGone && brief && t.asksForCode()
 }
 
 // NamesOnward reports whether a button is named like "Next".
@@ -63,9 +63,11 @@ func countsSteps(n Notice) bool {
 	return n.Mark == MarkHeading && !n.Old && partOfWhole && !holds(n.Text, numbers)
 }
 
-func asksForCode(line string) bool {
-	folded := words.Fold(line)
-	return codes.In(folded) || folded == "code"
+// asksForCode goes by the new fields' labels and the text around them. A link or a tab named "Code" asks nothing.
+func (t *trial) asksForCode() bool {
+	namesOne := func(label string) bool { return codes.In(words.Fold(label)) || words.Fold(label) == "code" }
+	speaksOfOne := func(n Notice) bool { return !n.Old && n.Mark != MarkData && codes.In(words.Fold(n.Text)) }
+	return slices.ContainsFunc(t.Page.Labels, namesOne) || slices.ContainsFunc(t.Page.Notices, speaksOfOne)
 }
 
 // showsNextForm reports whether a page of little else has a new form in the old one's place.

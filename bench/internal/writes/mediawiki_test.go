@@ -49,6 +49,8 @@ var mediawiki = suite{"mediawiki", steps{special("UserLogin"), submit("Username"
 		steps{wikiPage("Talk:Birch", "edit&section=new"), submit("Subject", "Bark", "Wikitext source editor", "Is it always white?")}},
 	{"visual edit", saves, inWiki("Cedar", "It smells sweet."),
 		steps{visualEditor("Cedar"), fill("Cedar", "It smells sweet."), click("Save changes…"), click(`button "Save changes"`)}},
+	{"undo", saves, sql(`select 1 from change_tag join change_tag_def on ctd_id=ct_tag_id where cast(ctd_name as text)='mw-undo'`),
+		steps{maintenance(`edit.php --user Ada Spruce <<<'My words.'`), graceEdits("Spruce"), wikiPage("Spruce", "history"), click(`link "undo"`), click("Save changes")}},
 	{"watch", saves, sql(`select 1 from watchlist where cast(wl_title as text)='Main_Page'`),
 		steps{wikiPage("Main_Page", "view"), scriptsReady, click(`link "Watch"`)}},
 	{"move", saves, logged("move", "Elm"),
