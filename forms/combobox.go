@@ -135,7 +135,7 @@ func (d *driver) pick(ctx context.Context, want string, alone bool) (offer.Optio
 // pickBySearch types parts of want until the list offers it. Failing that, it
 // is added as a new value, left as free text, or looked for in the whole list.
 func (d *driver) pickBySearch(ctx context.Context, want string, whole listView, alone bool) (offer.Option, error) {
-	strict := false
+	var typed listView // the list for all of want
 	for _, query := range queries(want) {
 		view, err := d.search(ctx, query)
 		if err != nil {
@@ -150,27 +150,35 @@ func (d *driver) pickBySearch(ctx context.Context, want string, whole listView, 
 		if created, err := d.create(ctx, want, view, alone); created || err != nil {
 			return offer.Option{Text: want}, err
 		}
-		// A list that ignores what is typed only suggests.
-		ignores := len(whole.Options) > 1 && slices.Equal(view.Options, whole.Options)
-		strict = !ignores && (view.Expanded || len(view.Options) > 0)
+		typed = view
+	}
+	if !alone || !d.field.mayTakeFreeText(typed.insists(whole)) {
+		// The first view may be from before the list was drawn in full.
+		whole, err := d.search(ctx, "")
+		if err != nil {
+			return offer.Option{}, err
+		}
+		if !alone || !d.field.mayTakeFreeText(typed.insists(whole)) {
+			return d.browse(ctx, want, whole)
+		}
 	}
 	// Whether the text counts shows when the field is left and read back.
-	if alone && d.field.mayTakeFreeText(strict) {
-		d.free = true
-		_, err := d.search(ctx, want)
-		return offer.Option{Text: want}, err
-	}
-	view, err := d.search(ctx, "")
-	if err != nil {
-		return offer.Option{}, err
-	}
-	return d.browse(ctx, want, view)
+	d.free = true
+	_, err := d.search(ctx, want)
+	return offer.Option{Text: want}, err
+}
+
+// insists reports whether a list stayed open for a text that is none of its options.
+// One that ignores what is typed, and shows the whole, only suggests.
+func (v listView) insists(whole listView) bool {
+	ignores := len(whole.Options) > 1 && slices.Equal(v.Options, whole.Options)
+	return !ignores && (v.Expanded || len(v.Options) > 0)
 }
 
 // mayTakeFreeText reports whether a combobox's own input may be what holds its value.
 // strict says that its list stayed open for a text that is none of its options.
 func (f *Field) mayTakeFreeText(strict bool) bool {
-	if f.OptionCount > 0 {
+	if f.OptionCount > 0 || f.Multiple {
 		return false
 	}
 	return f.traits.Named || f.traits.Bare || f.traits.Native && !strict
