@@ -164,3 +164,15 @@ func TestASnapshotSaysWhatAWidgetHolds(t *testing.T) {
 		}
 	}
 }
+
+func TestControlsThatTheirWrappersStandFor(t *testing.T) {
+	s := visit(t, routes{"/": `<div role=menu tabindex=0 aria-expanded=false style="width:20px;height:20px" onclick="hit('menu')"><div role=menuitem hidden>Edit</div></div>
+		<div aria-label="Show avatars"><input type=checkbox></div>`})
+	tree := snapshotOf(t, s.tab, "").String()
+	menu := regexp.MustCompile(`menu \[(e\d+)\] collapsed`).FindStringSubmatch(tree)
+	if menu == nil || !strings.Contains(tree, `checkbox "Show avatars"`) {
+		t.Fatal(tree)
+	}
+	s.click(menu[1])
+	s.wantHits("menu")
+}

@@ -43,8 +43,18 @@ const snapAriaStates = [
 
 /** @param {Element} el */
 export function snapName(el) {
-  const name = runtimeOnce(nameOf, el);
+  const name = runtimeOnce(nameOf, el) || snapWrapperName(el);
   return name.length > snapMaxName ? `${name.slice(0, snapMaxName).toWellFormed()}…` : name;
+}
+
+/**
+ * The name that a plain box gives the only input in it.
+ * @param {Element} el
+ */
+function snapWrapperName(el) {
+  const box = el instanceof HTMLInputElement ? el.parentElement : null;
+  const names = box?.matches(":is(div, span)[aria-label]:not([role])") && box.querySelectorAll("input, select, textarea, button").length === 1;
+  return (names && box?.getAttribute("aria-label")?.trim()) || "";
 }
 
 /**

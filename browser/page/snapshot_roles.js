@@ -4,7 +4,7 @@ import { parentOf, squash } from "./dom.js";
 import { roleOf } from "./role.js";
 import { refOf } from "./runtime.js";
 import { snapChildren, snapCountHidden } from "./snapshot.js";
-import { snapControl, snapMaxName, snapName } from "./snapshot_control.js";
+import { snapControl, snapMaxName, snapName, snapStates } from "./snapshot_control.js";
 import { snapAppend, snapContent, snapInline, snapSays, snapWithoutEcho } from "./snapshot_lines.js";
 import { snapTakesSpace } from "./snapshot_sight.js";
 import { isRendered, isVisible, visibleConceals } from "./visible.js";
@@ -47,7 +47,9 @@ export function snapWidget(el, role, scope, walk) {
 export function snapGroup(el, role, scope, walk) {
   const name = snapName(el);
   const nodes = snapContent(el, scope, walk);
-  if (!nodes.length) return;
+  // Some libraries put a menu's role on the thing that opens it.
+  const opens = el.matches('[role="menu"][tabindex="0"][aria-expanded]');
+  if (!nodes.length && !opens) return;
   if (role === "group" && !name) {
     snapAppend(walk, nodes);
     return;
@@ -55,7 +57,8 @@ export function snapGroup(el, role, scope, walk) {
   const dialog = role.endsWith("dialog");
   /** @type {SnapPart} */
   const part = { role, name };
-  if (dialog || role === "form" || role === "listbox") part.ref = refOf(el);
+  if (dialog || opens || role === "form" || role === "listbox") part.ref = refOf(el);
+  if (opens) part.states = snapStates(el);
   if (dialog && el.matches(":modal,[aria-modal=true]")) part.states = ["modal"];
   const node = { kind: "group", parts: [part], children: snapWithoutEcho(nodes, name) };
   if (dialog) walk.dialogs.unshift(node);
