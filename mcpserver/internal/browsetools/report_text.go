@@ -70,7 +70,7 @@ func (r Report) Render(text *tool.Text) {
 func (r *Report) dropEchoes() {
 	if r.verdict() == workflow.Accepted {
 		quoted := func(line string) bool { return line == r.Outcome.Submit.Confirmation && len(line) <= shortMessage }
-		r.Added = slices.DeleteFunc(slices.Clone(r.Added), quoted)
+		r.Added, r.Repeated = slices.DeleteFunc(slices.Clone(r.Added), quoted), nil
 	}
 	for _, field := range r.NewFields[:min(len(r.NewFields), maxNewFields)] {
 		if i := slices.Index(r.Added, field.Name); i >= 0 {
