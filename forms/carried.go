@@ -25,7 +25,7 @@ func (s *step) uncommitted() bool {
 	case !s.isWidget():
 		// An input without a name sends only its copy, which may have been cut.
 		return s.field.sentByCopy() && !unmoved && cutShort(single(s.field.Value), now, s.field.format())
-	case s.picked && unmoved && s.carriesSomethingElse():
+	case unmoved && (s.picked && s.carriesSomethingElse() || s.standsBesideOwnText()):
 		return false
 	case strings.Join(now, "") == "", unmoved && !slices.Equal(s.field.Value, s.before.Value):
 		return true
@@ -135,6 +135,17 @@ func (s *step) carriesSomethingElse() bool {
 	return !slices.ContainsFunc(was.traits.Carried, func(held string) bool {
 		return len(held) < 6 || words.Among(strings.ToLower(held), "default undefined select choose unknown") || offers(held) || slices.Contains(was.Value, held)
 	})
+}
+
+// standsBesideOwnText reports whether an input sends its own text, and the hidden controls are
+// no part of it: they are named otherwise, and held a value while it was empty.
+func (s *step) standsBesideOwnText() bool {
+	was := &s.before
+	sendsItself := was.Kind == Text && was.traits.Named && len(was.Names) == 1
+	meansNothing := func(held string) bool {
+		return held == "" || words.Among(strings.ToLower(held), "0 -1 none null false default undefined unknown")
+	}
+	return sendsItself && was.Empty() && len(was.traits.Carried) > 0 && !slices.ContainsFunc(was.traits.Carried, meansNothing)
 }
 
 // noteLate asks whether a hidden control that a choice has left empty is

@@ -46,8 +46,6 @@ func (d *driver) chips(ctx context.Context) error {
 	return d.noteLate(ctx)
 }
 
-// addChip types a text and presses Enter or, if the text then stays in the input,
-// a comma. If it stays even so, the comma is taken back.
 func (d *driver) addChip(ctx context.Context, text string) error {
 	if err := d.enter(ctx, spelling{text: text}); err != nil {
 		return err
@@ -55,6 +53,12 @@ func (d *driver) addChip(ctx context.Context, text string) error {
 	if err := d.wait(ctx); err != nil {
 		return err
 	}
+	return d.endChip(ctx, text)
+}
+
+// endChip presses Enter after a text that has been typed or, if the text then stays
+// in the input, a comma. If it stays even so, the comma is taken back.
+func (d *driver) endChip(ctx context.Context, text string) error {
 	for _, try := range []struct{ key, left string }{{"Enter", text}, {",", text + ","}, {"Backspace", ""}} {
 		var left string
 		if err := errors.Join(d.press(ctx, try.key), d.wait(ctx), d.ask(ctx, js.fieldInputText(), &left)); err != nil {
@@ -88,11 +92,17 @@ func (d *driver) create(ctx context.Context, want string, view listView, alone b
 		}
 	}
 	onlyOffer := offer >= 0 && len(view.Options) == 1
-	makesChips := len(view.Options) == 0 && (!alone || d.field.traits.Chips)
+	oneOfSeveral := !alone || d.field.Multiple && !d.mayBeList([]string{want})
+	makesChips := len(view.Options) == 0 && (oneOfSeveral || d.field.traits.Chips)
 	if !onlyOffer && !makesChips {
 		return false, nil
 	}
-	if err := d.addChip(ctx, want); err != nil {
+	if onlyOffer { // the click on it may have emptied the input
+		if _, err := d.search(ctx, want); err != nil {
+			return false, err
+		}
+	}
+	if err := d.endChip(ctx, want); err != nil {
 		return false, err
 	}
 	return holds()

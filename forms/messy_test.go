@@ -18,6 +18,18 @@ func TestMessyWidgets(t *testing.T) {
 		{"it shows the option from the start and holds nothing", dropdown("Pro", take), "Plan=Pro", "", "v=2"},
 		{"a prompt is no value", `<label>Size <select name=s><option>Select…<option>Large</select></label>`, "Size=Large", "", "s=Large"},
 		{"a select that snaps back", `<label>Size <select name=s onchange="setTimeout(() => this.selectedIndex=0, 100)"><option>S<option>L</select></label>`, "Size=L", "MISMATCH", "s=S"},
+		{"stars that listen to their labels alone", `<p>Stars</p><div><label for=a onclick="stars=1">1</label><input id=a type=radio name=r tabindex=-1 style="width:0;opacity:0">
+			<label for=b onclick="stars=2">2</label><input id=b type=radio name=r tabindex=-1 style="width:0;opacity:0"></div><script>stars = 0; held = () => ({stars})</script>`, "Stars=2", "", "stars=2"},
+		{"radio buttons with a name each", `<fieldset><span>Size</span><div><label><input type=radio name=r1 onclick="chosen='s'; r2.checked=false">Small</label>
+			<label><input type=radio name=r2 onclick="chosen='l'; r1.checked=false">Large</label></div></fieldset><script>chosen = ""; held = () => ({size: chosen})</script>`,
+			"Size=Large", "", "size=l"},
+		{"a row of toggle buttons under a text", `<label>Name <input name=n></label><div>Period</div><div id=row><button type=button aria-pressed=true>Daily</button><button type=button aria-pressed=false>Weekly</button></div>
+			<script>row.onclick = ({target}) => { for (const b of row.children) b.ariaPressed = b == target }; held = () => ({p: row.querySelector("[aria-pressed=true]").textContent})</script>`,
+			"Period=Weekly", "", "p=Weekly"},
+		{"a caption inside the box of a borderless input", `<div style="border:1px solid"><div>Start</div><div><input name=s placeholder=YYYY-MM-DD style="border:0"></div></div>`,
+			"Start=2026-03-04", "", "s=2026-03-04"},
+		{"suggestions beside another's hidden id", suggestingBeside("7"), "Member=grace", "", "team=7&who=grace"},
+		{"suggestions beside an id that stays unset", suggestingBeside("0"), "Member=grace", "MISMATCH", "team=0&who=grace"},
 		{"a styled select", `<div style="position:relative;width:99px"><span>Small</span><select aria-label=Size name=s style="opacity:0;position:absolute;inset:0"><option>Small<option>Large</select></div>`,
 			"Size=Large", "", "s=Large"},
 		{"months whose values count from 0", `<label>Start <select name=m><option value=0>January<option value=1>February<option value=2>March<option value=3>April</select></label>`, "Start=3", "", "m=2"},
@@ -50,4 +62,10 @@ func TestMessyWidgets(t *testing.T) {
 		{"floating labels after their inputs", `<div><input name=a placeholder=" "><span>First</span></div><div><input name=b placeholder=" "><span>Second</span></div>`, "First=1; Second=2", "", "a=1&b=2"},
 		{"bare text and line breaks", `Name: <input name=a><br>Town: <input name=b><br><input type=checkbox name=c> Post<br><input type=checkbox name=d> Mail`, "Town=2; Name=1; Mail=yes", "", "a=1&b=2&d=on"},
 	})
+}
+
+// suggestingBeside is an input with a list of suggestions, after a hidden control that no choice changes.
+func suggestingBeside(held string) string {
+	return `<input type=hidden name=team value=` + held + `><div style="position:relative"><input name=who placeholder=Member oninput="hints.hidden = false">
+		<ul id=hints hidden style="position:absolute;background:white" onclick="who.value = event.target.textContent; hidden = true"><li>grace<li>gregor</ul></div>`
 }

@@ -313,6 +313,33 @@ var zoo = map[string]string{
 		Delivery=Pick up -> tab=Pick up
 		Layout=Cards -> view=Cards
 		Style=Bold|Small -> style=Bold|Small`,
+	"element-more": `Office=Norway / Bergen -> office=Norway|Bergen
+		Depot=Lima -> depot=Lima
+		Room=Room 120 -> room=Room 120
+		Slot=14:30 -> slot=14:30
+		Alarm=21:05 -> alarm=21:05
+		Month=2027-03 -> month=2027-03
+		Stars=4 -> stars=4
+		Volume=42 -> volume=42
+		Period=Weekly -> period=Weekly
+		Inks=Red|Green -> inks=Red|Green
+		Topics=Go|Rust -> topics=Go|Rust`,
+	"vuetify-more": `Topics=Red|Mauve -> topics=Red|Mauve
+		Guests=3 -> guests=3
+		Start=2026-03-04 -> start=2026-03-04
+		News=yes -> news=true
+		Bio=Wrote\nnotes -> bio=Wrote\nnotes
+		Stars=4 -> stars=4`,
+	"mantine-more": `Period=Weekly -> period=Weekly
+		Stars=4 -> stars=4
+		Inks=Red|Green -> inks=Red|Green
+		Accent=#00aa55 -> accent=#00aa55
+		Plan=Team -> plan=Team
+		Extras=Wifi|Cot -> extras=Wifi|Cot
+		Lowest price=42 -> price=42|90`,
+	"shoelace-more": `Period=Weekly -> period=Weekly
+		Stars=4 -> stars=4
+		Office=Bergen -> office=Bergen`,
 }
 
 // zooTexts spells out the line breaks and the long texts of the zoo's lines.

@@ -24,10 +24,13 @@ export function fieldCommonAncestor(members) {
 export function fieldJoinRadios(fields) {
   /** @type {Map<unknown, Map<string, FieldRecord>>} */
   const groups = new Map();
+  const namesakes = Map.groupBy(fields.filter((field) => field.kind === "radios"), ({ el }) => el.getAttribute("name") ?? "");
   const joined = fields.filter((field) => {
     if (field.kind !== "radios") return true;
     const { el } = field;
-    const name = el.getAttribute("name") ?? "";
+    const given = el.getAttribute("name") ?? "";
+    // A script that keeps the choice itself may give each button of a set a name of its own.
+    const name = namesakes.get(given)?.length === 1 && closestOf(el, 'fieldset,[role="radiogroup"]') ? "" : given;
     const around = closestOf(el, '[role="radiogroup"]') ?? (name ? null : closestOf(el, 'fieldset,[role="group"],[role="menu"],[role="menubar"],[role="tablist"]'));
     const shared = () => fieldAncestors(el, 4).find((a) => queryAll('[role="radio"],[type="radio"]', a).length > 1);
     const scope = around ?? (name ? (closestOf(el, "form") ?? document) : shared());

@@ -177,8 +177,20 @@ export function fieldToggle(id, member, on) {
   const parent = parentOf(el);
   const scripted = fieldIsNative(el) && el.hasAttribute("aria-checked") && el.offsetWidth <= 2;
   if (scripted && parent && formState.counts.get(parent) === 1) return { ref: refOf(parent) };
+  const label = fieldSoleHandle(el);
+  if (label) return { ref: refOf(label) };
   const drawn = el.getBoundingClientRect().width > 2 ? el : (fieldLabelElements(el).find(isVisible) ?? el);
   return { ref: refOf(fieldIsNative(el) && fieldLabelElements(el).length ? el : drawn), focused: activeElement() === el };
+}
+
+/**
+ * The label of a box that a person can neither see nor tab to. The page may listen to that label
+ * alone, so a key would tick the box and tell the page nothing.
+ * @param {HTMLElement} el
+ */
+function fieldSoleHandle(el) {
+  if (!fieldIsNative(el) || el.tabIndex >= 0 || el.offsetWidth > 2) return undefined;
+  return fieldLabelElements(el).find((label) => isVisible(label) && !label.querySelector("a[href]"));
 }
 
 /** What the field that was worked on last held, even if the page has removed it since. */

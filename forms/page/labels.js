@@ -183,6 +183,8 @@ function fieldDialogTitle(el) {
  */
 function fieldGuessedNames(field) {
   const near = fieldNearbyText(field.wrapper, field, field.kind === "checkbox" ? !fieldLabelLeads(field.el) : fieldLabelTrails(field.el));
+  // A plain input shows no chosen values, so a text in the box that is drawn around it is its caption.
+  if (!near.length && field.kind === "text") near.push(...fieldNearbyText(field.wrapper, { ...field, face: null }, false));
   const caption = near.length ? fieldOwnCaption(field, near[0]) : "";
   if (caption) return [caption];
   return near.length && promptOutranks(field, near[0]) ? [fieldPlaceholder(field), ...near] : near;

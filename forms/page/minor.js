@@ -9,12 +9,14 @@ import { fieldIsOffered, fieldKindOf } from "./controls.js";
 import { formIsSubmitButton } from "./group.js";
 import { fieldClean } from "./labels.js";
 import { menuAnyToTry, menuIsField, menuState, menuWithChoices } from "./menu.js";
+import { fieldTextBeside } from "./nearby.js";
 import { fieldRecord, formState } from "./scan.js";
 import { fieldSectionName } from "./sections.js";
 import { fieldLinkSelector } from "./text.js";
 /** @import { FieldRecord } from "./scan.js" */
 
 export const minorToolbar = '[role="toolbar"]:not(:has([type="submit"]))';
+const minorHolder = '[role="toolbar"],[role="group"]';
 const minorTabs = '[role="tablist"]:is([aria-label],[aria-labelledby])';
 export const minorSelector = `${minorToolbar},[aria-pressed],[role="tree"],[role="treegrid"],[role="grid"],[role="menuitemradio"],[role="menuitemcheckbox"],[role="separator"][aria-valuenow],${minorTabs}`;
 
@@ -70,15 +72,24 @@ export function minorCollect(majors) {
 }
 
 /**
- * Makes a group of the toggle buttons that are all that a named toolbar or group holds.
+ * Makes a group of the toggle buttons that are all that a named toolbar, group or row holds.
  * @param {FieldRecord[]} minors
  * @param {number} taken how many ids the other groups may have
  */
 export function minorGroupToggles(minors, taken) {
-  for (const [holder, run] of Map.groupBy(minors, (field) => closestOf(field.el, '[role="toolbar"],[role="group"]'))) {
-    const name = holder ? fieldClean(fieldSectionName(holder)) : "";
+  for (const [holder, run] of Map.groupBy(minors, ({ el }) => closestOf(el, minorHolder) ?? minorRow(el))) {
+    const name = holder ? fieldClean(holder.matches(minorHolder) ? fieldSectionName(holder) : fieldTextBeside(holder, false)) : "";
     if (!name || run.length < 2 || !run.every((field) => field.el.hasAttribute("aria-pressed"))) continue;
     const groupID = taken + minors.indexOf(run[0]) + 1;
     for (const field of run) Object.assign(field, { group: name, groupID });
   }
+}
+
+/**
+ * The box around a toggle button, if it holds nothing else than such buttons.
+ * @param {Element} el
+ */
+function minorRow(el) {
+  const row = el.parentElement;
+  return row?.querySelector(":scope > :not([aria-pressed])") ? null : row;
 }

@@ -90,9 +90,18 @@ export function treeUnexplored(id, wanted, tried) {
  * @param {Element} item
  */
 export function treeUnfolder(item) {
+  const own = treeArrow(item);
+  if (own) return { ...treeHandle(item), ref: refOf(own), at: null, toggler: true };
+  // Where folders have arrows, an item without one is a leaf whatever it claims, and a key might choose it.
+  const tree = closestOf(item, '[role="tree"]');
+  const leaf = !!tree && queryAll("[aria-expanded]", tree).slice(0, 50).some(treeArrow);
+  return leaf ? { ...treeHandle(item), focused: false } : treeHandle(item);
+}
+
+/** @param {Element} item */
+function treeArrow(item) {
   const arrow = (/** @type {Element} */ el) => el.matches('button,[role="button"]') || /\b(toggler?|switcher|expander|expand|chevron|caret|twistie)\b/.test(fieldNaming(el));
-  const own = queryAll("*", item).find((el) => arrow(el) && !fieldHasWords(el.textContent) && closestOf(el, '[role="treeitem"],[role="row"]') === item && isVisible(el));
-  return own ? { ...treeHandle(item), ref: refOf(own), at: null, toggler: true } : treeHandle(item);
+  return queryAll("*", item).find((el) => arrow(el) && !fieldHasWords(el.textContent) && closestOf(el, '[role="treeitem"],[role="row"]') === item && isVisible(el));
 }
 
 /**

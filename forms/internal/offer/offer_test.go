@@ -19,6 +19,16 @@ func TestChoose(t *testing.T) {
 	}
 }
 
+func TestANumberNamesAStepOfAScale(t *testing.T) {
+	for texts, found := range map[[3]string][]int{
+		{"grade 1", "grade 2", "grade 3"}: {1}, {"1 of 3", "2 of 3", "3 of 3"}: {1}, {"Room 1", "Suite 2", "Room 3"}: nil, {"Bus 12", "Bus 2", "Bus 20"}: nil,
+	} {
+		if got, _ := Choose("2", []Option{{Text: texts[0]}, {Text: texts[1]}, {Text: texts[2]}}); !slices.Equal(got, found) {
+			t.Errorf("2 among %q is %v, want %v", texts, got, found)
+		}
+	}
+}
+
 func FuzzOffer(f *testing.F) {
 	f.Add("rgb(1,2,3)", "Express (+$5)")
 	f.Fuzz(func(t *testing.T, want, text string) {

@@ -48,6 +48,7 @@ func Choose(want string, options []Option) (found []int, exact bool) {
 			func(o Option) bool { return undecorated(o.Text) == folded },
 			func(o Option) bool { return sameMeaning(text, o.Text) },
 			func(o Option) bool { return withoutFigures(o.Text) == folded },
+			func(o Option) bool { return isStep(text, o, options) },
 		)
 	}
 	for rank, test := range tests {
@@ -62,6 +63,22 @@ func Choose(want string, options []Option) (found []int, exact bool) {
 		}
 	}
 	return nil, false
+}
+
+// isStep reports whether an option is that step of a scale whose options differ only in their number, as stars do.
+func isStep(number string, o Option, options []Option) bool {
+	n, err := strconv.Atoi(number)
+	onScale := err == nil && n >= 1 && n <= len(options) && len(options) >= 3
+	before, after, found := strings.Cut(o.Text, number)
+	if !onScale || !found || options[n-1] != o {
+		return false
+	}
+	for i, other := range options {
+		if other.Text != before+strconv.Itoa(i+1)+after {
+			return false
+		}
+	}
+	return true
 }
 
 func listsMonths(options []Option) bool {
