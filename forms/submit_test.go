@@ -229,3 +229,16 @@ onsubmit = async (e) => {
 		})
 	}
 }
+
+func TestAReloadThatLostNothingStopsNoButton(t *testing.T) {
+	t.Parallel()
+	app := new(shelf)
+	tab := app.open(t, titleForm+`<form method=post action=/drop><input type=hidden name=title value="Tide tables"><button>Kendu</button></form>`, "")
+	mustFill(t, tab, "Title=Star charts", "", forms.FillOptions{})
+	if _, err := tab.Reload(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	if s := clickOn(t, tab, "Kendu"); len(app.titles()) != 1 {
+		t.Errorf("the shelf has %q: %+v", app.titles(), s)
+	}
+}

@@ -55,7 +55,9 @@ func (s *tabState) covered(tab *browser.Tab, submission *Submission) {
 			}
 		}
 		s.entered.open = false
-		if whole || submission.Verdict == workflow.Accepted && (submission.Changes.NewDocument || submission.Seen > 0) {
+		// A page that loads itself anew after its write has not lost what was entered: the verdict has told of that.
+		left := submission.Request != nil && submission.Changes.NewDocument
+		if whole || left || submission.Verdict == workflow.Accepted && submission.Seen > 0 {
 			s.entered = entered{}
 		}
 	})

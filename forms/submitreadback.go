@@ -40,6 +40,23 @@ func (w *witness) readBack(ctx context.Context, s *Submission, last bool) {
 	}
 }
 
+// peek asks once while the page only looks busy. An answer that proves nothing is forgotten, as it may have been too early.
+func (w *witness) peek(ctx context.Context, s *Submission) {
+	if w.NoReadBack || !s.Checkable || w.made > 0 {
+		return
+	}
+	w.gatherSources(ctx)
+	if w.rule(s); !s.Rereads {
+		return
+	}
+	at := s.Reread
+	w.reread(ctx, at)
+	if w.rule(s); s.Verdict != workflow.Accepted {
+		w.sources[at].Again = nil
+		w.rule(s)
+	}
+}
+
 func (w *witness) reread(ctx context.Context, at int) {
 	started := time.Now()
 	ctx, cancel := context.WithTimeout(ctx, rereadLimit-w.spent)

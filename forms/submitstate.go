@@ -123,7 +123,7 @@ func (s *tabState) reloaded(tab *browser.Tab, form *Form) (lost bool) {
 		reloads := func(r browser.Request) bool {
 			return r.Seq == documentOf(log) && r.Seq != e.document && r.Method == "GET"
 		}
-		if form == nil || e.page != tab.URL() || !slices.ContainsFunc(log, reloads) {
+		if form == nil || len(form.Fields) == 0 || e.page != tab.URL() || !slices.ContainsFunc(log, reloads) {
 			return
 		}
 		lost = len(e.texts) == 0 || slices.ContainsFunc(e.texts, func(text string) bool {

@@ -145,6 +145,8 @@ func (w *witness) follow(ctx context.Context, watch *browser.Watch) (*browser.Ch
 		// A page that is busy will say more by itself, and a silent one need not be waited for.
 		if left <= 0 || s.Awaits == "" && !s.Working && !changes.Loading {
 			w.readBack(ctx, s, left <= 0)
+		} else if s.Working && time.Since(started) > grace {
+			w.peek(ctx, s)
 		}
 		if patience(ctx, started, s, changes, w.account != nil) <= 0 {
 			return changes, s, nil

@@ -214,7 +214,7 @@ func landsOn(text string) change {
 	return func(o *Observation) {
 		redirects("/people/7")(o)
 		says(Unmarked, text)(o)
-		o.Sources = append(o.Sources, Source{URL: o.Page.URL, Document: true, Fresh: true, Again: &Reread{Status: 200, Body: "<p>" + text}})
+		hasNow("<p>" + text)(o)
 	}
 }
 
@@ -248,4 +248,17 @@ func onlyOldRows(o *Observation) {
 	for i, n := range o.Page.Notices {
 		o.Page.Notices[i].Old = n.Mark == MarkData
 	}
+}
+
+func onlyName(o *Observation) { o.Values = o.Values[:1] }
+
+// hasNow is what the next page, which was not seen before, serves when it is asked again.
+func hasNow(body string) change {
+	return func(o *Observation) {
+		o.Sources = append(o.Sources, Source{URL: o.Page.URL, Document: true, Fresh: true, Again: &Reread{Status: 200, Body: body}})
+	}
+}
+
+func choosesJapanByID(o *Observation) {
+	enters(Value{Label: "Country", Kind: Chosen, Shown: []string{"Japan"}, Verified: true, Optional: true}, `{"id":1}`)(o)
 }

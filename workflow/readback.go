@@ -24,8 +24,8 @@ func (t *trial) readBack() keptWitness {
 	w := keptWitness{lost: map[string]string{}}
 	asked, has := false, map[*Value]bool{}
 	claims := t.sentClaims()
-	// A form that came back refused still holds its values, so entering them again changed nothing. The server may yet lack them.
-	standing := slices.DeleteFunc(t.entered(), func(v *Value) bool { return !v.Optional || t.Formless })
+	// Other values count if the server has gained them: those that a refused form held already, and choices that went as ids.
+	standing := slices.DeleteFunc(t.entered(), func(v *Value) bool { return slices.Contains(claims, v) || t.deletes() })
 	for i := range t.Sources {
 		s := &t.Sources[i]
 		r := t.newRereading(s)
@@ -38,7 +38,8 @@ func (t *trial) readBack() keptWitness {
 			continue
 		}
 		for _, v := range slices.Concat(claims, standing) {
-			has[v] = has[v] || r.gained(v)
+			traceable := len(r.since) == 0 || t.sent.payload.recognises(v) || slices.Contains(claims, v)
+			has[v] = has[v] || traceable && r.gained(v)
 		}
 		maps.Copy(w.lost, r.lost(claims))
 		w.unmoved = w.unmoved || r.unmoved()

@@ -45,12 +45,31 @@ func (t *trial) newRereading(s *Source) *rereading {
 // understood and that the server repeats is no passing remark: it may tell what
 // became of the record, as "the bank declined" does on an order's page.
 func (r *rereading) trusted() bool {
-	return r != nil && !slices.ContainsFunc(r.t.page.unread, func(n Notice) bool {
+	return r != nil && !r.mayHaveHadIt() && !slices.ContainsFunc(r.t.page.unread, func(n Notice) bool {
 		text := words.Fold(n.Text)
 		repeated := words.Holds(r.now.said, text) && !words.Holds(r.before.said, text)
 		// The same words stood around the old value or another count, as in "Signed by Ada" and "Showing 3 users."
 		framed := r.source.Known && words.Holds(uncounted(r.before.said), uncounted(words.Fold(r.t.withoutValues(n.Text))))
-		return repeated && !framed && !r.isCaption(n) && n.Mark != MarkSuccess
+		furniture := r.isCaption(n) || n.Mark == Unmarked && r.isNamedByAValue()
+		return repeated && !framed && !furniture && n.Mark != MarkSuccess
+	})
+}
+
+// mayHaveHadIt is true of a list that was not seen before, when one value is all there is to look for and a
+// message is unread. A name that is taken already looks just the same.
+func (r *rereading) mayHaveHadIt() bool {
+	announced := slices.ContainsFunc(r.t.page.unread, func(n Notice) bool { return n.marked() && n.Mark != MarkSuccess })
+	telling := slices.DeleteFunc(r.t.sentClaims(), func(v *Value) bool { return !v.telling() })
+	path := strings.Join(segments(r.source.URL), "/")
+	ofOneRecord := digits(path) != "" || r.isNamedByAValue()
+	return !r.source.Known && announced && len(telling) == 1 && !ofOneRecord
+}
+
+// isNamedByAValue reports whether the server has made an address of a value, as in /teams/rowers.
+func (r *rereading) isNamedByAValue() bool {
+	return !r.source.Known && slices.ContainsFunc(r.t.sentClaims(), func(v *Value) bool {
+		spells := func(segment string) bool { return words.Fold(segment) == words.Fold(v.Shown[0]) }
+		return v.telling() && slices.ContainsFunc(segments(r.source.URL), spells) && !slices.ContainsFunc(segments(r.t.decisive().URL), spells)
 	})
 }
 

@@ -70,7 +70,10 @@ func pageObjects(t *trial) bool {
 	objections := t.page.objections
 	// The words of a search's results say nothing about the search.
 	prominent := slices.ContainsFunc(objections, func(n Notice) bool { return n.marked() || n.Mark == MarkHeading })
-	if len(objections) == 0 || t.j.Lookup && !prominent && t.page.form != formGone {
+	aside := t.j.Lookup && t.page.form != formGone
+	// Nor does a list's "Nothing was uploaded yet", once the server has shown a removal.
+	aside = aside || t.kept.whole && !t.valued() && t.page.undoes
+	if len(objections) == 0 || aside && !prominent {
 		return false
 	}
 	tied := slices.ContainsFunc(objections, func(n Notice) bool { return n.Field != "" })

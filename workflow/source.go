@@ -103,7 +103,7 @@ func (t *trial) promise(s *Source) (score int) {
 	}{
 		{!s.Document && above, 8},
 		{s.Document && above, 1},
-		{!s.Document && s.Fresh && s.Latest != s.Before, 6},
+		{!s.Document && s.Fresh && t.bringsNews(s), 6},
 		{!s.Document && t.sharesKeys(s), 4},
 		{!s.Document && s.OfPage, 1},
 		{s.Document && formPage, 5},
@@ -114,6 +114,14 @@ func (t *trial) promise(s *Source) (score int) {
 		score += sign.points * boolInt(sign.holds)
 	}
 	return score + shared*boolInt(score > 0)
+}
+
+// bringsNews reports whether data that the page has just fetched differs from before. If it is new, it must have a value.
+func (t *trial) bringsNews(s *Source) bool {
+	if s.Known || !t.valued() {
+		return s.Latest != s.Before
+	}
+	return slices.ContainsFunc(t.sentClaims(), newPayload(wire.Params("", s.Latest)).recognises)
 }
 
 // isCurrent reports whether a source is the page on show, which may since have tidied its address.

@@ -22,7 +22,7 @@ export const submitTopic = {
   zone: [],
 };
 
-const submitTickedSelector = ':is(tbody > tr,[role="row"]):not(:has(th[scope="col"],[role="columnheader"])) :is(input[type="checkbox"]:checked,[role="checkbox"][aria-checked="true"])';
+const submitTickedSelector = 'input[type="checkbox"]:checked,[role="checkbox"][aria-checked="true"]';
 
 const submitPopupSelector = 'dialog,[role="dialog"],[role="alertdialog"],[aria-modal="true"],[role="menu"],[popover]';
 
@@ -81,13 +81,23 @@ function submitInPopup(control) {
 }
 
 /**
+ * Whether a box belongs to a row of a table, or to an item that leads to a record.
+ * @param {Element} box
+ */
+function submitSelectsRow(box) {
+  const row = isRendered(box) ? submitRecordOf(box) : null;
+  if (!row || row.querySelector('th[scope="col"],[role="columnheader"]')) return false;
+  return row.matches('tbody > tr,[role="row"]') || !!row.querySelector("a[href]");
+}
+
+/**
  * A control that stands in no record, as in a toolbar, may be about the row that is ticked.
  * @param {Element} control
  * @returns {SubmitTopic}
  */
 function submitTopicOf(control) {
   const record = submitRecordOf(control);
-  const ticked = record ? undefined : queryAll(submitTickedSelector).find(isRendered);
+  const ticked = record ? undefined : queryAll(submitTickedSelector).slice(0, 20).find(submitSelectsRow);
   const selection = ticked ? submitSignOf(ticked).lines : [];
   return { control, record, row: ticked ? submitRecordOf(ticked) : null, place: submitPlaceOf(control), sign: { ...submitSignOf(control), selection } };
 }
