@@ -13,7 +13,7 @@ func IsRef(target string) bool {
 }
 
 // LastingTarget returns a target that names the element alone in its frame, and holds no ref: its name if that is
-// unique, and otherwise what [Element.LastingSelector] gives.
+// unique, else its name or role in its row, as in "Mug / Delete", and otherwise what [Element.LastingSelector] gives.
 func (e *Element) LastingTarget(ctx context.Context) (target string, err error) {
 	err = e.Call(ctx, js.LastingTarget(), &target)
 	return target, err

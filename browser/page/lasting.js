@@ -15,17 +15,47 @@ function lastingAlone(el, found) {
   return shown.length === 1 && shown[0] === el;
 }
 
+/**
+ * Whether a text stands for itself in a target. Any other could be read as a ref, a selector or a quotation.
+ * @param {string} text
+ */
+function lastingPlain(text) {
+  return /^[\p{L}\p{N}][^="[\]]*$/u.test(text) && !/^e\d+$/.test(text);
+}
+
+/**
+ * Whether a text has the look of an id, a date or a time, which another run will not show.
+ * @param {string} text
+ */
+function lastingGenerated(text) {
+  return /\d[-:/]\d/.test(text) || /^(?=.*\d[a-z])[\w-]{8,}$/i.test(text);
+}
+
 /** @param {Element} el */
 export function lastingTarget(el) {
   const name = squash(nameOf(el) || visibleText(el));
-  // Any other name could be read as a ref, a selector or a quotation.
-  const plain = /^[\p{L}\p{N}][^="[\]]*$/u.test(name) && !/^e\d+$/.test(name);
+  const byRole = lastingGenerated(name) && lastingInRow(el, [roleOf(el)]);
+  if (byRole) return byRole;
   for (const role of name && name.length <= 80 ? ["", roleOf(el)] : []) {
     if (!lastingAlone(el, targetByName({ kind: "name", pattern: name, role, field: false }).elements)) continue;
-    if (!role) return plain ? name : JSON.stringify(name);
+    if (!role) return lastingPlain(name) ? name : JSON.stringify(name);
     if (/^[a-z]+$/.test(role)) return `${role} ${JSON.stringify(name)}`;
   }
-  return lastingSelector(el);
+  return lastingChosen(el) || lastingInRow(el, [name, roleOf(el)]) || lastingSelector(el);
+}
+
+/**
+ * A target such as `Mug / Delete`, or "".
+ * @param {Element} el
+ * @param {string[]} names what it may be called in its row
+ */
+function lastingInRow(el, names) {
+  const usable = names.filter((name) => lastingPlain(name) && name.length <= 80 && !name.includes(" / "));
+  for (const { text: row } of lastingTexts(el).filter(({ text }) => lastingPlain(text))) {
+    const name = usable.find((pattern) => lastingAlone(el, targetByName({ kind: "name", pattern, role: "", field: false, row }).elements));
+    if (name) return `${row} / ${name}`;
+  }
+  return "";
 }
 
 /**
@@ -41,32 +71,52 @@ function lastingByAttribute(el) {
 }
 
 /**
- * Paths to the element from each text of the records around it, such as its row's first cell.
+ * A target by such an attribute, or "".
  * @param {Element} el
  */
-function* lastingByRecord(el) {
+function lastingChosen(el) {
+  const css = lastingByAttribute(el).find((selector) => lastingAlone(el, queryAll(selector)));
+  return css ? `css=${css}` : "";
+}
+
+/**
+ * The first texts of each record around the element, such as its row's cells. The nearest come first, and generated ones last.
+ * @param {Element} el
+ */
+function lastingTexts(el) {
   const own = squash(el.textContent ?? "");
-  const label = el.getAttribute("aria-label");
-  const test = own ? `[normalize-space()='${own}']` : label ? `[@aria-label='${label}']` : "";
-  if (`${own}${label}`.includes("'") || own.length > 80) return;
+  const found = [];
   for (let at = el.parentElement; at && at !== document.body && at.querySelectorAll("*").length <= 100; at = at.parentElement) {
     const texts = document.createTreeWalker(at, NodeFilter.SHOW_TEXT);
     for (let left = 5; left > 0 && texts.nextNode(); ) {
       const text = squash(texts.currentNode.textContent ?? "");
-      if (text === own || !/^[^']{2,80}$/.test(text) || !/\p{L}/u.test(text)) continue;
+      if (text === own || !/^.{2,80}$/.test(text) || !/\p{L}/u.test(text)) continue;
       left--;
-      yield `//text()[normalize-space()='${text}']/ancestor::${at.localName}[.//${el.localName}${test}][1]//${el.localName}${test}`;
+      found.push({ text, record: at.localName, generated: lastingGenerated(text) || !!texts.currentNode.parentElement?.closest("time") });
     }
+    if (at.matches("tr, [role=row]")) break;
   }
+  return found.sort((a, b) => Number(a.generated) - Number(b.generated));
+}
+
+/**
+ * Paths to the element from each of those texts.
+ * @param {Element} el
+ */
+function lastingByRecord(el) {
+  const own = squash(el.textContent ?? "");
+  const label = el.getAttribute("aria-label");
+  const step = el.localName + (own ? `[normalize-space()='${own}']` : label ? `[@aria-label='${label}']` : "");
+  if (`${own}${label}`.includes("'") || own.length > 80 || el.localName.includes(":")) return [];
+  return lastingTexts(el).flatMap(({ text, record }) => (text.includes("'") ? [] : [`//text()[normalize-space()='${text}']/ancestor::${record}[.//${step}][1]//${step}`]));
 }
 
 /** @param {Element} el */
 export function lastingSelector(el) {
-  const css = lastingByAttribute(el).find((selector) => lastingAlone(el, queryAll(selector)));
-  if (css) return `css=${css}`;
-  for (const path of el.localName.includes(":") ? [] : lastingByRecord(el)) {
-    if (lastingAlone(el, targetByXPath(path))) return `xpath=${path}`;
-  }
+  const chosen = lastingChosen(el);
+  if (chosen) return chosen;
+  const path = lastingByRecord(el).find((candidate) => lastingAlone(el, targetByXPath(candidate)));
+  if (path) return `xpath=${path}`;
   const steps = [];
   for (let at = /** @type {Element | null} */ (el); at; at = at.parentElement) {
     const [here, tag] = [at, at.localName];

@@ -126,7 +126,7 @@ export function targetByName(query) {
   const found = query.row ? targetInRow(best.elements, targetFold(query.row)) : best.elements;
   if (query.row && !(found.length && best.rank < targetRank.near)) {
     // In a row, a control that has no name goes by its role: `Mug / checkbox`.
-    const ofRole = queryAll("a[href], button, input, select, textarea, [role]").filter((el) => roleOf(el) === wanted && targetShown(el));
+    const ofRole = queryAll("a[href], button, input, select, textarea, [role]").filter((el) => roleOf(el) === wanted && (targetShown(el) || isRendered(el)));
     const own = targetInRow(ofRole, targetFold(query.row));
     if (own.length) return { rank: targetRank.widget, elements: own };
   }
