@@ -89,7 +89,7 @@ func TestPageTools(t *testing.T) {
 		t.Errorf("the server got %v", writes)
 	}
 	s.Want("ACCEPTED", "page_tools", args{"name": "add_note", "input": args{"text": "Buy milk"}})
-	s.Want("FAILED", "page_tools", args{"name": "boast", "input": args{"text": "Buy tea"}})
+	s.Want("FAILED", "page_tools", args{"name": "boast", "input": `{"text": "Buy tea"}`})
 	s.Want("no stock", "page_tools", args{"name": "crash"})
 	s.Want("has no tool", "page_tools", args{"name": "missing"})
 	s.Call("navigate", args{"url": server.URL + "/plain"})

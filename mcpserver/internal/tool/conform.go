@@ -72,6 +72,8 @@ func unwrapped(raw json.RawMessage) json.RawMessage {
 
 func (p Param) conform(raw json.RawMessage, path string) (json.RawMessage, error) {
 	switch {
+	case p.Free && p.Name == "input": // unlike a value or a body, it is never text
+		return unwrapped(raw), nil
 	case p.Free:
 		return raw, nil
 	case p.Type == Object:
