@@ -24,14 +24,14 @@ type FaultFinding = replay.Finding
 func (h *Host) Test(ctx context.Context, options TestOptions) *TestReport {
 	return replay.Run(ctx, func() replay.Session {
 		w := wire(h)
-		return replay.Session{Dispatcher: w.dispatcher, Mocks: w.mocks, Close: w.session().Close}
+		return replay.Session{Dispatcher: w.dispatcher, Mocks: w.mocks, Login: w.login, Close: w.session().Close}
 	}, options)
 }
 
 // wireTesting adds mock and record, which both follow the other tools.
 func (w *wiring) wireTesting(tools []tool.Tool) []tool.Tool {
 	w.mocks = &mocking.Mocks{Tabs: w.tabs}
-	recorder := &recording.Recorder{Secrets: w.secrets, Output: output.Folder(w.config.OutputDir)}
+	recorder := &recording.Recorder{Secrets: w.secrets, Vault: w.login.Vault, Output: output.Folder(w.config.OutputDir)}
 	for i, t := range tools {
 		tools[i] = w.mocks.Disclose(recorder.Follow(t))
 	}

@@ -30,20 +30,47 @@ const (
 // ErrNotFound means that no credential has the name.
 var ErrNotFound = errors.New("there is no credential of that name")
 
-// A Vault is the file "vault" in a folder. It holds nothing in memory, and is
+// A Vault is the file "vault" in a folder. It keeps none of that in memory, and is
 // safe for concurrent use, also by several processes.
 type Vault struct {
 	dir  string
 	keys *seal.Keeper
+	// standIns are read in place of the stored credentials of their names.
+	standIns []Credential
 }
 
 // New returns the vault in dir. No file is made until something is saved.
-func New(dir string, keys *seal.Keeper) *Vault { return &Vault{dir, keys} }
+func New(dir string, keys *seal.Keeper) *Vault { return &Vault{dir: dir, keys: keys} }
 
 func (v *Vault) path() string { return filepath.Join(v.dir, "vault") }
 
+// With returns a view of the vault in which c stands in for any credential of its name. It is never saved.
+func (v *Vault) With(c Credential) *Vault {
+	return &Vault{dir: v.dir, keys: v.keys, standIns: put(slices.Clone(v.standIns), c)}
+}
+
+func put(all []Credential, c Credential) []Credential {
+	i, found := locate(all, c.Name)
+	if !found {
+		return slices.Insert(all, i, c)
+	}
+	all[i] = c
+	return all
+}
+
 // List returns the credentials, ordered by name.
 func (v *Vault) List(ctx context.Context) ([]Credential, error) {
+	all, err := v.stored(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, c := range v.standIns {
+		all = put(all, c)
+	}
+	return all, nil
+}
+
+func (v *Vault) stored(ctx context.Context) ([]Credential, error) {
 	if v.dir == "" {
 		return nil, nil
 	}
@@ -136,7 +163,7 @@ func locate(all []Credential, name string) (int, bool) {
 // which is refused leaves no folder, lock or key behind.
 func (v *Vault) rewrite(ctx context.Context, edit func([]Credential) ([]Credential, error)) error {
 	edited := func() ([]Credential, error) {
-		all, err := v.List(ctx)
+		all, err := v.stored(ctx)
 		if err != nil {
 			return nil, err
 		}

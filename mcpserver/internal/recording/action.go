@@ -22,6 +22,10 @@ type action struct {
 	want tool.Verdict
 	// tab and page are where it ended.
 	tab, page string
+	// credentials are the names of those that it took from the vault.
+	credentials []string
+	// framed is set if what it acted on may have been in a frame.
+	framed bool
 	// dropped are its checks that did not hold, or proved nothing.
 	dropped []string
 }
@@ -137,10 +141,38 @@ func (a *action) repeats(earlier *action) bool {
 	switch earlier.spec.Name {
 	case "navigate":
 		return a.text("url") == earlier.text("url")
+	case "form_fill":
+		return a.text("url") == earlier.text("url") && a.overwrites(earlier)
 	case "type":
 		return a.spec.Name == "type" && a.text("target") == earlier.text("target") && !earlier.is("submit")
 	}
 	return false
+}
+
+// overwrites reports whether the action fills every field that an earlier fill did.
+func (a *action) overwrites(earlier *action) bool {
+	return earlier.text("auto") == "" && !slices.ContainsFunc(earlier.fields, func(f field) bool { return a.field(f.label) == nil })
+}
+
+func (a *action) field(label string) *field {
+	if at := slices.IndexFunc(a.fields, func(f field) bool { return f.label == label }); at >= 0 {
+		return &a.fields[at]
+	}
+	return nil
+}
+
+// uploads reports whether the action gives the page a file.
+func (a *action) uploads() bool {
+	return a.args["files"] != nil || a.args["import"] != nil || slices.ContainsFunc(a.fields, func(f field) bool { return f.found != nil && f.found.Kind == forms.File })
+}
+
+// lostReload reports whether the page was loaded again for a check that is left out, and for none that is kept.
+func (a *action) lostReload() bool {
+	reloads := func(sources []string) bool {
+		checks, _ := workflow.ParseChecks(sources) // the call has read them before
+		return slices.ContainsFunc(checks, func(c workflow.Check) bool { return c.Reload })
+	}
+	return reloads(a.dropped) && !reloads(a.list("expect"))
 }
 
 // retries reports whether the action makes the write again that has just failed on the server.

@@ -12,13 +12,14 @@ import (
 	"github.com/readback-mcp/readback/browser"
 	"github.com/readback-mcp/readback/forms"
 	"github.com/readback-mcp/readback/mcpserver/internal/formtools"
+	"github.com/readback-mcp/readback/mcpserver/internal/script"
 	"github.com/readback-mcp/readback/mcpserver/internal/tool"
 	"github.com/readback-mcp/readback/workflow"
 )
 
 // newAction reads a call's arguments. What does not decode makes the call itself fail.
 func newAction(spec tool.Spec, args json.RawMessage) *action {
-	a := &action{spec: spec, args: map[string]any{}}
+	a := &action{spec: spec, args: map[string]any{}, credentials: script.Credentials(spec.Name, args)}
 	decoder := json.NewDecoder(bytes.NewReader(args))
 	decoder.UseNumber()
 	_ = decoder.Decode(&a.args)
@@ -118,6 +119,21 @@ func (n *namer) inspect(ctx context.Context) []forms.Form {
 	return n.forms
 }
 
+// hasLastingTitle is false for a field that is told from its like by a number, and for a checkbox that may bear its row's id.
+func hasLastingTitle(f *forms.Field) bool {
+	byID := f.Kind == forms.Checkbox && strings.ContainsAny(f.Label, "0123456789") && !strings.Contains(f.Label, " ")
+	return f.Title() != "" && placeOf(f) == 0 && !byID
+}
+
+// placeOf returns the number that tells a field from others with its label, or 0 if it needs none.
+func placeOf(f *forms.Field) int {
+	number, _ := strconv.Atoi(strings.TrimPrefix(f.Title(), f.Label+" #"))
+	if f.Title() == f.Label {
+		return 0
+	}
+	return number
+}
+
 // label returns the field's label, unless another field has it too.
 func (n *namer) label(ctx context.Context, ref string) string {
 	var fields []forms.Field
@@ -125,7 +141,7 @@ func (n *namer) label(ctx context.Context, ref string) string {
 		fields = append(fields, form.Fields...)
 	}
 	at := slices.IndexFunc(fields, func(f forms.Field) bool { return f.Ref == ref })
-	if at >= 0 && fields[at].Title() != "" {
+	if at >= 0 && hasLastingTitle(&fields[at]) {
 		title := fields[at].Title()
 		if !slices.ContainsFunc(fields, func(f forms.Field) bool { return f.Ref != ref && strings.EqualFold(f.Title(), title) }) {
 			return title

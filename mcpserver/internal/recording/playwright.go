@@ -14,37 +14,17 @@ import (
 	"github.com/readback-mcp/readback/mcpserver/internal/tool"
 )
 
-// helpers are written out only if the test calls them. They hold no types, so that the file is TypeScript and JavaScript.
-var helpers = []struct{ name, source string }{
-	{"unique", `const suffix = Math.random().toString(36).slice(2, 8);
-const unique = (value) => value.replace(/(?=@)|$/, suffix);`},
-	{"env", `const env = (name) => process.env[name] ?? (() => { throw new Error("Set the variable " + name); })();`},
-	{"field", `const field = (page, label, name = label) => {
-  const text = new RegExp("^\\s*" + label.replace(/[^\p{L}\p{N} ]/gu, ".") + "[\\s:*]*$", "u");
-  return page.getByLabel(text).or(page.getByPlaceholder(text)).or(page.locator("[name=" + JSON.stringify(name) + "]"))
-    .or(page.getByRole("combobox", { name: text })).or(page.getByRole("textbox", { name: text }))
-    .and(page.locator("input, textarea, select, [contenteditable], [role=combobox]")).filter({ visible: true });
-};`},
-	{"choices", `const choices = (page, role, label, name = label) =>
-  page.getByRole("group", { name: label }).or(page.getByRole("radiogroup", { name: label })).getByRole(role)
-    .or(page.getByRole(role).and(page.locator("[name=" + JSON.stringify(name) + "]")));`},
-	{"shown", `const shown = (locator) => locator.evaluate((e) => Reflect.get(e, "selectedOptions")?.[0]?.label ?? Reflect.get(e, "value") ?? e.textContent);`},
-	// Playwright's reload would send a form again, and its goto loads nothing if the address has a fragment.
-	{"reopen", `const reopen = async (page, address = page.url()) => { await page.goto("about:blank"); await page.goto(address); };`},
-	{"become", `const become = async (users, name) =>
-  (users[name] ??= await (await users.default.context().browser().newContext()).newPage());`},
-	{"answerTo", `const answerTo = (page, method, path) =>
-  page.waitForResponse((r) => r.request().method() === method && path.test(new URL(r.url()).pathname));`},
-}
-
 // An export is a Playwright test in the making.
 type export struct {
 	*writer
 	lines  []string
 	writes int
 	checks []string // of the open task
-	// mocked is set if the flow has mocks, and switched once it has changed its identity.
-	mocked, switched bool
+	// mocked is set if the flow has mocks, and answered while a call of dialog has yet to take effect.
+	mocked, answered bool
+	// framed is that of the step being written.
+	framed bool
+	pages
 }
 
 func (e *export) add(format string, args ...any) {
@@ -72,11 +52,18 @@ func (w *writer) playwright(actions []*action, file string) string {
 		return strings.TrimSpace(out.String())
 	}
 	e := &export{writer: w, mocked: slices.ContainsFunc(actions, func(a *action) bool { return a.spec.Name == "mock" })}
+	if e.tabbed = slices.ContainsFunc(actions, usesTabs); e.tabbed {
+		e.add("const tabs = {};")
+	}
 	for _, a := range actions {
 		e.step(a)
 	}
 	body := strings.Join(e.lines, "\n")
 	parts := []string{`import { test, expect } from "@playwright/test";`}
+	if slices.ContainsFunc(actions, (*action).uploads) {
+		parts[0] += "\n" + `import { resolve } from "node:path";`
+		e.warn("set READBACK_UPLOAD_DIR to the folder of the files that it uploads")
+	}
 	if w.base != "" {
 		parts = append(parts, "test.use({ baseURL: process.env.BASE_URL ?? "+w.quote(w.base)+" });")
 	}
@@ -90,7 +77,8 @@ func (w *writer) playwright(actions []*action, file string) string {
 }
 
 func (e *export) step(a *action) {
-	if a.spec.Name == "form_fill" && a.text("url") != "" {
+	e.framed = a.framed
+	if e.turnTo(a.tab); a.spec.Name == "form_fill" && a.text("url") != "" {
 		e.open(a)
 	}
 	// What only a press sends is listened for after the fields are filled, and an autosave before.
@@ -98,6 +86,7 @@ func (e *export) step(a *action) {
 	if presses {
 		e.fill(a)
 	}
+	defer e.confirm(a)()
 	answer := e.listen(a)
 	checked := e.listenForChecks(a.list("expect"))
 	switch {
@@ -118,16 +107,13 @@ func (e *export) step(a *action) {
 
 func (e *export) open(a *action) {
 	if a.text("url") == "reload" {
-		e.add("await page.reload();")
+		e.add("await reopen(page);")
 	} else {
 		e.add("await page.goto(%s);", e.text(e.address(a, "url"), "url"))
 	}
 }
 
 func (e *export) act(a *action) {
-	if a.is("confirm") {
-		e.add(`page.once("dialog", (dialog) => dialog.accept());`)
-	}
 	switch target := a.text("target"); a.spec.Name {
 	case "navigate":
 		e.open(a)
@@ -136,9 +122,9 @@ func (e *export) act(a *action) {
 	case "click":
 		e.click(a)
 	case "hover":
-		e.add("await %s.hover();", e.locate(target, a.Element))
+		e.add("await %s.hover();", e.reach(e.locate(target, a.Element)))
 	case "type":
-		e.add("await %s.fill(%s);", e.locate(target, a.Element), e.typed(a.text("text"), target))
+		e.add("await %s.fill(%s);", e.reach(e.locate(target, a.Element)), e.typed(a.text("text"), target))
 		if a.is("submit") {
 			e.add(`await page.keyboard.press("Enter");`)
 		}
@@ -157,7 +143,12 @@ func (e *export) act(a *action) {
 		if a.is("accept") {
 			answer = "accept(" + e.value(a.text("text"), "answer") + ")"
 		}
-		e.add(`page.once("dialog", (dialog) => dialog.%s);`, answer)
+		e.answerDialog(answer)
+		e.answered = true
+	case "tabs":
+		e.tabs(a)
+	case "login":
+		e.login(a)
 	case "task":
 		if e.checks = slices.Concat(e.checks, a.list("checks"), a.list("expect")); a.want == tool.Verified {
 			e.assertChecks(e.checks)
@@ -180,19 +171,6 @@ func (e *export) act(a *action) {
 	}
 }
 
-// become leaves the rest to a person: an import's folder is not known, and Playwright's routes belong to one context.
-func (e *export) become(a *action) {
-	if len(a.args) > 1 || a.text("name") == "" || e.mocked {
-		e.byHand("this call of identity")
-		return
-	}
-	if !e.switched {
-		e.add("const users = { default: page };")
-	}
-	e.switched = true
-	e.add("page = await become(users, %s);", e.name(a.text("name")))
-}
-
 // listen starts to wait for the answer to the action's write, and returns its variable.
 func (e *export) listen(a *action) string {
 	if !a.Submit.Wrote() || a.Submit.Request.Status == 0 || a.Submit.Request.Method == "WS" {
@@ -212,7 +190,7 @@ func (e *export) assert(a *action, answer string) {
 		return
 	}
 	if strings.HasPrefix(s.URL, "http") {
-		e.add("await page.waitForURL((url) => %s.test(url.pathname));", e.pathPattern(s.URL))
+		e.add("await page.waitForURL((url) => %s.test(decodeURIComponent(url.pathname)));", e.pathPattern(s.URL))
 	} else if s.Wrote() && a.want == tool.Accepted && a.args["expect"] == nil {
 		e.warn("the export asserts only the status of " + s.Request.Method + " " + pathOf(s.Request.URL) + ", which a refusal may share: add an expect")
 	}
@@ -234,7 +212,7 @@ func (e *export) pathPattern(address string) string {
 	if err != nil {
 		return "/^/"
 	}
-	segments := strings.Split(parsed.EscapedPath(), "/")
+	segments := strings.Split(parsed.Path, "/") // in which an escaped slash is one too
 	for i, segment := range segments {
 		varies := slices.ContainsFunc(e.unique, func(value string) bool {
 			first, _, _ := strings.Cut(strings.ToLower(value), " ")

@@ -2,6 +2,7 @@ package recording
 
 import (
 	"cmp"
+	"fmt"
 	"strings"
 
 	"github.com/readback-mcp/readback/extract/value/words"
@@ -32,28 +33,39 @@ func namesGroup(key string, found *forms.Field) bool {
 }
 
 func (e *export) place(f field, found *forms.Field) string {
-	switch label := cmp.Or(found.Label, f.label); {
-	case isSelector(f.label):
+	if isSelector(f.label) {
 		return e.locate(f.label, nil)
-	case len(found.Names) > 0: // the control's own comes before those of hidden ones
-		return "field(page, " + e.name(label) + ", " + e.name(found.Names[0]) + ")"
-	default:
-		return "field(page, " + e.name(label) + ")"
 	}
+	place := "field(page, " + e.labelAndName(f, found) + ")"
+	if section, shared := strings.CutSuffix(found.Title(), " / "+found.Label); shared {
+		return "inRow(page, " + e.text(section, "section") + ", " + place + ")"
+	}
+	if number := placeOf(found); number > 0 {
+		return fmt.Sprintf("%s.nth(%d)", place, number-1)
+	}
+	return place
+}
+
+func (e *export) labelAndName(f field, found *forms.Field) string {
+	label := e.name(cmp.Or(found.Label, f.label))
+	if len(found.Names) > 0 { // the control's own comes before those of hidden ones
+		return label + ", " + e.name(found.Names[0])
+	}
+	return label
 }
 
 func (e *export) enter(f field, found *forms.Field) {
 	switch place := e.place(f, found); found.Kind {
 	case forms.Text, forms.Textarea, forms.Number, forms.Date, forms.Color, forms.RichText:
-		e.add("await %s.fill(%s);", place, e.typed(strings.Join(f.values, ""), f.label))
+		e.add("await %s.fill(%s);", e.reach(place), e.typed(strings.Join(f.values, ""), f.label))
 	case forms.Select:
-		e.add("await %s.selectOption(%s);", place, e.texts(found.Value, f.label))
+		e.add("await %s.selectOption(%s);", e.reach(place), e.texts(found.Value, f.label))
 	case forms.Checkbox:
-		e.add("await %s.setChecked(%t);", e.box(found, place), !found.Empty())
+		e.add("await %s.setChecked(%t);", e.reach(e.box(found, place)), !found.Empty())
 	case forms.Radios:
-		e.add("await %s.and(%s).check();", e.choices("radio", found.Label, found), e.byRole("radio", strings.Join(found.Value, "")))
+		e.add("await %s.check();", e.reach(e.choices("radio", found.Label, found)+".and("+e.byRole("radio", strings.Join(found.Value, ""))+")"))
 	case forms.File:
-		e.add("await page.getByLabel(%s).setInputFiles(%s);", e.name(found.Label), e.texts(f.values, f.label))
+		e.add("await (await fileField(page, %s)).setInputFiles(%s);", e.labelAndName(f, found), e.files(f.values))
 	case forms.Combobox, forms.Listbox:
 		e.choose(f, found)
 	default:

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/readback-mcp/readback/browser"
+	"github.com/readback-mcp/readback/mcpserver/internal/script"
+	"github.com/readback-mcp/readback/memory/vault"
 	"github.com/readback-mcp/readback/workflow"
 )
 
@@ -18,8 +20,34 @@ func isSelector(target string) bool {
 	return strings.HasPrefix(target, "css=") || strings.HasPrefix(target, "xpath=")
 }
 
+// splitRow takes apart a target such as `Mug / Delete` or `button "Delete" near "Mug"`.
+func splitRow(target string) (row, own string, ok bool) {
+	if isSelector(target) {
+		return "", "", false
+	}
+	if own, row, ok = strings.Cut(target, ` near "`); ok {
+		return strings.TrimSuffix(row, `"`), own, true
+	}
+	if at := strings.LastIndex(target, " / "); at > 0 {
+		return target[:at], target[at+len(" / "):], true
+	}
+	return "", "", false
+}
+
 // locate writes a locator for a target, with what it was found to be if that is known.
 func (e *export) locate(target string, found *browser.Description) string {
+	row, own, ok := splitRow(target)
+	if !ok || found != nil && strings.Contains(found.Name, " / ") { // "Yes / No" is a name first
+		return e.locateAnywhere(target, found)
+	}
+	control := strings.TrimSuffix(e.locateAnywhere(own, found), ".first()")
+	if found != nil && own == found.Role {
+		control = "page.getByRole(" + e.quote(own) + ")"
+	}
+	return "inRow(page, " + e.text(row, "target") + ", " + control + ")"
+}
+
+func (e *export) locateAnywhere(target string, found *browser.Description) string {
 	role, name := "", target
 	if word, quoted, _ := strings.Cut(target, " "); strings.HasPrefix(quoted, `"`) {
 		if plain, err := strconv.Unquote(quoted); err == nil {
@@ -42,13 +70,26 @@ func (e *export) locate(target string, found *browser.Description) string {
 	return "page.getByText(" + e.text(name, "target") + ", { exact: true }).filter({ visible: true })"
 }
 
+// reach makes a locator look into frames, if the step may have acted in one.
+func (e *export) reach(locator string) string {
+	if e.framed {
+		return "(await anyFrame(page, (page) => " + locator + "))"
+	}
+	return locator
+}
+
 func (e *export) byRole(role, name string) string {
-	return fmt.Sprintf("page.getByRole(%s, { name: %s, exact: true })", e.quote(role), e.text(name, "target"))
+	return fmt.Sprintf("page.getByRole(%s, { name: named(%s) })", e.quote(role), e.text(name, "target"))
 }
 
 // typed writes a value. What the vault or memory would supply comes from a variable.
 func (e *export) typed(text, label string) string {
-	if strings.Contains(text, "{{secret:") || strings.Contains(text, "{{fact:") {
+	if match := script.VaultSecret.FindStringSubmatch(text); match != nil && match[0] == text {
+		if name, part := vault.SplitName(match[1]); part != "totp" {
+			return e.credential(name, part)
+		}
+	}
+	if script.VaultSecret.MatchString(text) || strings.Contains(text, "{{fact:") {
 		return e.variable(text, label)
 	}
 	return e.value(text, label)
@@ -60,6 +101,11 @@ func (e *export) texts(values []string, label string) string {
 		written = append(written, e.typed(value, label))
 	}
 	return "[" + strings.Join(written, ", ") + "]"
+}
+
+func (e *export) files(names []string) string {
+	list := e.texts(names, "file")
+	return "upload(" + list[1:len(list)-1] + ")"
 }
 
 func (e *export) click(a *action) {
@@ -78,12 +124,15 @@ func (e *export) click(a *action) {
 		with = "{ " + strings.Join(options, ", ") + " }"
 	}
 	if files := a.list("files"); files != nil {
-		e.add(`page.once("filechooser", (chooser) => chooser.setFiles(%s));`, e.texts(files, "file"))
+		e.add(`page.once("filechooser", (chooser) => chooser.setFiles(%s));`, e.files(files))
 	}
-	if a.text("target") == "" {
+	switch {
+	case a.text("target") == "":
 		e.add("await page.mouse.click(%v, %v, %s);", a.args["x"], a.args["y"], cmp.Or(with, "{}"))
-	} else {
-		e.add("await %s.click(%s);", e.locate(a.text("target"), a.Element), with)
+	case with == "" && a.Element != nil && (a.Element.Role == "checkbox" || a.Element.Role == "radio"):
+		e.add("await toggle(%s);", e.reach(e.locate(a.text("target"), a.Element)))
+	default:
+		e.add("await %s.click(%s);", e.reach(e.locate(a.text("target"), a.Element)), with)
 	}
 }
 
@@ -134,15 +183,12 @@ func (e *export) wait(a *action) {
 }
 
 func (e *export) submit(a *action) {
-	if a.is("confirm") {
-		e.add(`page.once("dialog", (dialog) => dialog.accept());`)
-	}
 	switch given := a.text("button"); {
 	case isSelector(given):
-		e.add("await %s.click();", e.locate(given, nil))
+		e.add("await %s.click();", e.reach(e.locate(given, nil)))
 	case a.Submit == nil || a.Submit.Button == "":
 		e.add(`await page.keyboard.press("Enter");`)
 	default:
-		e.add("await %s.click();", e.byRole("button", a.Submit.Button))
+		e.add("await %s.click();", e.reach(e.byRole("button", a.Submit.Button)))
 	}
 }

@@ -6,9 +6,11 @@ import (
 	"encoding/json"
 	"sync"
 
+	"github.com/readback-mcp/readback/forms"
 	"github.com/readback-mcp/readback/mcpserver/internal/output"
 	"github.com/readback-mcp/readback/mcpserver/internal/secrets"
 	"github.com/readback-mcp/readback/mcpserver/internal/tool"
+	"github.com/readback-mcp/readback/memory/vault"
 )
 
 // A session keeps its first maxActions, as long as their arguments fit in maxBytes.
@@ -35,6 +37,7 @@ func changed(a *action) bool      { return a.Changed || a.Submit != nil }
 // Recorder is one session's. It is safe for concurrent use.
 type Recorder struct {
 	Secrets *secrets.Set
+	Vault   *vault.Vault
 	Output  output.Folder
 
 	mu      sync.Mutex
@@ -52,6 +55,8 @@ func (r *Recorder) Follow(t tool.Tool) tool.Tool {
 	return t.Around(func(ctx context.Context, call *tool.Call, args json.RawMessage, run func() (tool.Result, error)) (tool.Result, error) {
 		a := newAction(t.Spec, args)
 		a.replaceRefs(ctx, call)
+		signInPage := r.signInPage(ctx, call, a)
+		hadFrames := a.aims() && a.text("url") == "" && hasFrames(ctx, call)
 		result, err := run()
 		if err != nil {
 			return result, err
@@ -63,10 +68,31 @@ func (r *Recorder) Follow(t tool.Tool) tool.Tool {
 			}
 		}
 		if a.conclude(result) && (counts == nil || counts(a)) {
+			if signInPage != "" && len(a.Sent) > 0 {
+				a.args["url"] = signInPage
+			}
+			a.framed = a.aims() && (hadFrames || hasFrames(ctx, call)) && !a.inMainFrame(ctx, call)
 			r.add(a, len(args))
 		}
 		return result, nil
 	})
+}
+
+// signInPage returns the address that a login will take from the vault, which a later run may not have.
+func (r *Recorder) signInPage(ctx context.Context, call *tool.Call, a *action) string {
+	if a.spec.Name != "login" || a.text("name") == "" || a.text("url") != "" {
+		return ""
+	}
+	c, err := r.Vault.Get(ctx, a.text("name"))
+	if err != nil {
+		return ""
+	}
+	if tab, err := call.Tab(ctx); err == nil {
+		if page, err := forms.ReadAccountPage(ctx, tab, c.Origin()); err == nil && page.HasForm(c.Origin()) {
+			return ""
+		}
+	}
+	return c.URL
 }
 
 func (r *Recorder) add(a *action, size int) {

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"go.starlark.net/syntax"
+
+	"github.com/readback-mcp/readback/mcpserver/internal/script"
 )
 
 const lineWidth = 110
@@ -25,10 +27,25 @@ func (w *writer) starlark(actions []*action) string {
 	if len(w.variables) > 0 {
 		head += "# It needs the variables " + strings.Join(w.variables, ", ") + ".\n"
 	}
+	for _, name := range credentialsOf(actions) {
+		head += fmt.Sprintf("# With another base, or no vault, set %s and %s.\n", script.CredentialVariable(name, "username"), script.CredentialVariable(name, "password"))
+	}
+	if slices.ContainsFunc(actions, (*action).uploads) {
+		head += "# Give the folder of its files with --upload-dir.\n"
+	}
 	if w.base != "" {
 		head += "base(" + w.quote(w.base) + ")\n"
 	}
 	return head + "\n" + strings.Join(lines, "\n") + "\n"
+}
+
+// credentialsOf returns the names of those that the actions take from the vault.
+func credentialsOf(actions []*action) (names []string) {
+	for _, a := range actions {
+		names = append(names, a.credentials...)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 // quoteStarlark takes single quotes where they spare escapes, as in 'button "Save"'.
@@ -60,7 +77,7 @@ func (w *writer) call(a *action) string {
 	}
 	var parts []string
 	for _, name := range a.spec.Positional {
-		if written[name] == "" || !slices.Contains([]string{"url", "target", "text", "key", "name", "expression"}, name) {
+		if written[name] == "" || !slices.Contains([]string{"url", "target", "text", "key", "name", "expression", "from", "to"}, name) {
 			break
 		}
 		parts = append(parts, written[name])
@@ -69,7 +86,7 @@ func (w *writer) call(a *action) string {
 	for _, name := range slices.SortedFunc(maps.Keys(written), func(a, b string) int {
 		return cmp.Or(argumentOrder[a]-argumentOrder[b], strings.Compare(a, b))
 	}) {
-		parts = append(parts, name+"="+written[name])
+		parts = append(parts, script.Keyword(name)+"="+written[name])
 	}
 	if a.want != "" {
 		parts = append(parts, "want="+w.quote(string(a.want)))

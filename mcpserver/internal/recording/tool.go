@@ -91,7 +91,9 @@ func (r *Recorder) choose(since int) ([]*action, *result, error) {
 			a = a.clone()
 			delete(a.args, "tab")
 		}
-		actions = append(actions, a)
+		if actions = append(actions, a); a.lostReload() && since+i < len(r.actions) {
+			actions = append(actions, opening("reload", a.tab)) // the later steps were made on the fresh page
+		}
 		res.Warnings = append(res.Warnings, a.weaknesses(since+i)...)
 	}
 	return actions, res, nil

@@ -9,7 +9,9 @@ import (
 	"strings"
 
 	"github.com/readback-mcp/readback/mcpserver/internal/acting"
+	"github.com/readback-mcp/readback/mcpserver/internal/script"
 	"github.com/readback-mcp/readback/mcpserver/internal/secrets"
+	"github.com/readback-mcp/readback/mcpserver/internal/tool"
 )
 
 // A writer turns the strings of actions into expressions, which Starlark and JavaScript write alike.
@@ -20,6 +22,9 @@ type writer struct {
 	base    string
 	unique  []string // the longest first
 
+	// refused holds the values that the app turned down, and that were then replaced.
+	refused map[string]bool
+
 	varied    map[string]bool
 	variables []string
 	named     map[string]string // the variable of each secret
@@ -27,7 +32,7 @@ type writer struct {
 }
 
 func newWriter(actions []*action, known *secrets.Set, unique []string) *writer {
-	w := &writer{secrets: known, varied: map[string]bool{}, named: map[string]string{}}
+	w := &writer{secrets: known, varied: map[string]bool{}, named: map[string]string{}, refused: refusedValues(actions)}
 	w.unique = slices.DeleteFunc(slices.Clone(unique), func(value string) bool { return value == "" })
 	slices.SortFunc(w.unique, func(a, b string) int { return len(b) - len(a) })
 	for _, a := range actions {
@@ -38,6 +43,22 @@ func newWriter(actions []*action, known *secrets.Set, unique []string) *writer {
 		}
 	}
 	return w
+}
+
+func refusedValues(actions []*action) map[string]bool {
+	refused, last := map[string]bool{}, map[string]string{} // the latter by label
+	for _, a := range actions {
+		for _, f := range a.fields {
+			value := strings.Join(f.values, "")
+			if earlier, ok := last[f.label]; ok && earlier != value {
+				refused[earlier] = true
+			}
+			if delete(last, f.label); a.want == tool.NotAccepted {
+				last[f.label] = value
+			}
+		}
+	}
+	return refused
 }
 
 // splitOrigin gives no origin for anything but a web address. It leaves a user and password out.
@@ -111,10 +132,21 @@ func (w *writer) name(text string) string {
 
 var notInName = regexp.MustCompile(`[^A-Z0-9]+`)
 
+// credential writes the variable that stands for a part of what the vault holds.
+func (w *writer) credential(name, part string) string {
+	variable := script.CredentialVariable(name, cmp.Or(part, "password"))
+	if !slices.Contains(w.variables, variable) {
+		w.variables = append(w.variables, variable)
+	}
+	return "env(" + w.quote(variable) + ")"
+}
+
 func (w *writer) variable(secret, label string) string {
 	if w.named[secret] == "" {
 		stem := strings.Trim(notInName.ReplaceAllString(strings.ToUpper(w.secrets.Scrub(label)), "_"), "_")
-		stem = "TEST_" + cmp.Or(stem[:min(len(stem), 30)], "SECRET")
+		if stem = "TEST_" + cmp.Or(stem[:min(len(stem), 30)], "SECRET"); w.refused[secret] {
+			stem += "_REFUSED"
+		}
 		name := stem
 		for n := 2; slices.Contains(w.variables, name); n++ {
 			name = fmt.Sprintf("%s_%d", stem, n)

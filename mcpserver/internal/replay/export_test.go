@@ -58,20 +58,13 @@ func shop(t *testing.T, refuses *atomic.Bool) *fixtures.Server {
 	})
 }
 
-func bodies(server *fixtures.Server) (all []string) {
-	for _, write := range server.Writes() {
-		all = append(all, write.Path+" "+write.Body)
-	}
-	return all
-}
-
 // TestInteropPlaywrightExport runs exports under the real Playwright. The server must get what it got from the session.
 func TestInteropPlaywrightExport(t *testing.T) {
-	dir, refuses := t.TempDir(), new(atomic.Bool)
+	dir, uploads, refuses := t.TempDir(), t.TempDir(), new(atomic.Bool)
 	command := testkit.Playwright(t, dir)
 	playwright := func(files ...string) (string, error) {
 		run := exec.CommandContext(t.Context(), command[0], slices.Concat(command[1:], files)...)
-		run.Dir = dir
+		run.Dir, run.Env = dir, append(os.Environ(), "TEST_KENNEL_USERNAME=ada", "TEST_KENNEL_PASSWORD="+canary, "READBACK_UPLOAD_DIR="+uploads)
 		output, err := run.CombinedOutput()
 		return string(output), err
 	}
@@ -80,8 +73,8 @@ func TestInteropPlaywrightExport(t *testing.T) {
 			t.Fatal("cannot write", name)
 		}
 	}
-	export := func(name string, flow func(*tooltest.Session)) {
-		s := tooltest.New(t)
+	export := func(name string, flow func(*tooltest.Session), changes ...func(*mcpserver.Config)) {
+		s := tooltest.New(t, changes...)
 		flow(s)
 		write(name+".spec.mjs", recorded(t, s, args{"format": "playwright"}))
 	}
@@ -89,18 +82,24 @@ func TestInteropPlaywrightExport(t *testing.T) {
 	export("1-order", func(s *tooltest.Session) { order(s, site) })
 	export("2-mocks", func(s *tooltest.Session) { mocks(s, site) })
 	export("3-users", users.twoUsers)
+	pets := kennel(t)
+	export("5-pets", func(s *tooltest.Session) { keepPets(t, s) }, keeper(t, pets, uploads))
+	kept := written(pets)
 	write("4-state.spec.mjs", fmt.Sprintf(`import { test } from "@playwright/test";
 test("state", async ({ page }) => { await page.goto("%s/enter?name=cy"); await page.context().storageState({ path: "state.json", indexedDB: true }) });`, users.URL))
 
-	want, notes := bodies(site), []string{"who=bea at bea: late ()", "who=admin at admin: sorry ()"}
+	want, notes := written(site), []string{"who=bea at bea: late ()", "who=admin at admin: sorry ()"}
 	users.wantNotes(t, notes...)
 	if output, err := playwright(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
-	if got := bodies(site)[len(want):]; len(want) != 2 || !slices.Equal(got, want) {
+	if got := written(site)[len(want):]; len(want) != 2 || !slices.Equal(got, want) {
 		t.Errorf("the server got %q from Playwright, and %q from the session", got, want)
 	}
 	users.wantNotes(t, notes...)
+	if got := written(pets)[len(kept):]; !slices.Equal(got, kept) {
+		t.Errorf("the kennel got %q from Playwright, and %q from the session", got, kept)
+	}
 
 	refuses.Store(true)
 	if output, err := playwright("1-order"); err == nil || !strings.Contains(output, "toContainText(expected) failed") {

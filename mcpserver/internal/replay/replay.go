@@ -13,6 +13,7 @@ import (
 	"github.com/readback-mcp/readback/browser"
 	"github.com/readback-mcp/readback/forms"
 	"github.com/readback-mcp/readback/mcpserver/internal/dispatch"
+	"github.com/readback-mcp/readback/mcpserver/internal/logintools"
 	"github.com/readback-mcp/readback/mcpserver/internal/mocking"
 	"github.com/readback-mcp/readback/mcpserver/internal/script"
 	"github.com/readback-mcp/readback/mcpserver/internal/step"
@@ -43,6 +44,7 @@ type Options struct {
 type Session struct {
 	*dispatch.Dispatcher
 	Mocks *mocking.Mocks
+	Login *logintools.Env
 	Close func()
 }
 
@@ -56,6 +58,7 @@ type runner struct {
 	wrote   bool // the last step made a write
 	// seen are the tabs that any step has left open, of whichever identity.
 	seen []*browser.Tab
+	site
 	faulter
 }
 
@@ -99,12 +102,17 @@ func (r *runner) run(ctx context.Context) {
 	r.finish()
 }
 
+func (r *runner) lookUp(name string) (string, bool) {
+	if r.Env == nil {
+		return "", false
+	}
+	return r.Env(name)
+}
+
 func (r *runner) variable(name string) (string, error) {
-	if r.Env != nil {
-		if value, ok := r.Env(name); ok {
-			r.Secrets.Add(value)
-			return value, nil
-		}
+	if value, ok := r.lookUp(name); ok {
+		r.Secrets.Add(value)
+		return value, nil
 	}
 	return "", &script.Failure{Happened: fmt.Sprintf("the variable %s is not set. Set it and run the test again", name), Broken: true}
 }
@@ -115,7 +123,11 @@ func (r *runner) invoke(ctx context.Context, call script.Call) (reply tool.Reply
 		r.report.Steps[len(r.report.Steps)-1].Picture = r.picture(ctx)
 	}
 	start, c := time.Now(), command{Call: call}
+	r.site = site{base: call.Base, ownBase: call.OwnBase}
 	_ = json.Unmarshal(call.Args, &c.args) // the script has just encoded them
+	if err := r.supply(ctx, c); err != nil {
+		return reply, err
+	}
 	if r.Faults {
 		reply, err = r.withFaults(ctx, c)
 	} else {
@@ -129,7 +141,7 @@ func (r *runner) invoke(ctx context.Context, call script.Call) (reply tool.Reply
 	if err != nil {
 		return reply, err
 	}
-	if failure := cmp.Or(r.unreachable(c, reply), r.lateFailure(call.Line)); failure != nil {
+	if failure := cmp.Or(r.strayed(), r.unreachable(c, reply), r.lateFailure(call.Line)); failure != nil {
 		return reply, failure
 	}
 	return reply, nil

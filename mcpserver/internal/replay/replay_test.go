@@ -87,7 +87,7 @@ base("` + first.URL + `")
 navigate("/team")
 form_fill(values={"Name": "root", "Password": env("TEST_PASSWORD")}, submit=True, want="NOT ACCEPTED")
 form_fill(values={"Name": unique("Ada") + " \"\\n"}, submit=True, expect=["Saved"], want="ACCEPTED")
-click("xpath=//text()[normalize-space()='Alan']/ancestor::tr[.//button[normalize-space()='Promote']][1]//button[normalize-space()='Promote']", want="ACCEPTED")
+click("Alan / Promote", want="ACCEPTED")
 `
 	if strings.Join(strings.Fields(strings.ReplaceAll(script, ",\n)", ")")), "") != strings.Join(strings.Fields(want), "") {
 		t.Fatalf("got\n%s\nwant\n%s", script, want)

@@ -21,6 +21,8 @@ type Call struct {
 	Line int
 	// Want is the verdict that it must get, if the script names one.
 	Want tool.Verdict
+	// Base is where its paths start, and OwnBase the one that the script gave. They differ if the test was moved.
+	Base, OwnBase string
 }
 
 func (m *machine) callTool(ctx context.Context, spec tool.Spec, given sandbox.Call) (sandbox.Value, error) {
@@ -64,11 +66,17 @@ func (m *machine) stop(c Call, answer tool.Reply, short *Failure) error {
 
 // newCall gives each argument its name, and takes want out of them.
 func (m *machine) newCall(spec tool.Spec, given sandbox.Call) (c Call, err error) {
-	c = Call{Tool: spec.Name, Line: given.Line}
+	c = Call{Tool: spec.Name, Line: given.Line, Base: m.base, OwnBase: m.ownBase}
 	if len(given.Args) > len(spec.Positional) {
 		return c, misuse(fmt.Sprintf("%s takes %d arguments without a name, not %d", spec.Name, len(spec.Positional), len(given.Args)))
 	}
 	args := given.Named
+	for _, name := range reserved {
+		if value, named := args[Keyword(name)]; named {
+			args[name] = value
+			delete(args, Keyword(name))
+		}
+	}
 	for i, arg := range given.Args {
 		if args[spec.Positional[i]] != nil {
 			return c, misuse(fmt.Sprintf("%s got %q twice", spec.Name, spec.Positional[i]))
@@ -88,6 +96,17 @@ func (m *machine) newCall(spec tool.Spec, given sandbox.Call) (c Call, err error
 	}
 	c.Args, err = json.Marshal(args)
 	return c, err
+}
+
+// reserved are the names of arguments that Starlark keeps for itself.
+var reserved = []string{"from", "import"}
+
+// Keyword returns an argument's name as a script must write it: from_ for from.
+func Keyword(name string) string {
+	if slices.Contains(reserved, name) {
+		return name + "_"
+	}
+	return name
 }
 
 // opens reports whether an argument is an address to open. For mock and wait_for, a url is a pattern.

@@ -49,9 +49,11 @@ func ofText(do func(string) (*string, error)) function {
 }
 
 func (m *machine) setBase(address string) (none *string, err error) {
-	if m.test == nil || m.test.Base == "" {
-		m.base, err = CheckBase(address)
+	m.ownBase, err = CheckBase(address)
+	if m.test != nil && m.test.Base != "" {
+		return none, nil
 	}
+	m.base = m.ownBase
 	return none, err
 }
 

@@ -23,6 +23,8 @@ type machine struct {
 	test *Test
 	// base is the address that paths are taken on, and suffix what unique adds.
 	base, suffix string
+	// ownBase is the one that the script gave, even if a test has another.
+	ownBase string
 	// line is that of the script's last call.
 	line   int
 	result result

@@ -21,6 +21,12 @@ type Result struct {
 	Findings []workflow.Finding
 	// Element is what it acted on, or nil.
 	Element *browser.Description
+	// Dialogs counts those that the page opened. A tool for forms does not tell.
+	Dialogs int
+	// Opened is the id of the tab that it opened.
+	Opened string
+	// Sent lists what a login entered.
+	Sent []string
 	// Changed is set if the page is known to have changed.
 	Changed bool
 	// Filled is set for a fill in which every key is right, and Unmatched for one with a key that named no field.
@@ -51,13 +57,16 @@ func Read(typed json.RawMessage) Result {
 		Mutated       bool
 		Page          json.RawMessage
 		Fields        []json.RawMessage
+		Dialogs       []json.RawMessage
+		Opened        struct{ Tab string }
+		Sent          []string
 		Filled, Total int
 		Keys          []struct{ Verdict forms.Verdict }
 	}
 	_ = json.Unmarshal(typed, &r) // a field of another shape stays empty
 	outcome := cmp.Or(r.Outcome, &r.ownOutcome)
 	result := Result{
-		Submit: (*Submit)(outcome.Submit), Element: r.Element,
+		Submit: (*Submit)(outcome.Submit), Element: r.Element, Dialogs: len(r.Dialogs), Opened: r.Opened.Tab, Sent: r.Sent,
 		Changed: r.Mutated || r.Page != nil || len(r.Fields) > 0, Filled: r.Total > 0 && r.Filled == r.Total,
 	}
 	if s := result.Submit; s != nil {
