@@ -10,7 +10,10 @@ require (
 	golang.org/x/image v0.44.0
 )
 
-require golang.org/x/text v0.45.0 // indirect
+require (
+	github.com/jezek/xgb v1.1.1 // indirect
+	golang.org/x/text v0.45.0 // indirect
+)
 
 require (
 	github.com/coder/websocket v1.8.16 // indirect

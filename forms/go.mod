@@ -11,7 +11,10 @@ require (
 	github.com/readback-mcp/readback/workflow v0.0.0
 )
 
-require golang.org/x/text v0.45.0 // indirect
+require (
+	github.com/jezek/xgb v1.1.1 // indirect
+	golang.org/x/text v0.45.0 // indirect
+)
 
 require (
 	github.com/coder/websocket v1.8.16 // indirect
