@@ -13,10 +13,10 @@ func TestRiskOfNames(t *testing.T) {
 	for want, names := range map[Risk]string{
 		Payment: "Pay|Pay $49.00|Pay now|Place order|Buy now|Confirm and pay|Donate €10|Send money|Complete purchase|Transfer funds|Book and pay|Jetzt kaufen|Zahlungspflichtig bestellen|" +
 			"Payer 20 €|Finalizar compra|Оплатить|立即支付|注文を確定する|결제하기|Satın al",
-		Deletion:    "Delete|Delete account|Yes, delete it|Permanently delete|I understand, delete this repository|Empty trash|Delete payment method|Konto löschen|Supprimer|Удалить|删除|アカウントを削除|Hesabı sil|🗑 Delete",
+		Deletion:    "Delete|Bulk Delete|Delete account|Yes, delete it|Permanently delete|I understand, delete this repository|Empty trash|Delete payment method|Konto löschen|Supprimer|Удалить|删除|アカウントを削除|Hesabı sil|🗑 Delete",
 		Termination: "Cancel subscription|Close my account|Revoke token|Deactivate account|Abo kündigen|Remove member",
 		NoRisk: "Save|Send|Submit|Cancel|Next|Checkout|Add to cart|Continue to payment|Payment methods|PayPal|Pay later|Order history|Purchase history|Bank transfer|Deleted items|Delete filter|Remove|" +
-			"Don't delete|Apply|Sort order|Buyer protection|How to delete your account|支付方式|購入履歴|Weiter zur Zahlung|Clear|Sign out|Silver",
+			"Don't delete|Undo delete|Apply|Sort order|Buyer protection|How to delete your account|支付方式|購入履歴|Weiter zur Zahlung|Clear|Sign out|Silver",
 	} {
 		for name := range strings.SplitSeq(names, "|") {
 			if got := Assess(Control{Name: name}); got != want {
