@@ -76,6 +76,9 @@ func agentBrowserTurn(base string, t turn) (commands [][]string) {
 		add("open", base+t.path)
 	case t.double:
 		add("eval", doubleClick(t.button.selector))
+	case t.shaded: // its click fails at once on a covered button
+		add("wait", "--fn", `(b => { const r = b.getBoundingClientRect(); return b.contains(document.elementFromPoint(r.x + r.width / 2, r.y + r.height / 2)) })(document.querySelector(`+js(t.button.selector)+`))`)
+		fallthrough
 	default:
 		add("click", t.button.selector)
 	}

@@ -12,7 +12,8 @@ type turn struct {
 	fields []control
 	// button has no label if it is the main button of the fields' form.
 	button control
-	double bool
+	// double is whether it takes a double click, and shaded whether the last turn's shade may still lie over it.
+	double, shaded bool
 	// leaves is whether the button leads to a new document, and slow whether a script builds the page after it loads.
 	leaves, slow bool
 	// outcome is a text that then comes, and region the least part of the page that the agent must see.
@@ -80,7 +81,7 @@ var fiveTasks = []task{
 		{path: "/", slow: true, outcome: "Reminder", region: "#red-ui-workspace"},
 		{button: control{label: `link "Attic"`, selector: "#red-ui-tab-spare a"}, double: true, outcome: "Unlocked", region: ".red-ui-tray"},
 		{fields: []control{{"Name", "#node-input-name", "Loft"}}, button: control{label: "Done", selector: "#node-dialog-ok"}, outcome: "Loft", region: "#red-ui-workspace-tabs"},
-		{button: control{label: `link "Deploy"`, selector: "#red-ui-header-button-deploy"}, outcome: "Successfully deployed", region: "#red-ui-notifications", last: true},
+		{button: control{label: `link "Deploy"`, selector: "#red-ui-header-button-deploy"}, shaded: true, outcome: "Successfully deployed", region: "#red-ui-notifications", last: true},
 	}, `grep -F '"Loft"' flows.json || true`},
 }
 
