@@ -10,7 +10,7 @@ import (
 	"github.com/readback-mcp/readback/browser/internal/js"
 )
 
-// maxHandlers bounds the elements of one frame whose script handlers are looked at.
+// maxHandlers bounds the elements of one frame that the debugger is asked about. The hook in the page knows the rest.
 const maxHandlers = 1000
 
 // ClickHandlers returns the refs of the frame's elements on which a script listens for clicks. Only the debugger can see those.

@@ -238,3 +238,15 @@ func BenchmarkSnapshot(b *testing.B) {
 		})
 	}
 }
+
+func TestFindCountsEveryElementThatTakesClicks(t *testing.T) {
+	t.Parallel()
+	tab := showing(t, strings.Repeat("<p>Tile</p>", 1200)+`<script>for (const p of document.querySelectorAll("p")) p.addEventListener("click", () => {})</script>`)
+	found, err := snapshot.Find(t.Context(), tab, "", 5)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if found.Total != 1200 {
+		t.Errorf("found %d of 1200", found.Total)
+	}
+}
