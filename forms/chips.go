@@ -97,12 +97,11 @@ func (d *driver) create(ctx context.Context, want string, view listView, alone b
 	if !onlyOffer && !makesChips {
 		return false, nil
 	}
+	end := d.endChip
 	if onlyOffer { // the click on it may have emptied the input
-		if _, err := d.search(ctx, want); err != nil {
-			return false, err
-		}
+		end = d.addChip
 	}
-	if err := d.endChip(ctx, want); err != nil {
+	if err := end(ctx, want); err != nil {
 		return false, err
 	}
 	return holds()
