@@ -79,7 +79,7 @@ func TestChallengeIsReported(t *testing.T) {
 func TestAReplyDoesNotRepeatWhatTheCallerKnows(t *testing.T) {
 	s, server := visit(t, routes{"/": `<a href="#part">Part</a><ul id=list></ul><button onclick="list.innerHTML = '<li>Empty'.repeat(20) + '<li>Last'">List</button>`,
 		"/old": func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, "/?moved", http.StatusFound) }})
-	s.Want("t1 opened\n", "navigate", args{"url": server.URL})
+	s.Want(`t1 "/"`, "navigate", args{"url": server.URL})
 	s.Want(`t1 "/?moved"`, "navigate", args{"url": server.URL + "/old"})
 	s.Want(`t1 "/?moved#part"`, "click", args{"target": "Part"})
 	s.Want("+ Empty (20 times)\n+ Last", "click", args{"target": "List"})

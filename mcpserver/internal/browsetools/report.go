@@ -72,10 +72,7 @@ type Page struct {
 
 // address returns as much of the page's address as the caller does not know.
 func (p *Page) address() string {
-	switch {
-	case p.URL == p.asked, p.URL == p.asked+"/" && shortURL(p.URL, p.URL) == "/":
-		return ""
-	case p.stayed:
+	if p.stayed {
 		return shortURL(p.URL, p.URL)
 	}
 	return shortURL(p.URL, p.asked)

@@ -100,11 +100,7 @@ func renderFailure(text *tool.Text, failure error) {
 }
 
 func (p *Page) render(text *tool.Text, tab string) {
-	if address := p.address(); address != "" {
-		text.Line("%s %s", tool.Own(tab), address)
-	} else {
-		text.Line("%s opened", tool.Own(tab))
-	}
+	text.Line("%s %s", tool.Own(tab), p.address())
 	if p.Title != "" && !strings.Contains(p.View, p.Title) {
 		text.Add(" %s", tool.Clip(p.Title, 100))
 	}
