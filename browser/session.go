@@ -96,26 +96,22 @@ func (b *Browser) Restore(ctx context.Context, saved *Saved) error {
 			cookies[i].Expires = 0
 		}
 	}
-	if err := b.SetCookies(ctx, cookies); err != nil {
+	// The tabs come first and the cookies last: a kept profile drops its session cookies whenever its last window closes.
+	tabs, err := b.reopenBlank(ctx, saved.tabs)
+	if err != nil {
 		return err
 	}
-	err := b.visitOrigins(ctx, slices.Collect(maps.Keys(saved.local)), func(origin string, f *Frame) error {
+	err = b.visitOrigins(ctx, slices.Collect(maps.Keys(saved.local)), func(origin string, f *Frame) error {
 		return f.Call(ctx, js.StorageWrite("localStorage", saved.local[origin]), nil)
 	})
 	if err != nil {
 		return err
 	}
-	for _, entry := range saved.tabs {
-		t, err := b.Reopen(ctx, entry.tab)
-		if err == nil && len(entry.session) > 0 {
-			err = t.standIn(ctx, []string{originOf(entry.url)}, func(_ string, f *Frame) error {
-				return f.Call(ctx, js.StorageWrite("sessionStorage", entry.session), nil)
-			})
-		}
-		if err != nil {
-			return err
-		}
-		if _, err := t.Navigate(ctx, entry.url); fatal(err) || ctx.Err() != nil {
+	if err := b.SetCookies(ctx, cookies); err != nil {
+		return err
+	}
+	for i, t := range tabs {
+		if _, err := t.Navigate(ctx, saved.tabs[i].url); fatal(err) || ctx.Err() != nil {
 			return err
 		}
 		if err := (proto.PageResetNavigationHistory{}).Call(t.client(ctx)); fatal(err) {
@@ -123,6 +119,23 @@ func (b *Browser) Restore(ctx context.Context, saved *Saved) error {
 		}
 	}
 	return nil
+}
+
+// reopenBlank opens the tabs with their session storage, and without their pages.
+func (b *Browser) reopenBlank(ctx context.Context, saved []savedTab) (tabs []*Tab, err error) {
+	for _, entry := range saved {
+		t, err := b.Reopen(ctx, entry.tab)
+		if err == nil && len(entry.session) > 0 {
+			err = t.standIn(ctx, []string{originOf(entry.url)}, func(_ string, f *Frame) error {
+				return f.Call(ctx, js.StorageWrite("sessionStorage", entry.session), nil)
+			})
+		}
+		if err != nil {
+			return nil, err
+		}
+		tabs = append(tabs, t)
+	}
+	return tabs, nil
 }
 
 func (b *Browser) visitOrigins(ctx context.Context, origins []string, use func(origin string, f *Frame) error) error {
