@@ -12,6 +12,12 @@ import (
 // NoPatience allows one attempt at finding an element or acting on it.
 const NoPatience = time.Nanosecond
 
+// Persist repeats an attempt until it is final. It gives up after 0.4 s on a page where nothing is under way, and
+// after 5 s on any. It returns the last attempt's error.
+func (t *Tab) Persist(ctx context.Context, attempt func() (final bool, err error)) error {
+	return t.persist(ctx, 0, attempt)
+}
+
 // persist repeats an attempt until it is final or the patience is used up.
 func (t *Tab) persist(ctx context.Context, patience time.Duration, attempt func() (final bool, err error)) error {
 	return settle.Persist(ctx, patience, t.underWay, attempt)

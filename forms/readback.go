@@ -11,8 +11,6 @@ import (
 )
 
 const (
-	// arrivalLimit is how long a page without any field is given to draw one.
-	arrivalLimit = 3 * time.Second
 	// scriptLimit is how long a key that names nothing waits for the page's scripts to load.
 	scriptLimit = 8 * time.Second
 	// scriptStart is how long a script that has arrived is given to begin, or to ask for another.
@@ -21,19 +19,12 @@ const (
 
 // awaitFields makes the first reading of the page, once it has something to fill.
 func (f *filler) awaitFields(ctx context.Context) error {
-	for start := time.Now(); ; {
+	return f.tab.Persist(ctx, func() (bool, error) {
 		if err := f.firstReading(ctx); err != nil || f.fillable() {
-			return err
+			return true, err
 		}
-		if time.Since(start) > arrivalLimit || slices.ContainsFunc(f.jobs, func(j *job) bool { return f.hasChooser(ctx, j) }) {
-			return nil
-		}
-		select {
-		case <-ctx.Done():
-			return context.Cause(ctx)
-		case <-time.After(100 * time.Millisecond):
-		}
-	}
+		return slices.ContainsFunc(f.jobs, func(j *job) bool { return f.hasChooser(ctx, j) }), nil
+	})
 }
 
 // fillable reports whether the page shows a field, and more than a toggle button that no key names.
